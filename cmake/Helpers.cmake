@@ -1,0 +1,31 @@
+# The settings that all of this project's own code is compiled with.
+function(gcnregs_configure_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -ffunction-sections
+                                           -fdata-sections)
+  # GCC 12 takes an empty std::optional for an uninitialised value (GCC bug 80635).
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # As headers, so that neither the tool nor the libraries need fmt on the user's machine.
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
+  if(GCNREGS_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_definitions(${target} PRIVATE GCNREGS_SANITIZE)
+    target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  endif()
+endfunction()
+
+# For code that includes the headers in lib/, which use LLVM's.
+function(gcnregs_use_llvm target)
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE ${GCNREGS_LLVM_LIBRARIES})
+endfunction()
+
+# Makes the text of `file` available as a string literal, through #include "`name`".
+function(gcnregs_embed target file name)
+  file(READ ${file} text)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+  file(CONFIGURE OUTPUT ${folder}/${name} CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()

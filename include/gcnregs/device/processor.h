@@ -1,0 +1,97 @@
+#pragma once
+
+#include "gcnregs/device/architecture.h"
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace gcnregs {
+
+/// The vector register file of one SIMD, as waves of one size see it.
+struct VectorFile {
+  unsigned total = 0; ///< Shared by the resident waves. 0 if the wave size is not supported.
+  unsigned allocationGranule = 0;
+  unsigned encodingGranule = 0; ///< The unit of the kernel descriptor's field.
+};
+
+/// Whether a processor has a mode such as XNACK, and whether a target id may choose it.
+enum class Support : std::uint8_t { No, Selectable, Always };
+
+/// The figures that processors of one design share.
+struct Hardware {
+  unsigned generation = 0; ///< 9 for gfx90a, 12 for gfx1250.
+
+  unsigned addressableSgprs = 0;
+  unsigned totalSgprs = 0; ///< Per SIMD. 0 where every wave gets all SGPRs.
+  unsigned sgprAllocationGranule = 0;
+  unsigned maxUserSgprs = 0;
+
+  unsigned addressableVgprs = 0; ///< AGPRs are not included.
+  unsigned agprs = 0;
+  VectorFile wave64;
+  VectorFile wave32;
+
+  unsigned maxWavesPerSimd = 0;
+  unsigned maxWorkgroupSize = 0;
+  unsigned maxLdsPerWorkgroup = 0;
+  unsigned ldsPoolBytes = 0; ///< Per compute unit; per workgroup processor on RDNA.
+  unsigned ldsEncodingGranule = 0;
+
+  Support xnack = Support::No;
+  Support sramecc = Support::No;
+  bool unifiedRegisterFile = false; ///< AGPRs follow the VGPRs in one file.
+  bool architectedFlatScratch = false;
+  bool packedWorkitemId = false;
+  bool kernargPreload = false;
+  bool alignedVgprTuples = false;
+  bool workgroupIdInTtmp = false;
+  bool workgroupProcessors = false; ///< A kernel chooses between WGP mode and CU mode.
+  bool sgprInitBug = false;         ///< Every kernel gets 96 SGPRs, extras included.
+  bool userSgprInit16Bug = false;
+
+  [[nodiscard]] const VectorFile& vectorFile(unsigned waveSize) const {
+    return waveSize == 32 ? wave32 : wave64;
+  }
+  [[nodiscard]] bool supportsWaveSize(unsigned waveSize) const {
+    return (waveSize == 32 || waveSize == 64) && vectorFile(waveSize).total != 0;
+  }
+  [[nodiscard]] unsigned defaultWaveSize() const { return supportsWaveSize(32) ? 32 : 64; }
+
+  /// Whether a kernel's SGPR count matters. From gfx10 on it does not.
+  [[nodiscard]] bool allocatesSgprs() const { return totalSgprs != 0; }
+
+  /// The most that `.amdhsa_next_free_vgpr` may say.
+  [[nodiscard]] unsigned maxVectorRegisters() const {
+    return addressableVgprs + (unifiedRegisterFile ? agprs : 0);
+  }
+};
+
+/// One of LLVM's processors, or a generic target such as gfx11-generic.
+struct Processor : Hardware {
+  std::string_view name;
+  unsigned elfMach = 0;
+  Architecture architecture = Architecture::Gcn10;
+  std::string_view genericTarget = {}; ///< The generic target whose code it runs, if any.
+  std::string_view aliases = {};       ///< LLVM's other names for it, separated by commas.
+  std::string_view encodedAs = {};     ///< If LLVM has dropped it: a processor with its ISA.
+
+  /// As `architecture`, but GCN1.5 and GCN1.5.1 go by AMD's name, RDNA1.
+  [[nodiscard]] Architecture family() const;
+  [[nodiscard]] bool isGeneric() const { return name.ends_with("-generic"); }
+};
+
+/// All processors, oldest first, then the generic targets.
+std::span<const Processor> processors();
+
+/// The processors of an architecture or family, without generic targets.
+std::vector<const Processor*> processorsOf(Architecture architecture);
+
+/// Looks up a processor's own name. `findDevice` knows its other names. Null if unknown.
+const Processor* findProcessor(std::string_view name);
+
+/// Looks up the EF_AMDGPU_MACH value of an ELF header. Null if unknown.
+const Processor* findProcessorByElfMach(unsigned elfMach);
+
+} // namespace gcnregs

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gcnregs {
+
+/// A place in a source or a binary. What does not apply is empty or 0.
+struct Location {
+  std::string file;
+  std::string member; ///< The way to a code object inside the file, if it is a container.
+  unsigned line = 0;  ///< Counted from 1, as is `column`, which counts bytes.
+  unsigned column = 0;
+  std::string symbol;                  ///< The kernel or function that holds the instruction.
+  std::optional<std::uint64_t> offset; ///< The instruction's distance from `symbol`, in bytes.
+  std::string text;                    ///< The source line, or the disassembled instruction.
+};
+
+struct Note {
+  std::string message;
+  Location location;
+};
+
+enum class Severity : std::uint8_t { Warning, Error };
+
+constexpr std::string_view nameOf(Severity severity) {
+  return severity == Severity::Error ? "error" : "warning";
+}
+
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::Error;
+  std::string message;
+  std::string kernel; ///< The symbol; empty if the source did not assemble.
+  std::string target;
+  Location location;
+  std::vector<Note> notes;
+};
+
+} // namespace gcnregs

@@ -1,0 +1,51 @@
+#include "analysis/allocation.h"
+
+namespace gcnregs::analysis {
+
+RegisterCounts allocationOf(const Kernel& kernel, const Descriptor& descriptor) {
+  const Processor& processor = kernel.processor();
+  return {allocatedVgprs(processor, kernel.waveSize, descriptor.vgprs) + descriptor.sharedVgprs,
+          allocatedSgprs(processor, descriptor.sgprs)};
+}
+
+Resources resourcesOf(const Kernel& kernel, const Descriptor& descriptor) {
+  Resources resources{.waveSize = kernel.waveSize,
+                      .vgprs = descriptor.vgprs,
+                      .sgprs = descriptor.sgprs,
+                      .ldsBytes = descriptor.ldsBytes,
+                      .cuMode = descriptor.cuMode};
+  const std::uint64_t stated =
+      kernel.metadata.requiredWorkgroupSize.value_or(kernel.metadata.maxWorkgroupSize.value_or(0));
+  if (stated != 0)
+    resources.workgroupSize =
+        static_cast<unsigned>(std::min<std::uint64_t>(stated, kernel.processor().maxWorkgroupSize));
+  return resources;
+}
+
+// AMDGPUUsage, "Initial Kernel Execution State".
+RegisterCounts launchRegisters(const Kernel& kernel, const Descriptor& descriptor) {
+  const Processor& processor = kernel.processor();
+  const LaunchInputs& inputs = descriptor.inputs;
+  unsigned sgprs = inputs.userSgprs;
+  for (const bool enabled :
+       {inputs.workgroupIdX, inputs.workgroupIdY, inputs.workgroupIdZ, inputs.workgroupInfo,
+        inputs.privateSegment && !processor.architectedFlatScratch})
+    sgprs += enabled ? 1 : 0;
+  return {processor.packedWorkitemId ? 1 : inputs.workitemIds, sgprs};
+}
+
+unsigned vectorSpan(const Descriptor& descriptor, const isa::Footprint& used) {
+  const unsigned agprEnd = used.agprs == 0 ? 0 : descriptor.accumOffset.value_or(0) + used.agprs;
+  return std::max<unsigned>(used.vgprs, agprEnd);
+}
+
+ExtraRegisters neededExtras(const Kernel& kernel, const isa::Footprint& used) {
+  const bool hardwareSetsFlatScratch = kernel.processor().architectedFlatScratch &&
+                                       kernel.descriptor &&
+                                       kernel.descriptor->inputs.privateSegment;
+  return {.vcc = used.vcc,
+          .flatScratch = used.flatScratch || hardwareSetsFlatScratch,
+          .xnackMask = used.xnackMask || kernel.target.mayUseXnack()};
+}
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,27 @@
+#pragma once
+
+// What a kernel is given, and what its code needs.
+
+#include "gcnregs/device/occupancy.h"
+#include "gcnregs/model/report.h"
+#include "isa/instruction.h"
+#include "model/kernel.h"
+
+namespace gcnregs::analysis {
+
+/// The registers that the hardware gives each wave.
+RegisterCounts allocationOf(const Kernel& kernel, const Descriptor& descriptor);
+
+/// The kernel's demands as its descriptor and metadata state them.
+Resources resourcesOf(const Kernel& kernel, const Descriptor& descriptor);
+
+/// The registers that the hardware writes before the first instruction.
+RegisterCounts launchRegisters(const Kernel& kernel, const Descriptor& descriptor);
+
+/// The vector registers that the code spans, with its AGPRs where the descriptor puts them.
+unsigned vectorSpan(const Descriptor& descriptor, const isa::Footprint& used);
+
+/// The special pairs that must have room in the SGPR allocation.
+ExtraRegisters neededExtras(const Kernel& kernel, const isa::Footprint& used);
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,63 @@
+#include "analysis/analysis.h"
+
+#include "analysis/allocation.h"
+
+#include <limits>
+
+namespace gcnregs::analysis {
+namespace {
+
+unsigned clampedCount(std::int64_t count) {
+  return static_cast<unsigned>(
+      std::clamp<std::int64_t>(count, 0, std::numeric_limits<unsigned>::max()));
+}
+
+} // namespace
+
+Analysis analyze(const Kernel& kernel, isa::Decoder& decoder) {
+  Analysis analysis;
+  analysis.graph = buildFlowGraph(kernel, decoder);
+  isa::Footprint used;
+  for (const Step& step : analysis.graph.steps) {
+    used.add(step.instruction->footprint);
+    if (!step.instruction->understood)
+      analysis.gaps.push_back(step);
+  }
+  for (const Block& block : analysis.graph.blocks) {
+    const Step& last = analysis.graph.lastStepOf(block);
+    if (block.exit == Exit::Lost && last.instruction->understood)
+      analysis.gaps.push_back(last);
+    used.lowerBound |= block.exit == Exit::Lost || block.exit == Exit::UnknownCall ||
+                       block.exit == Exit::UnknownJump;
+  }
+  analysis.used = used;
+  return analysis;
+}
+
+KernelReport reportOf(const Kernel& kernel, const Analysis& analysis) {
+  const isa::Footprint& used = analysis.used;
+  KernelReport report;
+  report.name = kernel.name;
+  report.target = kernel.target.id();
+  report.waveSize = kernel.waveSize;
+  report.instructions = static_cast<unsigned>(analysis.graph.steps.size());
+  report.incomplete = !analysis.gaps.empty();
+  report.referenced = {used.vgprs, used.agprs, used.sgprs, used.vcc, analysis.isExact()};
+  if (!kernel.descriptor)
+    return report;
+
+  const Descriptor& descriptor = *kernel.descriptor;
+  report.declared = {descriptor.vgprs, descriptor.sgprs};
+  if (kernel.declared) {
+    report.declared = {clampedCount(kernel.declared->vgprs), clampedCount(kernel.declared->sgprs)};
+    report.declaredIsExact = true;
+  }
+  report.allocated = allocationOf(kernel, descriptor);
+  report.accumOffset = descriptor.accumOffset;
+  report.ldsBytes = descriptor.ldsBytes;
+  report.scratchBytes = descriptor.scratchBytes;
+  report.occupancy = occupancyOf(kernel.processor(), resourcesOf(kernel, descriptor));
+  return report;
+}
+
+} // namespace gcnregs::analysis

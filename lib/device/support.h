@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+namespace gcnregs {
+
+constexpr unsigned divideUp(unsigned value, unsigned divisor) {
+  return (value / divisor) + (value % divisor != 0 ? 1 : 0);
+}
+
+constexpr unsigned roundUp(unsigned value, unsigned granule) {
+  return divideUp(value, granule) * granule;
+}
+
+inline bool sameName(std::string_view left, std::string_view right) {
+  auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  return std::ranges::equal(left, right, {}, lower, lower);
+}
+
+/// The pieces between separators. An empty text has none.
+inline std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (size_t start = 0; !text.empty() && start <= text.size();) {
+    const size_t end = std::min(text.find(separator, start), text.size());
+    pieces.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return pieces;
+}
+
+/// Whether a comma-separated list holds the name, in any letter case.
+inline bool listsName(std::string_view list, std::string_view name) {
+  return std::ranges::any_of(split(list, ','),
+                             [&](std::string_view entry) { return sameName(entry, name); });
+}
+
+} // namespace gcnregs

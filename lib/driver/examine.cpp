@@ -1,0 +1,70 @@
+#include "driver/examine.h"
+
+#include "analysis/analysis.h"
+#include "rules/rule.h"
+#include "support/text.h"
+
+namespace gcnregs::driver {
+namespace {
+
+struct Raised {
+  const Kernel* kernel;
+  const rules::Rule* rule;
+  rules::Draft draft;
+};
+
+std::vector<Finding> locate(std::vector<Raised> raised, input::Module& module,
+                            isa::DecoderPool& decoders) {
+  std::vector<input::Query> queries;
+  for (const auto& [kernel, rule, draft] : raised) {
+    queries.push_back({kernel, draft.anchor});
+    for (const rules::Remark& note : draft.notes)
+      queries.push_back({kernel, note.anchor});
+  }
+  std::vector<input::Place> places = module.locate(queries, decoders);
+
+  std::vector<Finding> findings;
+  auto place = places.begin();
+  for (auto& [kernel, rule, draft] : raised) {
+    Finding finding{.rule = std::string(rule->name),
+                    .severity = rule->severity,
+                    .message = "kernel '" + demangled(kernel->name) + "' " + draft.message,
+                    .kernel = kernel->name,
+                    .target = kernel->target.id(),
+                    .location = std::move(place->location),
+                    .notes = std::move(place->context)};
+    ++place;
+    for (rules::Remark& note : draft.notes) {
+      finding.notes.push_back({std::move(note.message), std::move(place->location)});
+      std::ranges::move(place->context, std::back_inserter(finding.notes));
+      ++place;
+    }
+    findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+} // namespace
+
+Result examine(input::Module& module, const Selection& selection, isa::DecoderPool& decoders) {
+  Result result;
+  std::vector<Raised> raised;
+  for (const Kernel& kernel : module.kernels) {
+    if (!selection.includesKernel(kernel.name))
+      continue;
+    const analysis::Analysis analysis =
+        analysis::analyze(kernel, decoders.get(kernel.processor(), kernel.waveSize));
+    result.kernels.push_back(analysis::reportOf(kernel, analysis));
+    for (const rules::Rule& rule : selection.rules)
+      if (rule.check != nullptr)
+        for (rules::Draft& draft : rule.check({kernel, analysis}))
+          raised.push_back({&kernel, &rule, std::move(draft)});
+  }
+  if (!raised.empty())
+    result.findings = locate(std::move(raised), module, decoders);
+  for (std::string& problem : module.problems)
+    result.failures.push_back({"", "", std::move(problem)});
+  return result;
+}
+
+} // namespace gcnregs::driver

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "driver/selection.h"
+#include "input/module.h"
+
+namespace gcnregs::driver {
+
+/// Analyses a module's kernels, runs the rules on them, and locates what those find.
+/// The names of the file and the member are left for the caller to fill in.
+Result examine(input::Module& module, const Selection& selection, isa::DecoderPool& decoders);
+
+} // namespace gcnregs::driver

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "driver/job.h"
+#include "isa/decoder.h"
+
+namespace gcnregs::driver {
+
+/// Runs jobs in this process. Decoded instructions are kept from one job to the next.
+class Pipeline {
+public:
+  /// Reads a whole input, or one of the parts that its first job left. A fault in the input
+  /// becomes a failure in the result.
+  JobResult run(const Input& input, const std::optional<Part>& part);
+
+  /// All of an input's jobs, one after the other.
+  Result runAll(const Input& input);
+
+private:
+  isa::DecoderPool decoders;
+};
+
+} // namespace gcnregs::driver

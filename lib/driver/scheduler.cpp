@@ -1,0 +1,136 @@
+#include "driver/scheduler.h"
+
+#include "driver/pipeline.h"
+#include "driver/wire.h"
+#include "driver/worker.h"
+#include "gcnregs/error.h"
+
+#include <fmt/format.h>
+#include <poll.h>
+
+#include <deque>
+
+namespace gcnregs::driver {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Task {
+  Request request;
+  size_t place = 0; ///< Among the results of its input.
+};
+
+struct Slot {
+  std::unique_ptr<Worker> worker; ///< Started when it is first needed, and again after a death.
+  std::optional<Task> task;
+  Clock::time_point deadline;
+};
+
+class Scheduler {
+public:
+  Scheduler(std::span<const Input> inputs, const WorkerLimits& limits)
+      : inputs(inputs), limits(limits), slots(std::max(limits.workers, 1U)), jobs(inputs.size()),
+        total(inputs.size()) {
+    for (size_t index = 0; index < inputs.size(); ++index) {
+      waiting.push_back({{index, std::nullopt}});
+      jobs[index].resize(1);
+    }
+  }
+
+  std::vector<Result> run(const Progress& progress) {
+    while (done < total) {
+      for (Slot& slot : slots)
+        if (!slot.task && !waiting.empty())
+          start(slot);
+      progress(done, total);
+      awaitAnswers();
+    }
+    std::vector<Result> results;
+    for (size_t index = 0; index < inputs.size(); ++index)
+      results.push_back(resultOfInput(inputs[index], std::move(jobs[index])));
+    return results;
+  }
+
+private:
+  /// Runs in a worker.
+  std::string answer(std::string_view message) {
+    Request request;
+    decode(message, request);
+    return encode(pipeline.run(inputs[request.input], request.part));
+  }
+
+  void start(Slot& slot) {
+    if (!slot.worker)
+      slot.worker = std::make_unique<Worker>(
+          [this](std::string_view message) { return answer(message); }, limits.memoryBytes);
+    slot.task = std::move(waiting.front());
+    waiting.pop_front();
+    slot.deadline = Clock::now() + limits.timeout;
+    slot.worker->send(encode(slot.task->request));
+  }
+
+  void awaitAnswers() {
+    std::vector<pollfd> watched;
+    Clock::time_point soonest = Clock::now() + std::chrono::seconds(1);
+    for (const Slot& slot : slots) {
+      watched.push_back({slot.task ? slot.worker->descriptor() : -1, POLLIN, 0});
+      if (slot.task)
+        soonest = std::min(soonest, slot.deadline);
+    }
+    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(soonest - Clock::now());
+    if (poll(watched.data(), watched.size(), std::max(static_cast<int>(wait.count()), 0)) < 0)
+      return;
+    for (size_t index = 0; index < slots.size(); ++index) {
+      Slot& slot = slots[index];
+      const bool hasAnswer = watched[index].revents != 0;
+      if (slot.task && (hasAnswer || Clock::now() >= slot.deadline)) {
+        finish(*slot.task, collect(slot.worker, slot.task->request, hasAnswer));
+        slot.task.reset();
+      }
+    }
+  }
+
+  JobResult collect(std::unique_ptr<Worker>& worker, const Request& request, bool hasAnswer) {
+    JobResult job;
+    try {
+      if (!hasAnswer)
+        throw Error(fmt::format("it was not done after {} s; --timeout allows more",
+                                limits.timeout.count()));
+      decode(worker->receive(), job);
+    } catch (const Error& error) {
+      worker.reset();
+      job.result.failures.push_back(
+          {inputs[request.input].path, request.part ? request.part->member : "", error.what()});
+    }
+    return job;
+  }
+
+  void finish(const Task& task, JobResult job) {
+    std::vector<JobResult>& results = jobs[task.request.input];
+    for (Part& part : job.parts) {
+      waiting.push_back({{task.request.input, std::move(part)}, results.size()});
+      results.emplace_back();
+      ++total;
+    }
+    results[task.place] = std::move(job);
+    ++done;
+  }
+
+  std::span<const Input> inputs;
+  const WorkerLimits& limits;
+  Pipeline pipeline; ///< Each worker fills its own copy.
+  std::vector<Slot> slots;
+  std::deque<Task> waiting;
+  std::vector<std::vector<JobResult>> jobs; ///< By input.
+  size_t done = 0;
+  size_t total;
+};
+
+} // namespace
+
+std::vector<Result> runInWorkers(std::span<const Input> inputs, const WorkerLimits& limits,
+                                 const Progress& progress) {
+  return Scheduler(inputs, limits).run(progress);
+}
+
+} // namespace gcnregs::driver

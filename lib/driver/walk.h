@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gcnregs/model/report.h"
+
+#include <string>
+#include <vector>
+
+namespace gcnregs::driver {
+
+/// The regular files in a folder and below it, in order of their names. Hidden entries and links
+/// to folders are left out. A folder that cannot be listed is added to `failures`.
+std::vector<std::string> filesBelow(const std::string& folder, std::vector<Unchecked>& failures);
+
+} // namespace gcnregs::driver

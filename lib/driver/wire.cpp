@@ -1,0 +1,125 @@
+#include "driver/wire.h"
+
+#include "input/bytes.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/BinaryFormat/MsgPackReader.h>
+#include <llvm/BinaryFormat/MsgPackWriter.h>
+
+#include <tuple>
+
+namespace gcnregs::driver {
+namespace {
+
+// A structured binding stops compiling when its struct gains a field, so none can be forgotten.
+#define GCNREGS_FIELDS(Struct, ...)                                                                \
+  template <typename Value>                                                                        \
+    requires std::same_as<std::remove_const_t<Value>, Struct>                                      \
+  auto fieldsOf(Value& value) {                                                                    \
+    auto& [__VA_ARGS__] = value;                                                                   \
+    return std::tie(__VA_ARGS__);                                                                  \
+  }
+
+GCNREGS_FIELDS(Location, file, member, line, column, symbol, offset, text)
+GCNREGS_FIELDS(Note, message, location)
+GCNREGS_FIELDS(Finding, rule, severity, message, kernel, target, location, notes)
+GCNREGS_FIELDS(Referenced, vgprs, agprs, sgprs, vcc, exact)
+GCNREGS_FIELDS(RegisterCounts, vgprs, sgprs)
+GCNREGS_FIELDS(Occupancy, wavesPerSimd, limitedBy)
+GCNREGS_FIELDS(KernelReport, file, member, name, target, waveSize, instructions, incomplete,
+               referenced, declared, declaredIsExact, allocated, accumOffset, ldsBytes,
+               scratchBytes, occupancy)
+GCNREGS_FIELDS(Unchecked, file, member, reason)
+GCNREGS_FIELDS(Result, files, codeObjects, kernels, findings, failures, skipped)
+GCNREGS_FIELDS(Part, offset, size, member)
+GCNREGS_FIELDS(JobResult, result, parts, otherTargets)
+GCNREGS_FIELDS(Request, input, part)
+
+template <typename Value>
+concept Scalar = std::is_integral_v<Value> || std::is_enum_v<Value>;
+
+struct Encoder {
+  llvm::msgpack::Writer writer;
+
+  void put(const std::string& text) { writer.write(llvm::StringRef(text)); }
+
+  template <typename Item>
+  void put(const std::optional<Item>& item) {
+    put(item.has_value());
+    if (item)
+      put(*item);
+  }
+
+  template <typename Item>
+  void put(const std::vector<Item>& items) {
+    put(items.size());
+    for (const Item& item : items)
+      put(item);
+  }
+
+  template <typename Value>
+  void put(const Value& value) {
+    if constexpr (Scalar<Value>)
+      writer.write(static_cast<std::uint64_t>(value));
+    else
+      std::apply([&](const auto&... fields) { (put(fields), ...); }, fieldsOf(value));
+  }
+};
+
+struct Decoder {
+  llvm::msgpack::Reader reader;
+
+  llvm::msgpack::Object next() {
+    llvm::msgpack::Object object;
+    if (!input::require(reader.read(object), "a worker's message is malformed"))
+      throw Error("a worker's message is cut off");
+    return object;
+  }
+
+  void get(std::string& text) { text = next().Raw; }
+
+  template <typename Item>
+  void get(std::optional<Item>& item) {
+    if (next().UInt != 0)
+      get(item.emplace());
+  }
+
+  template <typename Item>
+  void get(std::vector<Item>& items) {
+    items.resize(next().UInt);
+    for (Item& item : items)
+      get(item);
+  }
+
+  template <typename Value>
+  void get(Value& value) {
+    if constexpr (Scalar<Value>)
+      value = static_cast<Value>(next().UInt);
+    else
+      std::apply([&](auto&... fields) { (get(fields), ...); }, fieldsOf(value));
+  }
+};
+
+template <typename Message>
+std::string encodeMessage(const Message& message) {
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  Encoder{stream}.put(message);
+  return std::string(bytes);
+}
+
+} // namespace
+
+std::string encode(const Request& request) { return encodeMessage(request); }
+
+std::string encode(const JobResult& result) { return encodeMessage(result); }
+
+void decode(std::string_view message, Request& request) {
+  Decoder{llvm::StringRef(message)}.get(request);
+}
+
+void decode(std::string_view message, JobResult& result) {
+  Decoder{llvm::StringRef(message)}.get(result);
+}
+
+} // namespace gcnregs::driver

@@ -1,0 +1,84 @@
+// Sets LLVM's assembler up as llvm-mc does, with a `Listener` between its two parsers.
+
+#include "input/assembly/assembler.h"
+
+#include "input/assembly/listener.h"
+#include "isa/llvm_target.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/MC/MCAsmBackend.h>
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCCodeEmitter.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCObjectFileInfo.h>
+#include <llvm/MC/MCObjectWriter.h>
+#include <llvm/MC/MCStreamer.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/MCSymbol.h>
+#include <llvm/MC/TargetRegistry.h>
+
+namespace gcnregs::input {
+namespace {
+
+std::string featuresOf(const AssemblerMode& mode) {
+  std::vector<std::string> features;
+  for (const unsigned waveSize : {32U, 64U})
+    if (mode.target.processor->supportsWaveSize(waveSize) &&
+        (mode.waveSize == 0 || mode.waveSize == waveSize))
+      features.emplace_back(isa::waveSizeFeature(waveSize));
+  for (const auto& [name, setting] :
+       {std::pair{"xnack", mode.target.xnack}, std::pair{"sramecc", mode.target.sramecc}})
+    if (setting != Setting::Any)
+      features.push_back(std::string(setting == Setting::On ? "+" : "-").append(name));
+  return llvm::join(features, ",");
+}
+
+/// A processor that is assembled as another must still see its own version number.
+void restoreStepping(const Processor& processor, llvm::MCContext& context) {
+  if (!processor.encodedAs.empty())
+    context.getOrCreateSymbol(".amdgcn.gfx_generation_stepping")
+        ->setVariableValue(
+            llvm::MCConstantExpr::create(llvm::hexDigitValue(processor.name.back()), context));
+}
+
+} // namespace
+
+Assembly assemble(const Source& source, const AssemblerMode& mode,
+                  const std::set<unsigned>& tracedBuffers) {
+  const isa::LlvmTarget& llvm = isa::LlvmTarget::get();
+  Assembly assembly;
+  llvm::SourceMgr& sources = assembly.sources.manager();
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(source.text, source.name), {});
+  sources.setIncludeDirs(source.includeDirectories);
+
+  const auto asmInfo = llvm.createAsmInfo();
+  const auto subtarget = llvm.createSubtarget(*mode.target.processor, featuresOf(mode));
+  llvm::MCContext context(llvm.triple, asmInfo.get(), llvm.registers.get(), subtarget.get(),
+                          &sources, &llvm.options);
+  const std::unique_ptr<llvm::MCObjectFileInfo> fileInfo(
+      llvm.target.createMCObjectFileInfo(context, /*PIC=*/false));
+  context.setObjectFileInfo(fileInfo.get());
+
+  llvm::raw_svector_ostream output(assembly.object);
+  std::unique_ptr<llvm::MCAsmBackend> backend(
+      llvm.target.createMCAsmBackend(*subtarget, *llvm.registers, llvm.options));
+  std::unique_ptr<llvm::MCObjectWriter> writer = backend->createObjectWriter(output);
+  std::unique_ptr<llvm::MCCodeEmitter> emitter(
+      llvm.target.createMCCodeEmitter(*llvm.instructions, context));
+  const std::unique_ptr<llvm::MCStreamer> streamer(llvm.target.createMCObjectStreamer(
+      llvm.triple, context, std::move(backend), std::move(writer), std::move(emitter), *subtarget));
+
+  const std::unique_ptr<llvm::MCAsmParser> parser(
+      llvm::createMCAsmParser(sources, context, *streamer, *asmInfo));
+  const std::unique_ptr<llvm::MCTargetAsmParser> targetParser(
+      llvm.target.createMCAsmParser(*subtarget, *parser, *llvm.instructions, llvm.options));
+  restoreStepping(*mode.target.processor, context);
+  for (const Definition& definition : source.definitions)
+    context.setSymbolValue(*streamer, definition.name, definition.value);
+
+  Listener listener(*parser, *targetParser, assembly, tracedBuffers);
+  listener.finish(parser->Run(/*NoInitialTextSection=*/false));
+  return assembly;
+}
+
+} // namespace gcnregs::input

@@ -1,0 +1,107 @@
+#include "input/assembly/diagnostics.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCParser/MCAsmParser.h>
+#include <llvm/MC/MCStreamer.h>
+#include <llvm/MC/MCSymbol.h>
+#include <llvm/Support/Regex.h>
+
+namespace gcnregs::input {
+namespace {
+
+using llvm::AsmToken;
+
+/// One missing symbol can fail every line after it.
+constexpr size_t kMostErrors = 20;
+
+/// Words that instructions take as they are, and that therefore are no symbols.
+bool isKeyword(llvm::StringRef word) {
+  static const llvm::Regex keyword(
+      "^([vsa]|acc|ttmp)[0-9]*(\\.[lh])?$|^(vcc|exec|flat_scratch|xnack_mask)(_lo|_hi)?$|"
+      "^(m0|scc|null|off|offen|idxen|addr64|glc|slc|dlc|scc|sc0|sc1|nt|lds|gds|tfe|clamp|unorm)$");
+  return keyword.match(word);
+}
+
+} // namespace
+
+Diagnostics::Diagnostics(llvm::MCAsmParser& parser, Assembly& assembly)
+    : parser(parser), assembly(assembly) {
+  parser.getSourceManager().setDiagHandler(
+      [](const llvm::SMDiagnostic& diagnostic, void* self) {
+        static_cast<Diagnostics*>(self)->handle(diagnostic);
+      },
+      this);
+  parser.getContext().setDiagnosticHandler(
+      [this](const llvm::SMDiagnostic& diagnostic, auto&&...) { handle(diagnostic); });
+}
+
+void Diagnostics::traceExpansions(Position statement) {
+  const unsigned buffer = assembly.sources.enclosingExpansion(statement);
+  if (buffer == 0 || assembly.sources.expansions.contains(buffer))
+    return;
+  awaitingCaller = statement;
+  // Any place will do, and LLVM finds the start of the first buffer soonest.
+  parser.Note(llvm::SMLoc::getFromPointer(assembly.sources.textFrom({1, 0}).data()), "");
+  awaitingCaller = {};
+}
+
+void Diagnostics::handle(const llvm::SMDiagnostic& diagnostic) {
+  const Position position = assembly.sources.positionOf(diagnostic.getLoc());
+  if (diagnostic.getKind() == llvm::SourceMgr::DK_Note) {
+    if (diagnostic.getMessage() == "while in macro instantiation")
+      addCaller(position);
+    return;
+  }
+  // The notes describe the statement being parsed, which a late error is not about.
+  const Position current = assembly.sources.positionOf(parser.getStreamer().getStartTokLoc());
+  awaitingCaller = position.buffer == current.buffer ? position : Position();
+  if (diagnostic.getKind() == llvm::SourceMgr::DK_Error)
+    addError(position, diagnostic.getMessage().str());
+}
+
+void Diagnostics::addCaller(Position call) {
+  const unsigned buffer = assembly.sources.enclosingExpansion(awaitingCaller);
+  if (buffer == 0 || !call || call.buffer >= buffer) {
+    awaitingCaller = {};
+    return;
+  }
+  const llvm::StringRef name = assembly.sources.textFrom(call).take_while(
+      [](char c) { return llvm::isAlnum(c) || llvm::StringRef("_.$@?").contains(c); });
+  const llvm::MCAsmMacro* macro = parser.getContext().lookupMacro(name);
+  const Position body =
+      macro != nullptr ? assembly.sources.positionOf(macro->Body.data()) : Position();
+  assembly.sources.expansions.try_emplace(buffer, Expansion{call, body, name.str()});
+  awaitingCaller = call;
+}
+
+void Diagnostics::addError(Position position, std::string message) {
+  if (assembly.errors.size() >= kMostErrors)
+    return;
+  const llvm::StringRef line = position ? assembly.sources.lineAt(position) : "";
+  if (seen.emplace(line.str(), message).second)
+    assembly.errors.push_back({position, std::move(message), undefinedSymbolsAt(position)});
+}
+
+std::vector<std::string> Diagnostics::undefinedSymbolsAt(Position position) const {
+  std::vector<std::string> names;
+  if (!position)
+    return names;
+  const std::string line = assembly.sources.lineAt(position).str() + "\n";
+  llvm::AsmLexer lexer(*parser.getContext().getAsmInfo());
+  lexer.setBuffer(line);
+  lexer.Lex(); // The mnemonic or directive.
+  while (lexer.isNot(AsmToken::EndOfStatement) && lexer.Lex().isNot(AsmToken::Eof)) {
+    const llvm::StringRef word = lexer.getTok().getString();
+    if (lexer.isNot(AsmToken::Identifier) || isKeyword(word) || llvm::is_contained(names, word))
+      continue;
+    // The parser has created a symbol for each word that it took for one.
+    const llvm::MCSymbol* symbol = parser.getContext().lookupSymbol(word);
+    if (symbol != nullptr && !symbol->isVariable() && symbol->isUndefined())
+      names.push_back(word.str());
+  }
+  return names;
+}
+
+} // namespace gcnregs::input

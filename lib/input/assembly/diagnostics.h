@@ -1,0 +1,34 @@
+#pragma once
+
+#include "input/assembly/assembler.h"
+
+namespace llvm {
+class MCAsmParser;
+class SMDiagnostic;
+} // namespace llvm
+
+namespace gcnregs::input {
+
+/// Takes over the assembler's diagnostics. It collects the errors, and it reads the stack of
+/// macro calls from the notes that follow a diagnostic, since LLVM shows it nowhere else.
+class Diagnostics {
+public:
+  Diagnostics(llvm::MCAsmParser& parser, Assembly& assembly);
+
+  /// Records the expansions that are open at the statement being parsed.
+  void traceExpansions(Position statement);
+
+  void addError(Position position, std::string message);
+
+private:
+  void handle(const llvm::SMDiagnostic& diagnostic);
+  void addCaller(Position call);
+  [[nodiscard]] std::vector<std::string> undefinedSymbolsAt(Position position) const;
+
+  llvm::MCAsmParser& parser;
+  Assembly& assembly;
+  Position awaitingCaller; ///< The next note names the call whose expansion holds this.
+  std::set<std::pair<std::string, std::string>> seen;
+};
+
+} // namespace gcnregs::input

@@ -1,0 +1,192 @@
+#include "input/assembly/listener.h"
+
+#include "isa/llvm_target.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/MC/MCAssembler.h>
+#include <llvm/MC/MCSection.h>
+#include <llvm/MC/MCStreamer.h>
+
+namespace gcnregs::input {
+namespace {
+
+using llvm::AsmToken;
+using llvm::ParseStatus;
+
+std::optional<Field> fieldOf(llvm::StringRef directive) {
+  return llvm::StringSwitch<std::optional<Field>>(directive)
+      .Case(".amdhsa_next_free_vgpr", Field::Vgprs)
+      .Case(".amdhsa_next_free_sgpr", Field::Sgprs)
+      .Case(".amdhsa_accum_offset", Field::AccumOffset)
+      .Case(".amdhsa_reserve_vcc", Field::ReserveVcc)
+      .Case(".amdhsa_reserve_flat_scratch", Field::ReserveFlatScratch)
+      .Case(".amdhsa_reserve_xnack_mask", Field::ReserveXnackMask)
+      .Case(".amdhsa_user_sgpr_count", Field::UserSgprs)
+      .Case(".amdhsa_user_sgpr_kernarg_preload_length", Field::PreloadedKernargs)
+      .Case(".amdhsa_system_vgpr_workitem_id", Field::WorkitemIds)
+      .Case(".amdhsa_wavefront_size32", Field::WaveSize)
+      .Case(".amdhsa_group_segment_fixed_size", Field::LdsBytes)
+      .Case(".amdhsa_private_segment_fixed_size", Field::ScratchBytes)
+      .Case(".amdhsa_kernarg_size", Field::KernargBytes)
+      .Default(std::nullopt);
+}
+
+bool belongsInKernelBlock(llvm::StringRef directive) {
+  return directive.starts_with(".amdhsa_") || directive == ".end_amdhsa_kernel";
+}
+
+} // namespace
+
+Listener::Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner, Assembly& assembly,
+                   const std::set<unsigned>& tracedBuffers)
+    : MCTargetAsmParser(inner.getTargetOptions(), inner.getSTI(),
+                        *isa::LlvmTarget::get().instructions),
+      inner(inner), assembly(assembly), tracedBuffers(tracedBuffers),
+      diagnostics(parser, assembly) {
+  inner.Initialize(parser);
+  parser.setTargetParser(*this);
+}
+
+Position Listener::noteStatement(llvm::SMLoc loc) {
+  const Position position = assembly.sources.positionOf(loc);
+  if (tracedBuffers.contains(position.buffer))
+    diagnostics.traceExpansions(position);
+  const llvm::MCFragment* fragment = getStreamer().getCurrentFragment();
+  if (fragment->getParent()->isText()) {
+    const size_t offset = fragment->getFixedSize();
+    // The statement before this one turns out to have emitted nothing.
+    if (!emitted.empty() && emitted.back().fragment == fragment && emitted.back().offset == offset)
+      emitted.pop_back();
+    emitted.push_back({fragment, offset, position});
+  }
+  return position;
+}
+
+ParseStatus Listener::parseDirective(AsmToken directive) {
+  const std::string name = directive.getString().lower();
+  padBeforeAlignment(name);
+  const Position position = noteStatement(directive.getLoc());
+  if (name == ".macro" || name == ".purgem" || name == ".include") {
+    // Later positions lead back to this one, when its macro calls can no longer be asked for.
+    diagnostics.traceExpansions(position);
+  } else if (name == ".amdhsa_kernel") {
+    previewKernelBlock(position);
+  } else if (name == ".amdgpu_metadata") {
+    assembly.metadataBlocks.push_back(position);
+  } else if (name == ".ident") {
+    assembly.byCompiler = true;
+  } else if (name == ".amdgcn_target") {
+    return takeTarget();
+  } else if (name == ".amdhsa_code_object_version") {
+    return takeCodeObjectVersion();
+  } else if (name == ".print" || (!assembly.errors.empty() && belongsInKernelBlock(name))) {
+    // LLVM would print to standard output, or call the rest of a block that it gave up unknown.
+    getParser().eatToEndOfStatement();
+    return ParseStatus::Success;
+  }
+  return inner.parseDirective(directive);
+}
+
+// LLVM rejects a target that differs from the one it was set up with. We settle that ourselves.
+ParseStatus Listener::takeTarget() {
+  std::string id;
+  if (getParser().parseEscapedString(id) || getParser().parseEOL())
+    return ParseStatus::Failure;
+  if (!assembly.targetId)
+    assembly.targetId = id;
+  return ParseStatus::Success;
+}
+
+// LLVM aborts on versions before 4. The descriptor has been the same since 3.
+ParseStatus Listener::takeCodeObjectVersion() {
+  const llvm::SMLoc loc = getTok().getLoc();
+  std::int64_t version = 0;
+  if (getParser().parseAbsoluteExpression(version))
+    return ParseStatus::Failure;
+  if (version < 3 || version > 6)
+    return Error(loc, "unsupported code object version; 3 to 6 are supported");
+  return getParser().parseEOL();
+}
+
+// LLVM hangs when it has to fill less than a word of code with s_nop.
+void Listener::padBeforeAlignment(llvm::StringRef directive) {
+  if (!getStreamer().getCurrentSectionOnly()->isText())
+    return;
+  if (llvm::is_contained({".byte", ".short", ".hword", ".2byte", ".value", ".ascii", ".asciz",
+                          ".string", ".zero", ".space", ".skip", ".fill", ".incbin", ".org"},
+                         directive))
+    codeMayBeMisaligned = true;
+  else if (codeMayBeMisaligned && llvm::is_contained({".p2align", ".align", ".balign"}, directive))
+    getStreamer().emitValueToAlignment(llvm::Align(4));
+}
+
+// The target parser consumes the whole block and keeps only the encoded fields. So we read it
+// first, and then put the lexer back.
+void Listener::previewKernelBlock(Position start) {
+  llvm::AsmLexer& lexer = getLexer();
+  const AsmToken name = lexer.getTok();
+  if (name.isNot(AsmToken::Identifier) && name.isNot(AsmToken::String))
+    return;
+  KernelBlock& block = assembly.kernels.emplace_back();
+  block.name = name.getIdentifier();
+  block.directives[Field::Descriptor].position = start;
+
+  while (lexer.isNot(AsmToken::Eof) && lexer.getTok().getString() != ".end_amdhsa_kernel") {
+    const AsmToken token = lexer.getTok();
+    lexer.Lex();
+    const std::optional<Field> field = fieldOf(token.getString());
+    if (!field)
+      continue;
+    while (lexer.is(AsmToken::Comment))
+      lexer.Lex();
+    const llvm::MCExpr* expression = nullptr;
+    Directive& directive = block.directives[*field];
+    directive.position = assembly.sources.positionOf(token.getLoc());
+    if (lexer.is(AsmToken::Eof) || getParser().parseExpression(expression))
+      break;
+    if (std::int64_t value = 0; expression->evaluateAsAbsolute(value))
+      directive.value = value;
+    else
+      deferred.push_back({assembly.kernels.size() - 1, *field, expression});
+  }
+  getParser().clearPendingErrors(); // The target parser will find them again.
+  lexer.setBuffer(assembly.sources.textFrom({start.buffer, 0}), name.getLoc().getPointer());
+  lexer.Lex();
+}
+
+void Listener::finish(bool failed) {
+  const llvm::MCAssembler& assembler = *getStreamer().getAssemblerPtr();
+  // An undefined symbol in a descriptor fails at layout, in an error that has no place.
+  const bool failedAtLayout = llvm::none_of(assembly.errors, [](const AssemblerError& error) {
+    return static_cast<bool>(error.position);
+  });
+  const size_t placeless = assembly.errors.size();
+  for (const auto& [kernel, field, expression] : deferred) {
+    Directive& directive = assembly.kernels[kernel].directives[field];
+    std::int64_t value = 0;
+    if (failed ? expression->evaluateAsAbsolute(value)
+               : expression->evaluateAsAbsolute(value, assembler))
+      directive.value = value;
+    else if (failedAtLayout)
+      diagnostics.addError(directive.position, "expected absolute expression");
+  }
+  if (assembly.errors.size() > placeless)
+    assembly.errors.erase(assembly.errors.begin(),
+                          assembly.errors.begin() + static_cast<std::ptrdiff_t>(placeless));
+  if (failed && assembly.errors.empty())
+    diagnostics.addError({}, "the assembler failed without giving a reason");
+  if (!assembly.errors.empty())
+    return;
+
+  assembly.statements.reserve(emitted.size());
+  for (const auto& [fragment, offset, position] : emitted) // The writer has numbered the sections.
+    assembly.statements.push_back({fragment->getParent()->getOrdinal(),
+                                   assembler.getFragmentOffset(*fragment) + offset, position});
+  auto place = [](const Statement& statement) {
+    return std::pair(statement.section, statement.offset);
+  };
+  if (!std::ranges::is_sorted(assembly.statements, {}, place))
+    std::ranges::stable_sort(assembly.statements, {}, place);
+}
+
+} // namespace gcnregs::input

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "input/assembly/assembler.h"
+#include "input/assembly/diagnostics.h"
+
+#include <llvm/MC/MCParser/MCTargetAsmParser.h>
+
+namespace llvm {
+class MCFragment;
+} // namespace llvm
+
+namespace gcnregs::input {
+
+/// Stands in for LLVM's AMDGPU parser and forwards to it. From there it sees every instruction
+/// and directive first, after macros and conditions have been dealt with.
+class Listener : public llvm::MCTargetAsmParser {
+public:
+  Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner, Assembly& assembly,
+           const std::set<unsigned>& tracedBuffers);
+
+  /// Call after the run, when symbols and offsets have their final values.
+  void finish(bool failed);
+
+  llvm::ParseStatus parseDirective(llvm::AsmToken directive) override;
+
+  using MCTargetAsmParser::parseInstruction;
+  bool parseInstruction(llvm::ParseInstructionInfo& info, llvm::StringRef name, llvm::SMLoc loc,
+                        llvm::OperandVector& operands) override {
+    noteStatement(loc);
+    return inner.parseInstruction(info, name, loc, operands);
+  }
+  bool matchAndEmitInstruction(llvm::SMLoc loc, unsigned& opcode, llvm::OperandVector& operands,
+                               llvm::MCStreamer& out, std::uint64_t& errorInfo,
+                               bool isInlineAsm) override {
+    return inner.matchAndEmitInstruction(loc, opcode, operands, out, errorInfo, isInlineAsm);
+  }
+  bool parseRegister(llvm::MCRegister& reg, llvm::SMLoc& start, llvm::SMLoc& end) override {
+    return inner.parseRegister(reg, start, end);
+  }
+  llvm::ParseStatus tryParseRegister(llvm::MCRegister& reg, llvm::SMLoc& start,
+                                     llvm::SMLoc& end) override {
+    return inner.tryParseRegister(reg, start, end);
+  }
+  bool parsePrimaryExpr(const llvm::MCExpr*& result, llvm::SMLoc& end) override {
+    return inner.parsePrimaryExpr(result, end);
+  }
+  void convertToMapAndConstraints(unsigned kind, const llvm::OperandVector& operands) override {
+    inner.convertToMapAndConstraints(kind, operands);
+  }
+  void onBeginOfFile() override { inner.onBeginOfFile(); }
+  void onEndOfFile() override { inner.onEndOfFile(); }
+
+private:
+  /// A statement whose offset is known only once the sections are laid out.
+  struct Emitted {
+    const llvm::MCFragment* fragment;
+    size_t offset;
+    Position position;
+  };
+
+  /// A directive whose value may rest on symbols that are defined later.
+  struct Deferred {
+    size_t kernel;
+    Field field;
+    const llvm::MCExpr* expression;
+  };
+
+  Position noteStatement(llvm::SMLoc loc);
+  void previewKernelBlock(Position start);
+  llvm::ParseStatus takeTarget();
+  llvm::ParseStatus takeCodeObjectVersion();
+  void padBeforeAlignment(llvm::StringRef directive);
+
+  llvm::MCTargetAsmParser& inner;
+  Assembly& assembly;
+  const std::set<unsigned>& tracedBuffers;
+  Diagnostics diagnostics;
+  std::vector<Emitted> emitted;
+  std::vector<Deferred> deferred;
+  bool codeMayBeMisaligned = false;
+};
+
+} // namespace gcnregs::input

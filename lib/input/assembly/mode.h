@@ -1,0 +1,18 @@
+#pragma once
+
+#include "input/assembly/assembler.h"
+
+namespace gcnregs::input {
+
+/// A run of the assembler, and the mode that it was made in.
+struct Attempt {
+  AssemblerMode mode;
+  Assembly assembly;
+};
+
+/// Assembles for the target and wave size that the options and the source call for. Only the
+/// assembler can tell what the source says, so a wrong first guess costs another run.
+/// Throws `Error` if there is no target, or an unknown one.
+Attempt assembleInRightMode(const Source& source, const Options& options);
+
+} // namespace gcnregs::input

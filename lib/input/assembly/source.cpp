@@ -1,0 +1,157 @@
+// A source is assembled, and then read as the code object that it became. What only the source
+// knows is added to that: the exact declared counts, and where everything was written.
+
+#include "input/assembly/source.h"
+
+#include "input/assembly/hints.h"
+#include "input/assembly/metadata_text.h"
+#include "input/assembly/mode.h"
+#include "input/bytes.h"
+#include "input/elf/code_object.h"
+#include "input/metadata.h"
+
+#include <llvm/Support/Path.h>
+
+namespace gcnregs::input {
+namespace {
+
+/// Turns positions into places, with a second run if one lies in an expansion not yet traced.
+std::vector<Place> placesOf(const std::vector<Position>& positions, const Source& source,
+                            Attempt& attempt) {
+  SourceMap& sources = attempt.assembly.sources;
+  std::set<unsigned> untraced;
+  for (const Position position : positions)
+    if (const unsigned buffer = sources.enclosingExpansion(position);
+        buffer != 0 && !sources.expansions.contains(buffer))
+      untraced.insert(buffer);
+  if (!untraced.empty())
+    sources.expansions.merge(assemble(source, attempt.mode, untraced).sources.expansions);
+
+  std::vector<Place> places;
+  places.reserve(positions.size());
+  for (const Position position : positions)
+    places.push_back(sources.placeOf(position));
+  return places;
+}
+
+std::vector<Finding> errorsOf(const Source& source, Attempt& attempt) {
+  std::vector<Finding> findings;
+  for (const AssemblerError& error : attempt.assembly.errors) {
+    const std::vector<Hint> hints = hintsFor(error, attempt);
+    std::vector<Position> positions{error.position};
+    for (const Hint& hint : hints)
+      positions.push_back(hint.position ? hint.position : error.position);
+    std::vector<Place> places = placesOf(positions, source, attempt);
+
+    Finding& finding = findings.emplace_back();
+    finding.message = error.message;
+    finding.target = attempt.mode.target.id();
+    finding.location = places.front().location;
+    finding.notes = std::move(places.front().context);
+    for (size_t index = 0; index < hints.size(); ++index)
+      finding.notes.push_back({hints[index].message, places[index + 1].location});
+  }
+  return findings;
+}
+
+Declared declaredBy(const KernelBlock& block, const Attempt& attempt) {
+  // An omitted reservation counts as made (AMDGPUUsage, ".amdhsa_kernel").
+  return {.vgprs = block.valueOf(Field::Vgprs).value_or(0),
+          .sgprs = block.valueOf(Field::Sgprs).value_or(0),
+          .reserved = {.vcc = block.valueOf(Field::ReserveVcc) != 0,
+                       .flatScratch = block.valueOf(Field::ReserveFlatScratch) != 0,
+                       .xnackMask = attempt.mode.target.mayUseXnack()},
+          .byCompiler = attempt.assembly.byCompiler};
+}
+
+class SourceModule : public CodeObject {
+public:
+  SourceModule(Source source, std::unique_ptr<Attempt> run)
+      : CodeObject(asBytes({run->assembly.object.data(), run->assembly.object.size()}),
+                   run->mode.target, run->mode.waveSize),
+        source(std::move(source)), attempt(std::move(run)) {
+    for (const KernelBlock& block : attempt->assembly.kernels)
+      blocks[block.name] = &block;
+    for (Kernel& kernel : kernels)
+      if (const KernelBlock* block = blocks.lookup(kernel.name))
+        kernel.declared = declaredBy(*block, *attempt);
+  }
+
+  std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool&) override {
+    std::vector<Position> positions;
+    for (const auto& [kernel, anchor] : queries) {
+      const Offset* offset = std::get_if<Offset>(&anchor);
+      positions.push_back(offset != nullptr ? positionOf(*offset)
+                                            : positionOf(*kernel, std::get<Field>(anchor)));
+    }
+    std::vector<Place> places = placesOf(positions, source, *attempt);
+    for (size_t index = 0; index < places.size(); ++index) {
+      if (const Offset* offset = std::get_if<Offset>(&queries[index].anchor)) {
+        Location inCode = codeLocation(code, *offset);
+        places[index].location.symbol = std::move(inCode.symbol);
+        places[index].location.offset = inCode.offset;
+      }
+    }
+    return places;
+  }
+
+private:
+  [[nodiscard]] Position positionOf(Offset offset) const {
+    const std::vector<Statement>& statements = attempt->assembly.statements;
+    const auto next = std::ranges::upper_bound(
+        statements, image.sectionAt(offset), {},
+        [](const Statement& statement) { return std::pair(statement.section, statement.offset); });
+    return next == statements.begin() ? Position() : std::prev(next)->position;
+  }
+
+  /// A setting that was left to its default is shown at the start of its block.
+  Position positionOf(const Kernel& kernel, Field field) {
+    if (const llvm::StringRef key = metadataKeyOf(field); !key.empty())
+      if (const Position position = metadataPosition(kernel, key))
+        return position;
+    const KernelBlock* block = blocks.lookup(kernel.name);
+    if (block == nullptr)
+      return positionOf(kernel.entry);
+    return block->directives.at(block->directives.contains(field) ? field : Field::Descriptor)
+        .position;
+  }
+
+  Position metadataPosition(const Kernel& kernel, llvm::StringRef key) {
+    if (metadataEntries.empty()) {
+      for (const Position block : attempt->assembly.metadataBlocks) {
+        for (MetadataText::Entry& entry :
+             MetadataText::parse(attempt->assembly.sources.textFrom(block)).kernels) {
+          metadataEntries.try_emplace(entry.name + ".kd", block, entry);
+          metadataEntries[entry.symbol] = {block, entry};
+        }
+      }
+    }
+    const auto found = metadataEntries.find(kernel.name + ".kd");
+    if (found == metadataEntries.end())
+      return {};
+    const auto& [block, entry] = found->second;
+    return {block.buffer,
+            block.offset + (entry.keys.contains(key) ? entry.keys.at(key) : entry.offset)};
+  }
+
+  Source source;
+  std::unique_ptr<Attempt> attempt;
+  llvm::StringMap<const KernelBlock*> blocks;
+  llvm::StringMap<std::pair<Position, MetadataText::Entry>> metadataEntries;
+};
+
+} // namespace
+
+SourceResult readSource(Bytes text, const std::string& name, const Options& options) {
+  Source source{name, asText(text), options.includeDirectories, options.definitions};
+  source.text.consume_front("\xEF\xBB\xBF");
+  if (const llvm::StringRef folder = llvm::sys::path::parent_path(name); !folder.empty())
+    source.includeDirectories.insert(source.includeDirectories.begin(), folder.str());
+
+  auto attempt = std::make_unique<Attempt>(assembleInRightMode(source, options));
+  if (!attempt->assembly.errors.empty())
+    return {nullptr, errorsOf(source, *attempt)};
+  return {std::make_unique<SourceModule>(std::move(source), std::move(attempt)), {}};
+}
+
+} // namespace gcnregs::input

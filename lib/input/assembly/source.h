@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gcnregs/check.h"
+#include "input/module.h"
+
+#include <memory>
+
+namespace gcnregs::input {
+
+/// A source's kernels, or why it does not assemble.
+struct SourceResult {
+  std::unique_ptr<Module> module;
+  std::vector<Finding> errors; ///< With a target, a message, a location and notes.
+};
+
+/// Reads LLVM assembly. The module refers to `text`. Throws `Error` if it has no target.
+SourceResult readSource(Bytes text, const std::string& name, const Options& options);
+
+} // namespace gcnregs::input

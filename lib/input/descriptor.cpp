@@ -1,0 +1,95 @@
+// The fields are those of AMDGPUUsage, "Code Object V3 Kernel Descriptor".
+
+#include "input/descriptor.h"
+
+#include "input/bytes.h"
+
+#include <llvm/Support/AMDHSAKernelDescriptor.h>
+
+#include <bit>
+#include <cstring>
+
+namespace gcnregs::input {
+namespace {
+
+using namespace llvm::amdhsa;
+
+unsigned field(std::uint32_t word, std::int32_t mask) {
+  const auto bits = static_cast<std::uint32_t>(mask);
+  return (word & bits) >> std::countr_zero(bits);
+}
+
+bool flag(std::uint32_t word, std::int32_t mask) { return field(word, mask) != 0; }
+
+LaunchInputs launchInputs(const kernel_descriptor_t& raw, const Hardware& hardware) {
+  const std::uint32_t rsrc2 = raw.compute_pgm_rsrc2;
+  const std::uint32_t properties = raw.kernel_code_properties;
+  return {
+      .userSgprs =
+          field(rsrc2, hardware.maxUserSgprs > 16 ? COMPUTE_PGM_RSRC2_GFX125_USER_SGPR_COUNT
+                                                  : COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT),
+      .privateSegmentBuffer =
+          flag(properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER),
+      .dispatchPointer = flag(properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_PTR),
+      .queuePointer = flag(properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_QUEUE_PTR),
+      .kernargPointer = flag(properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_KERNARG_SEGMENT_PTR),
+      .dispatchId = flag(properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_ID),
+      .flatScratchInit = flag(properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_FLAT_SCRATCH_INIT),
+      .privateSegmentSize = flag(properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_SIZE),
+      .preloadedKernargs =
+          hardware.kernargPreload ? field(raw.kernarg_preload, KERNARG_PRELOAD_SPEC_LENGTH) : 0,
+      .workgroupIdX = flag(rsrc2, COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X),
+      .workgroupIdY = flag(rsrc2, COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Y),
+      .workgroupIdZ = flag(rsrc2, COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Z),
+      .workgroupInfo = flag(rsrc2, COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO),
+      .privateSegment = flag(rsrc2, COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT),
+      .workitemIds = std::min(field(rsrc2, COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID) + 1, 3U),
+  };
+}
+
+unsigned waveSizeOf(const kernel_descriptor_t& raw, const Hardware& hardware) {
+  const unsigned stated =
+      flag(raw.kernel_code_properties, KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32) ? 32 : 64;
+  return hardware.supportsWaveSize(stated) ? stated : hardware.defaultWaveSize();
+}
+
+Descriptor decode(const kernel_descriptor_t& raw, const Hardware& hardware, unsigned waveSize) {
+  const std::uint32_t rsrc1 = raw.compute_pgm_rsrc1;
+  const std::uint32_t rsrc3 = raw.compute_pgm_rsrc3;
+  Descriptor descriptor;
+  descriptor.vgprs = (field(rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1) *
+                     hardware.vectorFile(waveSize).encodingGranule;
+  descriptor.sgprs = hardware.allocatesSgprs()
+                         ? (field(rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WAVEFRONT_SGPR_COUNT) + 1) * 8
+                         : hardware.addressableSgprs;
+  if (hardware.unifiedRegisterFile) {
+    descriptor.accumOffset = (field(rsrc3, COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) + 1) * 4;
+    descriptor.splitWorkgroups = flag(rsrc3, COMPUTE_PGM_RSRC3_GFX90A_TG_SPLIT);
+  }
+  if (hardware.generation >= 12)
+    descriptor.dynamicVgprs =
+        hardware.maxUserSgprs > 16 // The wider user SGPR count took this flag's bit.
+            ? flag(rsrc3, COMPUTE_PGM_RSRC3_GFX125_ENABLE_DYNAMIC_VGPR)
+            : flag(raw.compute_pgm_rsrc2, COMPUTE_PGM_RSRC2_GFX120_ENABLE_DYNAMIC_VGPR);
+  else if (hardware.generation >= 10 && waveSize == 64)
+    descriptor.sharedVgprs = field(rsrc3, COMPUTE_PGM_RSRC3_GFX10_GFX11_SHARED_VGPR_COUNT) * 8;
+  descriptor.ldsBytes = raw.group_segment_fixed_size;
+  descriptor.scratchBytes = raw.private_segment_fixed_size;
+  descriptor.kernargBytes = raw.kernarg_size;
+  descriptor.cuMode =
+      hardware.workgroupProcessors && !flag(rsrc1, COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE);
+  descriptor.inputs = launchInputs(raw, hardware);
+  return descriptor;
+}
+
+} // namespace
+
+void readKernelDescriptor(Bytes bytes, Kernel& kernel) {
+  kernel_descriptor_t raw{};
+  static_assert(sizeof raw == kDescriptorSize);
+  std::memcpy(&raw, slice(bytes, 0, sizeof raw, "the kernel descriptor").data(), sizeof raw);
+  kernel.waveSize = waveSizeOf(raw, kernel.processor());
+  kernel.descriptor = decode(raw, kernel.processor(), kernel.waveSize);
+}
+
+} // namespace gcnregs::input

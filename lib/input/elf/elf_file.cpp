@@ -1,0 +1,149 @@
+#include "input/elf/elf_file.h"
+
+#include "input/bytes.h"
+
+#include <llvm/Object/ELF.h>
+
+namespace gcnregs::input {
+namespace {
+
+constexpr std::string_view kDamaged = "the ELF file is cut off or damaged";
+
+template <typename Layout>
+class Parser {
+public:
+  explicit Parser(Bytes bytes)
+      : elf(require(llvm::object::ELFFile<Layout>::create(asText(bytes)), kDamaged)),
+        headers(require(elf.sections(), kDamaged)) {}
+
+  ElfFile parse() {
+    const auto& header = elf.getHeader();
+    file.osAbi = header.e_ident[llvm::ELF::EI_OSABI];
+    file.abiVersion = header.e_ident[llvm::ELF::EI_ABIVERSION];
+    file.flags = header.e_flags;
+    file.isRelocatable = header.e_type == llvm::ELF::ET_REL;
+    readSections();
+    // The full table, where it has not been stripped, holds all that the dynamic one does.
+    if (!readSymbols(llvm::ELF::SHT_SYMTAB))
+      readSymbols(llvm::ELF::SHT_DYNSYM);
+    for (const Header& section : headers) {
+      if (section.sh_type == llvm::ELF::SHT_RELA)
+        readRelocations(section, require(elf.relas(section), kDamaged));
+      else if (section.sh_type == llvm::ELF::SHT_REL)
+        readRelocations(section, require(elf.rels(section), kDamaged));
+      else if (section.sh_type == llvm::ELF::SHT_NOTE)
+        readNotes(section);
+    }
+    return std::move(file);
+  }
+
+private:
+  using Header = Layout::Shdr;
+
+  void readSections() {
+    const llvm::StringRef names = require(elf.getSectionStringTable(headers), kDamaged);
+    for (const Header& header : headers) {
+      const bool hasBytes =
+          header.sh_type != llvm::ELF::SHT_NOBITS && header.sh_type != llvm::ELF::SHT_NULL;
+      file.sections.push_back(
+          {require(elf.getSectionName(header, names), kDamaged), header.sh_type, header.sh_flags,
+           header.sh_addr,
+           hasBytes ? Bytes(require(elf.getSectionContents(header), kDamaged)) : Bytes()});
+    }
+  }
+
+  ElfFile::Symbol convert(const Layout::Sym& raw, llvm::StringRef names) const {
+    ElfFile::Symbol symbol{.name = require(raw.getName(names), kDamaged),
+                           .type = raw.getType(),
+                           .isGlobal = raw.isExternal(),
+                           .size = raw.st_size};
+    if (raw.st_shndx == llvm::ELF::SHN_XINDEX)
+      throw Error("ELF files with more than 65,279 sections are not supported; link it first");
+    if (raw.st_shndx < std::min<size_t>(headers.size(), llvm::ELF::SHN_LORESERVE)) {
+      symbol.section = raw.st_shndx;
+      symbol.offset = raw.st_value - (file.isRelocatable ? 0 : headers[symbol.section].sh_addr);
+    }
+    return symbol;
+  }
+
+  bool readSymbols(unsigned type) {
+    for (const Header& table : headers) {
+      if (table.sh_type != type)
+        continue;
+      const llvm::StringRef names = require(elf.getStringTableForSymtab(table, headers), kDamaged);
+      for (const auto& raw : require(elf.symbols(&table), kDamaged))
+        file.symbols.push_back(convert(raw, names));
+      return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] unsigned sectionAt(std::uint64_t address) const {
+    for (unsigned index = 0; index < headers.size(); ++index)
+      if (isLoaded(index) && address - headers[index].sh_addr < headers[index].sh_size)
+        return index;
+    return 0;
+  }
+
+  [[nodiscard]] bool isLoaded(unsigned index) const {
+    return index < headers.size() && (headers[index].sh_flags & llvm::ELF::SHF_ALLOC) != 0;
+  }
+
+  template <typename Entry>
+  void readRelocations(const Header& section, llvm::ArrayRef<Entry> entries) {
+    const bool applies = file.isRelocatable ? isLoaded(section.sh_info)
+                                            : (section.sh_flags & llvm::ELF::SHF_ALLOC) != 0;
+    if (!applies || section.sh_link == 0)
+      return;
+    const Header* table = require(elf.getSection(section.sh_link), kDamaged);
+    const llvm::StringRef names = require(elf.getStringTableForSymtab(*table, headers), kDamaged);
+    for (const Entry& entry : entries) {
+      ElfFile::Relocation& relocation = file.relocations.emplace_back();
+      relocation.type = entry.getType(false);
+      relocation.section = file.isRelocatable ? section.sh_info : sectionAt(entry.r_offset);
+      relocation.offset =
+          entry.r_offset - (file.isRelocatable ? 0 : headers[relocation.section].sh_addr);
+      if (const auto* symbol = require(elf.getRelocationSymbol(entry, table), kDamaged))
+        relocation.symbol = convert(*symbol, names);
+      if constexpr (Entry::HasAddend)
+        relocation.addend = entry.r_addend;
+      else
+        relocation.addend = implicitAddend(relocation);
+    }
+  }
+
+  /// Older assemblers wrote REL sections, which keep the addend in the place to be changed.
+  [[nodiscard]] std::int64_t implicitAddend(const ElfFile::Relocation& relocation) const {
+    const Bytes bytes = file.sections[relocation.section].bytes;
+    if (relocation.type == llvm::ELF::R_AMDGPU_REL16)
+      return 0;
+    return numberAt<std::int32_t>(bytes, relocation.offset, "a relocation");
+  }
+
+  void readNotes(const Header& section) {
+    llvm::Error error = llvm::Error::success();
+    const size_t alignment = std::max<size_t>(section.sh_addralign, 4);
+    for (const auto& note : elf.notes(section, error))
+      file.notes.push_back({note.getName(), note.getType(), note.getDesc(alignment)});
+    require(std::move(error), kDamaged);
+  }
+
+  llvm::object::ELFFile<Layout> elf;
+  Layout::ShdrRange headers;
+  ElfFile file;
+};
+
+} // namespace
+
+bool ElfFile::Section::isCode() const {
+  return (flags & llvm::ELF::SHF_EXECINSTR) != 0 && !bytes.empty();
+}
+
+ElfFile ElfFile::parse(Bytes bytes) {
+  const auto [width, order] = llvm::object::getElfArchType(asText(bytes));
+  if (width != llvm::ELF::ELFCLASS64 || order != llvm::ELF::ELFDATA2LSB)
+    throw Error("it is not a 64-bit, little-endian code object; R600 code is not supported");
+  return Parser<llvm::object::ELF64LE>(bytes).parse();
+}
+
+} // namespace gcnregs::input

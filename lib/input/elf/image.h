@@ -1,0 +1,46 @@
+#pragma once
+
+#include "input/elf/elf_file.h"
+
+#include <optional>
+
+namespace gcnregs::input {
+
+/// An ELF file as a loader would lay it out. A relocatable file is linked on the spot, so that
+/// nothing later has to tell the two kinds apart.
+class Image {
+public:
+  explicit Image(const ElfFile& file);
+
+  /// Where a section starts, counted from the start of the code.
+  [[nodiscard]] std::int64_t startOf(unsigned section) const { return starts.at(section); }
+  [[nodiscard]] std::int64_t placeOf(const ElfFile::Symbol& symbol) const;
+
+  /// The place that the 64-bit, self-relative field at `symbol` + `field` leads to, when it is
+  /// counted from the symbol.
+  [[nodiscard]] std::int64_t followRelative(const ElfFile::Symbol& symbol, size_t field) const;
+
+  /// The section that holds a place in the code, and the offset within it.
+  [[nodiscard]] std::pair<unsigned, std::uint64_t> sectionAt(Offset offset) const;
+
+  /// The code, divided at its function symbols and at the `kernels`, whose name, start and size
+  /// are set. It refers to this image and to the file.
+  [[nodiscard]] Code code(std::vector<Function> kernels) const;
+
+private:
+  void placeLinked();
+  void placeRelocatable();
+  void copyCode(std::uint64_t size);
+  void apply(const ElfFile::Relocation& relocation);
+  void readGlobalOffsetTable();
+
+  const ElfFile& file;
+  std::vector<std::int64_t> starts;
+  std::vector<unsigned> codeSections; ///< In the order of their places.
+  std::vector<std::uint8_t> copy;
+  Bytes bytes;
+  std::map<std::int64_t, std::int64_t> pointers;
+  std::map<std::int64_t, std::int64_t> relativeFields; ///< The values of REL64 relocations.
+};
+
+} // namespace gcnregs::input

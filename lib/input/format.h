@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/code.h"
+
+#include <cstdint>
+#include <string_view>
+
+namespace gcnregs::input {
+
+enum class Format : std::uint8_t {
+  Assembly,
+  CodeObject,
+  Container,
+  Unusable, ///< Meant as GPU code, or may hold some, but cannot be read as it is.
+  Other,
+};
+
+struct Identity {
+  Format format = Format::Other;
+  std::string_view reason = {}; ///< Why an `Unusable` or `Other` file is not read.
+};
+
+/// Tells the kind of a file from its content. Text is looked at only if it `mayBeSource`.
+Identity identify(Bytes bytes, bool mayBeSource);
+
+/// Whether a text file that turns up in a folder is a source in its own right, rather than an
+/// included file, a generator or a document that quotes assembly.
+bool hasSourceExtension(std::string_view path);
+
+} // namespace gcnregs::input

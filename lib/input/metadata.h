@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/kernel.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <vector>
+
+namespace gcnregs::input {
+
+struct MetadataEntry {
+  llvm::StringRef name;
+  llvm::StringRef symbol; ///< The descriptor's symbol.
+  Metadata values;
+};
+
+/// Reads the MessagePack of an NT_AMDGPU_METADATA note. Throws `Error` if it is malformed.
+std::vector<MetadataEntry> readMetadata(Bytes note);
+
+/// The key that holds a metadata field, or nothing for a field of the descriptor.
+llvm::StringRef metadataKeyOf(Field field);
+
+} // namespace gcnregs::input

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gcnregs/model/finding.h"
+#include "isa/decoder.h"
+#include "model/kernel.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace gcnregs::input {
+
+/// Something in a kernel whose location is wanted.
+struct Query {
+  const Kernel* kernel = nullptr;
+  Anchor anchor;
+};
+
+struct Place {
+  Location location;
+  std::vector<Note> context; ///< The macro calls and includes that lead there, innermost first.
+};
+
+/// The kernels of one code object, from whichever format, and the way back to the input.
+/// Kernels point into their module, so it does not move.
+class Module {
+public:
+  Module() = default;
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  virtual ~Module() = default;
+
+  /// Answers all queries at once, because for a source that may take a second assembly.
+  virtual std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool& decoders) = 0;
+
+  Code code;
+  std::vector<Kernel> kernels;
+  std::vector<std::string> problems; ///< Parts that could not be read; the rest is sound.
+};
+
+/// Names an instruction by its function and its distance from that function's start.
+Location codeLocation(const Code& code, Offset offset);
+
+} // namespace gcnregs::input

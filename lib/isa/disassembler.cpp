@@ -1,0 +1,81 @@
+#include "isa/disassembler.h"
+
+#include "gcnregs/error.h"
+#include "isa/llvm_target.h"
+#include "isa/opcodes.h"
+
+#include <fmt/format.h>
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCDisassembler/MCDisassembler.h>
+#include <llvm/MC/MCInstPrinter.h>
+#include <llvm/MC/MCInstrInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+
+namespace gcnregs::isa {
+namespace {
+
+/// The decoder cuts its input to the longest instruction, and then reads past the cut when an
+/// invalid one asks for a literal. This lets it see all of the padded copy.
+class RoomyAsmInfo : public llvm::MCAsmInfo {
+public:
+  RoomyAsmInfo() { MaxInstLength = sizeof(Words); }
+};
+
+} // namespace
+
+Disassembler::Disassembler(const Processor& processor, unsigned waveSize)
+    : processor(processor), asmInfo(std::make_unique<RoomyAsmInfo>()) {
+  if (processor.generation < 8)
+    throw Error(fmt::format("code for {} cannot be decoded yet; gfx8 and later are supported",
+                            processor.name));
+  const LlvmTarget& llvm = LlvmTarget::get();
+  subtarget = llvm.createSubtarget(processor, waveSizeFeature(waveSize));
+  context = std::make_unique<llvm::MCContext>(llvm.triple, asmInfo.get(), llvm.registers.get(),
+                                              subtarget.get());
+  disassembler.reset(llvm.target.createMCDisassembler(*subtarget, *context));
+}
+
+Disassembler::~Disassembler() = default;
+
+std::optional<MachineInstruction> Disassembler::tryDecode(const Words& words) const {
+  MachineInstruction decoded;
+  std::uint64_t size = 0;
+  const llvm::ArrayRef bytes(reinterpret_cast<const std::uint8_t*>(words.data()), sizeof words);
+  if (disassembler->getInstruction(decoded.inst, size, bytes, 0, llvm::nulls()) !=
+      llvm::MCDisassembler::Success)
+    return std::nullopt;
+  // Before gfx10, only 32-bit encodings take a literal.
+  const bool isScaledMatrix = size == 16 && processor.agprs != 0;
+  if (processor.generation < 10 && size > 8 && !isScaledMatrix)
+    return std::nullopt;
+  decoded.size = static_cast<unsigned>(size);
+  return decoded;
+}
+
+std::optional<MachineInstruction> Disassembler::decode(Bytes bytes) const {
+  Words words = wordsAt(bytes);
+  normalizeUnusedFields(processor, words);
+  std::optional<MachineInstruction> decoded = tryDecode(words);
+  if (decoded && decoded->size > bytes.size())
+    return std::nullopt;
+  return decoded;
+}
+
+std::string Disassembler::print(Bytes bytes) {
+  const std::optional<MachineInstruction> decoded = decode(bytes);
+  if (!decoded)
+    return fmt::format(".long {:#010x}", wordsAt(bytes)[0]);
+  if (!printer) {
+    const LlvmTarget& llvm = LlvmTarget::get();
+    printer.reset(llvm.target.createMCInstPrinter(llvm.triple, 0, *asmInfo, *llvm.instructions,
+                                                  *llvm.registers));
+  }
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  printer->printInst(&decoded->inst, 0, "", *subtarget, stream);
+  return llvm::StringRef(text).trim().str();
+}
+
+} // namespace gcnregs::isa

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "isa/encoding.h"
+
+#include <llvm/MC/MCInst.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace llvm {
+class MCAsmInfo;
+class MCContext;
+class MCDisassembler;
+class MCInstPrinter;
+class MCSubtargetInfo;
+} // namespace llvm
+
+namespace gcnregs::isa {
+
+struct MachineInstruction {
+  llvm::MCInst inst;
+  unsigned size = 0;
+};
+
+/// LLVM's disassembler for one processor and wave size, guarded against the input that it
+/// cannot take.
+class Disassembler {
+public:
+  Disassembler(const Processor& processor, unsigned waveSize);
+  ~Disassembler();
+
+  /// The instruction at the start of `bytes`, if they hold a whole, valid one.
+  [[nodiscard]] std::optional<MachineInstruction> decode(Bytes bytes) const;
+
+  /// The instruction as text, or its first word as a `.long`.
+  std::string print(Bytes bytes);
+
+private:
+  [[nodiscard]] std::optional<MachineInstruction> tryDecode(const Words& words) const;
+
+  const Processor& processor;
+  std::unique_ptr<llvm::MCAsmInfo> asmInfo;
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
+  std::unique_ptr<llvm::MCContext> context;
+  std::unique_ptr<llvm::MCDisassembler> disassembler;
+  std::unique_ptr<llvm::MCInstPrinter> printer;
+};
+
+} // namespace gcnregs::isa

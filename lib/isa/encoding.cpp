@@ -1,0 +1,84 @@
+// The prefixes and fields are those of the chapter "Microcode Formats" in AMD's ISA manuals.
+
+#include "isa/encoding.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace gcnregs::isa {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "instruction words are read in place");
+
+constexpr std::uint32_t kNop = 0xbf800000;
+constexpr std::uint32_t kCodeEnd = 0xbf9f0000;
+
+/// A VOP3 or VOP3P instruction from gfx10 on, which a literal or DPP word may follow.
+unsigned vop3Length(const Words& words) {
+  constexpr unsigned kLiteral = 255;
+  constexpr std::array kDpp{233U, 234U, 250U};
+  auto source = [&](unsigned index) { return (words[1] >> (9 * index)) & 0x1ffU; };
+  const bool longer = source(0) == kLiteral || source(1) == kLiteral || source(2) == kLiteral ||
+                      std::ranges::count(kDpp, source(0)) != 0;
+  return longer ? 12 : 8;
+}
+
+} // namespace
+
+Words wordsAt(Bytes bytes) {
+  Words words{};
+  std::memcpy(words.data(), bytes.data(), std::min(bytes.size(), sizeof words));
+  return words;
+}
+
+// The values are those that llvm-mc writes for the same instructions.
+bool normalizeUnusedFields(const Hardware& hardware, Words& words) {
+  if (hardware.generation < 12)
+    return false;
+  const Words original = words;
+  auto opcodeAt = [&](size_t index) { return words.at(index) >> 16; };
+  const bool scaled = opcodeAt(0) == 0xcc35 || opcodeAt(0) == 0xcc3a; // v_wmma_ld_scale*
+  if (scaled)
+    words[1] |= 1U << 26;                                         // SRC2
+  if (const size_t at = scaled ? 2 : 0; opcodeAt(at) == 0xcc88) { // v_wmma_f32_32x16x128_f4
+    words.at(at) |= 1U << 14;                                     // OPSEL_HI, in two pieces
+    words.at(at + 1) |= 3U << 27;
+  }
+  if ((words[0] & 0xffff8000) == 0xd0310000) { // tensor_load_to_lds, tensor_store_from_lds
+    words[0] |= 0x00400001;                    // DMASK and DIM
+    words[1] |= 0x7c000000;                    // VADDR4
+  }
+  return words != original;
+}
+
+unsigned lengthOfFamily(const Hardware& hardware, const Words& words) {
+  const unsigned prefix = words[0] >> 26;
+  auto isOneOf = [&](std::initializer_list<unsigned> prefixes) {
+    return std::ranges::count(prefixes, prefix) != 0;
+  };
+  if (isOneOf({0b110110})) // DS
+    return 8;
+  if (hardware.generation < 10) // VOP3, FLAT, MUBUF, MTBUF, MIMG
+    return isOneOf({0b110100, 0b110111, 0b111000, 0b111010, 0b111100}) ? 8 : 0;
+  if (prefix == 0b110101 || words[0] >> 24 == 0xcc)
+    return vop3Length(words);
+  if (isOneOf({0b111101})) // SMEM
+    return 8;
+  if (hardware.generation < 12) // FLAT, MUBUF, MTBUF
+    return isOneOf({0b110111, 0b111000, 0b111010}) ? 8 : 0;
+  return isOneOf({0b110001, 0b110100, 0b111001, 0b111011}) ? 12 : 0; // Buffer, image, flat
+}
+
+size_t sizeWithoutPadding(Bytes bytes) {
+  size_t size = bytes.size() & ~size_t{3};
+  for (; size > 0; size -= 4) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &bytes[size - 4], sizeof word);
+    if (word != 0 && word != kNop && word != kCodeEnd)
+      break;
+  }
+  return size;
+}
+
+} // namespace gcnregs::isa

@@ -1,0 +1,29 @@
+#pragma once
+
+// What can be told from an instruction's bits without decoding it.
+
+#include "gcnregs/device/processor.h"
+#include "model/code.h"
+
+#include <array>
+#include <cstdint>
+
+namespace gcnregs::isa {
+
+/// An instruction and what follows it, padded with zeros. LLVM's decoder reads a literal without
+/// checking that its bytes exist, so it is always handed this much.
+using Words = std::array<std::uint32_t, 8>;
+
+Words wordsAt(Bytes bytes);
+
+/// Sets the unused fields that LLVM 22 insists on and AMD's own assembler leaves clear.
+/// Returns whether anything changed.
+bool normalizeUnusedFields(const Hardware& hardware, Words& words);
+
+/// The length in bytes that the encoding family implies, or 0 if it takes the opcode to tell.
+unsigned lengthOfFamily(const Hardware& hardware, const Words& words);
+
+/// Where the code in `bytes` ends, once the words that fill gaps between functions are left out.
+size_t sizeWithoutPadding(Bytes bytes);
+
+} // namespace gcnregs::isa

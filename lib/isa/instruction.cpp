@@ -1,0 +1,31 @@
+#include "isa/instruction.h"
+
+#include <fmt/format.h>
+
+namespace gcnregs::isa {
+
+std::string registerName(RegisterFile file, unsigned index) {
+  static constexpr std::array kSpecialNames{
+      "vcc_lo",          "vcc_hi",        "exec_lo",       "exec_hi", "flat_scratch_lo",
+      "flat_scratch_hi", "xnack_mask_lo", "xnack_mask_hi", "m0",      "scc"};
+  static constexpr std::array kPrefixes{"v", "a", "s", "ttmp"};
+  if (file == RegisterFile::Special)
+    return kSpecialNames.at(index);
+  return fmt::format("{}{}", kPrefixes.at(static_cast<size_t>(file)), index);
+}
+
+void Footprint::add(Registers registers) {
+  auto touches = [&](Special low) {
+    return registers.contains(low) ||
+           registers.contains(static_cast<Special>(static_cast<unsigned>(low) + 1));
+  };
+  auto endIn = [&](RegisterFile file) { return registers.file == file ? registers.end() : 0; };
+  add(Footprint{.vgprs = static_cast<std::uint16_t>(endIn(RegisterFile::Vgpr)),
+                .agprs = static_cast<std::uint16_t>(endIn(RegisterFile::Agpr)),
+                .sgprs = static_cast<std::uint8_t>(endIn(RegisterFile::Sgpr)),
+                .vcc = touches(Special::VccLo),
+                .flatScratch = touches(Special::FlatScratchLo),
+                .xnackMask = touches(Special::XnackMaskLo)});
+}
+
+} // namespace gcnregs::isa

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace gcnregs::isa {
+
+enum class RegisterFile : std::uint8_t { Vgpr, Agpr, Sgpr, Ttmp, Special };
+
+/// The 32-bit registers of `RegisterFile::Special`.
+enum class Special : std::uint8_t {
+  VccLo,
+  VccHi,
+  ExecLo,
+  ExecHi,
+  FlatScratchLo,
+  FlatScratchHi,
+  XnackMaskLo,
+  XnackMaskHi,
+  M0,
+  Scc,
+};
+
+/// Consecutive 32-bit registers. A count of 0 means none.
+struct Registers {
+  RegisterFile file = RegisterFile::Special;
+  std::uint8_t count = 0;
+  std::uint16_t first = 0;
+
+  [[nodiscard]] unsigned end() const { return first + count; }
+  [[nodiscard]] bool contains(Special special) const {
+    const auto index = static_cast<unsigned>(special);
+    return file == RegisterFile::Special && index >= first && index < end();
+  }
+  bool operator==(const Registers&) const = default;
+};
+
+constexpr Registers registersOf(Special first, std::uint8_t count = 1) {
+  return {RegisterFile::Special, count, static_cast<std::uint16_t>(first)};
+}
+
+/// "v8", "a0", "vcc_lo".
+std::string registerName(RegisterFile file, unsigned index);
+
+enum class Access : std::uint8_t { Read, Write };
+
+struct Operand {
+  static constexpr std::uint8_t kNoSlot = 0xff;
+
+  Registers registers;
+  Access access = Access::Read;
+  std::uint8_t bankSlot = kNoSlot; ///< Which field of `s_set_vgpr_msb` extends its number.
+};
+
+enum class Flow : std::uint8_t {
+  Next,
+  Branch,            ///< To `Instruction::displacement`.
+  ConditionalBranch, ///< There, or on.
+  Call,              ///< There, with the return address in the first operand.
+  IndirectCall,      ///< To the first source, with the return address in the first operand.
+  IndirectJump,      ///< To the first source. This is also how functions return.
+  ComputedJump,      ///< To a place that is not tracked.
+  End,
+  Padding, ///< `s_code_end`: not an instruction, and not meant to be reached.
+};
+
+/// The operations that code builds addresses with. The result goes to the first operand.
+enum class Operation : std::uint8_t {
+  Other,
+  GetPc,
+  Move,
+  Add,       ///< SCC becomes the carry.
+  AddCarry,  ///< And SCC is added.
+  AddSigned, ///< SCC does not become the carry.
+  Subtract,
+  SubtractBorrow,
+  And,
+  SignExtend16,
+  ScalarLoad, ///< From the first source plus the second.
+  WriteLane,  ///< The first source, into the lane that the second gives.
+  ReadLane,
+  SetVgprBanks, ///< `s_set_vgpr_msb`; the first source is the new setting.
+};
+
+/// An input of an `Operation` or of an indirect transfer.
+struct Source {
+  Registers registers;
+  bool isConstant = false;
+  std::int64_t constant = 0;
+};
+
+/// What a run of instructions references. Joining these is all that counting takes.
+struct Footprint {
+  std::uint16_t vgprs = 0; ///< The highest register, plus one.
+  std::uint16_t agprs = 0;
+  std::uint8_t sgprs = 0;
+  bool vcc = false;
+  bool flatScratch = false;
+  bool xnackMask = false;
+  bool lowerBound = false; ///< Registers may be touched that are not named.
+
+  void add(const Footprint& other) {
+    vgprs = std::max(vgprs, other.vgprs);
+    agprs = std::max(agprs, other.agprs);
+    sgprs = std::max(sgprs, other.sgprs);
+    vcc |= other.vcc;
+    flatScratch |= other.flatScratch;
+    xnackMask |= other.xnackMask;
+    lowerBound |= other.lowerBound;
+  }
+  void add(Registers registers);
+};
+
+/// A decoded instruction. It does not depend on its address, so equal encodings share one.
+struct Instruction {
+  std::uint8_t size = 0; ///< In bytes. 0 if not even the length is known.
+  bool understood = false;
+  Flow flow = Flow::Next;
+  Operation operation = Operation::Other;
+  Footprint footprint;
+  std::span<const Operand> operands; ///< Results first; implicit registers last.
+  std::int64_t displacement = 0;     ///< From the end of the instruction, in bytes.
+  std::array<Source, 2> sources;
+};
+
+/// The setting of `s_set_vgpr_msb`: two more bits of VGPR number for each of four operand slots.
+using VgprBanks = std::uint8_t;
+
+} // namespace gcnregs::isa

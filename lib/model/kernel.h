@@ -1,0 +1,112 @@
+#pragma once
+
+#include "gcnregs/device/limits.h"
+#include "gcnregs/device/target.h"
+#include "model/code.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+namespace gcnregs {
+
+/// The inputs that the hardware writes into registers before a wave starts.
+struct LaunchInputs {
+  unsigned userSgprs = 0;
+  bool privateSegmentBuffer = false;
+  bool dispatchPointer = false;
+  bool queuePointer = false;
+  bool kernargPointer = false;
+  bool dispatchId = false;
+  bool flatScratchInit = false;
+  bool privateSegmentSize = false;
+  unsigned preloadedKernargs = 0; ///< In dwords.
+  bool workgroupIdX = false;
+  bool workgroupIdY = false;
+  bool workgroupIdZ = false;
+  bool workgroupInfo = false;
+  bool privateSegment = false; ///< Scratch is on; without architected flat scratch, an SGPR too.
+  unsigned workitemIds = 1;
+};
+
+/// What the hardware is told about a kernel, whichever format carried it.
+struct Descriptor {
+  unsigned vgprs = 0; ///< The encoded count, in registers.
+  unsigned sgprs = 0; ///< The encoded count, in registers, extras included.
+  std::optional<unsigned> accumOffset;
+  unsigned sharedVgprs = 0;
+  bool dynamicVgprs = false; ///< The kernel changes its own allocation while it runs.
+  unsigned ldsBytes = 0;
+  unsigned scratchBytes = 0;
+  unsigned kernargBytes = 0; ///< 0 if not stated.
+  bool cuMode = false;
+  bool splitWorkgroups = false; ///< A workgroup may span compute units.
+  LaunchInputs inputs;
+};
+
+/// The counts as their author wrote them. Only sources have them.
+struct Declared {
+  std::int64_t vgprs = 0;
+  std::int64_t sgprs = 0; ///< Numbered SGPRs only.
+  ExtraRegisters reserved;
+  bool byCompiler = false;
+};
+
+/// What the runtime is told about a kernel. Any key may be missing.
+struct Metadata {
+  std::optional<std::uint64_t> vgprs;
+  std::optional<std::uint64_t> agprs;
+  std::optional<std::uint64_t> sgprs;
+  std::optional<std::uint64_t> waveSize;
+  std::optional<std::uint64_t> ldsBytes;
+  std::optional<std::uint64_t> scratchBytes;
+  std::optional<std::uint64_t> kernargBytes;
+  std::optional<std::uint64_t> maxWorkgroupSize;
+  std::optional<std::uint64_t> requiredWorkgroupSize; ///< The product of the three dimensions.
+};
+
+struct Kernel {
+  std::string name;
+  Target target;
+  unsigned waveSize = 64;
+  const Code* code = nullptr;
+  Offset entry = 0;
+  std::optional<Descriptor> descriptor;
+  std::optional<Declared> declared;
+  Metadata metadata;
+
+  [[nodiscard]] const Processor& processor() const { return *target.processor; }
+};
+
+/// A setting of a kernel that a finding can point at.
+enum class Field : std::uint8_t {
+  Descriptor, ///< The descriptor as a whole.
+  Vgprs,
+  Sgprs,
+  AccumOffset,
+  ReserveVcc,
+  ReserveFlatScratch,
+  ReserveXnackMask,
+  UserSgprs,
+  PreloadedKernargs,
+  WorkitemIds,
+  WaveSize,
+  LdsBytes,
+  ScratchBytes,
+  KernargBytes,
+  MetadataVgprs,
+  MetadataAgprs,
+  MetadataSgprs,
+  MetadataWaveSize,
+  MetadataLdsBytes,
+  MetadataScratchBytes,
+  MetadataKernargBytes,
+  MetadataMaxWorkgroupSize,
+  MetadataRequiredWorkgroupSize,
+};
+
+/// Where a rule points: at an instruction or a setting. Readers turn these into locations.
+using Anchor = std::variant<Offset, Field>;
+
+} // namespace gcnregs

@@ -1,0 +1,21 @@
+#include "gcnregs/model/report.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace gcnregs {
+
+void Result::append(Result other) {
+  files += other.files;
+  codeObjects += other.codeObjects;
+  std::ranges::move(other.kernels, std::back_inserter(kernels));
+  std::ranges::move(other.findings, std::back_inserter(findings));
+  std::ranges::move(other.failures, std::back_inserter(failures));
+  std::ranges::move(other.skipped, std::back_inserter(skipped));
+}
+
+unsigned Result::count(Severity severity) const {
+  return static_cast<unsigned>(std::ranges::count(findings, severity, &Finding::severity));
+}
+
+} // namespace gcnregs

@@ -1,0 +1,101 @@
+#include "output/devices.h"
+
+#include "device/support.h"
+
+#include <fmt/format.h>
+
+namespace gcnregs::output {
+namespace {
+
+Value unlessZero(unsigned value) { return value == 0 ? Value() : value; }
+
+Value unlessEmpty(std::string_view text) { return text.empty() ? Value() : std::string(text); }
+
+Record hardwareOf(const Processor& processor) {
+  std::vector<unsigned> waveSizes{32, 64};
+  std::erase_if(waveSizes, [&](unsigned size) { return !processor.supportsWaveSize(size); });
+  const std::vector<std::string_view> aliases = split(processor.aliases, ',');
+  return {
+      {"name", std::string(processor.name)},
+      {"family", std::string(nameOf(processor.family()))},
+      {"aliases", std::vector<std::string>(aliases.begin(), aliases.end())},
+      {"elf_mach", fmt::format("{:#x}", processor.elfMach)},
+      {"wave_sizes", waveSizes},
+      {"default_wave_size", processor.defaultWaveSize()},
+      {"xnack", processor.xnack != Support::No},
+      {"sramecc", processor.sramecc != Support::No},
+      {"addressable_sgprs", processor.addressableSgprs},
+      {"total_sgprs", unlessZero(processor.totalSgprs)},
+      {"sgpr_alloc_granule", unlessZero(processor.sgprAllocationGranule)},
+      {"addressable_vgprs", processor.addressableVgprs},
+      {"agprs", processor.agprs},
+      {"unified_register_file", processor.unifiedRegisterFile},
+      {"total_vgprs_wave64", unlessZero(processor.wave64.total)},
+      {"total_vgprs_wave32", unlessZero(processor.wave32.total)},
+      {"vgpr_alloc_granule_wave64", unlessZero(processor.wave64.allocationGranule)},
+      {"vgpr_alloc_granule_wave32", unlessZero(processor.wave32.allocationGranule)},
+      {"vgpr_encoding_granule_wave64", unlessZero(processor.wave64.encodingGranule)},
+      {"vgpr_encoding_granule_wave32", unlessZero(processor.wave32.encodingGranule)},
+      {"max_waves_per_simd", processor.maxWavesPerSimd},
+      {"max_workgroup_size", processor.maxWorkgroupSize},
+      {"max_lds_per_workgroup", processor.maxLdsPerWorkgroup},
+      {"architected_flat_scratch", processor.architectedFlatScratch},
+      {"packed_workitem_id", processor.packedWorkitemId},
+      {"sgpr_init_bug", processor.sgprInitBug},
+      {"max_user_sgprs", processor.maxUserSgprs},
+      {"kernarg_preload", processor.kernargPreload},
+      {"aligned_vgpr_tuples", processor.alignedVgprTuples},
+      {"generic_target", unlessEmpty(processor.genericTarget)},
+      {"lds_pool_bytes", processor.ldsPoolBytes},
+      {"lds_encoding_granule", processor.ldsEncodingGranule},
+      {"workgroup_id_in_ttmp", processor.workgroupIdInTtmp},
+      {"user_sgpr_init16_bug", processor.userSgprInit16Bug},
+      {"llvm_version", processor.encodedAs.empty() ? 22U : 19U},
+  };
+}
+
+Record joined(Record first, const Record& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+} // namespace
+
+Record recordOf(const Device& device) {
+  return joined({{"processor", std::string(device.target.processor->name)},
+                 {"device", std::string(device.name)},
+                 {"architecture", std::string(nameOf(device.architecture()))},
+                 {"target", device.target.id()},
+                 {"gpu_count", 1U}},
+                hardwareOf(*device.target.processor));
+}
+
+Record recordOf(Architecture architecture) {
+  const std::vector<const Processor*> members = processorsOf(architecture);
+  std::vector<std::string> names;
+  Record shared = hardwareOf(*members.front());
+  for (const Processor* member : members) {
+    names.emplace_back(member->name);
+    const Record own = hardwareOf(*member);
+    for (size_t index = 0; index < own.size(); ++index)
+      if (own[index].value != shared[index].value)
+        shared[index].value = {};
+  }
+  return joined({{"processor", {}},
+                 {"device", {}},
+                 {"architecture", std::string(nameOf(architecture))},
+                 {"target", {}},
+                 {"gpu_count", {}},
+                 {"members", names}},
+                shared);
+}
+
+Record recordOf(const Limits& limits) {
+  return {{"max_sgprs", limits.maxSgprs},
+          {"max_vgprs", limits.maxVgprs},
+          {"extra_sgprs", limits.extraSgprs},
+          {"extra_vgprs", limits.extraVgprs},
+          {"addressable_sgprs", limits.addressableSgprs}};
+}
+
+} // namespace gcnregs::output

@@ -1,0 +1,105 @@
+#include "output/findings.h"
+
+#include "output/terminal.h"
+#include "support/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
+
+namespace gcnregs::output {
+namespace {
+
+constexpr size_t kMostTargetsNamed = 8;
+
+std::string headingOf(const Location& location) {
+  const std::string path = pathOf(location.file, location.member);
+  if (location.line != 0 && location.column != 0)
+    return fmt::format("{}:{}:{}: ", path, location.line, location.column);
+  if (location.line != 0)
+    return fmt::format("{}:{}: ", path, location.line);
+  if (location.offset)
+    return fmt::format("{}: {}+{:#x}: ", path, demangled(location.symbol), *location.offset);
+  return path + ": ";
+}
+
+/// Blanks as wide as the text. Its tabs stay, since only the terminal knows their width.
+std::string blanksUnder(llvm::StringRef text) {
+  std::vector<std::string> runs;
+  for (const llvm::StringRef run : llvm::split(text, '\t'))
+    runs.emplace_back(widthOf(printable(run)), ' ');
+  return llvm::join(runs, "\t");
+}
+
+void writeExcerpt(llvm::raw_ostream& out, const Location& location) {
+  if (location.text.empty())
+    return;
+  const std::string number =
+      fmt::format("{:>5}", location.line == 0 ? "" : llvm::utostr(location.line));
+  out << number << " | " << printable(location.text) << '\n';
+  if (location.column == 0 || location.column > location.text.size() + 1)
+    return;
+  out.indent(number.size()) << " | " << blanksUnder(location.text.substr(0, location.column - 1));
+  writeStyled(out, Style::Good, "^");
+  out << '\n';
+}
+
+bool isSamePlace(const Location& left, const Location& right) {
+  return left.line == right.line && left.column == right.column && left.text == right.text &&
+         left.file == right.file;
+}
+
+} // namespace
+
+std::string pathOf(const std::string& file, const std::string& member) {
+  return member.empty() ? file : fmt::format("{}({})", file, member);
+}
+
+void writeFinding(llvm::raw_ostream& out, const Finding& finding) {
+  writeStyled(out, Style::Strong, printable(headingOf(finding.location)));
+  writeStyled(out, finding.severity == Severity::Error ? Style::Error : Style::Warning,
+              fmt::format("{}: ", nameOf(finding.severity)));
+  writeStyled(out, Style::Strong, printable(finding.message));
+  out << " [" << finding.rule << "]\n";
+  writeExcerpt(out, finding.location);
+  const Location* shown = &finding.location;
+  for (const Note& note : finding.notes) {
+    writeStyled(out, Style::Strong, printable(headingOf(note.location)));
+    writeStyled(out, Style::Note, "note: ");
+    out << printable(note.message) << '\n';
+    if (!isSamePlace(*std::exchange(shown, &note.location), note.location))
+      writeExcerpt(out, note.location);
+  }
+}
+
+void writeSummary(llvm::raw_ostream& out, const Result& result) {
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::Error, Severity::Warning})
+    if (const unsigned count = result.count(severity); count != 0)
+      counts.push_back(counted(count, nameOf(severity)));
+  out << (counts.empty() ? "no findings" : llvm::join(counts, " and ")) << " in ";
+  out << (result.kernels.empty() ? counted(result.files, "file")
+                                 : counted(result.kernels.size(), "kernel"));
+  if (!result.kernels.empty() && result.files > 1)
+    out << " of " << counted(result.files, "file");
+
+  std::set<std::string_view> targets;
+  for (const KernelReport& kernel : result.kernels)
+    targets.insert(kernel.target);
+  for (const Finding& finding : result.findings)
+    if (!finding.target.empty())
+      targets.insert(finding.target);
+  if (targets.size() > kMostTargetsNamed)
+    out << " (" << counted(targets.size(), "target") << ")";
+  else if (!targets.empty())
+    out << fmt::format(" ({})", fmt::join(targets, ", "));
+  if (!result.skipped.empty())
+    out << "; " << result.skipped.size() << " skipped (--verbose says why)";
+  if (!result.failures.empty())
+    out << "; " << counted(result.failures.size(), "input") << " could not be checked";
+  out << '\n';
+}
+
+} // namespace gcnregs::output

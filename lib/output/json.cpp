@@ -1,0 +1,113 @@
+#include "output/json.h"
+
+#include "output/json_writer.h"
+
+namespace gcnregs::output {
+namespace {
+
+std::optional<unsigned> unlessZero(unsigned value) {
+  return value == 0 ? std::nullopt : std::optional(value);
+}
+
+void writeLocation(JsonWriter& json, const Location& location) {
+  json.attributeObject("location", [&] {
+    json.text("file", location.file);
+    json.textOrNull("member", location.member);
+    json.attribute("line", unlessZero(location.line));
+    json.attribute("column", unlessZero(location.column));
+    json.textOrNull("symbol", location.symbol);
+    json.attribute("offset", location.offset);
+    json.textOrNull("text", location.text);
+  });
+}
+
+void writeFinding(JsonWriter& json, const Finding& finding) {
+  json.text("rule", finding.rule);
+  json.text("severity", nameOf(finding.severity));
+  json.text("message", finding.message);
+  json.textOrNull("kernel", finding.kernel);
+  json.textOrNull("target", finding.target);
+  writeLocation(json, finding.location);
+  json.objects("notes", finding.notes, [&](const Note& note) {
+    json.text("message", note.message);
+    writeLocation(json, note.location);
+  });
+}
+
+void writeKernel(JsonWriter& json, const KernelReport& kernel) {
+  auto counts = [&](const RegisterCounts& counts) {
+    json.attribute("vgprs", counts.vgprs);
+    json.attribute("sgprs", counts.sgprs);
+  };
+  json.text("file", kernel.file);
+  json.textOrNull("member", kernel.member);
+  json.text("name", kernel.name);
+  json.text("target", kernel.target);
+  json.attribute("wave_size", kernel.waveSize);
+  json.attribute("instructions", kernel.instructions);
+  json.attribute("incomplete", kernel.incomplete);
+  json.attributeObject("referenced", [&] {
+    json.attribute("vgprs", kernel.referenced.vgprs);
+    json.attribute("agprs", kernel.referenced.agprs);
+    json.attribute("sgprs", kernel.referenced.sgprs);
+    json.attribute("vcc", kernel.referenced.vcc);
+    json.attribute("exact", kernel.referenced.exact);
+  });
+  json.objectOrNull("declared", kernel.declared, [&](const RegisterCounts& declared) {
+    counts(declared);
+    json.attribute("exact", kernel.declaredIsExact);
+  });
+  json.objectOrNull("allocated", kernel.allocated, counts);
+  json.attribute("accum_offset", kernel.accumOffset);
+  json.attribute("live", nullptr);
+  json.attribute("lds_bytes", kernel.ldsBytes);
+  json.attribute("scratch_bytes", kernel.scratchBytes);
+  json.objectOrNull("occupancy", kernel.occupancy, [&](const Occupancy& occupancy) {
+    json.attribute("waves_per_simd", occupancy.wavesPerSimd);
+    json.text("limited_by", nameOf(occupancy.limitedBy));
+  });
+}
+
+/// All but the kernels.
+void writeOutcome(JsonWriter& json, const Result& result) {
+  auto unchecked = [&](const Unchecked& input) {
+    json.text("file", input.file);
+    json.textOrNull("member", input.member);
+    json.text("reason", input.reason);
+  };
+  json.objects("findings", result.findings,
+               [&](const Finding& finding) { writeFinding(json, finding); });
+  json.objects("failures", result.failures, unchecked);
+  json.objects("skipped", result.skipped, unchecked);
+  json.attributeObject("summary", [&] {
+    json.attribute("files", result.files);
+    json.attribute("code_objects", result.codeObjects);
+    json.attribute("kernels", result.kernels.size());
+    json.attribute("incomplete",
+                   std::ranges::count(result.kernels, true, &KernelReport::incomplete));
+    json.attribute("errors", result.count(Severity::Error));
+    json.attribute("warnings", result.count(Severity::Warning));
+    json.attribute("failures", result.failures.size());
+    json.attribute("skipped", result.skipped.size());
+  });
+}
+
+} // namespace
+
+void writeFindingsJson(llvm::raw_ostream& out, const Result& result) {
+  writeJsonDocument(out, [&](JsonWriter& json) {
+    json.attribute("schema", kJsonSchema);
+    writeOutcome(json, result);
+  });
+}
+
+void writeKernelsJson(llvm::raw_ostream& out, const Result& result) {
+  writeJsonDocument(out, [&](JsonWriter& json) {
+    json.attribute("schema", kJsonSchema);
+    json.objects("kernels", result.kernels,
+                 [&](const KernelReport& kernel) { writeKernel(json, kernel); });
+    writeOutcome(json, result);
+  });
+}
+
+} // namespace gcnregs::output

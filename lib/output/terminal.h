@@ -1,0 +1,24 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <string>
+
+namespace gcnregs::output {
+
+/// Valid UTF-8, with U+FFFD for each byte that is not.
+std::string validUtf8(llvm::StringRef text);
+
+/// Text from an input, made safe for a terminal: control characters but the tab become "\x1B".
+std::string printable(llvm::StringRef text);
+
+/// The columns that printable text takes on a terminal.
+size_t widthOf(llvm::StringRef text);
+
+enum class Style : std::uint8_t { Strong, Error, Warning, Note, Good };
+
+/// Writes in a style, if the stream has colours on.
+void writeStyled(llvm::raw_ostream& out, Style style, llvm::StringRef text);
+
+} // namespace gcnregs::output

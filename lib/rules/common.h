@@ -1,0 +1,43 @@
+#pragma once
+
+// Questions and phrases that several rules share.
+
+#include "rules/rule.h"
+#include "support/text.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace gcnregs::rules {
+
+/// An instruction, and the register of it that is at fault.
+struct Reference {
+  Offset offset = 0;
+  std::string name;
+  unsigned index = 0;
+};
+
+/// The first instruction that names a register of `file` that `matches`, and the highest such
+/// register in it.
+std::optional<Reference> findReference(const Subject& subject, isa::RegisterFile file,
+                                       llvm::function_ref<bool(unsigned)> matches);
+
+/// The first reference to a register of `file` whose number is `limit` or more.
+std::optional<Reference> findReferenceFrom(const Subject& subject, isa::RegisterFile file,
+                                           unsigned limit);
+
+/// "only v0-v7 are", "only v0 is", "no AGPRs are".
+std::string onlyFirst(isa::RegisterFile file, std::int64_t count);
+
+/// "8 VGPRs are declared here", or for a binary, "the descriptor encodes 8 VGPRs".
+std::string statedVgprs(const Kernel& kernel, const Descriptor& descriptor);
+std::string statedSgprs(const Kernel& kernel, const Descriptor& descriptor);
+
+/// "VCC and FLAT_SCRATCH".
+std::string namesOf(ExtraRegisters extras);
+
+/// Whether `device-limit` has the vector or the scalar registers to report. The other rules then
+/// keep quiet, since no count could put that right.
+bool exceedsVectorLimit(const Subject& subject);
+bool exceedsScalarLimit(const Subject& subject);
+
+} // namespace gcnregs::rules

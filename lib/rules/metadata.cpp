@@ -1,0 +1,71 @@
+// The runtime reads the metadata and the hardware reads the descriptor, so both must be right.
+
+#include "analysis/allocation.h"
+#include "rules/common.h"
+
+#include <fmt/format.h>
+
+namespace gcnregs::rules {
+
+Drafts metadataMismatch(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  if (!kernel.descriptor)
+    return {};
+  Drafts drafts;
+  auto compare = [&](std::string_view what, std::optional<std::uint64_t> inMetadata,
+                     Field metadataField, unsigned inDescriptor, Field descriptorField) {
+    if (inMetadata && *inMetadata != inDescriptor)
+      drafts.push_back(
+          {metadataField,
+           fmt::format("has {} {} in its metadata, but {} in its descriptor", *inMetadata, what,
+                       inDescriptor),
+           {{descriptorField,
+             fmt::format("the descriptor gives {}; make the two agree", inDescriptor)}}});
+  };
+  const Descriptor& descriptor = *kernel.descriptor;
+  const Metadata& metadata = kernel.metadata;
+  compare("lanes per wave", metadata.waveSize, Field::MetadataWaveSize, kernel.waveSize,
+          Field::WaveSize);
+  compare("bytes of LDS", metadata.ldsBytes, Field::MetadataLdsBytes, descriptor.ldsBytes,
+          Field::LdsBytes);
+  compare("bytes of scratch", metadata.scratchBytes, Field::MetadataScratchBytes,
+          descriptor.scratchBytes, Field::ScratchBytes);
+  if (descriptor.kernargBytes != 0)
+    compare("bytes of arguments", metadata.kernargBytes, Field::MetadataKernargBytes,
+            descriptor.kernargBytes, Field::KernargBytes);
+  return drafts;
+}
+
+Drafts staleCount(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  if (!kernel.descriptor)
+    return {};
+  const isa::Footprint& used = subject.analysis.used;
+  Drafts drafts;
+  auto compare = [&](std::string_view key, std::optional<std::uint64_t> stated, Field field,
+                     unsigned needed, const std::string& what, Field descriptorField,
+                     const std::string& inDescriptor) {
+    if (stated && *stated < needed)
+      drafts.push_back({field,
+                        fmt::format("references {}, but its metadata says {}: {}; write {}", what,
+                                    key, *stated, needed),
+                        {{descriptorField, inDescriptor}}});
+  };
+
+  const unsigned total = std::min(analysis::vectorSpan(*kernel.descriptor, used),
+                                  vectorRegisterTotal(kernel.processor(), used.vgprs, used.agprs));
+  const std::string agprs = counted(used.agprs, "AGPR");
+  const std::string vgprs = statedVgprs(kernel, *kernel.descriptor);
+  compare(".vgpr_count", kernel.metadata.vgprs, Field::MetadataVgprs, total,
+          counted(used.vgprs, "VGPR") + (total > used.vgprs ? " and " + agprs : ""), Field::Vgprs,
+          vgprs);
+  compare(".agpr_count", kernel.metadata.agprs, Field::MetadataAgprs, used.agprs, agprs,
+          Field::Vgprs, vgprs);
+  // Some writers include the extras in .sgpr_count and some do not.
+  if (kernel.processor().allocatesSgprs())
+    compare(".sgpr_count", kernel.metadata.sgprs, Field::MetadataSgprs, used.sgprs,
+            counted(used.sgprs, "SGPR"), Field::Sgprs, statedSgprs(kernel, *kernel.descriptor));
+  return drafts;
+}
+
+} // namespace gcnregs::rules

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gcnregs/model/finding.h"
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace gcnregs::rules {
+
+struct Draft;
+struct Subject;
+
+struct Rule {
+  std::string_view name;
+  Severity severity = Severity::Error;
+  std::vector<Draft> (*check)(const Subject&) = nullptr; ///< Null if a reader raises it.
+  bool onByDefault = true;
+};
+
+constexpr std::string_view kAssemblerRule = "assembler";
+constexpr std::string_view kIncompleteAnalysisRule = "incomplete-analysis";
+
+/// In the order in which a kernel's findings are shown.
+std::span<const Rule> allRules();
+
+/// Throws an `Error` that gives the nearest name if there is no such rule.
+const Rule& ruleNamed(std::string_view name);
+
+/// The rule's section of docs/rules.md, heading included.
+std::string_view pageOf(const Rule& rule);
+
+/// The first paragraph of that section.
+std::string_view summaryOf(const Rule& rule);
+
+} // namespace gcnregs::rules

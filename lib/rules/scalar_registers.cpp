@@ -1,0 +1,149 @@
+// SGPRs against the allocation, which matters up to gfx9. VCC, XNACK_MASK and FLAT_SCRATCH are
+// the top of that allocation, so a numbered SGPR that reaches them overwrites them.
+
+#include "analysis/allocation.h"
+#include "rules/common.h"
+
+#include <fmt/format.h>
+
+namespace gcnregs::rules {
+namespace {
+
+using isa::RegisterFile;
+
+/// A kernel's SGPR allocation, and what has to fit into it.
+struct Budget {
+  const Descriptor& descriptor;
+  unsigned allocated;
+  ExtraRegisters extras;
+  unsigned extraSgprs;
+
+  [[nodiscard]] unsigned numbered() const { return allocated - extraSgprs; }
+};
+
+std::optional<Budget> budgetOf(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  if (!kernel.descriptor || !kernel.processor().allocatesSgprs() || exceedsScalarLimit(subject))
+    return std::nullopt;
+  const ExtraRegisters extras = analysis::neededExtras(kernel, subject.analysis.used);
+  return Budget{*kernel.descriptor, analysis::allocationOf(kernel, *kernel.descriptor).sgprs,
+                extras, occupiedSgprs(kernel.processor(), extras)};
+}
+
+/// A special pair that the code uses although its source says that it does not.
+struct Unreserved {
+  std::string_view name;
+  Offset firstUse;
+  Remark advice;
+};
+
+std::vector<Unreserved> unreservedPairs(const Subject& subject) {
+  std::vector<Unreserved> pairs;
+  const std::optional<Declared>& declared = subject.kernel.declared;
+  if (!declared)
+    return pairs;
+  auto check = [&](std::string_view name, bool isReserved, bool isa::Footprint::* used,
+                   Field field) {
+    if (isReserved || !(subject.analysis.used.*used))
+      return;
+    const auto step = std::ranges::find_if(subject.analysis.graph.steps, [&](const auto& step) {
+      return step.instruction->footprint.*used;
+    });
+    pairs.push_back(
+        {name, step->offset, {field, fmt::format("{} is not reserved; set this to 1", name)}});
+  };
+  check("FLAT_SCRATCH", declared->reserved.flatScratch, &isa::Footprint::flatScratch,
+        Field::ReserveFlatScratch);
+  check("VCC", declared->reserved.vcc, &isa::Footprint::vcc, Field::ReserveVcc);
+  return pairs;
+}
+
+Remark neededCount(const Subject& subject, const Budget& budget) {
+  const unsigned extras = subject.kernel.declared ? 0 : budget.extraSgprs;
+  return {Field::Sgprs,
+          fmt::format("{}; the kernel needs {}{}", statedSgprs(subject.kernel, budget.descriptor),
+                      subject.analysis.used.sgprs + extras,
+                      extras == 0 ? "" : " with " + namesOf(budget.extras))};
+}
+
+Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
+  const unsigned written = analysis::launchRegisters(kernel, budget.descriptor).sgprs;
+  // LLVM leaves the inputs that a kernel ignores out of its count, and nobody can change that.
+  const bool isHandWritten = kernel.declared && !kernel.declared->byCompiler;
+  const std::int64_t room = isHandWritten ? kernel.declared->sgprs : budget.allocated;
+  const LaunchInputs& inputs = budget.descriptor.inputs;
+  if (written <= room || inputs.userSgprs > kernel.processor().maxUserSgprs)
+    return {};
+  const std::string preloaded =
+      inputs.preloadedKernargs == 0
+          ? ""
+          : fmt::format(" ({} of them preloaded arguments)", inputs.preloadedKernargs);
+  return {{Field::Sgprs,
+           fmt::format("gets {} at launch, but {} {}; declare {}", counted(written, "SGPR"),
+                       onlyFirst(RegisterFile::Sgpr, room),
+                       isHandWritten ? "declared" : "allocated", written),
+           {{inputs.preloadedKernargs != 0 ? Field::PreloadedKernargs : Field::UserSgprs,
+             fmt::format("the launch writes {}{} and {}", counted(inputs.userSgprs, "user SGPR"),
+                         preloaded, counted(written - inputs.userSgprs, "system SGPR"))}}}};
+}
+
+} // namespace
+
+Drafts sgprOverflow(const Subject& subject) {
+  const std::optional<Budget> budget = budgetOf(subject);
+  const auto reference =
+      budget ? findReferenceFrom(subject, RegisterFile::Sgpr, budget->numbered()) : std::nullopt;
+  if (!budget || !reference)
+    return {};
+  const std::optional<Declared>& declared = subject.kernel.declared;
+  const std::vector<Unreserved> unreserved = unreservedPairs(subject);
+  Draft draft;
+  if (declared && subject.analysis.used.sgprs <= declared->sgprs && !unreserved.empty()) {
+    draft = {unreserved.front().firstUse,
+             fmt::format("uses {}, but its {} allocated SGPRs leave no room for it above s0-s{}",
+                         unreserved.front().name, budget->allocated,
+                         subject.analysis.used.sgprs - 1)};
+  } else {
+    const std::string rest = budget->extraSgprs == 0
+                                 ? "allocated"
+                                 : fmt::format("free of the {} allocated, below {}",
+                                               budget->allocated, namesOf(budget->extras));
+    draft = {reference->offset,
+             fmt::format("references {}, but {} {}", reference->name,
+                         onlyFirst(RegisterFile::Sgpr, budget->numbered()), rest),
+             {neededCount(subject, *budget)}};
+  }
+  for (const Unreserved& pair : unreserved)
+    draft.notes.push_back(pair.advice);
+  return {draft};
+}
+
+Drafts undeclaredScalarRegisters(const Subject& subject) {
+  const std::optional<Budget> budget = budgetOf(subject);
+  const unsigned referenced = subject.analysis.used.sgprs;
+  if (!budget || referenced > budget->numbered())
+    return {};
+  Drafts drafts;
+  const Kernel& kernel = subject.kernel;
+  // A binary is not held to its encoded count: AMDGPUUsage has gfx9 round that field down.
+  if (kernel.declared && referenced >= analysis::launchRegisters(kernel, budget->descriptor).sgprs)
+    if (const auto reference = findReferenceFrom(subject, RegisterFile::Sgpr,
+                                                 static_cast<unsigned>(kernel.declared->sgprs)))
+      drafts.push_back(
+          {reference->offset,
+           fmt::format("references {}, but {} declared; it fits only because more "
+                       "are allocated",
+                       reference->name, onlyFirst(RegisterFile::Sgpr, kernel.declared->sgprs)),
+           {neededCount(subject, *budget)}});
+  if (drafts.empty())
+    drafts = undeclaredAtLaunch(kernel, *budget);
+  for (const Unreserved& pair : unreservedPairs(subject))
+    drafts.push_back({pair.firstUse,
+                      fmt::format("uses {}, which is not reserved; it fits only because the "
+                                  "allocation has room to spare",
+                                  pair.name),
+                      {pair.advice}});
+  return drafts;
+}
+
+} // namespace gcnregs::rules

@@ -1,0 +1,124 @@
+// VGPRs and AGPRs against the allocation. On gfx908 one count sizes two files. From gfx90a on
+// there is one file, and a0 is the register at accum_offset.
+
+#include "analysis/allocation.h"
+#include "rules/common.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/BitVector.h>
+
+namespace gcnregs::rules {
+namespace {
+
+using isa::RegisterFile;
+
+/// The descriptor, if the kernel has a fixed allocation that can be judged.
+const Descriptor* fixedAllocation(const Subject& subject) {
+  const std::optional<Descriptor>& descriptor = subject.kernel.descriptor;
+  if (!descriptor || descriptor->dynamicVgprs || exceedsVectorLimit(subject))
+    return nullptr;
+  return &*descriptor;
+}
+
+Remark neededCount(const Subject& subject, const Descriptor& descriptor) {
+  const isa::Footprint& used = subject.analysis.used;
+  const unsigned span = analysis::vectorSpan(descriptor, used);
+  std::string reason;
+  if (span > used.vgprs && descriptor.accumOffset)
+    reason = fmt::format(" (accum_offset {} + {})", *descriptor.accumOffset,
+                         counted(used.agprs, "AGPR"));
+  else if (span > used.vgprs)
+    reason = " (the one count sizes the AGPR file too)";
+  return {Field::Vgprs,
+          fmt::format("{}; the kernel needs {}{}", statedVgprs(subject.kernel, descriptor),
+                      span - std::min(span, descriptor.sharedVgprs), reason)};
+}
+
+/// The first VGPR, or failing that AGPR, that lies beyond `count` vector registers.
+Drafts beyond(const Subject& subject, const Descriptor& descriptor, RegisterFile file,
+              unsigned count, std::string_view predicate) {
+  if (file == RegisterFile::Agpr)
+    count -= std::min(count, descriptor.accumOffset.value_or(0));
+  const std::optional<Reference> reference = findReferenceFrom(subject, file, count);
+  if (!reference)
+    return {};
+  return {
+      {reference->offset,
+       fmt::format("references {}, but {} {}", reference->name, onlyFirst(file, count), predicate),
+       {neededCount(subject, descriptor)}}};
+}
+
+} // namespace
+
+Drafts vgprOverflow(const Subject& subject) {
+  const Descriptor* descriptor = fixedAllocation(subject);
+  if (descriptor == nullptr)
+    return {};
+  return beyond(subject, *descriptor, RegisterFile::Vgpr,
+                analysis::allocationOf(subject.kernel, *descriptor).vgprs, "allocated");
+}
+
+Drafts agprOverflow(const Subject& subject) {
+  const Descriptor* descriptor = fixedAllocation(subject);
+  if (descriptor == nullptr)
+    return {};
+  const unsigned allocated = analysis::allocationOf(subject.kernel, *descriptor).vgprs;
+  if (subject.analysis.used.vgprs > allocated) // vgpr-overflow asks for the same change.
+    return {};
+  return beyond(subject, *descriptor, RegisterFile::Agpr, allocated, "allocated");
+}
+
+Drafts agprOverlap(const Subject& subject) {
+  const Descriptor* descriptor = fixedAllocation(subject);
+  const isa::Footprint& used = subject.analysis.used;
+  if (descriptor == nullptr || !descriptor->accumOffset || used.agprs == 0 ||
+      used.vgprs <= *descriptor->accumOffset)
+    return {};
+  const unsigned base = *descriptor->accumOffset;
+  llvm::BitVector taken(std::max<unsigned>(base + used.agprs, used.vgprs));
+  for (const analysis::Step& step : subject.analysis.graph.steps)
+    for (const isa::Operand& operand : step.instruction->operands)
+      if (operand.registers.file == RegisterFile::Agpr)
+        taken.set(base + operand.registers.first, base + operand.registers.end());
+
+  const auto vgpr =
+      findReference(subject, RegisterFile::Vgpr, [&](unsigned index) { return taken[index]; });
+  const auto agpr = findReference(subject, RegisterFile::Agpr, [&](unsigned index) {
+    return vgpr && base + index == vgpr->index;
+  });
+  if (!vgpr || !agpr)
+    return {};
+  const unsigned total = vectorRegisterTotal(subject.kernel.processor(), used.vgprs, used.agprs);
+  return {{vgpr->offset,
+           fmt::format("references {} and {}, which are the same register", vgpr->name, agpr->name),
+           {{agpr->offset, fmt::format("{} is referenced here", agpr->name)},
+            {Field::AccumOffset,
+             fmt::format("accum_offset is {}; the kernel needs {}, and {} VGPRs in all", base,
+                         total - used.agprs, total)}}}};
+}
+
+Drafts undeclaredVectorRegisters(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  const Descriptor* descriptor = fixedAllocation(subject);
+  if (descriptor == nullptr || analysis::vectorSpan(*descriptor, subject.analysis.used) >
+                                   analysis::allocationOf(kernel, *descriptor).vgprs)
+    return {};
+  const unsigned declared =
+      (kernel.declared ? static_cast<unsigned>(kernel.declared->vgprs) : descriptor->vgprs) +
+      descriptor->sharedVgprs;
+  for (const RegisterFile file : {RegisterFile::Vgpr, RegisterFile::Agpr})
+    if (Drafts drafts = beyond(subject, *descriptor, file, declared,
+                               "declared; it fits only because the allocation is rounded up");
+        !drafts.empty())
+      return drafts;
+
+  const unsigned written = analysis::launchRegisters(kernel, *descriptor).vgprs;
+  if (written <= std::max(declared, 1U) || (kernel.declared && kernel.declared->byCompiler))
+    return {};
+  return {{Field::Vgprs,
+           fmt::format("gets work-item ids in v0-v{} at launch, but {} declared; declare {}",
+                       written - 1, onlyFirst(RegisterFile::Vgpr, declared), written),
+           {{Field::WorkitemIds, fmt::format("{} ids are asked for here", written)}}}};
+}
+
+} // namespace gcnregs::rules

@@ -1,0 +1,131 @@
+// How many waves fit a compute unit: enough for one workgroup, and no fewer than need be.
+
+#include "analysis/allocation.h"
+#include "rules/common.h"
+
+#include <fmt/format.h>
+
+namespace gcnregs::rules {
+namespace {
+
+/// Why a workgroup of `size` work-items cannot be resident, if it cannot.
+std::optional<Draft> doesNotFit(const Subject& subject, std::uint64_t size, Field field,
+                                std::string_view verb) {
+  const Kernel& kernel = subject.kernel;
+  const Processor& processor = kernel.processor();
+  if (size > processor.maxWorkgroupSize)
+    return Draft{field, fmt::format("{} workgroups of {} work-items, but {} runs at most {}", verb,
+                                    size, processor.name, processor.maxWorkgroupSize)};
+  if (!kernel.descriptor || kernel.descriptor->splitWorkgroups || exceedsVectorLimit(subject))
+    return std::nullopt;
+  Resources resources = analysis::resourcesOf(kernel, *kernel.descriptor);
+  resources.workgroupSize = static_cast<unsigned>(size);
+  const unsigned largest = largestWorkgroup(processor, resources);
+  if (size <= largest)
+    return std::nullopt;
+  return Draft{
+      field,
+      fmt::format("{} workgroups of {} work-items, but with {} VGPRs per wave at most {} fit", verb,
+                  size, allocatedVgprs(processor, kernel.waveSize, resources.vgprs), largest),
+      {{Field::Vgprs, fmt::format("{}; {} work-items fit with at most {}",
+                                  statedVgprs(kernel, *kernel.descriptor), size,
+                                  vgprsForWorkgroup(processor, resources))}}};
+}
+
+/// The least that the kernel could ask for, as a descriptor would encode it.
+struct Need {
+  unsigned vgprs = 0;
+  unsigned sgprs = 0; ///< Numbered ones.
+  Resources resources;
+};
+
+Need needOf(const Subject& subject, const Descriptor& descriptor) {
+  const Kernel& kernel = subject.kernel;
+  const Processor& processor = kernel.processor();
+  const isa::Footprint& used = subject.analysis.used;
+  const RegisterCounts launch = analysis::launchRegisters(kernel, descriptor);
+  Need need{
+      std::max(launch.vgprs, std::min(analysis::vectorSpan(descriptor, used),
+                                      vectorRegisterTotal(processor, used.vgprs, used.agprs))),
+      std::max<unsigned>(launch.sgprs, used.sgprs), analysis::resourcesOf(kernel, descriptor)};
+  // A binary does not say which extras its author meant to reserve, so all are granted.
+  const ExtraRegisters extras =
+      kernel.declared ? kernel.declared->reserved : ExtraRegisters{true, true, true};
+  need.resources.vgprs = std::min(need.vgprs, descriptor.vgprs);
+  need.resources.sgprs = std::min(
+      encodedSgprs(processor, need.sgprs + occupiedSgprs(processor, extras)), descriptor.sgprs);
+  return need;
+}
+
+} // namespace
+
+Drafts launchLimit(const Subject& subject) {
+  const Metadata& metadata = subject.kernel.metadata;
+  if (!metadata.requiredWorkgroupSize)
+    return {};
+  const std::uint64_t size = *metadata.requiredWorkgroupSize;
+  if (auto draft = doesNotFit(subject, size, Field::MetadataRequiredWorkgroupSize, "requires"))
+    return {*draft};
+  const std::uint64_t maximum = metadata.maxWorkgroupSize.value_or(0);
+  if (maximum == 0 || size <= maximum)
+    return {};
+  return {
+      {Field::MetadataRequiredWorkgroupSize,
+       fmt::format("requires workgroups of {} work-items, but allows at most {}", size, maximum),
+       {{Field::MetadataMaxWorkgroupSize,
+         fmt::format(".max_flat_workgroup_size must be at least {}", size)}}}};
+}
+
+Drafts oversizedWorkgroup(const Subject& subject) {
+  const Metadata& metadata = subject.kernel.metadata;
+  // With a required size, no launch of the maximum size can happen.
+  if (!metadata.maxWorkgroupSize || metadata.requiredWorkgroupSize)
+    return {};
+  const auto draft =
+      doesNotFit(subject, *metadata.maxWorkgroupSize, Field::MetadataMaxWorkgroupSize, "allows");
+  return draft ? Drafts{*draft} : Drafts();
+}
+
+Drafts overDeclared(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  if (!kernel.descriptor || kernel.descriptor->dynamicVgprs || !subject.analysis.isExact() ||
+      exceedsVectorLimit(subject) || exceedsScalarLimit(subject))
+    return {};
+  const Processor& processor = kernel.processor();
+  const Descriptor& descriptor = *kernel.descriptor;
+  const Need need = needOf(subject, descriptor);
+  const Resources stated = analysis::resourcesOf(kernel, descriptor);
+  const unsigned waves = occupancyOf(processor, stated).wavesPerSimd;
+  const unsigned possible = occupancyOf(processor, need.resources).wavesPerSimd;
+  if (possible <= waves)
+    return {};
+
+  auto costsWaves = [&](unsigned Resources::* count) {
+    Resources mixed = need.resources;
+    mixed.*count = stated.*count;
+    return occupancyOf(processor, mixed).wavesPerSimd < possible;
+  };
+  const std::string cost =
+      fmt::format("which cuts occupancy from {} to {} per SIMD", possible, counted(waves, "wave"));
+  const Remark sgprAdvice{Field::Sgprs, fmt::format("{}; the kernel needs {} and its extras",
+                                                    statedSgprs(kernel, descriptor), need.sgprs)};
+  if (!costsWaves(&Resources::vgprs))
+    return {
+        {Field::Sgprs, fmt::format("asks for more SGPRs than it uses, {}", cost), {sgprAdvice}}};
+
+  Draft draft{Field::Vgprs,
+              fmt::format("asks for {} VGPRs but needs {}, {}; up to {} would keep all {}",
+                          kernel.declared ? kernel.declared->vgprs : descriptor.vgprs, need.vgprs,
+                          cost, vgprsForWaves(processor, kernel.waveSize, possible), possible)};
+  const isa::Footprint& used = subject.analysis.used;
+  const unsigned accumOffset =
+      vectorRegisterTotal(processor, std::max<unsigned>(used.vgprs, 1), 1) - 1;
+  if (descriptor.accumOffset > accumOffset)
+    draft.notes.push_back(
+        {Field::AccumOffset, fmt::format("accum_offset can then be {}", accumOffset)});
+  if (costsWaves(&Resources::sgprs))
+    draft.notes.push_back(sgprAdvice);
+  return {draft};
+}
+
+} // namespace gcnregs::rules

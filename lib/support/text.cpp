@@ -1,0 +1,25 @@
+#include "support/text.h"
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Demangle/Demangle.h>
+
+#include <algorithm>
+
+namespace gcnregs {
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+std::string demangled(std::string_view symbol) {
+  return symbol.starts_with("_Z") ? llvm::demangle(symbol) : std::string(symbol);
+}
+
+std::string_view nearestName(std::string_view name, std::span<const std::string_view> candidates) {
+  const llvm::StringRef start = llvm::StringRef(name).take_front(100);
+  return std::ranges::min(candidates, {}, [&](std::string_view candidate) {
+    return start.edit_distance_insensitive(candidate);
+  });
+}
+
+} // namespace gcnregs

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace gcnregs {
+
+/// "1 VGPR", "8 VGPRs".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// A C++ symbol as its author wrote it. Any other name stays as it is.
+std::string demangled(std::string_view symbol);
+
+/// The candidate that takes the fewest edits to reach, ignoring case; of equals, the first.
+std::string_view nearestName(std::string_view name, std::span<const std::string_view> candidates);
+
+} // namespace gcnregs

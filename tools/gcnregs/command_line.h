@@ -1,0 +1,60 @@
+#pragma once
+
+// A thin face on CLI11, whose header is too heavy to include in every command's file.
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace CLI { // NOLINT(readability-identifier-naming)
+class App;
+} // namespace CLI
+
+namespace gcnregs::tool {
+
+enum class ExitCode : unsigned char { Success, Findings, NotChecked };
+
+/// Declares a subcommand's arguments. `names` is "-d,--device", or "PATH" for a positional one.
+/// The variables must live until the subcommand has run.
+class Arguments {
+public:
+  explicit Arguments(CLI::App& app) : app(app) {}
+
+  void flag(const std::string& names, bool& value, const std::string& help);
+  void text(const std::string& names, const std::string& label, std::string& value,
+            const std::string& help);
+  /// May be repeated.
+  void list(const std::string& names, const std::string& label, std::vector<std::string>& values,
+            const std::string& help);
+  void number(const std::string& names, std::optional<unsigned>& value, const std::string& help,
+              unsigned least = 0);
+  /// The first choice is the default.
+  void choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
+              const std::string& help);
+  void require(const std::string& name);
+
+private:
+  CLI::App& app;
+};
+
+class Command {
+public:
+  virtual ~Command() = default;
+  virtual void declare(Arguments& arguments) = 0;
+  /// Throws `Error` for what the user has to put right.
+  virtual ExitCode run() = 0;
+};
+
+struct Subcommand {
+  const char* name;
+  const char* summary;
+  std::unique_ptr<Command> (*create)();
+};
+
+/// Parses the command line, and runs the subcommand that it names.
+ExitCode dispatch(std::span<const Subcommand> subcommands, int argc, char** argv);
+
+} // namespace gcnregs::tool

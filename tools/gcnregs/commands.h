@@ -1,0 +1,15 @@
+#pragma once
+
+#include "command_line.h"
+
+namespace gcnregs::tool {
+
+// Each is in the file of its name.
+std::unique_ptr<Command> checkCommand();
+std::unique_ptr<Command> reportCommand();
+std::unique_ptr<Command> infoCommand();
+std::unique_ptr<Command> limitsCommand();
+std::unique_ptr<Command> listCommand();
+std::unique_ptr<Command> explainCommand();
+
+} // namespace gcnregs::tool

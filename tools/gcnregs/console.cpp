@@ -1,0 +1,43 @@
+#include "console.h"
+
+#include "output/terminal.h"
+
+#include <llvm/Support/Process.h>
+
+namespace gcnregs::tool {
+namespace {
+
+void print(output::Style style, llvm::StringRef label, std::string_view message) {
+  llvm::outs().flush();
+  llvm::errs() << "gcnregs: ";
+  output::writeStyled(llvm::errs(), style, label);
+  llvm::errs() << output::printable(message) << '\n';
+  llvm::errs().flush();
+}
+
+} // namespace
+
+void setUpConsole() {
+  const bool mayColour = llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  llvm::outs().enable_colors(mayColour && llvm::outs().has_colors());
+  llvm::errs().enable_colors(mayColour && llvm::errs().has_colors());
+  llvm::outs().SetBufferSize(size_t{1} << 16);
+  llvm::errs().SetBufferSize(size_t{1} << 12);
+}
+
+void printError(std::string_view message) { print(output::Style::Error, "error: ", message); }
+
+void printNote(std::string_view message) { print(output::Style::Note, "note: ", message); }
+
+bool finishOutput() {
+  llvm::outs().flush();
+  const std::error_code error = llvm::outs().error();
+  llvm::outs().clear_error();
+  if (error)
+    printError("cannot write the output: " + error.message());
+  llvm::errs().flush();
+  llvm::errs().clear_error();
+  return !error;
+}
+
+} // namespace gcnregs::tool

@@ -1,0 +1,33 @@
+#include "commands.h"
+#include "console.h"
+
+#include <array>
+#include <exception>
+
+namespace gcnregs::tool {
+namespace {
+
+constexpr auto kSubcommands = std::to_array<Subcommand>({
+    {"check", "Find faults in the register use of kernels", checkCommand},
+    {"report", "Show each kernel's registers and occupancy", reportCommand},
+    {"info", "Describe a device or an architecture", infoCommand},
+    {"limits", "Give a device's register limits", limitsCommand},
+    {"list", "List the known devices", listCommand},
+    {"explain", "Explain a rule, or list the rules", explainCommand},
+});
+
+ExitCode run(int argc, char** argv) {
+  setUpConsole();
+  ExitCode code = ExitCode::NotChecked;
+  try {
+    code = dispatch(kSubcommands, argc, argv);
+  } catch (const std::exception& error) {
+    printError(error.what());
+  }
+  return finishOutput() ? code : ExitCode::NotChecked;
+}
+
+} // namespace
+} // namespace gcnregs::tool
+
+int main(int argc, char** argv) { return static_cast<int>(gcnregs::tool::run(argc, argv)); }

@@ -1,0 +1,111 @@
+#include "reading.h"
+
+#include "console.h"
+#include "driver/selection.h"
+#include "driver/walk.h"
+#include "output/findings.h"
+#include "query.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Threading.h>
+
+namespace gcnregs::tool {
+namespace {
+
+Definition parseDefinition(llvm::StringRef text) {
+  const auto [name, number] = text.split('=');
+  Definition definition{name.str()};
+  if (name.empty() || (text.contains('=') && number.getAsInteger(0, definition.value)))
+    throw Error("-D takes NAME=VALUE with a whole number, not '" + text.str() + "'");
+  return definition;
+}
+
+std::unique_ptr<llvm::MemoryBuffer> readStandardInput() {
+  auto buffer = llvm::MemoryBuffer::getSTDIN();
+  if (!buffer)
+    throw Error("standard input cannot be read: " + buffer.getError().message());
+  return std::move(*buffer);
+}
+
+std::string describe(const Unchecked& input) {
+  return (input.file.empty() ? "" : output::pathOf(input.file, input.member) + ": ") + input.reason;
+}
+
+} // namespace
+
+void Reading::declare(Arguments& arguments) {
+  arguments.text("-d,--device,--mcpu", "NAME", device,
+                 "Assemble sources for this device, and of binaries read only its code");
+  arguments.list("-I", "DIR", options.includeDirectories, "Look for included files here");
+  arguments.list("-D,--defsym", "NAME=VALUE", definitions, "Define a symbol");
+  arguments.number("--wave-size", waveSize, "32 or 64, for code that does not say");
+  arguments.text("--kernel", "REGEX", options.kernelPattern, "Only kernels whose name matches");
+  arguments.number("-j,--jobs", jobs, "Worker processes (default: one per core)", 1);
+  arguments.number("--timeout", timeout, "Seconds allowed for one source or code object", 1);
+  arguments.number("--max-memory", memory, "MiB allowed for one worker", 16);
+  arguments.flag("-v,--verbose", verbose, "Say what was skipped, and why");
+}
+
+void Reading::resolveOptions() {
+  if (!device.empty())
+    options.device = deviceNamed(device).target;
+  else if (const std::string name = llvm::sys::Process::GetEnv("GCNREGS_DEVICE").value_or("");
+           !name.empty())
+    options.fallbackDevice = deviceNamed(name).target;
+  for (const std::string& definition : definitions)
+    options.definitions.push_back(parseDefinition(definition));
+  if (waveSize && waveSize != 32 && waveSize != 64)
+    throw Error("--wave-size is 32 or 64");
+  options.waveSize = waveSize.value_or(0);
+  const driver::Selection validated(options);
+}
+
+driver::WorkerLimits Reading::workerLimits() const {
+  constexpr unsigned kMostWorkers = 256;
+  driver::WorkerLimits limits;
+  limits.workers =
+      std::min(jobs ? *jobs : llvm::hardware_concurrency().compute_thread_count(), kMostWorkers);
+  if (timeout)
+    limits.timeout = std::chrono::seconds(*timeout);
+  if (memory)
+    limits.memoryBytes = std::uint64_t{*memory} << 20;
+  return limits;
+}
+
+Result Reading::read(const std::vector<std::string>& paths) {
+  resolveOptions();
+  const auto shared = std::make_shared<const Options>(options);
+  Result total;
+  std::vector<driver::Input> inputs;
+  std::unique_ptr<llvm::MemoryBuffer> standardInput;
+  for (const std::string& path : paths) {
+    if (path == "-") {
+      if (!standardInput)
+        standardInput = readStandardInput();
+      inputs.push_back({"<stdin>", shared, true, standardInput->getBuffer()});
+    } else if (llvm::sys::fs::is_directory(path)) {
+      for (std::string& file : driver::filesBelow(path, total.failures))
+        inputs.push_back({std::move(file), shared, false});
+    } else {
+      inputs.push_back({path, shared});
+    }
+  }
+  for (Result& result : driver::runInWorkers(inputs, workerLimits(), [](size_t, size_t) {}))
+    total.append(std::move(result));
+
+  if (total.kernels.empty() && total.findings.empty() && total.failures.empty())
+    total.failures.push_back({"", "",
+                              options.kernelPattern.empty() || total.codeObjects == 0
+                                  ? "no AMD GPU kernel was found, so nothing was checked"
+                                  : "no kernel matches '" + options.kernelPattern + "'"});
+  if (verbose || total.codeObjects == 0)
+    for (const Unchecked& input : total.skipped)
+      printNote("skipped " + describe(input));
+  for (const Unchecked& input : total.failures)
+    printError(describe(input));
+  return total;
+}
+
+} // namespace gcnregs::tool
