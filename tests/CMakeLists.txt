@@ -1,0 +1,20 @@
+find_package(doctest 2 CONFIG REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${sources})
+gcnregs_configure_target(unit_tests)
+gcnregs_use_llvm(unit_tests)
+target_link_libraries(unit_tests PRIVATE gcnregs_library doctest::doctest)
+target_compile_definitions(unit_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_compile_options(unit_tests PRIVATE -O0) # They run in less time than optimising them takes.
+add_test(NAME unit COMMAND unit_tests)
+
+file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM module)
+  string(REPLACE test_ "" name ${module})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GCNREGS=$<TARGET_FILE:gcnregs>")
+endforeach()

@@ -44,6 +44,7 @@ public:
   FlowGraph build() {
     entries.push_back(kernel.entry);
     if (kernel.descriptor && kernel.descriptor->inputs.preloadedKernargs != 0 &&
+        kernel.processor().preloadSkipsPrologue &&
         code.functionAt(kernel.entry + kPreloadEntry) == code.functionAt(kernel.entry))
       entries.push_back(kernel.entry + kPreloadEntry);
     for (const Offset entry : entries)

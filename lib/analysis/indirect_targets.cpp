@@ -7,6 +7,7 @@
 
 #include "analysis/known_values.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 
 #include <bitset>
@@ -138,9 +139,10 @@ private:
   [[nodiscard]] bool isComputed(const Step& jump) const {
     const Registers address = jump.instruction->sources[0].registers;
     const Offset start = kernel.code->functionAt(jump.offset)->start;
-    for (auto at = static_cast<size_t>(&jump - graph.steps.data());
-         at-- > 0 && graph.steps[at].offset >= start;) {
-      const isa::Instruction& instruction = *graph.steps[at].instruction;
+    for (const Step& step : llvm::reverse(llvm::ArrayRef(graph.steps.data(), &jump))) {
+      if (step.offset < start)
+        break;
+      const isa::Instruction& instruction = *step.instruction;
       if (instruction.operands.empty() || instruction.operands.front().access == isa::Access::Read)
         continue;
       const Registers result = instruction.operands.front().registers;

@@ -57,8 +57,8 @@ void KnownValues::set(isa::Registers registers, std::optional<std::uint64_t> val
   // A lane keeps its value through other writes, since compilers spill and reload whole VGPRs.
   if (!isScalar(registers.file))
     return;
-  for (std::uint16_t index = registers.first; index < registers.end(); ++index) {
-    store({registers.file, 0, index}, value);
+  for (unsigned index = registers.first; index < registers.end(); ++index) {
+    store({registers.file, 0, static_cast<std::uint16_t>(index)}, value);
     if (value)
       *value >>= 32;
   }

@@ -70,7 +70,7 @@ void applyVgprBanks(FlowGraph& graph, isa::Decoder& decoder) {
     VgprBanks banks = atStart[id];
     for (unsigned index = graph.blocks[id].firstStep; index < graph.blocks[id].endStep; ++index) {
       Step& step = graph.steps[index];
-      step.instruction = &decoder.withBanks(*step.instruction, banks);
+      step.instruction = decoder.withBanks(step.instruction, banks);
       banks = after(step, banks);
     }
   }

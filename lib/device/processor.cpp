@@ -56,6 +56,7 @@ constexpr Hardware kCdna2 = derive(kCdna1, [](Hardware& h) {
   h.wave64 = {512, 8, 8};
   h.maxWavesPerSimd = 8;
   h.unifiedRegisterFile = h.packedWorkitemId = h.kernargPreload = h.alignedVgprTuples = true;
+  h.preloadSkipsPrologue = true; // GCNSubtarget::needsKernArgPreloadProlog
 });
 constexpr Hardware kCdna3 = derive(kCdna2, [](Hardware& h) { h.architectedFlatScratch = true; });
 constexpr Hardware kCdna4 = derive(kCdna3, [](Hardware& h) {

@@ -15,6 +15,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// A worker is handed jobs ahead of time, since waking it for each costs more than a small job.
+constexpr size_t kLongestQueue = 16;
+
 struct Task {
   Request request;
   size_t place = 0; ///< Among the results of its input.
@@ -22,7 +25,7 @@ struct Task {
 
 struct Slot {
   std::unique_ptr<Worker> worker; ///< Started when it is first needed, and again after a death.
-  std::optional<Task> task;
+  std::deque<Task> tasks;         ///< The first is being worked on.
   Clock::time_point deadline;
 };
 
@@ -40,12 +43,13 @@ public:
   std::vector<Result> run(const Progress& progress) {
     while (done < total) {
       for (Slot& slot : slots)
-        if (!slot.task && !waiting.empty())
-          start(slot);
+        while (!waiting.empty() && slot.tasks.size() <= tasksAhead())
+          handOut(slot);
       progress(done, total);
       awaitAnswers();
     }
     std::vector<Result> results;
+    results.reserve(inputs.size());
     for (size_t index = 0; index < inputs.size(); ++index)
       results.push_back(resultOfInput(inputs[index], std::move(jobs[index])));
     return results;
@@ -59,50 +63,58 @@ private:
     return encode(pipeline.run(inputs[request.input], request.part));
   }
 
-  void start(Slot& slot) {
+  /// Queues shorten towards the end, so that all workers finish together.
+  [[nodiscard]] size_t tasksAhead() const {
+    return std::min(waiting.size() / (8 * slots.size()), kLongestQueue);
+  }
+
+  void handOut(Slot& slot) {
     if (!slot.worker)
       slot.worker = std::make_unique<Worker>(
           [this](std::string_view message) { return answer(message); }, limits.memoryBytes);
-    slot.task = std::move(waiting.front());
+    if (slot.tasks.empty())
+      slot.deadline = Clock::now() + limits.timeout;
+    slot.tasks.push_back(std::move(waiting.front()));
     waiting.pop_front();
-    slot.deadline = Clock::now() + limits.timeout;
-    slot.worker->send(encode(slot.task->request));
+    slot.worker->send(encode(slot.tasks.back().request));
   }
 
   void awaitAnswers() {
     std::vector<pollfd> watched;
     Clock::time_point soonest = Clock::now() + std::chrono::seconds(1);
     for (const Slot& slot : slots) {
-      watched.push_back({slot.task ? slot.worker->descriptor() : -1, POLLIN, 0});
-      if (slot.task)
+      watched.push_back({slot.tasks.empty() ? -1 : slot.worker->descriptor(), POLLIN, 0});
+      if (!slot.tasks.empty())
         soonest = std::min(soonest, slot.deadline);
     }
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(soonest - Clock::now());
     if (poll(watched.data(), watched.size(), std::max(static_cast<int>(wait.count()), 0)) < 0)
       return;
     for (size_t index = 0; index < slots.size(); ++index) {
-      Slot& slot = slots[index];
       const bool hasAnswer = watched[index].revents != 0;
-      if (slot.task && (hasAnswer || Clock::now() >= slot.deadline)) {
-        finish(*slot.task, collect(slot.worker, slot.task->request, hasAnswer));
-        slot.task.reset();
-      }
+      if (Slot& slot = slots[index];
+          hasAnswer || (!slot.tasks.empty() && Clock::now() >= slot.deadline))
+        collect(slot, hasAnswer);
     }
   }
 
-  JobResult collect(std::unique_ptr<Worker>& worker, const Request& request, bool hasAnswer) {
+  void collect(Slot& slot, bool hasAnswer) {
+    const Task task = std::move(slot.tasks.front());
+    slot.tasks.pop_front();
     JobResult job;
     try {
       if (!hasAnswer)
         throw Error(fmt::format("it was not done after {} s; --timeout allows more",
                                 limits.timeout.count()));
-      decode(worker->receive(), job);
+      decode(slot.worker->receive(), job);
     } catch (const Error& error) {
-      worker.reset();
-      job.result.failures.push_back(
-          {inputs[request.input].path, request.part ? request.part->member : "", error.what()});
+      const auto& [input, part] = task.request;
+      job.result.failures.push_back({inputs[input].path, part ? part->member : "", error.what()});
+      waiting.insert(waiting.begin(), slot.tasks.begin(), slot.tasks.end());
+      slot = {};
     }
-    return job;
+    slot.deadline = Clock::now() + limits.timeout;
+    finish(task, std::move(job));
   }
 
   void finish(const Task& task, JobResult job) {

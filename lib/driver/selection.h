@@ -3,8 +3,8 @@
 #include "gcnregs/check.h"
 #include "rules/registry.h"
 
-#include <llvm/Support/Regex.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
 
 namespace gcnregs::driver {
 

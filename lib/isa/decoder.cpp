@@ -128,8 +128,8 @@ Decoder::~Decoder() = default;
 
 const Instruction& Decoder::decode(Bytes bytes) { return implementation->decode(bytes); }
 
-const Instruction& Decoder::withBanks(const Instruction& instruction, VgprBanks banks) {
-  return banks == 0 ? instruction : implementation->withBanks(instruction, banks);
+const Instruction* Decoder::withBanks(const Instruction* instruction, VgprBanks banks) {
+  return banks == 0 ? instruction : &implementation->withBanks(*instruction, banks);
 }
 
 std::string Decoder::print(Bytes bytes) { return implementation->disassembler.print(bytes); }

@@ -21,7 +21,7 @@ public:
   const Instruction& decode(Bytes bytes);
 
   /// The same instruction as it acts under a setting of `s_set_vgpr_msb`.
-  const Instruction& withBanks(const Instruction& instruction, VgprBanks banks);
+  const Instruction* withBanks(const Instruction* instruction, VgprBanks banks);
 
   std::string print(Bytes bytes);
 

@@ -9,7 +9,7 @@
 #include <llvm/Support/MathExtras.h>
 
 // From llvm/lib/Target/AMDGPU/Utils/AMDGPUBaseInfo.h, which LLVM does not install.
-// The test "VGPR banks follow llvm-objdump" fails if these stop matching.
+// test_vgpr_banks_follow_llvm_objdump fails if these stop matching.
 namespace llvm::AMDGPU { // NOLINT(readability-identifier-naming)
 enum class OpName : std::uint8_t;
 OpName getOperandIdxName(std::uint16_t opcode, std::int16_t index);
@@ -26,6 +26,11 @@ const llvm::MCInstrDesc& descriptionOf(const llvm::MCInst& inst) {
 /// The decoder may give more or fewer operands than the description lists.
 unsigned operandCount(const llvm::MCInst& inst) {
   return std::min(inst.getNumOperands(), descriptionOf(inst).getNumOperands());
+}
+
+/// `null` reads as 0.
+bool isNull(llvm::MCRegister reg) {
+  return llvm::StringRef(LlvmTarget::get().registers->getName(reg)).starts_with("SGPR_NULL");
 }
 
 /// Slots go by an operand's role, not its position: a DS store's data is in the second.
@@ -101,7 +106,9 @@ std::array<Source, 2> Describer::sourcesOf(const llvm::MCInst& inst) {
     if (index >= operandCount(inst))
       break;
     const llvm::MCOperand& operand = inst.getOperand(index++);
-    if (operand.isReg())
+    if (operand.isReg() && isNull(operand.getReg()))
+      source.isConstant = true;
+    else if (operand.isReg())
       source.registers = registers(operand.getReg());
     else // A literal that could have been an inline constant decodes as an expression.
       source.isConstant = operand.isExpr() ? operand.getExpr()->evaluateAsAbsolute(source.constant)

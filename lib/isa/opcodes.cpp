@@ -40,8 +40,10 @@ constexpr auto kRows = std::to_array<Row>({
     {"S_SUBB_U32", {.operation = Operation::SubtractBorrow}},
     {"S_AND_B32", {.operation = Operation::And}},
     {"S_SEXT_I32_I16", {.operation = Operation::SignExtend16}},
-    {"S_LOAD_DWORDX2_IMM", {.operation = Operation::ScalarLoad}},
-    {"S_LOAD_B64_IMM", {.operation = Operation::ScalarLoad}},
+    {"S_LOAD_DWORDX2_SGPR_IMM", {}}, // It has a third source.
+    {"S_LOAD_B64_SGPR_IMM", {}},
+    {"S_LOAD_DWORDX2_", {.operation = Operation::ScalarLoad}},
+    {"S_LOAD_B64_", {.operation = Operation::ScalarLoad}},
     {"V_WRITELANE_B32", {.operation = Operation::WriteLane}},
     {"V_READLANE_B32", {.operation = Operation::ReadLane}},
     {"S_SET_VGPR_MSB", {.operation = Operation::SetVgprBanks}},

@@ -125,8 +125,10 @@ Drafts undeclaredScalarRegisters(const Subject& subject) {
     return {};
   Drafts drafts;
   const Kernel& kernel = subject.kernel;
+  if (analysis::launchRegisters(kernel, budget->descriptor).sgprs > referenced)
+    drafts = undeclaredAtLaunch(kernel, *budget);
   // A binary is not held to its encoded count: AMDGPUUsage has gfx9 round that field down.
-  if (kernel.declared && referenced >= analysis::launchRegisters(kernel, budget->descriptor).sgprs)
+  if (drafts.empty() && kernel.declared)
     if (const auto reference = findReferenceFrom(subject, RegisterFile::Sgpr,
                                                  static_cast<unsigned>(kernel.declared->sgprs)))
       drafts.push_back(
@@ -135,8 +137,6 @@ Drafts undeclaredScalarRegisters(const Subject& subject) {
                        "are allocated",
                        reference->name, onlyFirst(RegisterFile::Sgpr, kernel.declared->sgprs)),
            {neededCount(subject, *budget)}});
-  if (drafts.empty())
-    drafts = undeclaredAtLaunch(kernel, *budget);
   for (const Unreserved& pair : unreservedPairs(subject))
     drafts.push_back({pair.firstUse,
                       fmt::format("uses {}, which is not reserved; it fits only because the "

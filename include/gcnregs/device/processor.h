@@ -45,6 +45,7 @@ struct Hardware {
   bool architectedFlatScratch = false;
   bool packedWorkitemId = false;
   bool kernargPreload = false;
+  bool preloadSkipsPrologue = false; ///< Firmware that preloads enters the code 256 bytes in.
   bool alignedVgprTuples = false;
   bool workgroupIdInTtmp = false;
   bool workgroupProcessors = false; ///< A kernel chooses between WGP mode and CU mode.

@@ -77,7 +77,9 @@ void Diagnostics::addCaller(Position call) {
 }
 
 void Diagnostics::addError(Position position, std::string message) {
-  if (assembly.errors.size() >= kMostErrors)
+  // An .if that fails stays open, so this one only repeats an earlier error.
+  const bool isEcho = !assembly.errors.empty() && message == "unmatched .ifs or .elses";
+  if (isEcho || assembly.errors.size() >= kMostErrors)
     return;
   const llvm::StringRef line = position ? assembly.sources.lineAt(position) : "";
   if (seen.emplace(line.str(), message).second)

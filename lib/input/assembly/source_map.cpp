@@ -157,7 +157,10 @@ Place SourceMap::placeOf(Position position) {
     if (const auto found = expansions.find(position.buffer); found != expansions.end()) {
       place.context.push_back(noteFor(position, found->second));
       position = found->second.call;
-    } else if ((position = positionOf(sources->getParentIncludeLoc(position.buffer)))) {
+      continue;
+    }
+    position = positionOf(sources->getParentIncludeLoc(position.buffer));
+    if (position) {
       // LLVM records the end of the directive, which may be the start of the next line.
       const llvm::StringRef before = textFrom({position.buffer, 0}).take_front(position.offset);
       position.offset = static_cast<unsigned>(

@@ -118,7 +118,7 @@ void CodeObject::readKernels(const Target& target) {
     kernels.push_back(std::move(kernel));
   }
   std::ranges::stable_sort(kernels, {}, &Kernel::entry);
-  code = image.code(std::move(entries));
+  code = image.code(entries);
 }
 
 // With no descriptor, each function, global label and start of a section stands for a kernel.
@@ -128,7 +128,7 @@ void CodeObject::readBareCode(const Target& target, unsigned waveSize) {
     if (!symbol.name.empty() && symbol.type != STT_OBJECT && isInCode(image.placeOf(symbol)) &&
         (symbol.isGlobal || symbol.type == STT_FUNC || symbol.offset == 0))
       entries.push_back({symbol.name.str(), static_cast<Offset>(image.placeOf(symbol))});
-  code = image.code(std::move(entries));
+  code = image.code(entries);
   for (const Function& function : code.functions) {
     const Bytes bytes = code.bytes.subspan(function.start, function.limit - function.start);
     if (isa::sizeWithoutPadding(bytes) == 0)

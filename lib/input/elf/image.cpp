@@ -19,7 +19,7 @@ constexpr std::uint64_t kLargestCode = 1U << 30;
 
 /// Made-up places for what a relocatable file leaves to the linker.
 constexpr std::int64_t kUndefinedPlace = -(1 << 30);
-constexpr std::int64_t kLastTableSlot = -4096;
+constexpr std::int64_t kFirstTableSlot = kLargestCode; // gfx1250 takes the distance as unsigned.
 constexpr std::int64_t kDataSpacing = std::int64_t{1} << 32;
 
 std::int64_t plus(std::int64_t place, std::uint64_t distance) {
@@ -93,7 +93,7 @@ void Image::apply(const ElfFile::Relocation& relocation) {
   if (type == R_AMDGPU_GOTPCREL || type == R_AMDGPU_GOTPCREL32_LO ||
       type == R_AMDGPU_GOTPCREL32_HI) {
     // The two halves of an address may use different slots, since only the low one tells.
-    const std::int64_t slot = kLastTableSlot - (8 * std::ssize(pointers));
+    const std::int64_t slot = kFirstTableSlot + (8 * std::ssize(pointers));
     pointers[slot] = target;
     target = slot;
   }
@@ -155,15 +155,15 @@ std::pair<unsigned, std::uint64_t> Image::sectionAt(Offset offset) const {
   return {section, offset - starts[section]};
 }
 
-Code Image::code(std::vector<Function> kernels) const {
+Code Image::code(std::span<const Function> kernels) const {
   // Of several names for one place the first is kept: kernel, function, section.
   struct Start {
     Function function;
     bool isKernel = false;
   };
   std::map<Offset, Start> found;
-  for (Function& kernel : kernels)
-    found.try_emplace(kernel.start, std::move(kernel), true);
+  for (const Function& kernel : kernels)
+    found.try_emplace(kernel.start, kernel, true);
   for (const ElfFile::Symbol& symbol : file.symbols) {
     if (symbol.section == 0 || !file.sections[symbol.section].isCode())
       continue;

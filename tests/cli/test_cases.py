@@ -1,0 +1,50 @@
+"""The pairs in tests/data/cases, and the samples."""
+
+from support import DATA, ROOT, Case, assemble, lines_of, run, run_json, table
+
+RULES = [line.split()[0] for line in run("explain").stdout.splitlines()[1:]]
+CASES = [case for case in table("cases/cases.tsv") if case["rule"] in RULES]
+
+
+def check(path):
+    return run_json("check", path)["findings"]
+
+
+class Cases(Case):
+    def test_each_fault_gets_its_rule_at_its_line(self):
+        self.assertEqual(len(CASES), 15)
+        for case in CASES:
+            with self.subTest(case["case"]):
+                findings = check(DATA / "cases" / case["case"] / "bad.s")
+                self.assertEqual({finding["rule"] for finding in findings}, {case["rule"]})
+                self.assertIn(case["line"], map(str, lines_of(findings[0])))
+
+    def test_each_repair_is_silent(self):
+        for case in table("cases/cases.tsv"):
+            with self.subTest(case["case"]):
+                self.assertEqual(check(DATA / "cases" / case["case"] / "good.s"), [])
+
+    def test_a_fault_is_found_in_the_object_too(self):
+        # Only a source says what was declared.
+        for case in CASES:
+            if case["rule"] not in ("assembler", "undeclared-register"):
+                with self.subTest(case["case"]):
+                    source = DATA / "cases" / case["case"] / "bad.s"
+                    flags = ["-mattr=+wavefrontsize32"] if "wave32" in case["case"] else []
+                    built = assemble(source, self.folder / "k.o", case["target"], *flags)
+                    self.assertEqual({finding["rule"] for finding in check(built)}, {case["rule"]})
+
+    def test_only_the_broken_sample_has_a_finding(self):
+        findings = check(ROOT / "samples")
+        self.assertEqual(
+            [(finding["location"]["file"], finding["rule"]) for finding in findings],
+            [(str(ROOT / "samples/copy_broken.s"), "vgpr-overflow")],
+        )
+
+    def test_each_rule_has_a_page(self):
+        for rule in RULES:
+            page = run("explain", rule).stdout
+            self.assertTrue(page.startswith(f"## {rule}\n"))
+            self.assertIn("```", page)
+            self.assertIn("Fix: ", page)
+        self.assert_refused(run("explain", "vgpr-overflw"), "'vgpr-overflow'")

@@ -1,0 +1,118 @@
+"""What clang compiles for every processor, against the compiler and an independent count."""
+
+import re
+import tempfile
+from pathlib import Path
+
+import oracle
+from support import KERNELS, PROCESSORS, Case, assemble, compile_opencl, in_parallel, llvm
+from support import llvm_path, run_json
+
+TARGETS = [
+    name
+    for name, row in PROCESSORS.items()
+    if row["llvm_version"] == "22" and not name.startswith(("gfx6", "gfx7"))
+]
+BUILDS = [(target, level) for target in TARGETS for level in ("O0", "O2")]
+SCRATCH = tempfile.TemporaryDirectory()
+BUILT = Path(SCRATCH.name)
+
+
+def build(variant):
+    target, level = variant
+    stem = BUILT / f"{target}-{level}"
+    source = compile_opencl(KERNELS / "mixed.cl", f"{stem}.s", target, f"-{level}", "-S")
+    llvm("ld.lld", "-shared", assemble(source, f"{stem}.o", target), "-o", f"{stem}.hsaco")
+
+
+def setUpModule():
+    in_parallel(build, BUILDS)
+
+
+def tearDownModule():
+    SCRATCH.cleanup()
+
+
+def reports(suffix):
+    kernels = run_json("report", *BUILT.glob(f"*{suffix}"))["kernels"]
+    return {(Path(kernel["file"]).stem, kernel["name"]): kernel for kernel in kernels}
+
+
+def oracle_rows(path):
+    processor, sections, symbols = oracle.read_elf(path.read_bytes())
+    listing = oracle.disassemble(llvm_path("llvm-objdump"), path, processor)
+    for kernel in oracle.find_kernels(sections, symbols, listing):
+        if not any(re.match(r"s_swap_?pc", line) for line in kernel.lines):
+            yield dict(zip(oracle.COLUMNS[1:], oracle.describe(kernel, processor, {})))
+
+
+def with_setting(source, kernel, directive, value):
+    pattern = rf"(\.amdhsa_kernel {kernel}\n(?:.*\n)*?\s*\.amdhsa_{directive}) .*"
+    changed, count = re.subn(pattern, rf"\1 {value}", source, count=1)
+    assert count == 1
+    return changed
+
+
+class Compiled(Case):
+    def test_there_is_no_finding(self):
+        result = run_json("check", BUILT, "--disable", "over-declared")
+        self.assertEqual(result["findings"] + result["failures"], [])
+        self.assertEqual(result["summary"]["files"], 3 * len(BUILDS))
+
+    def test_source_and_objects_give_the_same_counts(self):
+        sources = reports(".s")
+        self.assertGreaterEqual(len(sources), 8 * len(BUILDS))
+        for suffix in (".o", ".hsaco"):
+            objects = reports(suffix)
+            self.assertEqual(sources.keys(), objects.keys())
+            for key, kernel in sources.items():
+                self.assertTrue(kernel["referenced"]["exact"], key)
+                for figure in ("referenced", "instructions", "allocated", "occupancy"):
+                    self.assertEqual(kernel[figure], objects[key][figure], (key, suffix))
+
+    def test_counts_agree_with_llvm_objdump_where_there_is_no_call(self):
+        kernels = reports(".hsaco")
+        paths = sorted(BUILT.glob("*.hsaco"))
+        compared = 0
+        for path, rows in zip(paths, in_parallel(lambda path: list(oracle_rows(path)), paths)):
+            for row in rows:
+                ours = kernels[path.stem, row["kernel"]]["referenced"]
+                self.assertEqual(
+                    [ours["vgprs"], ours["agprs"], ours["sgprs"], ours["vcc"]],
+                    [row["used_vgprs"], row["used_agprs"], row["used_sgprs"], row["uses_vcc"] == 1],
+                    (path.name, row["kernel"]),
+                )
+                compared += 1
+        self.assertGreaterEqual(compared, 6 * len(TARGETS))
+
+    def test_a_count_below_the_need_is_caught(self):
+        kernels = reports(".s")
+        for kind in ("vgpr", "sgpr"):
+            expected = set()
+            for target, level in BUILDS:
+                stem, row = f"{target}-{level}", PROCESSORS[target]
+                if kind == "sgpr" and row["total_sgprs"] == "-":
+                    continue
+                source = (BUILT / f"{stem}.s").read_text()
+                for name in re.findall(r"\.amdhsa_kernel (\w+)", source):
+                    used, offset = (
+                        kernels[stem, name][key] for key in ("referenced", "accum_offset")
+                    )
+                    need = used[f"{kind}s"]
+                    if kind == "vgpr" and used["agprs"]:
+                        need = max(need, (offset or 0) + used["agprs"])
+                    if need < 2:
+                        continue
+                    source = with_setting(source, name, f"next_free_{kind}", need - 1)
+                    if kind == "vgpr" and offset and offset > need - 1:
+                        source = with_setting(source, name, "accum_offset", (need + 2) // 4 * 4)
+                    expected.add((stem, name))
+                self.write(f"{kind}/{stem}.s", source)
+            rules = ("vgpr-overflow", "agpr-overflow", "sgpr-overflow", "undeclared-register")
+            caught = {
+                (Path(finding["location"]["file"]).stem, finding["kernel"])
+                for finding in run_json("check", self.folder / kind)["findings"]
+                if finding["rule"] in rules
+            }
+            self.assertGreater(len(expected), 200)
+            self.assertEqual(caught, expected)

@@ -1,0 +1,91 @@
+#include "facts.h"
+#include "gcnregs/device.h"
+
+#include <doctest/doctest.h>
+
+namespace gcnregs::test {
+namespace {
+
+ExtraRegisters extrasOf(const std::string& flag) {
+  return {flag.find("vcc") != std::string::npos, flag.find("flat") != std::string::npos,
+          flag.find("xnack") != std::string::npos};
+}
+
+TEST_CASE("architecture names are CLRX's") {
+  for (const Row& row : facts("clrx-architectures")) {
+    INFO(row.line);
+    if (row["architecture"] == "-")
+      CHECK_THROWS_WITH_AS(resolveArchitecture(row["input"]), "Unknown GPU architecture", Error);
+    else
+      CHECK(nameOf(resolveArchitecture(row["input"])) == row["architecture"]);
+  }
+}
+
+TEST_CASE("device names are CLRX's") {
+  for (const Row& row : facts("clrx-devices")) {
+    INFO(row.line);
+    if (row["device"] == "-") {
+      CHECK_THROWS_WITH_AS(resolveDevice(row["input"]), "Unknown GPU device type", Error);
+    } else if (row["origin"] == "test") {
+      const Device device = resolveDevice(row["input"]);
+      CHECK(device.name == row["device"]);
+      CHECK(nameOf(device.architecture()) == row["architecture"]);
+      CHECK(device.target.processor->name == row["llvm_processor"]);
+      CHECK((device.target.xnack == Setting::On) == (row["implied_xnack"] == "on"));
+    }
+  }
+}
+
+TEST_CASE("the limits of GCN are CLRX's") {
+  auto limits = [](const Row& row) {
+    return limitsOf(resolveArchitecture(row["architecture"]), extrasOf(row["flag"]));
+  };
+  for (const Row& row : facts("clrx-max-registers")) {
+    INFO(row.line);
+    CHECK((row["register_type"] == "sgpr" ? limits(row).maxSgprs : limits(row).maxVgprs) ==
+          row.number("max_registers"));
+  }
+  for (const Row& row : facts("clrx-extra-registers")) {
+    INFO(row.line);
+    CHECK((row["register_type"] == "sgpr" ? limits(row).extraSgprs : limits(row).extraVgprs) ==
+          row.number("extra_registers"));
+  }
+}
+
+TEST_CASE("extra SGPRs are the compiler's") {
+  for (const Row& row : facts("extra-sgprs")) {
+    INFO(row.line);
+    const ExtraRegisters extras{row["reserve_vcc"] == "1", row["reserve_flat_scratch"] == "1",
+                                row["reserve_xnack_mask"] == "1"};
+    CHECK(limitsOf(*findProcessor(row["processor"]), extras).extraSgprs ==
+          row.number("compiler_extra_sgprs"));
+  }
+}
+
+TEST_CASE("occupancy is LLVM's") {
+  for (const bool cuMode : {false, true}) {
+    for (const Row& row : facts(cuMode ? "occupancy-cu-mode" : "occupancy")) {
+      INFO(row.line);
+      const Resources resources{row.number("wave_size"),
+                                row.number("vgprs"),
+                                row.number("agprs"),
+                                row.number("total_sgprs"),
+                                row.number("lds_bytes"),
+                                row.number("workgroup_size"),
+                                cuMode};
+      CHECK(occupancyOf(*findProcessor(row["processor"]), resources).wavesPerSimd ==
+            row.number("waves_per_simd"));
+    }
+  }
+}
+
+TEST_CASE("target ids take the features that the processor has") {
+  CHECK(resolveDevice("GFX90A:xnack-:sramecc+").target.id() == "gfx90a:sramecc+:xnack-");
+  CHECK_THROWS_WITH(resolveDevice("gfx1100:xnack+"), "gfx1100 has no xnack setting");
+  CHECK_THROWS_AS(resolveDevice("gfx90a:xnack"), Error);
+  CHECK_THROWS_AS(resolveDevice("gfx90a:"), Error);
+  CHECK_THROWS_AS(resolveDevice("gfx90a:xnack+:xnack-"), Error);
+}
+
+} // namespace
+} // namespace gcnregs::test
