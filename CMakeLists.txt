@@ -15,6 +15,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Helpers.cmake)
 
 add_subdirectory(lib)
+add_subdirectory(tools/derive_tables)
 add_subdirectory(tools/gcnregs)
 if(GCNREGS_BUILD_TESTS)
   enable_testing()

@@ -5,4 +5,4 @@ find_package(CLI11 2 CONFIG REQUIRED)
 # The static libraries, because loading the shared one takes longer than checking a kernel.
 set(GCNREGS_LLVM_LIBRARIES
     LLVMAMDGPUAsmParser LLVMAMDGPUDisassembler LLVMAMDGPUDesc LLVMAMDGPUInfo LLVMAMDGPUUtils
-    LLVMMCParser LLVMMC LLVMObject LLVMBinaryFormat LLVMDemangle LLVMSupport)
+    LLVMDebugInfoDWARF LLVMMCParser LLVMMC LLVMObject LLVMBinaryFormat LLVMDemangle LLVMSupport)

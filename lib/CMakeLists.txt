@@ -13,3 +13,10 @@ gcnregs_configure_target(gcnregs_library)
 gcnregs_use_llvm(gcnregs_library)
 gcnregs_embed(gcnregs_library ${PROJECT_SOURCE_DIR}/docs/rules.md rules_manual.inc)
 target_link_libraries(gcnregs_library PUBLIC gcnregs_device)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(tables ${generated}/gcn1_table.inc ${generated}/operand_names.inc)
+add_custom_command(OUTPUT ${tables} COMMAND gcnregs_derive_tables ${generated}
+                   DEPENDS gcnregs_derive_tables)
+set_source_files_properties(isa/gcn1/table.cpp isa/operand_names.cpp
+                            PROPERTIES OBJECT_DEPENDS "${tables}")

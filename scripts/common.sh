@@ -9,7 +9,7 @@ apt_packages() {
   case $1 in
   build) echo g++ cmake ninja-build llvm-22-dev libcli11-dev libfmt-dev doctest-dev zlib1g-dev \
     libzstd-dev ;;
-  test) echo python3 clang-22 lld-22 ;;
+  test) echo python3 clang-22 clang-tools-22 lld-22 ;;
   lint) echo clang-format-22 clang-tidy-22 shellcheck flake8 mypy ;;
   esac
 }

@@ -26,6 +26,9 @@ struct Options {
   std::string kernelPattern; ///< A regular expression; empty selects every kernel.
   std::vector<std::string> enabledRules;
   std::vector<std::string> disabledRules;
+  bool measureLiveness = true; ///< No rule needs it, so a check is faster without.
+  /// The most that a compressed bundle, a section or a macro expansion may grow to.
+  std::uint64_t maxExpandedBytes = std::uint64_t{2} << 30;
 };
 
 /// Checks and measures kernels in this process. Keep one for many inputs, since it caches

@@ -39,6 +39,12 @@ unsigned vectorSpan(const Descriptor& descriptor, const isa::Footprint& used) {
   return std::max<unsigned>(used.vgprs, agprEnd);
 }
 
+unsigned vectorTotal(const Kernel& kernel, const Descriptor& descriptor,
+                     const isa::Footprint& used) {
+  return std::min(vectorSpan(descriptor, used),
+                  vectorRegisterTotal(kernel.processor(), used.vgprs, used.agprs));
+}
+
 ExtraRegisters neededExtras(const Kernel& kernel, const isa::Footprint& used) {
   const bool hardwareSetsFlatScratch = kernel.processor().architectedFlatScratch &&
                                        kernel.descriptor &&
@@ -46,6 +52,33 @@ ExtraRegisters neededExtras(const Kernel& kernel, const isa::Footprint& used) {
   return {.vcc = used.vcc,
           .flatScratch = used.flatScratch || hardwareSetsFlatScratch,
           .xnackMask = used.xnackMask || kernel.target.mayUseXnack()};
+}
+
+// A descriptor's counts are rounded. Where the code fills their last block, it gives the real ones.
+std::optional<NextWave> nextWaveOf(const Kernel& kernel, const Descriptor& descriptor,
+                                   const isa::Footprint& used) {
+  const Processor& processor = kernel.processor();
+  std::optional<NextWave> next = nextWaveOf(processor, resourcesOf(kernel, descriptor));
+  if (!next)
+    return std::nullopt;
+  auto unused = [](unsigned encoded, unsigned count, unsigned encodedCount) {
+    return encoded == encodedCount && count < encoded ? encoded - count : 0;
+  };
+  if (next->shed.vgprs != 0) {
+    const auto count = static_cast<unsigned>(kernel.declared ? kernel.declared->vgprs
+                                                             : vectorSpan(descriptor, used));
+    next->shed.vgprs -=
+        unused(descriptor.vgprs, count, encodedVgprs(processor, kernel.waveSize, count));
+  }
+  if (next->shed.sgprs != 0) {
+    const unsigned count = kernel.declared
+                               ? static_cast<unsigned>(kernel.declared->sgprs) +
+                                     occupiedSgprs(processor, kernel.declared->reserved)
+                               : used.sgprs + occupiedSgprs(processor, neededExtras(kernel, used));
+    next->shed.sgprs = encodedSgprs(processor, next->shed.sgprs) -
+                       unused(descriptor.sgprs, count, encodedSgprs(processor, count));
+  }
+  return next;
 }
 
 } // namespace gcnregs::analysis

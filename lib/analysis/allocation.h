@@ -21,7 +21,15 @@ RegisterCounts launchRegisters(const Kernel& kernel, const Descriptor& descripto
 /// The vector registers that the code spans, with its AGPRs where the descriptor puts them.
 unsigned vectorSpan(const Descriptor& descriptor, const isa::Footprint& used);
 
+/// That span, or less if the AGPRs could start lower.
+unsigned vectorTotal(const Kernel& kernel, const Descriptor& descriptor,
+                     const isa::Footprint& used);
+
 /// The special pairs that must have room in the SGPR allocation.
 ExtraRegisters neededExtras(const Kernel& kernel, const isa::Footprint& used);
+
+/// What the kernel has to shed for one more wave.
+std::optional<NextWave> nextWaveOf(const Kernel& kernel, const Descriptor& descriptor,
+                                   const isa::Footprint& used);
 
 } // namespace gcnregs::analysis

@@ -43,6 +43,9 @@ KernelReport reportOf(const Kernel& kernel, const Analysis& analysis) {
   report.instructions = static_cast<unsigned>(analysis.graph.steps.size());
   report.incomplete = !analysis.gaps.empty();
   report.referenced = {used.vgprs, used.agprs, used.sgprs, used.vcc, analysis.isExact()};
+  if (const Metadata& metadata = kernel.metadata; metadata.spilledVgprs || metadata.spilledSgprs)
+    report.spills = {static_cast<unsigned>(metadata.spilledVgprs.value_or(0)),
+                     static_cast<unsigned>(metadata.spilledSgprs.value_or(0))};
   if (!kernel.descriptor)
     return report;
 
@@ -57,6 +60,7 @@ KernelReport reportOf(const Kernel& kernel, const Analysis& analysis) {
   report.ldsBytes = descriptor.ldsBytes;
   report.scratchBytes = descriptor.scratchBytes;
   report.occupancy = occupancyOf(kernel.processor(), resourcesOf(kernel, descriptor));
+  report.nextWave = nextWaveOf(kernel, descriptor, used);
   return report;
 }
 

@@ -5,9 +5,6 @@
 namespace gcnregs {
 namespace {
 
-// AMDGPUUsage, GRANULATED_WAVEFRONT_SGPR_COUNT. LLVM encodes gfx9 in eights too.
-constexpr unsigned kSgprEncodingGranule = 8;
-
 /// CLRX's SGPR count for an architecture, extras included; 0 where we give LLVM's figures.
 unsigned clrxSgprs(Architecture architecture) {
   switch (architecture) {

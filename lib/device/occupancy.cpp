@@ -66,6 +66,20 @@ unsigned wavesByWorkgroups(const Hardware& hardware, const Resources& resources,
   return std::max(divideUp(groups * waves, simds), 1U);
 }
 
+/// The last of 0 to `limit` that `fits`, where all below it do too.
+template <typename Fits>
+unsigned largestThat(unsigned limit, Fits fits) {
+  unsigned low = 0;
+  while (low < limit) {
+    const unsigned middle = limit - ((limit - low) / 2);
+    if (fits(middle))
+      low = middle;
+    else
+      limit = middle - 1;
+  }
+  return low;
+}
+
 } // namespace
 
 std::string_view nameOf(Limiter limiter) {
@@ -106,6 +120,39 @@ unsigned vgprsForWaves(const Hardware& hardware, unsigned waveSize, unsigned wav
   const VectorFile& file = hardware.vectorFile(waveSizeOf(hardware, {.waveSize = waveSize}));
   const unsigned share = file.total / std::max(waves, 1U);
   return std::min(share - (share % file.allocationGranule), hardware.maxVectorRegisters());
+}
+
+std::optional<Amounts> budgetForWaves(const Hardware& hardware, const Resources& resources,
+                                      unsigned waves) {
+  if (waves > std::min(hardware.maxWavesPerSimd, wavesByWorkgroups(hardware, resources, 0)))
+    return std::nullopt;
+  const unsigned extras = hardware.sgprInitBug ? 0 : occupiedSgprs(hardware, {true, true, true});
+  return Amounts{
+      vgprsForWaves(hardware, resources.waveSize, waves),
+      largestThat(hardware.addressableSgprs + extras,
+                  [&](unsigned sgprs) { return wavesBySgprs(hardware, sgprs) >= waves; }),
+      largestThat(hardware.maxLdsPerWorkgroup, [&](unsigned bytes) {
+        return wavesByWorkgroups(hardware, resources, bytes) >= waves;
+      })};
+}
+
+std::optional<NextWave> nextWaveOf(const Hardware& hardware, const Resources& resources) {
+  const std::optional<Amounts> budget =
+      budgetForWaves(hardware, resources, occupancyOf(hardware, resources).wavesPerSimd + 1);
+  if (!budget)
+    return std::nullopt;
+  const unsigned vgprs = vectorRegisterTotal(hardware, resources.vgprs, resources.agprs);
+  Resources lean = resources;
+  lean.vgprs = std::min(vgprs, budget->vgprs);
+  lean.agprs = 0;
+  if (hardware.allocatesSgprs())
+    lean.sgprs = std::min(resources.sgprs, budget->sgprs);
+  lean.ldsBytes = std::min(resources.ldsBytes, budget->ldsBytes);
+  if (hardware.sgprInitBug && lean.sgprs != resources.sgprs)
+    return std::nullopt;
+  return NextWave{
+      occupancyOf(hardware, lean).wavesPerSimd,
+      {vgprs - lean.vgprs, resources.sgprs - lean.sgprs, resources.ldsBytes - lean.ldsBytes}};
 }
 
 } // namespace gcnregs

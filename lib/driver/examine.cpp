@@ -64,6 +64,8 @@ Result examine(input::Module& module, const Selection& selection, isa::DecoderPo
     result.findings = locate(std::move(raised), module, decoders);
   for (std::string& problem : module.problems)
     result.failures.push_back({"", "", std::move(problem)});
+  for (std::string& assumption : module.assumptions)
+    result.assumed.push_back({"", "", std::move(assumption)});
   return result;
 }
 

@@ -24,7 +24,9 @@ Result resultOfInput(const Input& input, std::vector<JobResult> jobs) {
                     fmt::format("no code for {}; it has {}", input.options->device->id(),
                                 fmt::join(otherTargets, ", "))});
   else if (input.isNamed)
-    result.failures.push_back({input.path, "", "no AMD GPU machine code in it"});
+    result.failures.push_back(
+        {input.path, "",
+         result.skipped.empty() ? "no AMD GPU code in it" : "no AMD GPU machine code in it"});
   return result;
 }
 

@@ -2,32 +2,57 @@
 
 #include "driver/examine.h"
 #include "input/assembly/source.h"
+#include "input/binary.h"
 #include "input/bytes.h"
-#include "input/elf/code_object.h"
+#include "input/container/container.h"
 #include "input/format.h"
+#include "input/target_choice.h"
 
+#include <fmt/format.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace gcnregs::driver {
 namespace {
 
-class Job {
+/// Archives in archives, and bundles in those, go four or five deep.
+constexpr unsigned kDeepestNesting = 16;
+
+/// "k.o/.hip_fatbin#2/hipv4-amdgcn-amd-amdhsa--gfx906".
+std::string pathWithin(const std::string& outer, const std::string& name) {
+  return outer.empty() || name.empty() || name.starts_with('#') ? outer + name : outer + "/" + name;
+}
+
+/// Whether the last name of the path is that of a bundle's entry for an AMD GPU.
+bool isNamedForGpu(llvm::StringRef path) {
+  const llvm::StringRef name = path.substr(path.rfind('/') + 1);
+  return name.contains("amdgcn-amd-") && !name.contains('.');
+}
+
+class Job : input::MemberVisitor {
 public:
   Job(const Input& input, isa::DecoderPool& decoders)
       : input(input), options(*input.options), selection(options), decoders(decoders) {}
 
   JobResult run(const std::optional<Part>& part) {
-    const std::string member = part ? part->member : "";
-    try {
-      const Bytes bytes = open();
-      read(part ? input::slice(bytes, part->offset, part->size, "the member") : bytes, member);
-    } catch (const Error& error) {
-      outcome.result.failures.push_back({input.path, member, error.what()});
-    }
+    isWholeFile = !part;
+    path = part ? part->member : "";
+    guarded([&] {
+      file = open();
+      read(part ? input::slice(file, part->offset, part->size, "the member") : file);
+    });
     return std::move(outcome);
   }
 
 private:
+  void guarded(llvm::function_ref<void()> action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      damaged("", error.what());
+    }
+  }
+
   Bytes open() {
     if (input.contents)
       return input::asBytes(*input.contents);
@@ -35,57 +60,101 @@ private:
                                               /*RequiresNullTerminator=*/false);
     if (!opened)
       throw Error("cannot be read: " + opened.getError().message());
-    file = std::move(*opened);
-    return input::asBytes(file->getBuffer());
+    buffer = std::move(*opened);
+    return input::asBytes(buffer->getBuffer());
   }
 
-  void read(Bytes bytes, const std::string& member) {
-    const bool mayBeSource = input.isNamed || input::hasSourceExtension(input.path);
+  void member(const std::string& name, Bytes bytes) override {
+    const llvm::SaveAndRestore outer(path, pathWithin(path, name));
+    const llvm::SaveAndRestore level(depth, depth + 1);
+    guarded([&] {
+      if (depth > kDeepestNesting)
+        throw Error(fmt::format("containers are nested more than {} deep", kDeepestNesting));
+      read(bytes);
+    });
+  }
+
+  void damaged(const std::string& name, const std::string& reason) override {
+    outcome.result.failures.push_back({input.path, pathWithin(path, name), reason});
+  }
+
+  /// Leaves a member of the file to a job of its own, so that workers share a large library.
+  bool defer(Bytes bytes) {
+    const auto offset = reinterpret_cast<std::uintptr_t>(bytes.data()) -
+                        reinterpret_cast<std::uintptr_t>(file.data());
+    if (!isWholeFile || depth == 0 || offset >= file.size() || !isRereadable())
+      return false;
+    outcome.parts.push_back({offset, bytes.size(), path});
+    return true;
+  }
+
+  [[nodiscard]] bool isRereadable() const {
+    return input.contents || buffer->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap;
+  }
+
+  void read(Bytes bytes) {
+    using enum input::Format;
+    const bool isTop = isWholeFile && depth == 0;
+    const bool mayBeSource = isTop && (input.isNamed || input::hasSourceExtension(input.path));
     const auto [format, reason] = input::identify(bytes, mayBeSource);
+    const bool isCostly = format == CodeObject || input::asText(bytes).starts_with("CCOB");
+    if (isCostly && defer(bytes))
+      return;
     switch (format) {
-    case input::Format::Assembly: return readSource(bytes);
-    case input::Format::CodeObject: return readCodeObject(bytes, member);
-    case input::Format::Container:
-      throw Error("containers cannot be read yet; extract its code objects first");
-    case input::Format::Unusable: throw Error(std::string(reason));
-    case input::Format::Other:
-      if (input.isNamed)
+    case Assembly: return readSource(bytes);
+    case CodeObject:
+    case Catalyst:
+    case Amdcl2: return readBinary(format, bytes);
+    case Offload: return input::openOffloadSequence(bytes, options.maxExpandedBytes, *this);
+    case HostFile: return input::openHostFile(bytes, *this);
+    case Archive: return input::openArchive(bytes, input.path, *this);
+    case Gallium: return input::openGallium(bytes, *this);
+    case Unusable: throw Error(std::string(reason));
+    case Intermediate:
+    case Other:
+      if (isTop && input.isNamed)
         throw Error(std::string(reason));
-      if (mayBeSource)
-        outcome.result.skipped.push_back({input.path, member, std::string(reason)});
+      if (format == Other && isNamedForGpu(path))
+        throw Error("it is damaged: it is named as AMD GPU code, but is no code object");
+      if (mayBeSource || format == Intermediate)
+        outcome.result.skipped.push_back({input.path, path, std::string(reason)});
     }
   }
 
   void readSource(Bytes text) {
     input::SourceResult source = input::readSource(text, input.path, options);
     if (source.module)
-      return add(examine(*source.module, selection, decoders), "");
+      return add(examine(*source.module, selection, decoders));
     if (!selection.includesRule(rules::kAssemblerRule))
       throw Error("it does not assemble: " + source.errors.front().message);
     Result result;
     result.findings = std::move(source.errors);
     for (Finding& finding : result.findings)
       finding.rule = rules::kAssemblerRule;
-    add(std::move(result), "");
+    add(std::move(result));
   }
 
-  void readCodeObject(Bytes bytes, const std::string& member) {
-    const Target target = input::targetOfCodeObject(bytes);
-    if (options.device && !runsOn(target, *options.device))
-      return outcome.otherTargets.push_back(target.id());
-    input::CodeObject object(bytes, target, options.waveSize);
-    add(examine(object, selection, decoders), member);
+  void readBinary(input::Format format, Bytes bytes) {
+    const input::TargetChoice choice =
+        input::chooseTarget(input::targetsOf(format, bytes), options);
+    if (!choice.isWanted)
+      return outcome.otherTargets.push_back(choice.target.id());
+    const auto module = input::readBinary(format, bytes, choice.target, options.waveSize);
+    if (!choice.assumption.empty())
+      module->assumptions.push_back(choice.assumption);
+    add(examine(*module, selection, decoders));
   }
 
-  void add(Result result, const std::string& member) {
+  void add(Result result) {
     auto name = [&](auto& item) {
       if (item.file.empty()) {
         item.file = input.path;
-        item.member = member;
+        item.member = path;
       }
     };
     std::ranges::for_each(result.kernels, name);
     std::ranges::for_each(result.failures, name);
+    std::ranges::for_each(result.assumed, name);
     for (Finding& finding : result.findings) {
       name(finding.location);
       for (Note& note : finding.notes)
@@ -99,7 +168,11 @@ private:
   const Options& options;
   const Selection selection;
   isa::DecoderPool& decoders;
-  std::unique_ptr<llvm::MemoryBuffer> file;
+  std::unique_ptr<llvm::MemoryBuffer> buffer;
+  Bytes file;
+  bool isWholeFile = true;
+  std::string path; ///< Of the member being read.
+  unsigned depth = 0;
   JobResult outcome;
 };
 

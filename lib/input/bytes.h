@@ -6,8 +6,10 @@
 #include "model/code.h"
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Alignment.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <string_view>
 
@@ -31,6 +33,14 @@ template <typename Number>
 Number numberAt(Bytes bytes, std::uint64_t offset, std::string_view what) {
   return llvm::support::endian::read<Number, llvm::endianness::little>(
       slice(bytes, offset, sizeof(Number), what).data());
+}
+
+/// The bytes, or if need be a copy, at an address where LLVM can read headers in place.
+/// Containers put files at any offset.
+inline std::unique_ptr<llvm::MemoryBuffer> alignedBuffer(Bytes bytes, llvm::StringRef name = "") {
+  return llvm::isAddrAligned(llvm::Align(8), bytes.data())
+             ? llvm::MemoryBuffer::getMemBuffer(asText(bytes), name, false)
+             : llvm::MemoryBuffer::getMemBufferCopy(asText(bytes), name);
 }
 
 inline void require(llvm::Error error, std::string_view what) {

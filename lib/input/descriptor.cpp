@@ -2,10 +2,12 @@
 
 #include "input/descriptor.h"
 
+#include "device/legacy.h"
 #include "input/bytes.h"
 
 #include <llvm/Support/AMDHSAKernelDescriptor.h>
 
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -60,7 +62,8 @@ Descriptor decode(const kernel_descriptor_t& raw, const Hardware& hardware, unsi
   descriptor.vgprs = (field(rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1) *
                      hardware.vectorFile(waveSize).encodingGranule;
   descriptor.sgprs = hardware.allocatesSgprs()
-                         ? (field(rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WAVEFRONT_SGPR_COUNT) + 1) * 8
+                         ? (field(rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WAVEFRONT_SGPR_COUNT) + 1) *
+                               kSgprEncodingGranule
                          : hardware.addressableSgprs;
   if (hardware.unifiedRegisterFile) {
     descriptor.accumOffset = (field(rsrc3, COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) + 1) * 4;
@@ -82,14 +85,89 @@ Descriptor decode(const kernel_descriptor_t& raw, const Hardware& hardware, unsi
   return descriptor;
 }
 
+void read(const kernel_descriptor_t& raw, Kernel& kernel) {
+  kernel.waveSize = waveSizeOf(raw, kernel.processor());
+  kernel.descriptor = decode(raw, kernel.processor(), kernel.waveSize);
+}
+
+/// The start of `amd_kernel_code_t` (llvm/lib/Target/AMDGPU/AMDKernelCodeT.h).
+struct KernelHeader {
+  std::uint32_t versionMajor;
+  std::uint32_t versionMinor;
+  std::uint16_t machineKind;
+  std::array<std::uint16_t, 3> machineVersion;
+  std::uint64_t entryOffset;
+  std::array<std::uint64_t, 3> prefetch;
+  std::uint32_t rsrc1;
+  std::uint32_t rsrc2;
+  std::uint32_t properties;
+  std::uint32_t scratchBytes;
+  std::uint32_t ldsBytes;
+  std::uint32_t gdsBytes;
+  std::uint64_t kernargBytes;
+  std::uint32_t barriers;
+  std::uint16_t sgprs;
+  std::uint16_t vgprs;
+};
+
+constexpr size_t kKernelHeaderSize = 256;
+
+KernelHeader headerAt(Bytes bytes) {
+  KernelHeader header{};
+  std::memcpy(&header, slice(bytes, 0, kKernelHeaderSize, "the kernel's header").data(),
+              sizeof header);
+  return header;
+}
+
 } // namespace
 
 void readKernelDescriptor(Bytes bytes, Kernel& kernel) {
   kernel_descriptor_t raw{};
   static_assert(sizeof raw == kDescriptorSize);
   std::memcpy(&raw, slice(bytes, 0, sizeof raw, "the kernel descriptor").data(), sizeof raw);
-  kernel.waveSize = waveSizeOf(raw, kernel.processor());
-  kernel.descriptor = decode(raw, kernel.processor(), kernel.waveSize);
+  read(raw, kernel);
+}
+
+bool isKernelHeader(Bytes bytes) {
+  return bytes.size() >= kKernelHeaderSize && headerAt(bytes).versionMajor == 1 &&
+         headerAt(bytes).entryOffset == kKernelHeaderSize;
+}
+
+std::optional<Target> targetOfKernelHeader(Bytes bytes) {
+  const auto [major, minor, stepping] = headerAt(bytes).machineVersion;
+  return targetOfIsaVersion(major, minor, stepping);
+}
+
+std::uint64_t readKernelHeader(Bytes bytes, Kernel& kernel) {
+  const KernelHeader header = headerAt(bytes);
+  kernel_descriptor_t raw{};
+  raw.group_segment_fixed_size = header.ldsBytes;
+  raw.private_segment_fixed_size = header.scratchBytes;
+  raw.kernarg_size = static_cast<std::uint32_t>(header.kernargBytes);
+  raw.compute_pgm_rsrc1 = header.rsrc1;
+  raw.compute_pgm_rsrc2 = header.rsrc2;
+  raw.kernel_code_properties = static_cast<std::uint16_t>(header.properties); // The same bits.
+  read(raw, kernel);
+
+  Metadata& metadata = kernel.metadata;
+  metadata.vgprsKey = "workitem_vgpr_count";
+  metadata.sgprsKey = "wavefront_sgpr_count";
+  if (header.vgprs != 0)
+    metadata.vgprs = header.vgprs;
+  if (header.sgprs != 0)
+    metadata.sgprs = header.sgprs;
+  return header.entryOffset;
+}
+
+void readProgramRegisters(std::uint32_t rsrc1, std::uint32_t rsrc2, Kernel& kernel) {
+  kernel_descriptor_t raw{};
+  raw.group_segment_fixed_size =
+      field(rsrc2, COMPUTE_PGM_RSRC2_GRANULATED_LDS_SIZE) * kernel.processor().ldsEncodingGranule;
+  raw.compute_pgm_rsrc1 = rsrc1;
+  raw.compute_pgm_rsrc2 = rsrc2;
+  if (kernel.waveSize == 32)
+    raw.kernel_code_properties = KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
+  read(raw, kernel);
 }
 
 } // namespace gcnregs::input

@@ -11,4 +11,17 @@ constexpr size_t kDescriptorEntryField = 16;
 /// of a code object v3 or later.
 void readKernelDescriptor(Bytes bytes, Kernel& kernel);
 
+/// Whether the bytes start with an `amd_kernel_code_t`, the header of code object v2.
+bool isKernelHeader(Bytes bytes);
+
+/// The target that such a header names, if it names a known one.
+std::optional<Target> targetOfKernelHeader(Bytes bytes);
+
+/// As `readKernelDescriptor`, from such a header. Returns its distance to the first instruction.
+std::uint64_t readKernelHeader(Bytes bytes, Kernel& kernel);
+
+/// As `readKernelDescriptor`, for formats that hold only the two registers. They do not say what
+/// the user SGPRs are for.
+void readProgramRegisters(std::uint32_t rsrc1, std::uint32_t rsrc2, Kernel& kernel);
+
 } // namespace gcnregs::input

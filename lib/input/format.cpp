@@ -1,6 +1,9 @@
 #include "input/format.h"
 
+#include "device/legacy.h"
 #include "input/bytes.h"
+#include "input/container/container.h"
+#include "input/elf/legacy_kernels.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -22,7 +25,8 @@ bool looksLikeAssembly(llvm::StringRef text) {
   text.consume_front("\xEF\xBB\xBF");
   while (!text.empty()) {
     llvm::StringRef line;
-    std::tie(line, text) = text.split('\n');
+    line = text.take_front(text.find_first_of("\r\n"));
+    text = text.substr(line.size() + 1);
     line = line.ltrim();
     if (const auto [label, rest] = line.split(':'); !rest.empty() && !label.contains(' '))
       line = rest.ltrim();
@@ -36,12 +40,36 @@ Identity identifyElf(Bytes bytes) {
   constexpr size_t kMachineOffset = 18;
   if (bytes.size() < sizeof(llvm::ELF::Elf32_Ehdr))
     return {Format::Unusable, "the ELF header is cut off"};
-  if (numberAt<std::uint16_t>(bytes, kMachineOffset, "the ELF header") == llvm::ELF::EM_AMDGPU)
+  const auto machine = numberAt<std::uint16_t>(bytes, kMachineOffset, "the ELF header");
+  // LLVM wrote no machine into Mesa's objects before 3.7.
+  if (machine == llvm::ELF::EM_AMDGPU ||
+      (machine == llvm::ELF::EM_NONE && asText(bytes).contains(kMesaConfigSection)))
     return {Format::CodeObject};
-  const llvm::StringRef text = asText(bytes);
-  if (text.contains(".hip_fatbin") || text.contains(".llvm.offloading"))
-    return {Format::Container};
-  return {Format::Other, "no AMD GPU code: it is an ELF file for another machine"};
+  if (machine == 0xaf5a || machine == 0xaf5b)
+    return {Format::Amdcl2};
+  if (targetOfCatalystMachine(machine))
+    return {Format::Catalyst};
+  if (machine == llvm::ELF::EM_CUDA)
+    return {Format::Other, "no AMD GPU code: it is for an NVIDIA GPU"};
+  return {Format::HostFile};
+}
+
+Identity identifyText(llvm::StringRef text) {
+  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
+    return {Format::Unusable, "it is UTF-16 text, which assemblers do not read; save it as UTF-8"};
+  const llvm::StringRef start = text.take_front(4096);
+  if (start.count('\0') > 8)
+    return {Format::Other, "no AMD GPU code: it is a binary file of an unknown kind"};
+  if (!looksLikeAssembly(text))
+    return {Format::Other, "no AMD GPU code: no line has an AMD GPU instruction or directive"};
+  if (start.contains("__CLANG_OFFLOAD_BUNDLE____START__"))
+    return {Format::Unusable, "it is a bundle of sources; split it with 'clang-offload-bundler "
+                              "--unbundle --type=s', or compile with --no-gpu-bundle-output"};
+  if (text.contains('\0'))
+    return {Format::Unusable, "it is text with a NUL byte in it; remove that byte"};
+  if (start.contains('\r') && !start.contains('\n'))
+    return {Format::Unusable, "its lines end in a bare CR; save it with LF or CRLF"};
+  return {Format::Assembly};
 }
 
 } // namespace
@@ -51,27 +79,30 @@ Identity identify(Bytes bytes, bool mayBeSource) {
   if (text.starts_with(llvm::ELF::ElfMagic))
     return identifyElf(bytes);
   switch (llvm::identify_magic(text)) {
-  case llvm::file_magic::archive:
+  case llvm::file_magic::archive: return {Format::Archive};
   case llvm::file_magic::offload_binary:
   case llvm::file_magic::offload_bundle:
-  case llvm::file_magic::offload_bundle_compressed: return {Format::Container};
+  case llvm::file_magic::offload_bundle_compressed: return {Format::Offload};
+  case llvm::file_magic::pecoff_executable: return {Format::HostFile};
+  case llvm::file_magic::coff_object: // Two bytes are all of its magic.
+    if (text.contains(".hip_fat") || text.contains(".llvm.of") || text.contains("__CLANG_OFFLOAD"))
+      return {Format::HostFile};
+    break;
   case llvm::file_magic::bitcode:
-    return {Format::Other, "it is LLVM bitcode, which has no registers yet"};
+    return {Format::Intermediate, "it is LLVM bitcode, which has no registers yet"};
+  case llvm::file_magic::spirv_object:
+    return {Format::Intermediate, "it is SPIR-V, which has no registers yet"};
   default: break;
   }
+  if (isGallium(bytes))
+    return {Format::Gallium};
   if (text.empty())
     return {Format::Other, "no AMD GPU code: the file is empty"};
   if (text.starts_with("version https://git-lfs"))
     return {Format::Unusable, "it is a Git LFS pointer; run 'git lfs pull' to get the file"};
   if (!mayBeSource)
     return {Format::Other, "no AMD GPU code: it is not a binary of a known kind"};
-  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
-    return {Format::Unusable, "it is UTF-16 text, which assemblers do not read; save it as UTF-8"};
-  if (text.take_front(4096).contains('\0'))
-    return {Format::Other, "no AMD GPU code: it is a binary file of an unknown kind"};
-  if (!looksLikeAssembly(text))
-    return {Format::Other, "no AMD GPU code: no line has an AMD GPU instruction or directive"};
-  return {Format::Assembly};
+  return identifyText(text);
 }
 
 bool hasSourceExtension(std::string_view path) {

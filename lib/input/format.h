@@ -10,14 +10,20 @@ namespace gcnregs::input {
 enum class Format : std::uint8_t {
   Assembly,
   CodeObject,
-  Container,
-  Unusable, ///< Meant as GPU code, or may hold some, but cannot be read as it is.
+  Catalyst,
+  Amdcl2,
+  Offload, ///< Bundles and offload binaries.
+  HostFile,
+  Archive,
+  Gallium,
+  Intermediate, ///< For a GPU, but not yet machine code.
+  Unusable,     ///< Meant as GPU code, or may hold some, but cannot be read as it is.
   Other,
 };
 
 struct Identity {
   Format format = Format::Other;
-  std::string_view reason = {}; ///< Why an `Unusable` or `Other` file is not read.
+  std::string_view reason = {}; ///< Why it is not read, for the last three formats.
 };
 
 /// Tells the kind of a file from its content. Text is looked at only if it `mayBeSource`.

@@ -5,7 +5,9 @@
 
 #include "input/bytes.h"
 
+#include <llvm/ADT/StringMap.h>
 #include <llvm/BinaryFormat/MsgPackReader.h>
+#include <llvm/Support/AMDGPUMetadata.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <array>
@@ -18,7 +20,7 @@ using llvm::msgpack::Type;
 
 struct Key {
   llvm::StringRef name;
-  Field field;
+  std::optional<Field> field;
   std::optional<std::uint64_t> Metadata::* member;
 };
 
@@ -33,6 +35,8 @@ constexpr auto kKeys = std::to_array<Key>({
     {".max_flat_workgroup_size", Field::MetadataMaxWorkgroupSize, &Metadata::maxWorkgroupSize},
     {".reqd_workgroup_size", Field::MetadataRequiredWorkgroupSize,
      &Metadata::requiredWorkgroupSize},
+    {".vgpr_spill_count", std::nullopt, &Metadata::spilledVgprs},
+    {".sgpr_spill_count", std::nullopt, &Metadata::spilledSgprs},
 });
 
 class MetadataReader {
@@ -121,8 +125,31 @@ private:
 
 std::vector<MetadataEntry> readMetadata(Bytes note) { return MetadataReader(note).read(); }
 
+// AMDGPUUsage, "Code Object V2 Metadata". The counts that it repeats are the header's.
+bool readMetadataV2(llvm::StringRef yaml, std::span<Kernel> kernels) {
+  llvm::AMDGPU::HSAMD::Metadata parsed;
+  if (llvm::AMDGPU::HSAMD::fromString(yaml.rtrim('\0'), parsed))
+    return false;
+  llvm::StringMap<const llvm::AMDGPU::HSAMD::Kernel::Metadata*> byName;
+  for (const auto& entry : parsed.mKernels)
+    byName[entry.mName] = &entry;
+  for (Kernel& kernel : kernels) {
+    const auto* entry = byName.lookup(kernel.name);
+    if (entry == nullptr)
+      continue;
+    Metadata& metadata = kernel.metadata;
+    if (entry->mCodeProps.mMaxFlatWorkGroupSize != 0)
+      metadata.maxWorkgroupSize = entry->mCodeProps.mMaxFlatWorkGroupSize;
+    if (const auto& size = entry->mAttrs.mReqdWorkGroupSize; size.size() == 3 && size[0] != 0)
+      metadata.requiredWorkgroupSize = std::uint64_t{size[0]} * size[1] * size[2];
+    metadata.spilledVgprs = entry->mCodeProps.mNumSpilledVGPRs;
+    metadata.spilledSgprs = entry->mCodeProps.mNumSpilledSGPRs;
+  }
+  return true;
+}
+
 llvm::StringRef metadataKeyOf(Field field) {
-  const auto* key = std::ranges::find(kKeys, field, &Key::field);
+  const auto* key = std::ranges::find(kKeys, std::optional(field), &Key::field);
   return key == kKeys.end() ? "" : key->name;
 }
 

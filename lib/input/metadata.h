@@ -17,6 +17,9 @@ struct MetadataEntry {
 /// Reads the MessagePack of an NT_AMDGPU_METADATA note. Throws `Error` if it is malformed.
 std::vector<MetadataEntry> readMetadata(Bytes note);
 
+/// Adds what the YAML of code object v2 says to the kernels. Returns whether it was understood.
+bool readMetadataV2(llvm::StringRef yaml, std::span<Kernel> kernels);
+
 /// The key that holds a metadata field, or nothing for a field of the descriptor.
 llvm::StringRef metadataKeyOf(Field field);
 

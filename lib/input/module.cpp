@@ -2,11 +2,24 @@
 
 namespace gcnregs::input {
 
+std::vector<Place> Module::locate(std::span<const Query> queries, isa::DecoderPool& decoders) {
+  std::vector<Place> places;
+  for (const auto& [kernel, anchor] : queries) {
+    Location& location = places.emplace_back().location;
+    if (const Offset* offset = std::get_if<Offset>(&anchor)) {
+      location = codeLocation(code, *offset);
+      location.text =
+          decoders.get(kernel->processor(), kernel->waveSize).print(code.bytes.subspan(*offset));
+    }
+  }
+  return places;
+}
+
 Location codeLocation(const Code& code, Offset offset) {
   Location location;
   if (const Function* function = code.functionAt(offset)) {
     location.symbol = function->name;
-    location.offset = offset - function->start;
+    location.offset = offset - function->start + function->headerSize;
   }
   return location;
 }

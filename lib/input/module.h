@@ -31,11 +31,13 @@ public:
   virtual ~Module() = default;
 
   /// Answers all queries at once, because for a source that may take a second assembly.
-  virtual std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool& decoders) = 0;
+  /// Unless a reader knows better, an instruction is given by its offset and its disassembly.
+  virtual std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool& decoders);
 
   Code code;
   std::vector<Kernel> kernels;
   std::vector<std::string> problems; ///< Parts that could not be read; the rest is sound.
+  std::vector<std::string> assumptions;
 };
 
 /// Names an instruction by its function and its distance from that function's start.

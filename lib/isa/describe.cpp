@@ -1,5 +1,6 @@
 #include "isa/describe.h"
 
+#include "isa/llvm_internals.h"
 #include "isa/llvm_target.h"
 #include "isa/registers.h"
 
@@ -7,14 +8,6 @@
 #include <llvm/MC/MCInstrInfo.h>
 #include <llvm/MC/MCRegisterInfo.h>
 #include <llvm/Support/MathExtras.h>
-
-// From llvm/lib/Target/AMDGPU/Utils/AMDGPUBaseInfo.h, which LLVM does not install.
-// test_vgpr_banks_follow_llvm_objdump fails if these stop matching.
-namespace llvm::AMDGPU { // NOLINT(readability-identifier-naming)
-enum class OpName : std::uint8_t;
-OpName getOperandIdxName(std::uint16_t opcode, std::int16_t index);
-std::pair<const OpName*, const OpName*> getVGPRLoweringOperandTables(const MCInstrDesc& desc);
-} // namespace llvm::AMDGPU
 
 namespace gcnregs::isa {
 namespace {
@@ -129,6 +122,8 @@ Instruction Describer::describe(const MachineInstruction& decoded, const Words& 
   instruction.operation = opcode.operation;
   if (opcode.operation != Operation::Other || opcode.flow != Flow::Next)
     instruction.sources = sourcesOf(decoded.inst);
+  if (opcode.operation == Operation::ScalarLoad && hardware.generation < 8)
+    instruction.sources[1].constant *= 4; // SMRD counts in dwords.
 
   instruction.displacement = 4 * llvm::SignExtend64<16>(words[0]);
   if (const Source& source = instruction.sources[0]; opcode.addsToPc && source.isConstant) {

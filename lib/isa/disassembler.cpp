@@ -1,8 +1,7 @@
 #include "isa/disassembler.h"
 
-#include "gcnregs/error.h"
+#include "isa/gcn1/decode.h"
 #include "isa/llvm_target.h"
-#include "isa/opcodes.h"
 
 #include <fmt/format.h>
 #include <llvm/MC/MCAsmInfo.h>
@@ -27,19 +26,19 @@ public:
 
 Disassembler::Disassembler(const Processor& processor, unsigned waveSize)
     : processor(processor), asmInfo(std::make_unique<RoomyAsmInfo>()) {
-  if (processor.generation < 8)
-    throw Error(fmt::format("code for {} cannot be decoded yet; gfx8 and later are supported",
-                            processor.name));
   const LlvmTarget& llvm = LlvmTarget::get();
   subtarget = llvm.createSubtarget(processor, waveSizeFeature(waveSize));
   context = std::make_unique<llvm::MCContext>(llvm.triple, asmInfo.get(), llvm.registers.get(),
                                               subtarget.get());
-  disassembler.reset(llvm.target.createMCDisassembler(*subtarget, *context));
+  if (processor.generation >= 8) // For an earlier one LLVM aborts.
+    disassembler.reset(llvm.target.createMCDisassembler(*subtarget, *context));
 }
 
 Disassembler::~Disassembler() = default;
 
 std::optional<MachineInstruction> Disassembler::tryDecode(const Words& words) const {
+  if (!disassembler)
+    return gcn1::decode(processor, words);
   MachineInstruction decoded;
   std::uint64_t size = 0;
   const llvm::ArrayRef bytes(reinterpret_cast<const std::uint8_t*>(words.data()), sizeof words);

@@ -33,10 +33,14 @@ Words wordsAt(Bytes bytes) {
 }
 
 // The values are those that llvm-mc writes for the same instructions.
-bool normalizeUnusedFields(const Hardware& hardware, Words& words) {
+void normalizeUnusedFields(const Hardware& hardware, Words& words) {
+  // A v_cmpx in its VOP3 form writes only EXEC. LLVM before 16 left the result's field 0.
+  const std::uint32_t writesExec = hardware.generation == 10 ? 0x00100000 : 0x00800000;
+  if (hardware.generation >= 10 && words[0] >> 24 == 0xd4 && (words[0] & writesExec) != 0)
+    words[0] = (words[0] & ~0xffU) | 0x7e;
   if (hardware.generation < 12)
-    return false;
-  const Words original = words;
+    return;
+
   auto opcodeAt = [&](size_t index) { return words.at(index) >> 16; };
   const bool scaled = opcodeAt(0) == 0xcc35 || opcodeAt(0) == 0xcc3a; // v_wmma_ld_scale*
   if (scaled)
@@ -49,7 +53,6 @@ bool normalizeUnusedFields(const Hardware& hardware, Words& words) {
     words[0] |= 0x00400001;                    // DMASK and DIM
     words[1] |= 0x7c000000;                    // VADDR4
   }
-  return words != original;
 }
 
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words) {

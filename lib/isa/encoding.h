@@ -16,9 +16,8 @@ using Words = std::array<std::uint32_t, 8>;
 
 Words wordsAt(Bytes bytes);
 
-/// Sets the unused fields that LLVM 22 insists on and AMD's own assembler leaves clear.
-/// Returns whether anything changed.
-bool normalizeUnusedFields(const Hardware& hardware, Words& words);
+/// Sets the unused fields that LLVM 22 insists on and other assemblers leave clear.
+void normalizeUnusedFields(const Hardware& hardware, Words& words);
 
 /// The length in bytes that the encoding family implies, or 0 if it takes the opcode to tell.
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words);

@@ -34,11 +34,12 @@ std::unique_ptr<llvm::MCAsmInfo> LlvmTarget::createAsmInfo() const {
   return std::unique_ptr<llvm::MCAsmInfo>(target.createMCAsmInfo(*registers, triple, options));
 }
 
-std::unique_ptr<llvm::MCSubtargetInfo> LlvmTarget::createSubtarget(const Processor& processor,
-                                                                   llvm::StringRef features) const {
+std::unique_ptr<llvm::MCSubtargetInfo>
+LlvmTarget::createSubtarget(const Processor& processor, llvm::StringRef features,
+                            const llvm::Triple* otherTriple) const {
   const llvm::StringRef name = processor.encodedAs.empty() ? processor.name : processor.encodedAs;
   return std::unique_ptr<llvm::MCSubtargetInfo>(
-      target.createMCSubtargetInfo(triple, name, features));
+      target.createMCSubtargetInfo(otherTriple != nullptr ? *otherTriple : triple, name, features));
 }
 
 } // namespace gcnregs::isa

@@ -24,7 +24,8 @@ public:
 
   [[nodiscard]] std::unique_ptr<llvm::MCAsmInfo> createAsmInfo() const;
   [[nodiscard]] std::unique_ptr<llvm::MCSubtargetInfo>
-  createSubtarget(const Processor& processor, llvm::StringRef features) const;
+  createSubtarget(const Processor& processor, llvm::StringRef features,
+                  const llvm::Triple* otherTriple = nullptr) const;
 
   const llvm::Triple triple;
   const llvm::MCTargetOptions options;

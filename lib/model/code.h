@@ -21,6 +21,7 @@ struct Function {
   Offset size = 0;           ///< What its symbol says; often 0 in hand-written code.
   Offset limit = 0;          ///< Where the next function starts, or the section ends.
   bool fallsThrough = false; ///< Execution may continue past `limit`.
+  Offset headerSize = 0;     ///< How far before `start` its symbol lies.
 };
 
 /// The executable bytes of one code object, with relocations applied.

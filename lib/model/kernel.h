@@ -64,6 +64,11 @@ struct Metadata {
   std::optional<std::uint64_t> kernargBytes;
   std::optional<std::uint64_t> maxWorkgroupSize;
   std::optional<std::uint64_t> requiredWorkgroupSize; ///< The product of the three dimensions.
+  std::optional<std::uint64_t> spilledVgprs;
+  std::optional<std::uint64_t> spilledSgprs;
+
+  std::string_view vgprsKey = ".vgpr_count"; ///< What the format calls the count.
+  std::string_view sgprsKey = ".sgpr_count";
 };
 
 struct Kernel {
@@ -75,6 +80,7 @@ struct Kernel {
   std::optional<Descriptor> descriptor;
   std::optional<Declared> declared;
   Metadata metadata;
+  bool declaresBlocks = false; ///< Its source gives the encoded fields, rather than counts.
 
   [[nodiscard]] const Processor& processor() const { return *target.processor; }
 };

@@ -12,6 +12,7 @@ void Result::append(Result other) {
   std::ranges::move(other.findings, std::back_inserter(findings));
   std::ranges::move(other.failures, std::back_inserter(failures));
   std::ranges::move(other.skipped, std::back_inserter(skipped));
+  std::ranges::move(other.assumed, std::back_inserter(assumed));
 }
 
 unsigned Result::count(Severity severity) const {

@@ -1,6 +1,7 @@
 #include "output/json.h"
 
 #include "output/json_writer.h"
+#include "output/targets.h"
 
 namespace gcnregs::output {
 namespace {
@@ -34,6 +35,22 @@ void writeFinding(JsonWriter& json, const Finding& finding) {
   });
 }
 
+void writeLive(JsonWriter& json, const Live& live) {
+  json.attribute("vgprs", live.vgprs);
+  json.attribute("agprs", live.agprs);
+  json.attribute("sgprs", live.sgprs);
+}
+
+void writeTarget(JsonWriter& json, const TargetSummary& summary) {
+  json.text("target", summary.target);
+  json.attribute("kernels", summary.kernels);
+  json.attribute("most_vgprs", summary.mostVgprs);
+  json.attribute("most_sgprs", summary.mostSgprs);
+  json.attribute("fewest_waves", summary.fewestWaves);
+  json.attribute("with_scratch", summary.withScratch);
+  json.attribute("with_spills", summary.withSpills);
+}
+
 void writeKernel(JsonWriter& json, const KernelReport& kernel) {
   auto counts = [&](const RegisterCounts& counts) {
     json.attribute("vgprs", counts.vgprs);
@@ -59,13 +76,20 @@ void writeKernel(JsonWriter& json, const KernelReport& kernel) {
   });
   json.objectOrNull("allocated", kernel.allocated, counts);
   json.attribute("accum_offset", kernel.accumOffset);
-  json.attribute("live", nullptr);
+  json.objectOrNull("live", kernel.live, [&](const Live& live) { writeLive(json, live); });
   json.attribute("lds_bytes", kernel.ldsBytes);
   json.attribute("scratch_bytes", kernel.scratchBytes);
   json.objectOrNull("occupancy", kernel.occupancy, [&](const Occupancy& occupancy) {
     json.attribute("waves_per_simd", occupancy.wavesPerSimd);
     json.text("limited_by", nameOf(occupancy.limitedBy));
   });
+  json.objectOrNull("next_wave", kernel.nextWave, [&](const NextWave& next) {
+    json.attribute("waves_per_simd", next.wavesPerSimd);
+    json.attribute("shed_vgprs", next.shed.vgprs);
+    json.attribute("shed_sgprs", next.shed.sgprs);
+    json.attribute("shed_lds_bytes", next.shed.ldsBytes);
+  });
+  json.objectOrNull("spills", kernel.spills, counts);
 }
 
 /// All but the kernels.
@@ -79,6 +103,7 @@ void writeOutcome(JsonWriter& json, const Result& result) {
                [&](const Finding& finding) { writeFinding(json, finding); });
   json.objects("failures", result.failures, unchecked);
   json.objects("skipped", result.skipped, unchecked);
+  json.objects("assumed", result.assumed, unchecked);
   json.attributeObject("summary", [&] {
     json.attribute("files", result.files);
     json.attribute("code_objects", result.codeObjects);
@@ -101,11 +126,13 @@ void writeFindingsJson(llvm::raw_ostream& out, const Result& result) {
   });
 }
 
-void writeKernelsJson(llvm::raw_ostream& out, const Result& result) {
+void writeKernelsJson(llvm::raw_ostream& out, const Result& result,
+                      std::span<const KernelReport> shown) {
   writeJsonDocument(out, [&](JsonWriter& json) {
     json.attribute("schema", kJsonSchema);
-    json.objects("kernels", result.kernels,
-                 [&](const KernelReport& kernel) { writeKernel(json, kernel); });
+    json.objects("kernels", shown, [&](const KernelReport& kernel) { writeKernel(json, kernel); });
+    json.objects("targets", summarizeTargets(result.kernels),
+                 [&](const TargetSummary& summary) { writeTarget(json, summary); });
     writeOutcome(json, result);
   });
 }

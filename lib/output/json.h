@@ -11,6 +11,8 @@ namespace gcnregs::output {
 constexpr int kJsonSchema = 1;
 
 void writeFindingsJson(llvm::raw_ostream& out, const Result& result);
-void writeKernelsJson(llvm::raw_ostream& out, const Result& result);
+/// The summaries count all kernels, and not only those that are `shown`.
+void writeKernelsJson(llvm::raw_ostream& out, const Result& result,
+                      std::span<const KernelReport> shown);
 
 } // namespace gcnregs::output

@@ -47,7 +47,7 @@ void writeText(llvm::raw_ostream& out, const Record& record) {
   for (const auto& [key, value] : record)
     if (std::string text = bareValue(value); !text.empty())
       table.rows.push_back({std::string(key), std::move(text)});
-  writeText(out, table);
+  writeAligned(out, table);
 }
 
 void writeJson(llvm::raw_ostream& out, const Record& record) {

@@ -2,9 +2,11 @@
 
 #include "output/terminal.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace gcnregs::output {
 
-void writeText(llvm::raw_ostream& out, const Table& table) {
+void writeAligned(llvm::raw_ostream& out, const Table& table) {
   std::vector<std::string> titles;
   std::vector<size_t> widths;
   for (const Column& column : table.columns) {
@@ -30,6 +32,52 @@ void writeText(llvm::raw_ostream& out, const Table& table) {
   }
   for (const auto& row : table.rows)
     out << lineOf(row) << '\n';
+}
+
+std::string escapeMarkdown(llvm::StringRef text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    if (llvm::StringRef("\\`*_[]<>|&~$#!@").contains(c))
+      escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+void writeMarkdown(llvm::raw_ostream& out, const Table& table) {
+  for (const Column& column : table.columns)
+    out << "| " << escapeMarkdown(column.title) << ' ';
+  out << "|\n";
+  for (const Column& column : table.columns)
+    out << (column.isNumeric ? "|--:" : "|---");
+  out << "|\n";
+  for (const auto& row : table.rows) {
+    for (const std::string& cell : row)
+      out << "| " << escapeMarkdown(cell) << ' ';
+    out << "|\n";
+  }
+}
+
+void writeCsv(llvm::raw_ostream& out, const Table& table) {
+  auto writeCell = [&](llvm::StringRef cell, bool isNumeric) {
+    std::string text = validUtf8(cell);
+    if (!isNumeric && llvm::StringRef(text).ltrim(' ').find_first_of("=+-@\t\r\n") == 0)
+      text.insert(text.begin(), '\'');
+    if (text.find_first_of(",;\"\t\r\n") == std::string::npos)
+      out << text;
+    else
+      out << '"' << llvm::join(llvm::split(text, '"'), "\"\"") << '"';
+  };
+  llvm::interleave(
+      table.columns, out, [&](const Column& column) { writeCell(column.title, false); }, ",");
+  out << "\r\n";
+  for (const auto& row : table.rows) {
+    for (size_t index = 0; index < row.size(); ++index) {
+      out << (index == 0 ? "" : ",");
+      writeCell(row[index], table.columns[index].isNumeric);
+    }
+    out << "\r\n";
+  }
 }
 
 } // namespace gcnregs::output

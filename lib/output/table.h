@@ -18,6 +18,14 @@ struct Table {
 };
 
 /// In aligned columns.
-void writeText(llvm::raw_ostream& out, const Table& table);
+void writeAligned(llvm::raw_ostream& out, const Table& table);
+
+void writeMarkdown(llvm::raw_ostream& out, const Table& table);
+
+/// RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it.
+void writeCsv(llvm::raw_ostream& out, const Table& table);
+
+/// Text that shows as it is in Markdown, tables included.
+std::string escapeMarkdown(llvm::StringRef text);
 
 } // namespace gcnregs::output

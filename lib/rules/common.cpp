@@ -60,6 +60,17 @@ std::string statedSgprs(const Kernel& kernel, const Descriptor& descriptor) {
                          : fmt::format("the descriptor encodes {} SGPRs", descriptor.sgprs);
 }
 
+std::string asFieldValue(unsigned count, unsigned granule) {
+  return fmt::format(", which is {} in this field", (std::max(count, 1U) - 1) / granule);
+}
+
+void noteStaleCount(Draft& draft, Field field, std::string_view key,
+                    std::optional<std::uint64_t> stated, unsigned needed) {
+  if (stated && *stated < needed)
+    draft.notes.push_back(
+        {field, fmt::format("{} is {}; write {} there too", key, *stated, needed)});
+}
+
 std::string namesOf(ExtraRegisters extras) {
   std::vector<std::string_view> names;
   if (extras.vcc)

@@ -32,6 +32,13 @@ std::string onlyFirst(isa::RegisterFile file, std::int64_t count);
 std::string statedVgprs(const Kernel& kernel, const Descriptor& descriptor);
 std::string statedSgprs(const Kernel& kernel, const Descriptor& descriptor);
 
+/// ", which is 2 in this field": a count in blocks less one, as older formats take it.
+std::string asFieldValue(unsigned count, unsigned granule);
+
+/// Adds a note if the metadata has a count, and it is too low as well.
+void noteStaleCount(Draft& draft, Field field, std::string_view key,
+                    std::optional<std::uint64_t> stated, unsigned needed);
+
 /// "VCC and FLAT_SCRATCH".
 std::string namesOf(ExtraRegisters extras);
 

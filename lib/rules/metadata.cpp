@@ -52,18 +52,19 @@ Drafts staleCount(const Subject& subject) {
                         {{descriptorField, inDescriptor}}});
   };
 
-  const unsigned total = std::min(analysis::vectorSpan(*kernel.descriptor, used),
-                                  vectorRegisterTotal(kernel.processor(), used.vgprs, used.agprs));
+  const unsigned total = analysis::vectorTotal(kernel, *kernel.descriptor, used);
   const std::string agprs = counted(used.agprs, "AGPR");
   const std::string vgprs = statedVgprs(kernel, *kernel.descriptor);
-  compare(".vgpr_count", kernel.metadata.vgprs, Field::MetadataVgprs, total,
-          counted(used.vgprs, "VGPR") + (total > used.vgprs ? " and " + agprs : ""), Field::Vgprs,
-          vgprs);
+  // An overflow has the same cause, and its note names the metadata.
+  if (vgprOverflow(subject).empty() && agprOverflow(subject).empty())
+    compare(kernel.metadata.vgprsKey, kernel.metadata.vgprs, Field::MetadataVgprs, total,
+            counted(used.vgprs, "VGPR") + (total > used.vgprs ? " and " + agprs : ""), Field::Vgprs,
+            vgprs);
   compare(".agpr_count", kernel.metadata.agprs, Field::MetadataAgprs, used.agprs, agprs,
           Field::Vgprs, vgprs);
   // Some writers include the extras in .sgpr_count and some do not.
-  if (kernel.processor().allocatesSgprs())
-    compare(".sgpr_count", kernel.metadata.sgprs, Field::MetadataSgprs, used.sgprs,
+  if (kernel.processor().allocatesSgprs() && sgprOverflow(subject).empty())
+    compare(kernel.metadata.sgprsKey, kernel.metadata.sgprs, Field::MetadataSgprs, used.sgprs,
             counted(used.sgprs, "SGPR"), Field::Sgprs, statedSgprs(kernel, *kernel.descriptor));
   return drafts;
 }

@@ -60,10 +60,12 @@ std::vector<Unreserved> unreservedPairs(const Subject& subject) {
 
 Remark neededCount(const Subject& subject, const Budget& budget) {
   const unsigned extras = subject.kernel.declared ? 0 : budget.extraSgprs;
-  return {Field::Sgprs,
-          fmt::format("{}; the kernel needs {}{}", statedSgprs(subject.kernel, budget.descriptor),
-                      subject.analysis.used.sgprs + extras,
-                      extras == 0 ? "" : " with " + namesOf(budget.extras))};
+  const unsigned needed = subject.analysis.used.sgprs + extras;
+  return {
+      Field::Sgprs,
+      fmt::format("{}; the kernel needs {}{}{}", statedSgprs(subject.kernel, budget.descriptor),
+                  needed, extras == 0 ? "" : " with " + namesOf(budget.extras),
+                  subject.kernel.declaresBlocks ? asFieldValue(needed, kSgprEncodingGranule) : "")};
 }
 
 Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
@@ -115,6 +117,9 @@ Drafts sgprOverflow(const Subject& subject) {
   }
   for (const Unreserved& pair : unreserved)
     draft.notes.push_back(pair.advice);
+  const Metadata& metadata = subject.kernel.metadata;
+  noteStaleCount(draft, Field::MetadataSgprs, metadata.sgprsKey, metadata.sgprs,
+                 subject.analysis.used.sgprs);
   return {draft};
 }
 

@@ -29,6 +29,8 @@ Remark neededCount(const Subject& subject, const Descriptor& descriptor) {
                          counted(used.agprs, "AGPR"));
   else if (span > used.vgprs)
     reason = " (the one count sizes the AGPR file too)";
+  if (const Kernel& kernel = subject.kernel; kernel.declaresBlocks)
+    reason += asFieldValue(span, kernel.processor().vectorFile(kernel.waveSize).encodingGranule);
   return {Field::Vgprs,
           fmt::format("{}; the kernel needs {}{}", statedVgprs(subject.kernel, descriptor),
                       span - std::min(span, descriptor.sharedVgprs), reason)};
@@ -48,14 +50,23 @@ Drafts beyond(const Subject& subject, const Descriptor& descriptor, RegisterFile
        {neededCount(subject, descriptor)}}};
 }
 
+Drafts overflow(const Subject& subject, const Descriptor& descriptor, RegisterFile file) {
+  const Kernel& kernel = subject.kernel;
+  Drafts drafts = beyond(subject, descriptor, file,
+                         analysis::allocationOf(kernel, descriptor).vgprs, "allocated");
+  for (Draft& draft : drafts)
+    noteStaleCount(draft, Field::MetadataVgprs, kernel.metadata.vgprsKey, kernel.metadata.vgprs,
+                   analysis::vectorTotal(kernel, descriptor, subject.analysis.used));
+  return drafts;
+}
+
 } // namespace
 
 Drafts vgprOverflow(const Subject& subject) {
   const Descriptor* descriptor = fixedAllocation(subject);
   if (descriptor == nullptr)
     return {};
-  return beyond(subject, *descriptor, RegisterFile::Vgpr,
-                analysis::allocationOf(subject.kernel, *descriptor).vgprs, "allocated");
+  return overflow(subject, *descriptor, RegisterFile::Vgpr);
 }
 
 Drafts agprOverflow(const Subject& subject) {
@@ -65,7 +76,7 @@ Drafts agprOverflow(const Subject& subject) {
   const unsigned allocated = analysis::allocationOf(subject.kernel, *descriptor).vgprs;
   if (subject.analysis.used.vgprs > allocated) // vgpr-overflow asks for the same change.
     return {};
-  return beyond(subject, *descriptor, RegisterFile::Agpr, allocated, "allocated");
+  return overflow(subject, *descriptor, RegisterFile::Agpr);
 }
 
 Drafts agprOverlap(const Subject& subject) {

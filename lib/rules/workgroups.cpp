@@ -44,10 +44,9 @@ Need needOf(const Subject& subject, const Descriptor& descriptor) {
   const Processor& processor = kernel.processor();
   const isa::Footprint& used = subject.analysis.used;
   const RegisterCounts launch = analysis::launchRegisters(kernel, descriptor);
-  Need need{
-      std::max(launch.vgprs, std::min(analysis::vectorSpan(descriptor, used),
-                                      vectorRegisterTotal(processor, used.vgprs, used.agprs))),
-      std::max<unsigned>(launch.sgprs, used.sgprs), analysis::resourcesOf(kernel, descriptor)};
+  Need need{std::max(launch.vgprs, analysis::vectorTotal(kernel, descriptor, used)),
+            std::max<unsigned>(launch.sgprs, used.sgprs),
+            analysis::resourcesOf(kernel, descriptor)};
   // A binary does not say which extras its author meant to reserve, so all are granted.
   const ExtraRegisters extras =
       kernel.declared ? kernel.declared->reserved : ExtraRegisters{true, true, true};

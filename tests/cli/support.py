@@ -55,7 +55,8 @@ def assemble(source, output, processor, *flags):
 
 def compile_opencl(source, output, processor, *flags):
     target = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={processor}", "-nogpulib"]
-    language = ["-x", "cl", "-cl-std=CL2.0", "-fvisibility=default", "-w"]
+    version = "1.2" if processor.startswith("gfx6") else "2.0"  # gfx6 has no generic pointers.
+    language = ["-x", "cl", f"-cl-std=CL{version}", "-fvisibility=default", "-w"]
     llvm("clang", *target, *language, *flags, source, "-o", output)
     return output
 

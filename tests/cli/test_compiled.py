@@ -8,11 +8,7 @@ import oracle
 from support import KERNELS, PROCESSORS, Case, assemble, compile_opencl, in_parallel, llvm
 from support import llvm_path, run_json
 
-TARGETS = [
-    name
-    for name, row in PROCESSORS.items()
-    if row["llvm_version"] == "22" and not name.startswith(("gfx6", "gfx7"))
-]
+TARGETS = [name for name, row in PROCESSORS.items() if row["llvm_version"] == "22"]
 BUILDS = [(target, level) for target in TARGETS for level in ("O0", "O2")]
 SCRATCH = tempfile.TemporaryDirectory()
 BUILT = Path(SCRATCH.name)
@@ -72,7 +68,7 @@ class Compiled(Case):
 
     def test_counts_agree_with_llvm_objdump_where_there_is_no_call(self):
         kernels = reports(".hsaco")
-        paths = sorted(BUILT.glob("*.hsaco"))
+        paths = sorted(BUILT.glob("gfx[!67]*.hsaco"))
         compared = 0
         for path, rows in zip(paths, in_parallel(lambda path: list(oracle_rows(path)), paths)):
             for row in rows:
@@ -83,7 +79,32 @@ class Compiled(Case):
                     (path.name, row["kernel"]),
                 )
                 compared += 1
-        self.assertGreaterEqual(compared, 6 * len(TARGETS))
+        self.assertGreaterEqual(compared, 3 * len(paths))
+
+    def test_gfx6_and_gfx7_counts_agree_with_the_compilers_text(self):
+        kernels, compared = reports(".hsaco"), 0
+        for path in BUILT.glob("gfx[67]*.s"):
+            for name, body in re.findall(
+                r"^(\w+):(.*?)^\.Lfunc_end", path.read_text(), re.S | re.M
+            ):
+                lines = re.findall(r"^\t([a-z]+_\w+[^;\n]*)", body, re.M)
+                if (path.stem, name) not in kernels or "s_swappc" in body:
+                    continue
+                used = {"v": 0, "s": 0}
+                for file, single, last in oracle.REGISTER.findall("\n".join(lines)):
+                    used[file] = max(used[file], int(single or last) + 1)
+                ours = kernels[path.stem, name]
+                self.assertEqual(
+                    [
+                        ours["referenced"]["vgprs"],
+                        ours["referenced"]["sgprs"],
+                        ours["instructions"],
+                    ],
+                    [used["v"], used["s"], len(lines)],
+                    (path.name, name),
+                )
+                compared += 1
+        self.assertGreaterEqual(compared, 6 * 9)
 
     def test_a_count_below_the_need_is_caught(self):
         kernels = reports(".s")

@@ -30,6 +30,7 @@ public:
   }
 
   ExitCode run() override {
+    reading.options.measureLiveness = false;
     reading.options.enabledRules = splitAtCommas(enabled);
     reading.options.disabledRules = splitAtCommas(disabled);
     const Result result = reading.read(paths);

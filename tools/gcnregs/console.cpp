@@ -29,6 +29,20 @@ void printError(std::string_view message) { print(output::Style::Error, "error: 
 
 void printNote(std::string_view message) { print(output::Style::Note, "note: ", message); }
 
+ProgressLine::~ProgressLine() {
+  if (isShown)
+    (llvm::errs() << "\r\x1b[K").flush();
+}
+
+void ProgressLine::update(size_t done, size_t total) {
+  if (Clock::now() < due)
+    return;
+  due = Clock::now() + std::chrono::milliseconds(100);
+  isShown = llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb";
+  if (isShown)
+    (llvm::errs() << "\rgcnregs: " << done << " of " << total << " files and members read").flush();
+}
+
 bool finishOutput() {
   llvm::outs().flush();
   const std::error_code error = llvm::outs().error();

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/raw_ostream.h>
 
+#include <chrono>
 #include <string_view>
 
 namespace gcnregs::tool {
@@ -12,6 +13,23 @@ void setUpConsole();
 /// "gcnregs: error: ..." on standard error.
 void printError(std::string_view message);
 void printNote(std::string_view message);
+
+/// A line on standard error that shows how far a long run is, if that is a terminal.
+class ProgressLine {
+public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void update(size_t done, size_t total);
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  Clock::time_point due = Clock::now() + std::chrono::milliseconds(500);
+  bool isShown = false;
+};
 
 /// Flushes standard output, and says so if that fails.
 bool finishOutput();

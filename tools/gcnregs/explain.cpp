@@ -26,7 +26,7 @@ public:
                             std::string(rule.onByDefault ? nameOf(rule.severity) : "off"),
                             summary});
     }
-    output::writeText(llvm::outs(), table);
+    output::writeAligned(llvm::outs(), table);
     return ExitCode::Success;
   }
 

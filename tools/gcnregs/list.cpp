@@ -42,7 +42,7 @@ public:
     if (format == "json")
       output::writeJson(llvm::outs(), "devices", records);
     else
-      output::writeText(llvm::outs(), table);
+      output::writeAligned(llvm::outs(), table);
     return ExitCode::Success;
   }
 

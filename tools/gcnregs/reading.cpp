@@ -45,6 +45,7 @@ void Reading::declare(Arguments& arguments) {
   arguments.number("-j,--jobs", jobs, "Worker processes (default: one per core)", 1);
   arguments.number("--timeout", timeout, "Seconds allowed for one source or code object", 1);
   arguments.number("--max-memory", memory, "MiB allowed for one worker", 16);
+  arguments.number("--max-size", size, "MiB that a bundle or a source may expand to", 1);
   arguments.flag("-v,--verbose", verbose, "Say what was skipped, and why");
 }
 
@@ -59,6 +60,8 @@ void Reading::resolveOptions() {
   if (waveSize && waveSize != 32 && waveSize != 64)
     throw Error("--wave-size is 32 or 64");
   options.waveSize = waveSize.value_or(0);
+  if (size)
+    options.maxExpandedBytes = std::uint64_t{*size} << 20;
   const driver::Selection validated(options);
 }
 
@@ -72,6 +75,12 @@ driver::WorkerLimits Reading::workerLimits() const {
   if (memory)
     limits.memoryBytes = std::uint64_t{*memory} << 20;
   return limits;
+}
+
+std::vector<Result> Reading::run(std::span<const driver::Input> inputs) const {
+  ProgressLine line;
+  return driver::runInWorkers(inputs, workerLimits(),
+                              [&](size_t done, size_t total) { line.update(done, total); });
 }
 
 Result Reading::read(const std::vector<std::string>& paths) {
@@ -92,7 +101,7 @@ Result Reading::read(const std::vector<std::string>& paths) {
       inputs.push_back({path, shared});
     }
   }
-  for (Result& result : driver::runInWorkers(inputs, workerLimits(), [](size_t, size_t) {}))
+  for (Result& result : run(inputs))
     total.append(std::move(result));
 
   if (total.kernels.empty() && total.findings.empty() && total.failures.empty())
@@ -103,6 +112,8 @@ Result Reading::read(const std::vector<std::string>& paths) {
   if (verbose || total.codeObjects == 0)
     for (const Unchecked& input : total.skipped)
       printNote("skipped " + describe(input));
+  for (const Unchecked& input : total.assumed)
+    printNote(describe(input));
   for (const Unchecked& input : total.failures)
     printError(describe(input));
   return total;

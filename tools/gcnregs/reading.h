@@ -20,6 +20,7 @@ public:
 private:
   void resolveOptions();
   [[nodiscard]] driver::WorkerLimits workerLimits() const;
+  [[nodiscard]] std::vector<Result> run(std::span<const driver::Input> inputs) const;
 
   std::string device;
   std::vector<std::string> definitions;
@@ -27,6 +28,7 @@ private:
   std::optional<unsigned> jobs;
   std::optional<unsigned> timeout;
   std::optional<unsigned> memory;
+  std::optional<unsigned> size;
   bool verbose = false;
 };
 

@@ -2,6 +2,7 @@
 #include "output/findings.h"
 #include "output/json.h"
 #include "output/kernels.h"
+#include "output/targets.h"
 #include "reading.h"
 #include "rules/registry.h"
 
@@ -14,7 +15,10 @@ public:
     arguments.list("PATH", "", paths, "Sources, binaries, folders, or - for standard input");
     arguments.require("PATH");
     reading.declare(arguments);
-    arguments.choice("--format", format, {"text", "json"}, "The form of the output");
+    arguments.choice("--format", format, {"text", "json", "csv", "markdown"},
+                     "The form of the output");
+    arguments.choice("--sort", sortKey, output::sortKeys(), "Put the worst kernels first");
+    arguments.number("--top", top, "Show only the first kernels; without --sort, by VGPRs");
   }
 
   ExitCode run() override {
@@ -22,24 +26,41 @@ public:
     for (const rules::Rule& rule : rules::allRules())
       if (rule.name != rules::kAssemblerRule && rule.name != rules::kIncompleteAnalysisRule)
         reading.options.disabledRules.emplace_back(rule.name);
-    const Result result = reading.read(paths);
+    Result result = reading.read(paths);
     for (const Finding& finding : result.findings)
       output::writeFinding(llvm::errs(), finding);
     llvm::errs().flush();
 
-    if (format == "json")
-      output::writeKernelsJson(llvm::outs(), result);
-    else if (!result.kernels.empty())
-      output::writeText(llvm::outs(), output::kernelTable(result.kernels));
+    output::sortKernels(result.kernels, top && sortKey == "input" ? "vgprs" : sortKey);
+    print(result);
     if (!result.failures.empty())
       return ExitCode::NotChecked;
     return result.count(Severity::Error) != 0 ? ExitCode::Findings : ExitCode::Success;
   }
 
 private:
+  void print(const Result& result) const {
+    const auto shown =
+        std::span(result.kernels).first(std::min<size_t>(top.value_or(~0U), result.kernels.size()));
+    if (format == "json")
+      return output::writeKernelsJson(llvm::outs(), result, shown);
+    if (format == "csv")
+      return output::writeCsv(llvm::outs(), output::flatKernelTable(shown));
+
+    const auto write = format == "markdown" ? output::writeMarkdown : output::writeAligned;
+    if (!shown.empty())
+      write(llvm::outs(), output::kernelTable(shown));
+    if (result.kernels.size() > 1) {
+      llvm::outs() << (shown.empty() ? "" : "\n");
+      write(llvm::outs(), output::targetTable(output::summarizeTargets(result.kernels)));
+    }
+  }
+
   std::vector<std::string> paths;
   Reading reading;
   std::string format;
+  std::string sortKey;
+  std::optional<unsigned> top;
 };
 
 } // namespace

@@ -11,6 +11,9 @@ struct ExtraRegisters {
   bool xnackMask = false;
 };
 
+/// AMDGPUUsage, GRANULATED_WAVEFRONT_SGPR_COUNT. LLVM encodes gfx9 in eights too.
+constexpr unsigned kSgprEncodingGranule = 8;
+
 /// CLRX's figures for GCN, and the compiler's for CDNA and RDNA. See docs/devices.md.
 struct Limits {
   unsigned maxSgprs = 0; ///< Numbered SGPRs left once the extras are set aside.

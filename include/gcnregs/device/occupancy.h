@@ -3,6 +3,7 @@
 #include "gcnregs/device/processor.h"
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace gcnregs {
@@ -39,5 +40,25 @@ unsigned vgprsForWorkgroup(const Hardware& hardware, const Resources& resources)
 
 /// The most vector registers per wave with which a SIMD holds `waves` waves.
 unsigned vgprsForWaves(const Hardware& hardware, unsigned waveSize, unsigned waves);
+
+/// Amounts of the three things that a kernel can use less of.
+struct Amounts {
+  unsigned vgprs = 0; ///< AGPRs included, where they share the file.
+  unsigned sgprs = 0; ///< Extras included.
+  unsigned ldsBytes = 0;
+};
+
+/// The most of each with which a SIMD holds `waves` waves. Nothing if the hardware or the size of
+/// the workgroups rules that many out.
+std::optional<Amounts> budgetForWaves(const Hardware& hardware, const Resources& resources,
+                                      unsigned waves);
+
+struct NextWave {
+  unsigned wavesPerSimd = 0;
+  Amounts shed;
+};
+
+/// The next step up in occupancy, and what it takes. Nothing if using less would not help.
+std::optional<NextWave> nextWaveOf(const Hardware& hardware, const Resources& resources);
 
 } // namespace gcnregs

@@ -18,6 +18,15 @@ struct Referenced {
   bool exact = true; ///< False if the counts are a lower bound.
 };
 
+/// Registers that hold a value which is read later. For a kernel, the most at any one place.
+struct Live {
+  unsigned vgprs = 0;
+  unsigned agprs = 0;
+  unsigned sgprs = 0; ///< Numbered SGPRs only.
+
+  bool operator==(const Live&) const = default;
+};
+
 struct RegisterCounts {
   unsigned vgprs = 0; ///< AGPRs included, where they share the file.
   unsigned sgprs = 0;
@@ -33,6 +42,7 @@ struct KernelReport {
   unsigned instructions = 0; ///< Reachable ones, callees included.
   bool incomplete = false;   ///< Some reachable code was not understood.
   Referenced referenced;
+  std::optional<Live> live; ///< If `Options::measureLiveness` is set.
   /// What the source says. A binary keeps only the encoded fields, with extras and rounding.
   std::optional<RegisterCounts> declared;
   bool declaredIsExact = false;
@@ -41,9 +51,11 @@ struct KernelReport {
   std::optional<unsigned> ldsBytes;
   std::optional<unsigned> scratchBytes;
   std::optional<Occupancy> occupancy;
+  std::optional<NextWave> nextWave;
+  std::optional<RegisterCounts> spills; ///< As a compiler reports them.
 };
 
-/// An input, or a part of one, that was not checked, and why.
+/// An input, or a part of one, that was not checked in the ordinary way, and why.
 struct Unchecked {
   std::string file;
   std::string member; ///< As in `Location`.
@@ -57,6 +69,7 @@ struct Result {
   std::vector<Finding> findings;
   std::vector<Unchecked> failures; ///< Could not be read or understood.
   std::vector<Unchecked> skipped;  ///< Left out on purpose, such as code for another device.
+  std::vector<Unchecked> assumed;  ///< Checked, but on an assumption, such as the device.
 
   void append(Result other);
   [[nodiscard]] unsigned count(Severity severity) const;

@@ -52,9 +52,10 @@ Assembly assemble(const Source& source, const AssemblerMode& mode,
   sources.setIncludeDirs(source.includeDirectories);
 
   const auto asmInfo = llvm.createAsmInfo();
-  const auto subtarget = llvm.createSubtarget(*mode.target.processor, featuresOf(mode));
-  llvm::MCContext context(llvm.triple, asmInfo.get(), llvm.registers.get(), subtarget.get(),
-                          &sources, &llvm.options);
+  const llvm::Triple triple = mode.isLegacy ? llvm::Triple("amdgcn-amd-mesa3d") : llvm.triple;
+  const auto subtarget = llvm.createSubtarget(*mode.target.processor, featuresOf(mode), &triple);
+  llvm::MCContext context(triple, asmInfo.get(), llvm.registers.get(), subtarget.get(), &sources,
+                          &llvm.options);
   const std::unique_ptr<llvm::MCObjectFileInfo> fileInfo(
       llvm.target.createMCObjectFileInfo(context, /*PIC=*/false));
   context.setObjectFileInfo(fileInfo.get());
@@ -66,7 +67,7 @@ Assembly assemble(const Source& source, const AssemblerMode& mode,
   std::unique_ptr<llvm::MCCodeEmitter> emitter(
       llvm.target.createMCCodeEmitter(*llvm.instructions, context));
   const std::unique_ptr<llvm::MCStreamer> streamer(llvm.target.createMCObjectStreamer(
-      llvm.triple, context, std::move(backend), std::move(writer), std::move(emitter), *subtarget));
+      triple, context, std::move(backend), std::move(writer), std::move(emitter), *subtarget));
 
   const std::unique_ptr<llvm::MCAsmParser> parser(
       llvm::createMCAsmParser(sources, context, *streamer, *asmInfo));

@@ -1,5 +1,6 @@
 #include "input/assembly/listener.h"
 
+#include "input/elf/legacy_kernels.h"
 #include "isa/llvm_target.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -28,6 +29,16 @@ std::optional<Field> fieldOf(llvm::StringRef directive) {
       .Case(".amdhsa_group_segment_fixed_size", Field::LdsBytes)
       .Case(".amdhsa_private_segment_fixed_size", Field::ScratchBytes)
       .Case(".amdhsa_kernarg_size", Field::KernargBytes)
+      .Cases({"granulated_workitem_vgpr_count", "compute_pgm_rsrc1_vgprs"}, Field::Vgprs)
+      .Cases({"granulated_wavefront_sgpr_count", "compute_pgm_rsrc1_sgprs"}, Field::Sgprs)
+      .Cases({"user_sgpr_count", "compute_pgm_rsrc2_user_sgpr"}, Field::UserSgprs)
+      .Cases({"enable_vgpr_workitem_id", "compute_pgm_rsrc2_tidig_comp_cnt"}, Field::WorkitemIds)
+      .Case("enable_wavefront_size32", Field::WaveSize)
+      .Case("workgroup_group_segment_byte_size", Field::LdsBytes)
+      .Case("workitem_private_segment_byte_size", Field::ScratchBytes)
+      .Case("kernarg_segment_byte_size", Field::KernargBytes)
+      .Case("workitem_vgpr_count", Field::MetadataVgprs)
+      .Case("wavefront_sgpr_count", Field::MetadataSgprs)
       .Default(std::nullopt);
 }
 
@@ -52,7 +63,7 @@ Position Listener::noteStatement(llvm::SMLoc loc) {
   if (tracedBuffers.contains(position.buffer))
     diagnostics.traceExpansions(position);
   const llvm::MCFragment* fragment = getStreamer().getCurrentFragment();
-  if (fragment->getParent()->isText()) {
+  if (fragment->getParent()->isText() || fragment->getParent()->getName() == kMesaConfigSection) {
     const size_t offset = fragment->getFixedSize();
     // The statement before this one turns out to have emitted nothing.
     if (!emitted.empty() && emitted.back().fragment == fragment && emitted.back().offset == offset)
@@ -66,21 +77,28 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
   const std::string name = directive.getString().lower();
   padBeforeAlignment(name);
   const Position position = noteStatement(directive.getLoc());
+  assembly.hasLegacyDirective |= name.starts_with(".hsa_code_object_") ||
+                                 name == ".amd_kernel_code_t" || name == ".amdgpu_hsa_kernel";
   if (name == ".macro" || name == ".purgem" || name == ".include") {
     // Later positions lead back to this one, when its macro calls can no longer be asked for.
     diagnostics.traceExpansions(position);
-  } else if (name == ".amdhsa_kernel") {
-    previewKernelBlock(position);
+  } else if (name == ".amdhsa_kernel" || name == ".amd_kernel_code_t") {
+    previewKernelBlock(position, name == ".amd_kernel_code_t");
   } else if (name == ".amdgpu_metadata") {
     assembly.metadataBlocks.push_back(position);
   } else if (name == ".ident") {
     assembly.byCompiler = true;
-  } else if (name == ".amdgcn_target") {
+  } else if (name == ".amdgcn_target" || name == ".amd_amdgpu_isa") {
     return takeTarget();
+  } else if (name == ".hsa_code_object_isa") {
+    return takeIsaVersion();
+  } else if (name == ".amd_amdgpu_hsa_metadata") {
+    return takeMetadataV2();
   } else if (name == ".amdhsa_code_object_version") {
     return takeCodeObjectVersion();
-  } else if (name == ".print" || (!assembly.errors.empty() && belongsInKernelBlock(name))) {
-    // LLVM would print to standard output, or call the rest of a block that it gave up unknown.
+  } else if (name == ".print" || name == ".hsa_code_object_version" ||
+             (!assembly.errors.empty() && belongsInKernelBlock(name))) {
+    // LLVM would print to standard output, or call these unknown.
     getParser().eatToEndOfStatement();
     return ParseStatus::Success;
   }
@@ -103,9 +121,37 @@ ParseStatus Listener::takeCodeObjectVersion() {
   std::int64_t version = 0;
   if (getParser().parseAbsoluteExpression(version))
     return ParseStatus::Failure;
-  if (version < 3 || version > 6)
-    return Error(loc, "unsupported code object version; 3 to 6 are supported");
+  if (version < 2 || version > 6)
+    return Error(loc, "unsupported code object version; 2 to 6 are supported");
   return getParser().parseEOL();
+}
+
+// With no operands it means the assembler's own target.
+ParseStatus Listener::takeIsaVersion() {
+  if (getTok().isNot(AsmToken::EndOfStatement)) {
+    for (unsigned& part : assembly.isaVersion.emplace()) {
+      std::int64_t value = 0;
+      if (getParser().parseAbsoluteExpression(value))
+        return ParseStatus::Failure;
+      part = static_cast<unsigned>(value);
+      getParser().parseOptionalToken(AsmToken::Comma);
+    }
+  }
+  getParser().eatToEndOfStatement();
+  return ParseStatus::Success;
+}
+
+ParseStatus Listener::takeMetadataV2() {
+  const Position start = assembly.sources.positionOf(getTok().getLoc());
+  const llvm::StringRef text = assembly.sources.textFrom(start);
+  const size_t end = text.find(kEndOfMetadataV2);
+  if (end == llvm::StringRef::npos)
+    return TokError("this block has no " + kEndOfMetadataV2);
+  assembly.metadataV2 = start;
+  getLexer().setBuffer(assembly.sources.textFrom({start.buffer, 0}), text.substr(end).data());
+  getLexer().Lex();
+  getParser().eatToEndOfStatement();
+  return ParseStatus::Success;
 }
 
 // LLVM hangs when it has to fill less than a word of code with s_nop.
@@ -122,22 +168,23 @@ void Listener::padBeforeAlignment(llvm::StringRef directive) {
 
 // The target parser consumes the whole block and keeps only the encoded fields. So we read it
 // first, and then put the lexer back.
-void Listener::previewKernelBlock(Position start) {
+void Listener::previewKernelBlock(Position start, bool isHeader) {
   llvm::AsmLexer& lexer = getLexer();
   const AsmToken name = lexer.getTok();
-  if (name.isNot(AsmToken::Identifier) && name.isNot(AsmToken::String))
+  if (!isHeader && name.isNot(AsmToken::Identifier) && name.isNot(AsmToken::String))
     return;
   KernelBlock& block = assembly.kernels.emplace_back();
-  block.name = name.getIdentifier();
+  block.name = isHeader ? "" : name.getIdentifier();
+  block.isHeader = isHeader;
   block.directives[Field::Descriptor].position = start;
 
-  while (lexer.isNot(AsmToken::Eof) && lexer.getTok().getString() != ".end_amdhsa_kernel") {
+  while (lexer.isNot(AsmToken::Eof) && !lexer.getTok().getString().starts_with(".end_amd")) {
     const AsmToken token = lexer.getTok();
     lexer.Lex();
     const std::optional<Field> field = fieldOf(token.getString());
     if (!field)
       continue;
-    while (lexer.is(AsmToken::Comment))
+    while (lexer.is(AsmToken::Comment) || lexer.is(AsmToken::Equal))
       lexer.Lex();
     const llvm::MCExpr* expression = nullptr;
     Directive& directive = block.directives[*field];

@@ -66,9 +66,11 @@ private:
   };
 
   Position noteStatement(llvm::SMLoc loc);
-  void previewKernelBlock(Position start);
+  void previewKernelBlock(Position start, bool isHeader);
   llvm::ParseStatus takeTarget();
   llvm::ParseStatus takeCodeObjectVersion();
+  llvm::ParseStatus takeIsaVersion();
+  llvm::ParseStatus takeMetadataV2();
   void padBeforeAlignment(llvm::StringRef directive);
 
   llvm::MCTargetAsmParser& inner;

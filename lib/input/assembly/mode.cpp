@@ -1,5 +1,6 @@
 #include "input/assembly/mode.h"
 
+#include "device/legacy.h"
 #include "gcnregs/error.h"
 
 #include <fmt/format.h>
@@ -53,9 +54,20 @@ std::optional<Target> combine(const Options& options, const std::optional<Target
   return target;
 }
 
+std::optional<Target> statedTarget(const Assembly& assembly) {
+  if (assembly.targetId)
+    return parseTargetId(*assembly.targetId);
+  if (!assembly.isaVersion)
+    return std::nullopt;
+  const auto [major, minor, stepping] = *assembly.isaVersion;
+  if (std::optional<Target> target = targetOfIsaVersion(major, minor, stepping))
+    return target;
+  throw Error(fmt::format("Unknown GPU device type in .hsa_code_object_isa {}, {}, {}", major,
+                          minor, stepping));
+}
+
 Target chooseTarget(const Options& options, const Assembly& assembly) {
-  const std::optional<Target> stated =
-      assembly.targetId ? std::optional(parseTargetId(*assembly.targetId)) : std::nullopt;
+  const std::optional<Target> stated = statedTarget(assembly);
   std::optional<Target> target = combine(options, stated);
   if (!target)
     throw Error("the source names no target: pass --device NAME (such as --device gfx942), set "
@@ -65,7 +77,7 @@ Target chooseTarget(const Options& options, const Assembly& assembly) {
   if (!isSettled && target->xnack == Setting::Any &&
       target->processor->xnack == Support::Selectable &&
       llvm::any_of(assembly.kernels, [](const KernelBlock& block) {
-        return block.valueOf(Field::ReserveXnackMask) == 0;
+        return block.isHeader || block.valueOf(Field::ReserveXnackMask) == 0;
       }))
     target->xnack = Setting::Off;
   return *target;
@@ -88,16 +100,19 @@ Attempt assembleInRightMode(const Source& source, const Options& options) {
   Attempt best = attempt({combine(options, guessTarget(source.text)).value_or(anyTarget)});
   // One round finds the processor, and the next what the descriptors say under it.
   for (int round = 0; round < 2; ++round)
-    if (const Target target = chooseTarget(options, best.assembly); target != best.mode.target)
-      best = attempt({target});
+    if (const AssemblerMode mode{chooseTarget(options, best.assembly), 0,
+                                 best.assembly.hasLegacyDirective};
+        mode != best.mode)
+      best = attempt(mode);
   if (!best.assembly.errors.empty() || !leavesWaveSizeOpen(best))
     return best;
 
   // The size is then up to the flags of the user's assembler. Only one may fit the code.
   if (options.waveSize != 0)
-    return attempt({best.mode.target, options.waveSize});
+    return attempt({best.mode.target, options.waveSize, best.mode.isLegacy});
   for (const unsigned waveSize : {32U, 64U})
-    if (Attempt narrow = attempt({best.mode.target, waveSize}); narrow.assembly.errors.empty())
+    if (Attempt narrow = attempt({best.mode.target, waveSize, best.mode.isLegacy});
+        narrow.assembly.errors.empty())
       return narrow;
   return best;
 }

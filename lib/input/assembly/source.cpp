@@ -8,6 +8,7 @@
 #include "input/assembly/mode.h"
 #include "input/bytes.h"
 #include "input/elf/code_object.h"
+#include "input/elf/legacy_kernels.h"
 #include "input/metadata.h"
 
 #include <llvm/Support/Path.h>
@@ -70,11 +71,24 @@ public:
       : CodeObject(asBytes({run->assembly.object.data(), run->assembly.object.size()}),
                    run->mode.target, run->mode.waveSize),
         source(std::move(source)), attempt(std::move(run)) {
-    for (const KernelBlock& block : attempt->assembly.kernels)
-      blocks[block.name] = &block;
-    for (Kernel& kernel : kernels)
-      if (const KernelBlock* block = blocks.lookup(kernel.name))
+    const Assembly& assembly = attempt->assembly;
+    std::map<Position, const KernelBlock*> headers;
+    for (const KernelBlock& block : assembly.kernels) {
+      if (block.isHeader)
+        headers[block.directives.at(Field::Descriptor).position] = &block;
+      else
+        blocks[block.name] = &block;
+    }
+    for (Kernel& kernel : kernels) {
+      if (const KernelBlock* block = blocks.lookup(kernel.name)) {
         kernel.declared = declaredBy(*block, *attempt);
+      } else if (const Offset size = code.functionAt(kernel.entry)->headerSize; size != 0) {
+        blocks[kernel.name] = headers[positionOf(kernel.entry - size)];
+        kernel.declaresBlocks = true;
+      }
+    }
+    if (assembly.metadataV2)
+      addMetadataV2(assembly.sources.textFrom(*assembly.metadataV2).split(kEndOfMetadataV2).first);
   }
 
   std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool&) override {
@@ -97,10 +111,15 @@ public:
 
 private:
   [[nodiscard]] Position positionOf(Offset offset) const {
+    return statementAt(image.sectionAt(offset));
+  }
+
+  [[nodiscard]] Position statementAt(std::pair<unsigned, std::uint64_t> place) const {
     const std::vector<Statement>& statements = attempt->assembly.statements;
-    const auto next = std::ranges::upper_bound(
-        statements, image.sectionAt(offset), {},
-        [](const Statement& statement) { return std::pair(statement.section, statement.offset); });
+    const auto next =
+        std::ranges::upper_bound(statements, place, {}, [](const Statement& statement) {
+          return std::pair(statement.section, statement.offset);
+        });
     return next == statements.begin() ? Position() : std::prev(next)->position;
   }
 
@@ -110,6 +129,9 @@ private:
       if (const Position position = metadataPosition(kernel, key))
         return position;
     const KernelBlock* block = blocks.lookup(kernel.name);
+    if (const auto config = configOffsets.find(kernel.name); config != configOffsets.end())
+      return statementAt(
+          {file.sectionNamed(kMesaConfigSection) - file.sections.data(), config->second});
     if (block == nullptr)
       return positionOf(kernel.entry);
     return block->directives.at(block->directives.contains(field) ? field : Field::Descriptor)

@@ -17,6 +17,7 @@ struct Position {
   unsigned offset = 0;
 
   explicit operator bool() const { return buffer != 0; }
+  auto operator<=>(const Position&) const = default;
 };
 
 /// Where the text of a buffer came from, if a macro or a repetition made it.

@@ -2,6 +2,7 @@
 
 #include "input/bytes.h"
 #include "input/descriptor.h"
+#include "input/elf/legacy_kernels.h"
 #include "input/metadata.h"
 #include "isa/encoding.h"
 
@@ -14,64 +15,30 @@ namespace {
 
 using namespace llvm::ELF;
 
-/// From code object v4 on, a feature has two bits: unsupported, any, off, on.
-Setting settingOf(unsigned flags, unsigned mask) {
-  constexpr std::array kSettings{Setting::Any, Setting::Any, Setting::Off, Setting::On};
-  return kSettings.at((flags & mask) >> std::countr_zero(mask));
-}
-
 void checkAbi(const ElfFile& file) {
   if (file.osAbi == ELFOSABI_AMDGPU_PAL)
     throw Error("PAL graphics pipelines are not supported");
-  if (file.osAbi == ELFOSABI_AMDGPU_MESA3D ||
-      llvm::is_contained(llvm::map_range(file.sections, [](auto& s) { return s.name; }),
-                         ".AMDGPU.config"))
-    throw Error("Mesa objects cannot be read yet; code objects v3 to v6 are supported");
-  if (file.osAbi == ELFOSABI_AMDGPU_HSA && (file.abiVersion < ELFABIVERSION_AMDGPU_HSA_V3 ||
-                                            file.abiVersion > ELFABIVERSION_AMDGPU_HSA_V6))
+  if (file.osAbi == ELFOSABI_AMDGPU_HSA && file.abiVersion > ELFABIVERSION_AMDGPU_HSA_V6)
     throw Error(
-        fmt::format("code object v{} cannot be read; v3 to v6 are supported", file.abiVersion + 2));
+        fmt::format("code object v{} cannot be read; v2 to v6 are supported", file.abiVersion + 2));
+  if (file.sections.empty())
+    throw Error("its section headers have been stripped, so its kernels cannot be found");
 }
 
 } // namespace
 
-// AMDGPUUsage, "ELF Code Object", "Header".
-Target targetOfCodeObject(Bytes bytes) {
-  const Bytes header = slice(bytes, 0, sizeof(Elf64_Ehdr), "the ELF header");
-  if (header[EI_CLASS] != ELFCLASS64)
-    throw Error("it is a 32-bit object; R600 code is not supported");
-  const auto flags = numberAt<std::uint32_t>(header, offsetof(Elf64_Ehdr, e_flags), "");
-  const bool isHsa = header[EI_OSABI] == ELFOSABI_AMDGPU_HSA;
-  Target target{findProcessorByElfMach(flags & EF_AMDGPU_MACH)};
-  if (target.processor == nullptr && isHsa && header[EI_ABIVERSION] == ELFABIVERSION_AMDGPU_HSA_V2)
-    throw Error("code object v2 cannot be read; v3 to v6 are supported");
-  if (target.processor == nullptr)
-    throw Error(fmt::format("the ELF header names an unknown processor ({:#x}); it may be newer "
-                            "than this version of gcnregs",
-                            flags & EF_AMDGPU_MACH));
-  const bool hasAny = isHsa && header[EI_ABIVERSION] >= ELFABIVERSION_AMDGPU_HSA_V4;
-  auto setting = [&](Support support, unsigned maskV3, unsigned maskV4) {
-    if (support != Support::Selectable)
-      return Setting::Any;
-    if (hasAny)
-      return settingOf(flags, maskV4);
-    return (flags & maskV3) != 0 ? Setting::On : Setting::Off;
-  };
-  target.xnack =
-      setting(target.processor->xnack, EF_AMDGPU_FEATURE_XNACK_V3, EF_AMDGPU_FEATURE_XNACK_V4);
-  target.sramecc = setting(target.processor->sramecc, EF_AMDGPU_FEATURE_SRAMECC_V3,
-                           EF_AMDGPU_FEATURE_SRAMECC_V4);
-  return target;
-}
-
 CodeObject::CodeObject(Bytes bytes, const Target& target, unsigned waveSize)
-    : file(ElfFile::parse(bytes)), image(file) {
+    : file(ElfFile::parse(bytes)), image(file), bytes(bytes) {
   checkAbi(file);
-  if (file.sections.empty())
-    throw Error("its section headers have been stripped, so its kernels cannot be found");
+  if (!target.processor->supportsWaveSize(waveSize))
+    waveSize = target.processor->defaultWaveSize();
+  code = image.code({});
   readKernels(target);
   if (kernels.empty() && problems.empty())
+    readLegacyKernels(target, waveSize);
+  if (kernels.empty() && problems.empty())
     readBareCode(target, waveSize);
+  std::ranges::stable_sort(kernels, {}, &Kernel::entry);
 }
 
 bool CodeObject::isInCode(std::int64_t place) const {
@@ -90,7 +57,6 @@ void CodeObject::readKernels(const Target& target) {
     }
   }
 
-  code = image.code({});
   std::vector<Function> entries;
   for (const ElfFile::Symbol& symbol : file.symbols) {
     llvm::StringRef name = symbol.name;
@@ -101,24 +67,51 @@ void CodeObject::readKernels(const Target& target) {
     Kernel kernel;
     kernel.name = name;
     kernel.target = target;
-    kernel.code = &code;
-    readKernelDescriptor(
-        slice(file.sections[symbol.section].bytes, symbol.offset, kDescriptorSize, symbol.name),
-        kernel);
+    readKernelDescriptor(file.bytesFrom(symbol), kernel);
     kernel.metadata = bySymbol.contains(symbol.name) ? bySymbol[symbol.name] : byName.lookup(name);
-    const std::int64_t entry = image.followRelative(symbol, kDescriptorEntryField);
-    if (!isInCode(entry)) {
-      problems.push_back(fmt::format("kernel '{0}' has a descriptor but no code: is there a label "
-                                     "'{0}' before its first instruction, in a code section?",
-                                     kernel.name));
-      continue;
-    }
-    kernel.entry = static_cast<Offset>(entry);
-    entries.push_back({kernel.name, kernel.entry});
-    kernels.push_back(std::move(kernel));
+    addKernel(std::move(kernel), image.followRelative(symbol, kDescriptorEntryField), entries);
   }
-  std::ranges::stable_sort(kernels, {}, &Kernel::entry);
+  if (!entries.empty())
+    code = image.code(entries);
+}
+
+bool CodeObject::addKernel(Kernel kernel, std::int64_t entry, std::vector<Function>& entries) {
+  if (!isInCode(entry)) {
+    problems.push_back(fmt::format("kernel '{0}' has a descriptor but no code: is there a label "
+                                   "'{0}' before its first instruction, in a code section?",
+                                   kernel.name));
+    return false;
+  }
+  kernel.code = &code;
+  kernel.entry = static_cast<Offset>(entry);
+  entries.push_back({kernel.name, kernel.entry});
+  kernels.push_back(std::move(kernel));
+  return true;
+}
+
+void CodeObject::readLegacyKernels(const Target& target, unsigned waveSize) {
+  std::vector<Function> entries;
+  for (auto& [kernel, symbol, headerSize, configOffset] :
+       findLegacyKernels(file, target, waveSize)) {
+    const std::int64_t start = image.placeOf(symbol);
+    const auto entry = static_cast<std::int64_t>(start + headerSize);
+    if (configOffset)
+      configOffsets[kernel.name] = *configOffset;
+    if (!addKernel(std::move(kernel), entry, entries) || headerSize == 0)
+      continue;
+    entries.back().headerSize = static_cast<Offset>(headerSize);
+    entries.push_back({"", static_cast<Offset>(start)}); // The code before ends at the header.
+  }
   code = image.code(entries);
+  for (const ElfFile::Note& note : file.notes)
+    if (note.owner == "AMD" && note.type == NT_AMD_HSA_METADATA)
+      addMetadataV2(asText(note.bytes));
+}
+
+void CodeObject::addMetadataV2(llvm::StringRef yaml) {
+  if (!readMetadataV2(yaml, kernels))
+    assumptions.emplace_back(
+        "its YAML metadata was not understood, so workgroup sizes are not checked");
 }
 
 // With no descriptor, each function, global label and start of a section stands for a kernel.
@@ -136,25 +129,27 @@ void CodeObject::readBareCode(const Target& target, unsigned waveSize) {
     Kernel& kernel = kernels.emplace_back();
     kernel.name = function.name;
     kernel.target = target;
-    kernel.waveSize = target.processor->supportsWaveSize(waveSize)
-                          ? waveSize
-                          : target.processor->defaultWaveSize();
+    kernel.waveSize = waveSize;
     kernel.code = &code;
     kernel.entry = function.start;
   }
 }
 
 std::vector<Place> CodeObject::locate(std::span<const Query> queries, isa::DecoderPool& decoders) {
-  std::vector<Place> places;
-  for (const auto& [kernel, anchor] : queries) {
-    Location& location = places.emplace_back().location;
-    if (const Offset* offset = std::get_if<Offset>(&anchor)) {
-      location = codeLocation(code, *offset);
-      location.text =
-          decoders.get(kernel->processor(), kernel->waveSize).print(code.bytes.subspan(*offset));
-    }
-  }
+  std::vector<Place> places = Module::locate(queries, decoders);
+  for (size_t index = 0; index < queries.size(); ++index)
+    if (const Offset* offset = std::get_if<Offset>(&queries[index].anchor))
+      places[index].context = sourceLinesOf(*offset);
   return places;
+}
+
+std::vector<Note> CodeObject::sourceLinesOf(Offset offset) {
+  if (!debugInfo && file.sectionNamed(".debug_line") != nullptr)
+    debugInfo.emplace(bytes);
+  if (!debugInfo)
+    return {};
+  const auto [section, distance] = image.sectionAt(offset);
+  return debugInfo->linesAt(section, file.sections[section].address + distance);
 }
 
 } // namespace gcnregs::input

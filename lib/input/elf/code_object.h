@@ -1,13 +1,10 @@
 #pragma once
 
+#include "input/elf/debug_info.h"
 #include "input/elf/image.h"
 #include "input/module.h"
 
 namespace gcnregs::input {
-
-/// The target that a code object's ELF header names. Nothing else of the file is touched.
-/// Throws `Error` for an unknown processor.
-Target targetOfCodeObject(Bytes bytes);
 
 /// An AMDGPU ELF file, relocatable or linked. It refers to the bytes that it was read from.
 class CodeObject : public Module {
@@ -18,13 +15,22 @@ public:
   std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool& decoders) override;
 
 protected:
+  void addMetadataV2(llvm::StringRef yaml);
+
   ElfFile file;
   Image image;
+  std::map<std::string, std::uint64_t> configOffsets; ///< By kernel. See `LegacyKernel`.
 
 private:
   void readKernels(const Target& target);
+  void readLegacyKernels(const Target& target, unsigned waveSize);
   void readBareCode(const Target& target, unsigned waveSize);
   [[nodiscard]] bool isInCode(std::int64_t place) const;
+  bool addKernel(Kernel kernel, std::int64_t entry, std::vector<Function>& entries);
+  std::vector<Note> sourceLinesOf(Offset offset);
+
+  Bytes bytes;
+  std::optional<DebugInfo> debugInfo; ///< Opened when it is first needed.
 };
 
 } // namespace gcnregs::input

@@ -21,8 +21,10 @@ public:
     file.osAbi = header.e_ident[llvm::ELF::EI_OSABI];
     file.abiVersion = header.e_ident[llvm::ELF::EI_ABIVERSION];
     file.flags = header.e_flags;
+    file.machine = header.e_machine;
     file.isRelocatable = header.e_type == llvm::ELF::ET_REL;
     readSections();
+    readSegments();
     // The full table, where it has not been stripped, holds all that the dynamic one does.
     if (!readSymbols(llvm::ELF::SHT_SYMTAB))
       readSymbols(llvm::ELF::SHT_DYNSYM);
@@ -31,9 +33,10 @@ public:
         readRelocations(section, require(elf.relas(section), kDamaged));
       else if (section.sh_type == llvm::ELF::SHT_REL)
         readRelocations(section, require(elf.rels(section), kDamaged));
-      else if (section.sh_type == llvm::ELF::SHT_NOTE)
-        readNotes(section);
     }
+    for (const ElfFile::Section& section : file.sections)
+      if (section.type == llvm::ELF::SHT_NOTE)
+        llvm::append_range(file.notes, notesIn(section.bytes));
     return std::move(file);
   }
 
@@ -68,7 +71,7 @@ private:
 
   bool readSymbols(unsigned type) {
     for (const Header& table : headers) {
-      if (table.sh_type != type)
+      if (table.sh_type != type || table.sh_size <= sizeof(typename Layout::Sym))
         continue;
       const llvm::StringRef names = require(elf.getStringTableForSymtab(table, headers), kDamaged);
       for (const auto& raw : require(elf.symbols(&table), kDamaged))
@@ -120,12 +123,11 @@ private:
     return numberAt<std::int32_t>(bytes, relocation.offset, "a relocation");
   }
 
-  void readNotes(const Header& section) {
-    llvm::Error error = llvm::Error::success();
-    const size_t alignment = std::max<size_t>(section.sh_addralign, 4);
-    for (const auto& note : elf.notes(section, error))
-      file.notes.push_back({note.getName(), note.getType(), note.getDesc(alignment)});
-    require(std::move(error), kDamaged);
+  void readSegments() {
+    if (const auto segments = llvm::expectedToOptional(elf.program_headers()))
+      for (const auto& segment : *segments)
+        if (const auto bytes = llvm::expectedToOptional(elf.getSegmentContents(segment)))
+          file.segments.push_back({segment.p_type, *bytes});
   }
 
   llvm::object::ELFFile<Layout> elf;
@@ -139,11 +141,42 @@ bool ElfFile::Section::isCode() const {
   return (flags & llvm::ELF::SHF_EXECINSTR) != 0 && !bytes.empty();
 }
 
+const ElfFile::Section* ElfFile::sectionNamed(llvm::StringRef name) const {
+  const auto found = std::ranges::find(sections, name, &Section::name);
+  return found == sections.end() ? nullptr : &*found;
+}
+
+Bytes ElfFile::bytesFrom(const Symbol& symbol) const {
+  const Bytes bytes = symbol.section == 0 ? Bytes() : sections[symbol.section].bytes;
+  return bytes.subspan(std::min<std::uint64_t>(symbol.offset, bytes.size()));
+}
+
 ElfFile ElfFile::parse(Bytes bytes) {
+  const std::shared_ptr<llvm::MemoryBuffer> aligned = alignedBuffer(bytes);
+  bytes = asBytes(aligned->getBuffer());
   const auto [width, order] = llvm::object::getElfArchType(asText(bytes));
-  if (width != llvm::ELF::ELFCLASS64 || order != llvm::ELF::ELFDATA2LSB)
-    throw Error("it is not a 64-bit, little-endian code object; R600 code is not supported");
-  return Parser<llvm::object::ELF64LE>(bytes).parse();
+  if (order != llvm::ELF::ELFDATA2LSB)
+    throw Error("it is not a little-endian ELF file");
+  ElfFile file = width == llvm::ELF::ELFCLASS32 ? Parser<llvm::object::ELF32LE>(bytes).parse()
+                                                : Parser<llvm::object::ELF64LE>(bytes).parse();
+  file.storage = aligned;
+  return file;
+}
+
+// LLVM's reader goes by the section's alignment, which AMD's older drivers state wrongly.
+std::vector<ElfFile::Note> notesIn(Bytes bytes) {
+  constexpr std::string_view kWhat = "a note";
+  std::vector<ElfFile::Note> notes;
+  for (std::uint64_t at = 0; at + sizeof(llvm::ELF::Elf32_Nhdr) <= bytes.size();) {
+    const auto ownerSize = numberAt<std::uint32_t>(bytes, at, kWhat);
+    const auto size = numberAt<std::uint32_t>(bytes, at + 4, kWhat);
+    const auto type = numberAt<std::uint32_t>(bytes, at + 8, kWhat);
+    const llvm::StringRef owner = asText(slice(bytes, at + 12, ownerSize, kWhat)).rtrim('\0');
+    at += 12 + llvm::alignTo<4>(ownerSize);
+    notes.push_back({owner, type, slice(bytes, at, size, kWhat)});
+    at += llvm::alignTo<4>(size);
+  }
+  return notes;
 }
 
 } // namespace gcnregs::input

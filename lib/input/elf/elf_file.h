@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace gcnregs::input {
@@ -44,17 +45,32 @@ struct ElfFile {
     Bytes bytes;
   };
 
+  struct Segment {
+    std::uint32_t type = 0;
+    Bytes bytes;
+  };
+
   std::uint8_t osAbi = 0;
   std::uint8_t abiVersion = 0;
+  std::uint16_t machine = 0;
   std::uint32_t flags = 0;
   bool isRelocatable = false;
   std::vector<Section> sections;
   std::vector<Symbol> symbols;
   std::vector<Relocation> relocations; ///< Those of sections that are loaded.
   std::vector<Note> notes;
+  std::vector<Segment> segments;       ///< Those that lie within the file.
+  std::shared_ptr<const void> storage; ///< Holds the bytes, if they had to be copied.
+
+  [[nodiscard]] const Section* sectionNamed(llvm::StringRef name) const;
+  /// The bytes from a symbol to the end of its section; none if it has no section.
+  [[nodiscard]] Bytes bytesFrom(const Symbol& symbol) const;
 
   /// Throws `Error` if the file is cut off or inconsistent.
   static ElfFile parse(Bytes bytes);
 };
+
+/// The records of a note section or segment. Throws `Error` if one is cut off.
+std::vector<ElfFile::Note> notesIn(Bytes bytes);
 
 } // namespace gcnregs::input

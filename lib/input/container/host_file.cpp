@@ -1,0 +1,62 @@
+#include "input/bytes.h"
+#include "input/container/container.h"
+
+#include <llvm/BinaryFormat/ELF.h>
+#include <llvm/Object/COFF.h>
+#include <llvm/Object/ObjectFile.h>
+
+namespace gcnregs::input {
+namespace {
+
+using llvm::object::ObjectFile;
+
+/// Relocatable device code has a section for each entry of its bundle.
+constexpr llvm::StringRef kEntryPrefix = "__CLANG_OFFLOAD_BUNDLE__";
+
+/// A Windows linker cuts names to eight letters.
+bool holdsDeviceCode(llvm::StringRef section) {
+  return section.starts_with(".hip_fat") || section.starts_with(".llvm.of");
+}
+
+llvm::Expected<std::unique_ptr<ObjectFile>> open(llvm::MemoryBufferRef buffer) {
+  if (buffer.getBuffer().starts_with(llvm::ELF::ElfMagic))
+    return ObjectFile::createELFObjectFile(buffer);
+  return ObjectFile::createCOFFObjectFile(buffer);
+}
+
+void openSections(const ObjectFile& object, MemberVisitor& visitor) {
+  constexpr std::string_view kWhat = "it is cut off or damaged";
+  for (const llvm::object::SectionRef section : object.sections()) {
+    llvm::StringRef name = require(section.getName(), kWhat);
+    const bool isEntry = name.consume_front(kEntryPrefix);
+    if (!isEntry && !holdsDeviceCode(name))
+      continue;
+    const Bytes bytes = asBytes(require(section.getContents(), kWhat));
+    const size_t start = asText(bytes).find_first_not_of('\0');
+    if (start == llvm::StringRef::npos)
+      continue;
+    if (!isEntry && findOffloadMagic(bytes, start) != start)
+      visitor.damaged(name.str(), "it does not start with an offload bundle");
+    const Bytes rest = bytes.subspan(isEntry ? 0 : findOffloadMagic(bytes, start));
+    if (!rest.empty())
+      visitor.member(name.str(), rest);
+  }
+}
+
+} // namespace
+
+void openHostFile(Bytes bytes, MemberVisitor& visitor) {
+  const auto aligned = alignedBuffer(bytes);
+  try {
+    openSections(*require(open(*aligned), "it is cut off or damaged"), visitor);
+  } catch (const Error& error) {
+    // The table of sections comes last, so a file that was cut has lost it. Its bundles remain.
+    const size_t start = findOffloadMagic(bytes, 0);
+    if (start == bytes.size())
+      throw;
+    visitor.damaged("", error.what());
+    visitor.member("", bytes.subspan(start));
+  }
+}
+
+} // namespace gcnregs::input

@@ -1,0 +1,188 @@
+// The layouts are those of clang's documents "Clang Offload Bundler" and "Offloading Design".
+// LLVM's own readers trust the offsets in these files, and stop at the first fault.
+
+#include "input/bytes.h"
+#include "input/container/container.h"
+
+#include <fmt/format.h>
+#include <llvm/Object/OffloadBinary.h>
+#include <llvm/Support/Compression.h>
+#include <zstd.h>
+
+#include <cstring>
+
+namespace gcnregs::input {
+namespace {
+
+using llvm::object::OffloadBinary;
+
+constexpr llvm::StringRef kBundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
+constexpr llvm::StringRef kCompressedMagic = "CCOB";
+constexpr llvm::StringRef kBinaryMagic = "\x10\xFF\x10\xAD";
+
+struct Entry {
+  std::string name;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+/// A bundle or an offload binary, as its header describes it.
+struct Listing {
+  std::vector<Entry> entries;
+  std::uint64_t size = 0;
+};
+
+Listing listBundle(Bytes bytes) {
+  constexpr std::string_view kWhat = "the bundle's header";
+  Listing listing;
+  std::uint64_t at = kBundleMagic.size();
+  auto next = [&] { return numberAt<std::uint64_t>(bytes, std::exchange(at, at + 8), kWhat); };
+  for (std::uint64_t left = next(); left > 0; --left) {
+    Entry entry{.name = {}, .offset = next(), .size = next()};
+    const std::uint64_t nameSize = next();
+    entry.name = asText(slice(bytes, at, nameSize, kWhat));
+    at += nameSize;
+    if (entry.offset <= bytes.size() && entry.size <= bytes.size() - entry.offset)
+      listing.size = std::max(listing.size, entry.offset + entry.size);
+    if (entry.size != 0)
+      listing.entries.push_back(std::move(entry));
+  }
+  listing.size = std::max(listing.size, at);
+  return listing;
+}
+
+template <typename Record>
+Record recordAt(Bytes bytes, std::uint64_t offset) {
+  Record record;
+  std::memcpy(&record, slice(bytes, offset, sizeof record, "the offload binary's header").data(),
+              sizeof record);
+  return record;
+}
+
+Listing listOffloadBinary(Bytes bytes) {
+  const auto header = recordAt<OffloadBinary::Header>(bytes, 0);
+  if (header.Version != OffloadBinary::Version)
+    throw Error(fmt::format("offload binaries of version {} are not supported", header.Version));
+  const auto entry = recordAt<OffloadBinary::Entry>(bytes, header.EntryOffset);
+  auto text = [&](std::uint64_t offset) {
+    return asText(bytes).substr(offset, 256).split('\0').first;
+  };
+  std::map<llvm::StringRef, std::string> strings;
+  for (std::uint64_t index = 0; index < entry.NumStrings; ++index) {
+    const auto [key, value] = recordAt<OffloadBinary::StringEntry>(
+        bytes, entry.StringOffset + (index * sizeof(OffloadBinary::StringEntry)));
+    strings[text(key)] = text(value);
+  }
+  return {{{strings["triple"] + "--" + strings["arch"], entry.ImageOffset, entry.ImageSize}},
+          header.Size > bytes.size() ? sizeof header : std::max(header.Size, sizeof header)};
+}
+
+struct Compressed {
+  llvm::compression::Format format;
+  Bytes data;
+  std::uint64_t expandedSize;
+  std::uint64_t size; ///< With the header.
+};
+
+Compressed describeCompressed(Bytes bytes) {
+  constexpr std::string_view kWhat = "the compressed bundle";
+  const auto version = numberAt<std::uint16_t>(bytes, 4, kWhat);
+  const auto method = numberAt<std::uint16_t>(bytes, 6, kWhat);
+  if (version < 1 || version > 3 || method > 1)
+    throw Error(fmt::format("compressed bundles of version {} and method {} are not supported",
+                            version, method));
+  std::uint64_t at = 8;
+  auto nextSize = [&]() -> std::uint64_t {
+    return version == 3 ? numberAt<std::uint64_t>(bytes, std::exchange(at, at + 8), kWhat)
+                        : numberAt<std::uint32_t>(bytes, std::exchange(at, at + 4), kWhat);
+  };
+  const std::uint64_t size = version == 1 ? bytes.size() : nextSize();
+  const std::uint64_t expandedSize = nextSize();
+  at += 8; // The hash.
+  const auto format = static_cast<llvm::compression::Format>(method);
+  Bytes data = slice(bytes, at, size - at, kWhat);
+
+  // Version 1 does not state its size. A zstd frame knows its own, and zlib ignores what follows.
+  if (version == 1 && format == llvm::compression::Format::Zstd)
+    data = slice(data, 0, ZSTD_findFrameCompressedSize(data.data(), data.size()), kWhat);
+  else if (version == 1)
+    data = data.first(std::min(data.size(), asText(data).find(llvm::StringRef("CCOB\1\0", 6))));
+  return {format, data, expandedSize, at + data.size()};
+}
+
+void expand(const Compressed& bundle, std::uint64_t maxExpandedBytes, MemberVisitor& visitor) {
+  if (bundle.expandedSize > maxExpandedBytes)
+    throw Error(fmt::format("it would expand to {} MiB; --max-size raises the limit of {} MiB",
+                            bundle.expandedSize >> 20, maxExpandedBytes >> 20));
+  llvm::SmallVector<std::uint8_t, 0> expanded;
+  require(llvm::compression::decompress(bundle.format, {bundle.data.data(), bundle.data.size()},
+                                        expanded, bundle.expandedSize),
+          "the compressed bundle is damaged");
+  visitor.member("", expanded);
+}
+
+Listing list(Bytes bytes) {
+  if (asText(bytes).starts_with(kBundleMagic))
+    return listBundle(bytes);
+  if (asText(bytes).starts_with(kBinaryMagic))
+    return listOffloadBinary(bytes);
+  if (asText(bytes).starts_with(kCompressedMagic))
+    return {{}, describeCompressed(bytes).size};
+  throw Error("it is no offload bundle, or its header is damaged");
+}
+
+/// The bundles of a section, each up to the start of the next.
+std::vector<Bytes> splitSequence(Bytes bytes) {
+  std::vector<Bytes> pieces;
+  for (size_t at = asText(bytes).find_first_not_of('\0'); at < bytes.size();) {
+    size_t end = at + 1;
+    try {
+      end = at + list(bytes.subspan(at)).size;
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): opening the piece will report it.
+    }
+    // What is not padding starts a new piece, unless it is the rest of a damaged one.
+    const size_t content = std::min(asText(bytes).find_first_not_of('\0', end), bytes.size());
+    end = content > end ? content : findOffloadMagic(bytes, end);
+    pieces.push_back(bytes.subspan(at, end - at));
+    at = end;
+  }
+  return pieces;
+}
+
+} // namespace
+
+size_t findOffloadMagic(Bytes bytes, size_t from) {
+  const llvm::StringRef text = asText(bytes);
+  for (size_t at = from; at < text.size(); ++at) {
+    const llvm::StringRef rest = text.substr(at);
+    if (rest.starts_with(kBundleMagic) || rest.starts_with(kBinaryMagic) ||
+        (rest.starts_with(kCompressedMagic) && rest.size() > 8 && rest[5] == 0 && rest[7] == 0))
+      return at;
+  }
+  return text.size();
+}
+
+void openOffloadSequence(Bytes bytes, std::uint64_t maxExpandedBytes, MemberVisitor& visitor) {
+  const std::vector<Bytes> pieces = splitSequence(bytes);
+  if (pieces.size() != 1) {
+    for (size_t index = 0; index < pieces.size(); ++index) {
+      const std::string name = fmt::format("#{}", index + 1);
+      if (findOffloadMagic(pieces[index].first(std::min<size_t>(pieces[index].size(), 32)), 0) == 0)
+        visitor.member(name, pieces[index]);
+      else
+        visitor.damaged(name, "it is no offload bundle, or its header is damaged");
+    }
+    return;
+  }
+  bytes = pieces.front();
+  if (asText(bytes).starts_with(kCompressedMagic))
+    return expand(describeCompressed(bytes), maxExpandedBytes, visitor);
+  for (const auto& [name, offset, size] : list(bytes).entries) {
+    if (offset > bytes.size() || size > bytes.size() - offset)
+      visitor.damaged(name, "it is cut off or lies outside its bundle");
+    else
+      visitor.member(name, bytes.subspan(offset, size));
+  }
+}
+
+} // namespace gcnregs::input

@@ -1,0 +1,82 @@
+#include "device/legacy.h"
+#include "input/bytes.h"
+#include "input/descriptor.h"
+#include "input/elf/code_object.h"
+#include "input/elf/legacy_kernels.h"
+#include "input/elf/target.h"
+#include "input/opencl/loose_kernels.h"
+#include "input/opencl/opencl.h"
+
+#include <llvm/BinaryFormat/ELF.h>
+
+namespace gcnregs::input {
+namespace {
+
+/// Empty for drivers before 1912.05.
+Bytes innerObject(const ElfFile& file) {
+  const ElfFile::Section* text = file.sectionNamed(".text");
+  return text != nullptr && asText(text->bytes).starts_with(llvm::ELF::ElfMagic) ? text->bytes
+                                                                                 : Bytes();
+}
+
+/// A code object that keeps the file around it alive.
+class InnerObject : public CodeObject {
+public:
+  InnerObject(ElfFile outer, const Target& target)
+      : CodeObject(innerObject(outer), target, 0), outer(std::move(outer)) {}
+
+private:
+  ElfFile outer;
+};
+
+// The symbol leads to a stub, whose first word is the distance to the kernel's header.
+void readBareKernel(Bytes bytes, Kernel kernel, LooseKernels& module) {
+  const auto stubSize = numberAt<std::uint32_t>(bytes, 0, "its stub");
+  bytes = slice(bytes, stubSize, bytes.size() - stubSize, "its header");
+  const std::uint64_t entry = readKernelHeader(bytes, kernel);
+  module.add(std::move(kernel), slice(bytes, entry, bytes.size() - entry, "its code"));
+}
+
+} // namespace
+
+// The device code changed meaning from driver to driver, and the ISA note is often only roughly
+// right: 8.0.0 stands for all of GCN1.2. So each narrows what the other says.
+std::vector<Target> targetsOfAmdcl2(Bytes bytes) {
+  const ElfFile file = ElfFile::parse(bytes);
+  std::vector<Target> targets = targetsOfAmdcl2Code(file.flags);
+  const Bytes inner = innerObject(file);
+  const std::optional<Target> noted =
+      inner.empty() ? std::nullopt : targetOfIsaNote(ElfFile::parse(inner));
+  if (!noted)
+    return targets;
+  std::erase_if(targets, [&](const Target& target) {
+    return target.processor->generation != noted->processor->generation;
+  });
+  if (targets.empty() || std::ranges::count(targets, noted->processor, &Target::processor) != 0)
+    return {*noted};
+  return targets;
+}
+
+std::unique_ptr<Module> readAmdcl2(Bytes bytes, const Target& target) {
+  ElfFile file = ElfFile::parse(bytes);
+  if (!innerObject(file).empty())
+    return std::make_unique<InnerObject>(std::move(file), target);
+
+  auto module = std::make_unique<LooseKernels>();
+  for (const ElfFile::Symbol& symbol : file.symbols) {
+    llvm::StringRef name = symbol.name;
+    if (!name.consume_front("__ISA_") || !name.consume_back("_binary"))
+      continue;
+    Kernel kernel;
+    kernel.name = openClKernelName(name);
+    kernel.target = target;
+    try {
+      readBareKernel(slice(file.bytesFrom(symbol), 0, symbol.size, "it"), kernel, *module);
+    } catch (const Error& error) {
+      module->problems.push_back("kernel '" + kernel.name + "': " + error.what());
+    }
+  }
+  return module;
+}
+
+} // namespace gcnregs::input

@@ -1,0 +1,87 @@
+#include "device/legacy.h"
+#include "input/bytes.h"
+#include "input/descriptor.h"
+#include "input/elf/legacy_kernels.h"
+#include "input/opencl/loose_kernels.h"
+#include "input/opencl/opencl.h"
+
+#include <llvm/BinaryFormat/ELF.h>
+
+namespace gcnregs::input {
+namespace {
+
+// The note of type 1 is a list of keys and values.
+constexpr std::uint32_t kProgramInfoNote = 1;
+constexpr std::uint32_t kRsrc2 = 0x2e13;
+constexpr std::uint32_t kVgprs = 0x80001041;
+constexpr std::uint32_t kSgprs = 0x80001042;
+constexpr std::uint32_t kScratchDwords = 0x80001045;
+
+using ProgramInfo = std::map<std::uint32_t, std::uint32_t>;
+
+ProgramInfo readProgramInfo(Bytes notes) {
+  ProgramInfo info;
+  for (const ElfFile::Note& note : notesIn(notes))
+    for (size_t at = 0; note.type == kProgramInfoNote && at < note.bytes.size(); at += 8)
+      info[numberAt<std::uint32_t>(note.bytes, at, "a note")] =
+          numberAt<std::uint32_t>(note.bytes, at + 4, "a note");
+  return info;
+}
+
+// A kernel's file may hold AMD IL beside the machine code. Each has a note segment and a .text.
+void readKernel(Bytes bytes, Kernel kernel, LooseKernels& module) {
+  const ElfFile file = ElfFile::parse(bytes);
+  auto text = file.sections.begin();
+  for (const ElfFile::Segment& segment : file.segments) {
+    if (segment.type != llvm::ELF::PT_NOTE)
+      continue;
+    text = std::ranges::find(text, file.sections.end(), ".text", &ElfFile::Section::name);
+    if (text == file.sections.end())
+      break;
+    ProgramInfo info = readProgramInfo(segment.bytes);
+    if (info.contains(kVgprs) && info.contains(kSgprs)) {
+      describeCatalystKernel(info[kVgprs], info[kSgprs], info[kRsrc2], kernel);
+      kernel.descriptor->scratchBytes = 4 * info[kScratchDwords];
+      return module.add(std::move(kernel), text->bytes);
+    }
+    ++text;
+  }
+  throw Error("it has no machine code with register counts");
+}
+
+} // namespace
+
+void describeCatalystKernel(unsigned vgprs, unsigned sgprs, std::uint32_t rsrc2, Kernel& kernel) {
+  constexpr unsigned kFarTooMany = 1U << 16;
+  const Processor& processor = kernel.processor();
+  readProgramRegisters(0, rsrc2, kernel);
+  kernel.descriptor->vgprs = encodedVgprs(processor, kernel.waveSize, std::min(vgprs, kFarTooMany));
+  kernel.descriptor->sgprs = encodedSgprs(processor, std::min(sgprs, kFarTooMany) +
+                                                         occupiedSgprs(processor, {.vcc = true}));
+  kernel.declared = {vgprs, sgprs, {.vcc = true}, /*byCompiler=*/true};
+}
+
+std::vector<Target> targetsOfCatalyst(Bytes bytes) {
+  const std::optional<Target> target = targetOfCatalystMachine(ElfFile::parse(bytes).machine);
+  return target ? std::vector{*target} : std::vector<Target>();
+}
+
+std::unique_ptr<Module> readCatalyst(Bytes bytes, const Target& target) {
+  auto module = std::make_unique<LooseKernels>();
+  const ElfFile file = ElfFile::parse(bytes);
+  for (const ElfFile::Symbol& symbol : file.symbols) {
+    Kernel kernel;
+    kernel.name = openClKernelName(symbol.name);
+    kernel.target = target;
+    if (kernel.name == symbol.name)
+      continue;
+    try {
+      readKernel(slice(file.bytesFrom(symbol), 0, symbol.size, "it"), kernel, *module);
+    } catch (const Error& error) {
+      module->problems.push_back("kernel '" + kernel.name + "': " + error.what());
+    }
+  }
+  return module;
+}
+
+} // namespace gcnregs::input

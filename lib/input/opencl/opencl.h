@@ -1,0 +1,24 @@
+#pragma once
+
+// The program binaries of AMD's OpenCL drivers from before ROCm. AMD never documented them; the
+// layouts are those that the CLRX project found.
+
+#include "gcnregs/device/target.h"
+#include "input/module.h"
+
+#include <memory>
+
+namespace gcnregs::input {
+
+/// OpenCL 1.2 under Catalyst: each kernel is an ELF file of its own, inside the program's.
+std::vector<Target> targetsOfCatalyst(Bytes bytes);
+std::unique_ptr<Module> readCatalyst(Bytes bytes, const Target& target);
+
+/// OpenCL 2.0: a code object v2 inside the program's ELF file, or in early drivers bare kernels.
+std::vector<Target> targetsOfAmdcl2(Bytes bytes);
+std::unique_ptr<Module> readAmdcl2(Bytes bytes, const Target& target);
+
+/// Gives a kernel the descriptor that Catalyst would, from counts without VCC.
+void describeCatalystKernel(unsigned vgprs, unsigned sgprs, std::uint32_t rsrc2, Kernel& kernel);
+
+} // namespace gcnregs::input

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gcnregs/check.h"
+
+#include <span>
+
+namespace gcnregs::input {
+
+struct TargetChoice {
+  Target target;
+  bool isWanted = true;        ///< False if `--device` leaves the code out.
+  std::string assumption = {}; ///< What to tell the user, if the file did not settle it.
+};
+
+/// Picks among the targets that a binary may be for. An empty list stands for any.
+/// Throws `Error` if only the user can tell.
+TargetChoice chooseTarget(std::span<const Target> candidates, const Options& options);
+
+} // namespace gcnregs::input

@@ -1,0 +1,24 @@
+#pragma once
+
+// From llvm/lib/Target/AMDGPU/Utils/AMDGPUBaseInfo.h, which LLVM does not install.
+// test_vgpr_banks_follow_llvm_objdump and the gfx6 round trip fail if these stop matching.
+
+#include <llvm/MC/MCRegister.h>
+
+#include <cstdint>
+#include <utility>
+
+namespace llvm {
+class MCInstrDesc;
+class MCSubtargetInfo;
+} // namespace llvm
+
+namespace llvm::AMDGPU { // NOLINT(readability-identifier-naming)
+
+enum class OpName : std::uint8_t;
+OpName getOperandIdxName(std::uint16_t opcode, std::int16_t index);
+std::int16_t getNamedOperandIdx(std::uint16_t opcode, OpName name);
+std::pair<const OpName*, const OpName*> getVGPRLoweringOperandTables(const MCInstrDesc& desc);
+MCRegister getMCReg(MCRegister reg, const MCSubtargetInfo& subtarget);
+
+} // namespace llvm::AMDGPU

@@ -1,0 +1,46 @@
+// LLVM numbers the names of operands in a header that it does not install. So each number is read
+// from an opcode whose operands we know (llvm/lib/Target/AMDGPU/*Instructions.td).
+
+#include "isa/operand_names.h"
+
+#include "isa/llvm_internals.h"
+#include "isa/llvm_target.h"
+#include "tables.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/Twine.h>
+#include <llvm/MC/MCInstrInfo.h>
+#include <llvm/Support/ErrorHandling.h>
+
+namespace gcnregs::isa {
+
+std::string deriveOperandNames() {
+  using enum OperandName;
+  const std::vector<std::pair<llvm::StringRef, std::vector<OperandName>>> examples{
+      {"V_FMA_F32_e64", {Vdst, Src0Modifiers, Src0, Src1Modifiers, Src1, Src2Modifiers, Src2}},
+      {"V_MOV_B32_sdwa", {Vdst, Src0Modifiers, Src0, Other, DstSel, DstUnused}},
+      {"V_MOV_B32_dpp", {Vdst, Old}},
+      {"V_WRITELANE_B32", {Vdst, Src0, Src1, VdstIn}},
+      {"V_DUAL_ADD_F32_e32_X_ADD_F32_e32_gfx11", {VdstX, VdstY, Src0X, Src1X, Src0Y}},
+      {"BUFFER_STORE_DWORD_OFFEN", {Vdata, Vaddr, Srsrc, Soffset, Offset, Cpol}},
+      {"DS_WRITE2_B32", {Other, Data0, Data1, Other, Other, Gds}},
+      {"S_STORE_DWORD_IMM", {Sdata, Sbase}},
+      {"EXP", {Other, Src0, Src1, Src2, Src3, Other, Compr, En}},
+  };
+  const llvm::MCInstrInfo& instructions = *LlvmTarget::get().instructions;
+  std::array<unsigned, kOperandNameCount> numbers{};
+  for (const auto& [name, operands] : examples) {
+    std::uint16_t opcode = 0;
+    while (instructions.getName(opcode) != name)
+      if (++opcode == instructions.getNumOpcodes())
+        llvm::reportFatalUsageError("LLVM has no opcode " + name);
+    for (size_t index = 0; index < operands.size(); ++index)
+      numbers.at(static_cast<size_t>(operands[index])) = static_cast<unsigned>(
+          llvm::AMDGPU::getOperandIdxName(opcode, static_cast<std::int16_t>(index)));
+  }
+  return fmt::format("constexpr std::array<std::uint8_t, kOperandNameCount - 1> kNumbers{{{}}};\n",
+                     fmt::join(numbers.begin(), numbers.end() - 1, ", "));
+}
+
+} // namespace gcnregs::isa

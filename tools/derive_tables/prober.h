@@ -1,0 +1,61 @@
+#pragma once
+
+#include "isa/gcn1/table.h"
+
+#include <llvm/MC/MCInst.h>
+
+#include <memory>
+#include <vector>
+
+namespace llvm {
+class MCAsmInfo;
+class MCCodeEmitter;
+class MCContext;
+class MCOperandInfo;
+class MCSubtargetInfo;
+} // namespace llvm
+
+namespace gcnregs::isa::gcn1 {
+
+/// An opcode's encoding, as far as it can be told without looking at the others.
+struct Probed {
+  struct Operand {
+    BitField field;
+    std::vector<Choice> choices;
+  };
+
+  unsigned opcode = 0;
+  unsigned size = 0;
+  std::uint64_t fixedMask = 0; ///< The bits that no operand changes,
+  std::uint64_t fixedBits = 0; ///< and their values.
+  std::vector<Operand> operands;
+};
+
+/// Learns an opcode's fields by encoding it many times, with one operand changed at a time.
+class Prober {
+public:
+  Prober();
+  ~Prober();
+
+  Probed probe(unsigned opcode);
+
+private:
+  struct Bits {
+    std::uint64_t value = 0;
+    unsigned size = 0;
+  };
+
+  [[nodiscard]] Bits encode(const llvm::MCInst& inst) const;
+  [[nodiscard]] Bits encodeWith(llvm::MCInst inst, unsigned index, llvm::MCOperand operand) const;
+  [[nodiscard]] std::vector<llvm::MCRegister> registersOf(const llvm::MCOperandInfo& info) const;
+  [[nodiscard]] Probed::Operand probeRegister(const llvm::MCInst& base, unsigned index) const;
+  void probeImmediate(const llvm::MCInst& base, unsigned index, Probed& probed) const;
+
+  std::unique_ptr<llvm::MCAsmInfo> asmInfo;
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
+  std::unique_ptr<llvm::MCContext> context;
+  std::unique_ptr<llvm::MCCodeEmitter> emitter;
+  std::vector<bool> existsOnGfx7; ///< By register.
+};
+
+} // namespace gcnregs::isa::gcn1
