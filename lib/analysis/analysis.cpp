@@ -12,6 +12,20 @@ unsigned clampedCount(std::int64_t count) {
       std::clamp<std::int64_t>(count, 0, std::numeric_limits<unsigned>::max()));
 }
 
+void survey(const Step& step, Analysis& analysis) {
+  const isa::Instruction& instruction = *step.instruction;
+  if (!instruction.understood)
+    analysis.gaps.push_back(step);
+  if (instruction.memory == isa::Memory::Scratch && !analysis.firstScratchAccess)
+    analysis.firstScratchAccess = step;
+  analysis.accessesBuffers |= instruction.memory == isa::Memory::Buffer;
+  if (instruction.operation == isa::Operation::ScalarLoad)
+    analysis.highestLoadOffset = std::max(analysis.highestLoadOffset, instruction.displacement);
+  analysis.namesHighLanes |= instruction.maskWidth == 64;
+  if (instruction.masksLanes && !analysis.firstLaneMasking.at(instruction.maskWidth / 64))
+    analysis.firstLaneMasking.at(instruction.maskWidth / 64) = step;
+}
+
 } // namespace
 
 Analysis analyze(const Kernel& kernel, isa::Decoder& decoder) {
@@ -20,8 +34,7 @@ Analysis analyze(const Kernel& kernel, isa::Decoder& decoder) {
   isa::Footprint used;
   for (const Step& step : analysis.graph.steps) {
     used.add(step.instruction->footprint);
-    if (!step.instruction->understood)
-      analysis.gaps.push_back(step);
+    survey(step, analysis);
   }
   for (const Block& block : analysis.graph.blocks) {
     const Step& last = analysis.graph.lastStepOf(block);

@@ -12,6 +12,13 @@ struct Analysis {
   /// The instructions that were not understood, or that branch out of the code.
   std::vector<Step> gaps;
 
+  // What lets most rules return at once.
+  std::optional<Step> firstScratchAccess;
+  bool accessesBuffers = false;
+  std::int64_t highestLoadOffset = 0; ///< Of scalar loads, as far as their encoding shows.
+  std::array<std::optional<Step>, 2> firstLaneMasking; ///< For waves of 32 and of 64.
+  bool namesHighLanes = false;
+
   [[nodiscard]] bool isExact() const { return !used.lowerBound; }
 };
 

@@ -318,6 +318,32 @@ std::vector<BlockId> FlowGraph::blocksFrom(BlockId entry, bool withCallees) cons
   return found;
 }
 
+FlowGraph::Edges FlowGraph::edgesThroughCalls() const {
+  Edges edges;
+  edges.reserve(blocks.size());
+  std::map<BlockId, std::vector<BlockId>> sitesByCallee;
+  for (const Block& block : blocks) {
+    edges.push_back(block.successors);
+    if (block.exit == Exit::Call) {
+      llvm::append_range(sitesByCallee[block.callee], block.successors);
+      edges.back() = {block.callee};
+    }
+  }
+  for (const auto& [callee, sites] : sitesByCallee)
+    for (const BlockId id : blocksFrom(callee, false))
+      if (blocks[id].exit == Exit::Return)
+        llvm::append_range(edges[id], sites);
+  return edges;
+}
+
+FlowGraph::Edges FlowGraph::reversed(const Edges& edges) {
+  Edges result(edges.size());
+  for (BlockId id = 0; id < edges.size(); ++id)
+    for (const BlockId next : edges[id])
+      result[next].push_back(id);
+  return result;
+}
+
 FlowGraph buildFlowGraph(const Kernel& kernel, isa::Decoder& decoder) {
   return Builder(kernel, decoder).build();
 }

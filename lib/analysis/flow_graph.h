@@ -57,6 +57,12 @@ struct FlowGraph {
 
   /// The blocks of the function that starts at `entry`, and with `withCallees` of all it calls.
   [[nodiscard]] std::vector<BlockId> blocksFrom(BlockId entry, bool withCallees) const;
+
+  using Edges = std::vector<llvm::SmallVector<BlockId, 2>>;
+
+  /// For each block, where control goes next: into callees, and from their returns to the callers.
+  [[nodiscard]] Edges edgesThroughCalls() const;
+  [[nodiscard]] static Edges reversed(const Edges& edges);
 };
 
 /// Follows control flow from the kernel's entries.

@@ -87,7 +87,7 @@ private:
   }
 
   void call(const Block& block, KnownValues& values) {
-    const Registers link = graph.lastStepOf(block).instruction->operands.front().registers;
+    const Registers link = graph.lastStepOf(block).instruction->result;
     if (!llvm::is_contained(links, link))
       links.push_back(link);
     KnownValues inside = values;
@@ -114,7 +114,7 @@ private:
 
   static void addWrites(const isa::Instruction& instruction, Sgprs& written) {
     for (const isa::Operand& operand : instruction.operands)
-      if (operand.access != isa::Access::Read && operand.registers.file == RegisterFile::Sgpr)
+      if (operand.writes() && operand.registers.file == RegisterFile::Sgpr)
         for (unsigned index = operand.registers.first; index < operand.registers.end(); ++index)
           written.set(index);
   }
@@ -143,9 +143,7 @@ private:
       if (step.offset < start)
         break;
       const isa::Instruction& instruction = *step.instruction;
-      if (instruction.operands.empty() || instruction.operands.front().access == isa::Access::Read)
-        continue;
-      const Registers result = instruction.operands.front().registers;
+      const Registers result = instruction.result;
       if (result.file == address.file && result.first == address.first)
         return instruction.operation == isa::Operation::Add ||
                instruction.operation == isa::Operation::AddSigned ||

@@ -1,5 +1,7 @@
 #include "analysis/known_values.h"
 
+#include "analysis/worklist.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -104,7 +106,10 @@ KnownValues::Outcome KnownValues::evaluate(const Step& step, const Code& code) c
     return addOrSubtract(operation, llvm::Lo_32(*left), llvm::Lo_32(*right));
   case Operation::AddSigned: return {*left + *right};
   case Operation::And: return {*left & *right};
-  case Operation::ScalarLoad: return {pointerAt(*left + *right, code)};
+  case Operation::ScalarLoad:
+    return {instruction.result.count == 2
+                ? pointerAt(*left + *right + instruction.displacement, code)
+                : std::nullopt};
   default: return {};
   }
 }
@@ -114,17 +119,17 @@ void KnownValues::execute(const Step& step, const Code& code) {
   if (instruction.operation == Operation::WriteLane) {
     if (const auto lane = valueOf(instruction.sources[1]))
       store({RegisterFile::Vgpr, static_cast<std::uint8_t>(*lane),
-             static_cast<std::uint16_t>(instruction.operands.front().registers.first % 256)},
+             static_cast<std::uint16_t>(instruction.result.first % 256)},
             valueOf(instruction.sources[0]));
     return;
   }
   const Outcome outcome =
       instruction.operation == Operation::Other ? Outcome() : evaluate(step, code);
   for (const isa::Operand& operand : instruction.operands)
-    if (operand.access != isa::Access::Read)
+    if (operand.writes())
       set(operand.registers, std::nullopt);
   if (outcome.result)
-    set(instruction.operands.front().registers, outcome.result);
+    set(instruction.result, outcome.result);
   if (outcome.carry)
     set(kScc, outcome.carry);
 }
@@ -140,6 +145,45 @@ bool KnownValues::keepCommon(const KnownValues& other) {
   llvm::erase_if(entries,
                  [&](const Entry& entry) { return other.find(entry.first) != entry.second; });
   return entries.size() != before;
+}
+
+void forEachStepWithValues(const Kernel& kernel, const FlowGraph& graph, const KnownValues& atEntry,
+                           llvm::function_ref<void(const Step&, const KnownValues&)> visit) {
+  std::vector<std::optional<KnownValues>> atStart(graph.blocks.size());
+  Worklist pending(graph.blocks.size(), Worklist::Direction::Forward);
+  auto flowInto = [&](BlockId id, const KnownValues& values) {
+    if (!atStart[id])
+      atStart[id] = values;
+    else if (!atStart[id]->keepCommon(values))
+      return;
+    pending.add(id);
+  };
+  auto run = [&](BlockId id, bool isFinal) {
+    KnownValues values = *atStart[id];
+    for (const Step& step : graph.stepsOf(graph.blocks[id])) {
+      if (isFinal)
+        visit(step, values);
+      values.execute(step, *kernel.code);
+      if (!step.instruction->understood || step.instruction->writesAnySgpr)
+        values = {};
+    }
+    return graph.blocks[id].exit == Exit::Call || graph.blocks[id].exit == Exit::UnknownCall
+               ? KnownValues()
+               : values;
+  };
+
+  for (const BlockId entry : graph.entries)
+    flowInto(entry, atEntry);
+  for (const BlockId id : graph.presumed)
+    flowInto(id, {});
+  while (const std::optional<BlockId> id = pending.take()) {
+    const KnownValues values = run(*id, false);
+    for (const BlockId next : graph.blocks[*id].successors)
+      flowInto(next, values);
+  }
+  for (BlockId id = 0; id < graph.blocks.size(); ++id)
+    if (atStart[id])
+      run(id, true);
 }
 
 } // namespace gcnregs::analysis

@@ -18,6 +18,7 @@ public:
 
   /// The value of one register or a pair.
   [[nodiscard]] std::optional<std::uint64_t> get(isa::Registers registers) const;
+  [[nodiscard]] std::optional<std::uint64_t> valueOf(const isa::Source& source) const;
   void set(isa::Registers registers, std::optional<std::uint64_t> value);
 
   void execute(const Step& step, const Code& code);
@@ -45,12 +46,16 @@ private:
 
   [[nodiscard]] std::optional<std::uint32_t> find(Place place) const;
   void store(Place place, std::optional<std::uint64_t> value);
-  [[nodiscard]] std::optional<std::uint64_t> valueOf(const isa::Source& source) const;
   [[nodiscard]] Outcome evaluate(const Step& step, const Code& code) const;
   [[nodiscard]] Outcome addOrSubtract(isa::Operation operation, std::uint32_t left,
                                       std::uint32_t right) const;
 
   llvm::SmallVector<Entry, 0> entries; ///< In order.
 };
+
+/// Calls `visit` for each instruction of the kernel's own code, with what is known before it on
+/// every path. A call leaves nothing known.
+void forEachStepWithValues(const Kernel& kernel, const FlowGraph& graph, const KnownValues& atEntry,
+                           llvm::function_ref<void(const Step&, const KnownValues&)> visit);
 
 } // namespace gcnregs::analysis

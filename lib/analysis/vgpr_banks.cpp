@@ -1,6 +1,7 @@
 #include "analysis/vgpr_banks.h"
 
-#include <set>
+#include "analysis/worklist.h"
+
 #include <utility>
 
 namespace gcnregs::analysis {
@@ -22,48 +23,25 @@ VgprBanks after(const Step& step, VgprBanks banks) {
   return banks;
 }
 
-/// For each block that returns, the blocks that it may return to.
-std::multimap<BlockId, BlockId> returnEdges(const FlowGraph& graph) {
-  std::map<BlockId, std::vector<BlockId>> sitesByCallee;
-  for (const Block& block : graph.blocks)
-    if (block.exit == Exit::Call && !block.successors.empty())
-      sitesByCallee[block.callee].push_back(block.successors.front());
-  std::multimap<BlockId, BlockId> edges;
-  for (const auto& [callee, sites] : sitesByCallee)
-    for (const BlockId id : graph.blocksFrom(callee, false))
-      if (graph.blocks[id].exit == Exit::Return)
-        for (const BlockId site : sites)
-          edges.emplace(id, site);
-  return edges;
-}
-
 } // namespace
 
 void applyVgprBanks(FlowGraph& graph, isa::Decoder& decoder) {
   // Every block starts at bank 0, which is also what holds after code that we cannot see.
   std::vector<VgprBanks> atStart(graph.blocks.size());
-  std::set<BlockId> pending;
-  for (BlockId id = 0; id < graph.blocks.size(); ++id)
-    pending.insert(pending.end(), id);
-  const std::multimap<BlockId, BlockId> returns = returnEdges(graph);
-
-  while (!pending.empty()) {
-    const BlockId id = pending.extract(pending.begin()).value();
+  Worklist pending(graph.blocks.size(), Worklist::Direction::Forward);
+  pending.addAll();
+  const FlowGraph::Edges edges = graph.edgesThroughCalls();
+  while (const std::optional<BlockId> taken = pending.take()) {
+    const BlockId id = *taken;
     const Block& block = graph.blocks[id];
     VgprBanks banks = atStart[id];
     for (const Step& step : graph.stepsOf(block))
       banks = after(step, banks);
-    auto flowInto = [&](BlockId next) {
+    for (const BlockId next : edges[id]) {
       const VgprBanks joined = higherOfEach(atStart[next], banks);
-      if (std::exchange(atStart[next], joined) != joined)
-        pending.insert(next);
-    };
-    if (block.exit == Exit::Call)
-      flowInto(block.callee);
-    else if (block.exit != Exit::UnknownCall)
-      std::ranges::for_each(block.successors, flowInto);
-    for (auto [edge, end] = returns.equal_range(id); edge != end; ++edge)
-      flowInto(edge->second);
+      if (block.exit != Exit::UnknownCall && std::exchange(atStart[next], joined) != joined)
+        pending.add(next);
+    }
   }
 
   for (BlockId id = 0; id < graph.blocks.size(); ++id) {

@@ -1,6 +1,7 @@
 #include "driver/examine.h"
 
 #include "analysis/analysis.h"
+#include "analysis/liveness.h"
 #include "rules/rule.h"
 #include "support/text.h"
 
@@ -55,6 +56,8 @@ Result examine(input::Module& module, const Selection& selection, isa::DecoderPo
     const analysis::Analysis analysis =
         analysis::analyze(kernel, decoders.get(kernel.processor(), kernel.waveSize));
     result.kernels.push_back(analysis::reportOf(kernel, analysis));
+    if (selection.measuresLiveness)
+      result.kernels.back().live = analysis::peakLiveness(kernel, analysis);
     for (const rules::Rule& rule : selection.rules)
       if (rule.check != nullptr)
         for (rules::Draft& draft : rule.check({kernel, analysis}))

@@ -7,7 +7,7 @@
 
 namespace gcnregs::driver {
 
-Selection::Selection(const Options& options) {
+Selection::Selection(const Options& options) : measuresLiveness(options.measureLiveness) {
   for (const auto* names : {&options.enabledRules, &options.disabledRules})
     for (const std::string& name : *names)
       rules::ruleNamed(name);

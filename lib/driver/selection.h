@@ -19,6 +19,7 @@ public:
   [[nodiscard]] bool includesRule(std::string_view name) const;
 
   std::vector<rules::Rule> rules;
+  bool measuresLiveness;
 
 private:
   std::optional<llvm::Regex> kernelPattern;

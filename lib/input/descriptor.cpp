@@ -126,6 +126,9 @@ void readKernelDescriptor(Bytes bytes, Kernel& kernel) {
   static_assert(sizeof raw == kDescriptorSize);
   std::memcpy(&raw, slice(bytes, 0, sizeof raw, "the kernel descriptor").data(), sizeof raw);
   read(raw, kernel);
+  kernel.descriptor->inputs.listsUserSgprs = true;
+  kernel.descriptor->dynamicStack =
+      flag(raw.kernel_code_properties, KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK);
 }
 
 bool isKernelHeader(Bytes bytes) {
@@ -148,6 +151,8 @@ std::uint64_t readKernelHeader(Bytes bytes, Kernel& kernel) {
   raw.compute_pgm_rsrc2 = header.rsrc2;
   raw.kernel_code_properties = static_cast<std::uint16_t>(header.properties); // The same bits.
   read(raw, kernel);
+
+  kernel.descriptor->dynamicStack = flag(header.properties, 1 << 20); // IS_DYNAMIC_CALLSTACK
 
   Metadata& metadata = kernel.metadata;
   metadata.vgprsKey = "workitem_vgpr_count";

@@ -14,6 +14,16 @@ std::string registerName(RegisterFile file, unsigned index) {
   return fmt::format("{}{}", kPrefixes.at(static_cast<size_t>(file)), index);
 }
 
+std::string nameOf(Registers registers) {
+  const std::string first = registerName(registers.file, registers.first);
+  if (registers.count == 1)
+    return first;
+  if (registers.file == RegisterFile::Special)
+    return first.substr(0, first.rfind('_'));
+  return fmt::format("{}[{}:{}]", first.substr(0, first.find_first_of("0123456789")),
+                     registers.first, registers.end() - 1);
+}
+
 void Footprint::add(Registers registers) {
   auto touches = [&](Special low) {
     return registers.contains(low) ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -44,29 +45,60 @@ constexpr Registers registersOf(Special first, std::uint8_t count = 1) {
 /// "v8", "a0", "vcc_lo".
 std::string registerName(RegisterFile file, unsigned index);
 
-enum class Access : std::uint8_t { Read, Write };
+/// "v8", "s[4:5]", "vcc".
+std::string nameOf(Registers registers);
+
+enum class Access : std::uint8_t {
+  Read,
+  Write,
+  Merge, ///< Some lanes or bits are written, and the rest are kept.
+  Named, ///< Neither read nor written, such as the half of a pair that `op_sel` passes over.
+};
+
+/// What a read is for. Any but `Value` has an effect outside the registers.
+enum class Use : std::uint8_t { Value, Address, StoredData, Branch };
 
 struct Operand {
   static constexpr std::uint8_t kNoSlot = 0xff;
+  static constexpr std::uint8_t kLow = 1;
+  static constexpr std::uint8_t kHigh = 2;
+  static constexpr std::uint8_t kBoth = kLow | kHigh;
+  static constexpr std::uint8_t kChooses = 4; ///< It says which inputs a blend takes.
 
   Registers registers;
   Access access = Access::Read;
+  Use use = Use::Value;
+  /// A result depends on the reads that share a bit with it. The halves of a 64-bit or dual
+  /// instruction have one each.
+  std::uint8_t flows = kBoth;
   std::uint8_t bankSlot = kNoSlot; ///< Which field of `s_set_vgpr_msb` extends its number.
+
+  [[nodiscard]] bool writes() const { return access == Access::Write || access == Access::Merge; }
+};
+
+enum class Memory : std::uint8_t { None, Scratch, Buffer, Other };
+
+enum class ExecChange : std::uint8_t {
+  None,
+  Narrows,  ///< It can only turn lanes off.
+  Restores, ///< It turns on lanes of the mask in the first source.
+  Fills,    ///< It turns all lanes on.
+  Other,
 };
 
 enum class Flow : std::uint8_t {
   Next,
   Branch,            ///< To `Instruction::displacement`.
   ConditionalBranch, ///< There, or on.
-  Call,              ///< There, with the return address in the first operand.
-  IndirectCall,      ///< To the first source, with the return address in the first operand.
+  Call,              ///< There, with the return address as its result.
+  IndirectCall,      ///< To the first source, with the return address as its result.
   IndirectJump,      ///< To the first source. This is also how functions return.
   ComputedJump,      ///< To a place that is not tracked.
   End,
   Padding, ///< `s_code_end`: not an instruction, and not meant to be reached.
 };
 
-/// The operations that code builds addresses with. The result goes to the first operand.
+/// The operations that code builds addresses with.
 enum class Operation : std::uint8_t {
   Other,
   GetPc,
@@ -78,7 +110,7 @@ enum class Operation : std::uint8_t {
   SubtractBorrow,
   And,
   SignExtend16,
-  ScalarLoad, ///< From the first source plus the second.
+  ScalarLoad, ///< From the first source, plus the second and `Instruction::displacement`.
   WriteLane,  ///< The first source, into the lane that the second gives.
   ReadLane,
   SetVgprBanks, ///< `s_set_vgpr_msb`; the first source is the new setting.
@@ -119,9 +151,22 @@ struct Instruction {
   bool understood = false;
   Flow flow = Flow::Next;
   Operation operation = Operation::Other;
+  Memory memory = Memory::None; ///< For a buffer, the first source is its resource.
+  ExecChange execChange = ExecChange::None;
+  /// 32 or 64 if it names that much of EXEC, as code does that is written for one wave size.
+  std::uint8_t maskWidth = 0;
+  bool masksLanes : 1 = false; ///< It computes EXEC or VCC at that width.
+  bool savesExec : 1 = false;  ///< Its result is a mask of lanes that are on now.
+  bool blends : 1 = false;     ///< A result is of use as soon as one of its inputs is.
+  bool stores : 1 = false;
+  bool traps : 1 = false;
+  bool branchesIfNoLanes : 1 = false;
+  bool writesAnyVgpr : 1 = false; ///< It, or code after it, writes at a run-time index.
+  bool writesAnySgpr : 1 = false;
   Footprint footprint;
-  std::span<const Operand> operands; ///< Results first; implicit registers last.
-  std::int64_t displacement = 0;     ///< From the end of the instruction, in bytes.
+  Registers result;                  ///< The first one that it names.
+  std::span<const Operand> operands; ///< Without the implicit read of EXEC.
+  std::int64_t displacement = 0;     ///< In bytes; for a branch, from the instruction's end.
   std::array<Source, 2> sources;
 };
 

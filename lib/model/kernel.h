@@ -14,6 +14,7 @@ namespace gcnregs {
 /// The inputs that the hardware writes into registers before a wave starts.
 struct LaunchInputs {
   unsigned userSgprs = 0;
+  bool listsUserSgprs = false; ///< The flags below say all that the user SGPRs hold.
   bool privateSegmentBuffer = false;
   bool dispatchPointer = false;
   bool queuePointer = false;
@@ -39,6 +40,7 @@ struct Descriptor {
   bool dynamicVgprs = false; ///< The kernel changes its own allocation while it runs.
   unsigned ldsBytes = 0;
   unsigned scratchBytes = 0;
+  bool dynamicStack = false; ///< The runtime adds scratch for it.
   unsigned kernargBytes = 0; ///< 0 if not stated.
   bool cuMode = false;
   bool splitWorkgroups = false; ///< A workgroup may span compute units.
@@ -50,7 +52,6 @@ struct Declared {
   std::int64_t vgprs = 0;
   std::int64_t sgprs = 0; ///< Numbered SGPRs only.
   ExtraRegisters reserved;
-  bool byCompiler = false;
 };
 
 /// What the runtime is told about a kernel. Any key may be missing.
@@ -80,6 +81,7 @@ struct Kernel {
   std::optional<Descriptor> descriptor;
   std::optional<Declared> declared;
   Metadata metadata;
+  bool byCompiler = false;
   bool declaresBlocks = false; ///< Its source gives the encoded fields, rather than counts.
 
   [[nodiscard]] const Processor& processor() const { return *target.processor; }
@@ -97,6 +99,11 @@ enum class Field : std::uint8_t {
   UserSgprs,
   PreloadedKernargs,
   WorkitemIds,
+  WorkgroupIdX,
+  WorkgroupIdY,
+  WorkgroupIdZ,
+  KernargPointer,
+  PrivateSegment,
   WaveSize,
   LdsBytes,
   ScratchBytes,

@@ -22,4 +22,46 @@ Drafts incompleteAnalysis(const Subject& subject) {
                                      cause, others)}};
 }
 
+Drafts missingEndpgm(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  const analysis::FlowGraph& graph = subject.analysis.graph;
+  if (!kernel.descriptor)
+    return {};
+  if (graph.steps.empty() && !kernel.byCompiler)
+    return {{Field::Descriptor, "has no instruction; it needs at least s_endpgm"}};
+
+  for (const analysis::Block& block : graph.blocks) {
+    const analysis::Step& last = graph.lastStepOf(block);
+    if (block.exit != analysis::Exit::OffTheEnd || last.instruction->traps ||
+        !last.instruction->understood)
+      continue;
+    // A compiler puts nothing where it was told that no path leads. Such a path does no work.
+    const bool doesWork = last.instruction->flow == isa::Flow::Next &&
+                          std::ranges::any_of(graph.stepsOf(block), [](const auto& step) {
+                            return step.instruction->stores;
+                          });
+    if (!kernel.byCompiler || doesWork)
+      return {{last.offset,
+               "runs off the end of its code after this instruction; end that path with s_endpgm"}};
+  }
+  return {};
+}
+
+Drafts waveSizeMismatch(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  const auto& [for32, for64] = subject.analysis.firstLaneMasking;
+  const unsigned other = kernel.waveSize == 32 ? 64 : 32;
+  const std::optional<analysis::Step>& evidence = other == 32 ? for32 : for64;
+  // Code may work on a wide mask in halves.
+  const bool fitsToo = other == 32 ? subject.analysis.namesHighLanes : for32.has_value();
+  if (!kernel.descriptor || !evidence || fitsToo || !kernel.processor().supportsWaveSize(other))
+    return {};
+  return {
+      {Field::WaveSize,
+       fmt::format(
+           "runs in waves of {} lanes, but its code is written for {}; set wavefront_size32 to {}",
+           kernel.waveSize, other, other == 32 ? 1 : 0),
+       {{evidence->offset, fmt::format("this masks {} lanes", other)}}}};
+}
+
 } // namespace gcnregs::rules

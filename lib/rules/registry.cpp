@@ -27,11 +27,17 @@ constexpr auto kRules = std::to_array<Rule>({
     {"sgpr-overflow", Severity::Error, sgprOverflow},
     {"device-limit", Severity::Error, deviceLimit},
     {"launch-limit", Severity::Error, launchLimit},
+    {"scratch-disabled", Severity::Error, scratchDisabled},
     {"undeclared-register", Severity::Warning, undeclaredRegister},
     {"oversized-workgroup", Severity::Warning, oversizedWorkgroup},
     {"metadata-mismatch", Severity::Warning, metadataMismatch},
     {"stale-count", Severity::Warning, staleCount},
     {"over-declared", Severity::Warning, overDeclared},
+    {"wave-size-mismatch", Severity::Warning, waveSizeMismatch},
+    {"kernarg-overrun", Severity::Warning, kernargOverrun},
+    {"missing-endpgm", Severity::Warning, missingEndpgm},
+    {"uninitialized-read", Severity::Warning, uninitializedRead},
+    {"maybe-uninitialized", Severity::Warning, maybeUninitialized, false},
     {kIncompleteAnalysisRule, Severity::Warning, incompleteAnalysis},
 });
 

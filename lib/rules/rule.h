@@ -52,5 +52,15 @@ Drafts staleCount(const Subject& subject);
 
 // control_flow.cpp
 Drafts incompleteAnalysis(const Subject& subject);
+Drafts missingEndpgm(const Subject& subject);
+Drafts waveSizeMismatch(const Subject& subject);
+
+// memory.cpp
+Drafts kernargOverrun(const Subject& subject);
+Drafts scratchDisabled(const Subject& subject);
+
+// unset_registers.cpp
+Drafts uninitializedRead(const Subject& subject);
+Drafts maybeUninitialized(const Subject& subject);
 
 } // namespace gcnregs::rules

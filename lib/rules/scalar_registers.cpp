@@ -71,7 +71,7 @@ Remark neededCount(const Subject& subject, const Budget& budget) {
 Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
   const unsigned written = analysis::launchRegisters(kernel, budget.descriptor).sgprs;
   // LLVM leaves the inputs that a kernel ignores out of its count, and nobody can change that.
-  const bool isHandWritten = kernel.declared && !kernel.declared->byCompiler;
+  const bool isHandWritten = kernel.declared && !kernel.byCompiler;
   const std::int64_t room = isHandWritten ? kernel.declared->sgprs : budget.allocated;
   const LaunchInputs& inputs = budget.descriptor.inputs;
   if (written <= room || inputs.userSgprs > kernel.processor().maxUserSgprs)

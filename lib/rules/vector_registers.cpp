@@ -124,7 +124,7 @@ Drafts undeclaredVectorRegisters(const Subject& subject) {
       return drafts;
 
   const unsigned written = analysis::launchRegisters(kernel, *descriptor).vgprs;
-  if (written <= std::max(declared, 1U) || (kernel.declared && kernel.declared->byCompiler))
+  if (written <= std::max(declared, 1U) || kernel.byCompiler)
     return {};
   return {{Field::Vgprs,
            fmt::format("gets work-item ids in v0-v{} at launch, but {} declared; declare {}",

@@ -3,16 +3,16 @@
 from support import DATA, ROOT, Case, assemble, lines_of, run, run_json, table
 
 RULES = [line.split()[0] for line in run("explain").stdout.splitlines()[1:]]
-CASES = [case for case in table("cases/cases.tsv") if case["rule"] in RULES]
+CASES = table("cases/cases.tsv")
 
 
 def check(path):
-    return run_json("check", path)["findings"]
+    return run_json("check", path, "--enable", "maybe-uninitialized")["findings"]
 
 
 class Cases(Case):
     def test_each_fault_gets_its_rule_at_its_line(self):
-        self.assertEqual(len(CASES), 15)
+        self.assertEqual(len(CASES), 22)
         for case in CASES:
             with self.subTest(case["case"]):
                 findings = check(DATA / "cases" / case["case"] / "bad.s")
@@ -30,7 +30,8 @@ class Cases(Case):
             if case["rule"] not in ("assembler", "undeclared-register"):
                 with self.subTest(case["case"]):
                     source = DATA / "cases" / case["case"] / "bad.s"
-                    flags = ["-mattr=+wavefrontsize32"] if "wave32" in case["case"] else []
+                    both = "-mattr=+wavefrontsize32,+wavefrontsize64"
+                    flags = [both] if "wave32" in case["case"] else []
                     built = assemble(source, self.folder / "k.o", case["target"], *flags)
                     self.assertEqual({finding["rule"] for finding in check(built)}, {case["rule"]})
 

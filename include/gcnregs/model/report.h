@@ -3,6 +3,7 @@
 #include "gcnregs/device/occupancy.h"
 #include "gcnregs/model/finding.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,11 @@ struct Live {
   unsigned agprs = 0;
   unsigned sgprs = 0; ///< Numbered SGPRs only.
 
+  void raiseTo(const Live& other) {
+    vgprs = std::max(vgprs, other.vgprs);
+    agprs = std::max(agprs, other.agprs);
+    sgprs = std::max(sgprs, other.sgprs);
+  }
   bool operator==(const Live&) const = default;
 };
 

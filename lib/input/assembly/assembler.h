@@ -74,7 +74,6 @@ struct Assembly {
   std::vector<Position> metadataBlocks;
   std::optional<Position> metadataV2;
   std::vector<Statement> statements; ///< By section and offset.
-  bool byCompiler = false;
 };
 
 /// Runs LLVM's assembler in memory. Finding out which macro call made a buffer is slow, so it is

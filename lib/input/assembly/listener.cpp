@@ -25,6 +25,13 @@ std::optional<Field> fieldOf(llvm::StringRef directive) {
       .Case(".amdhsa_user_sgpr_count", Field::UserSgprs)
       .Case(".amdhsa_user_sgpr_kernarg_preload_length", Field::PreloadedKernargs)
       .Case(".amdhsa_system_vgpr_workitem_id", Field::WorkitemIds)
+      .Case(".amdhsa_system_sgpr_workgroup_id_x", Field::WorkgroupIdX)
+      .Case(".amdhsa_system_sgpr_workgroup_id_y", Field::WorkgroupIdY)
+      .Case(".amdhsa_system_sgpr_workgroup_id_z", Field::WorkgroupIdZ)
+      .Case(".amdhsa_user_sgpr_kernarg_segment_ptr", Field::KernargPointer)
+      .Cases({".amdhsa_enable_private_segment",
+              ".amdhsa_system_sgpr_private_segment_wavefront_offset"},
+             Field::PrivateSegment)
       .Case(".amdhsa_wavefront_size32", Field::WaveSize)
       .Case(".amdhsa_group_segment_fixed_size", Field::LdsBytes)
       .Case(".amdhsa_private_segment_fixed_size", Field::ScratchBytes)
@@ -86,8 +93,6 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
     previewKernelBlock(position, name == ".amd_kernel_code_t");
   } else if (name == ".amdgpu_metadata") {
     assembly.metadataBlocks.push_back(position);
-  } else if (name == ".ident") {
-    assembly.byCompiler = true;
   } else if (name == ".amdgcn_target" || name == ".amd_amdgpu_isa") {
     return takeTarget();
   } else if (name == ".hsa_code_object_isa") {

@@ -61,8 +61,7 @@ Declared declaredBy(const KernelBlock& block, const Attempt& attempt) {
           .sgprs = block.valueOf(Field::Sgprs).value_or(0),
           .reserved = {.vcc = block.valueOf(Field::ReserveVcc) != 0,
                        .flatScratch = block.valueOf(Field::ReserveFlatScratch) != 0,
-                       .xnackMask = attempt.mode.target.mayUseXnack()},
-          .byCompiler = attempt.assembly.byCompiler};
+                       .xnackMask = attempt.mode.target.mayUseXnack()}};
 }
 
 class SourceModule : public CodeObject {

@@ -39,6 +39,10 @@ CodeObject::CodeObject(Bytes bytes, const Target& target, unsigned waveSize)
   if (kernels.empty() && problems.empty())
     readBareCode(target, waveSize);
   std::ranges::stable_sort(kernels, {}, &Kernel::entry);
+  // A compiler signs its output with .ident. An assembler does not, and a linker only as itself.
+  const ElfFile::Section* comment = file.sectionNamed(".comment");
+  for (Kernel& kernel : kernels)
+    kernel.byCompiler = comment != nullptr && asText(comment->bytes).contains("clang version");
 }
 
 bool CodeObject::isInCode(std::int64_t place) const {

@@ -58,7 +58,8 @@ void describeCatalystKernel(unsigned vgprs, unsigned sgprs, std::uint32_t rsrc2,
   kernel.descriptor->vgprs = encodedVgprs(processor, kernel.waveSize, std::min(vgprs, kFarTooMany));
   kernel.descriptor->sgprs = encodedSgprs(processor, std::min(sgprs, kFarTooMany) +
                                                          occupiedSgprs(processor, {.vcc = true}));
-  kernel.declared = {vgprs, sgprs, {.vcc = true}, /*byCompiler=*/true};
+  kernel.declared = {vgprs, sgprs, {.vcc = true}};
+  kernel.byCompiler = true;
 }
 
 std::vector<Target> targetsOfCatalyst(Bytes bytes) {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "isa/instruction.h"
+#include "model/kernel.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gcnregs::analysis {
+
+/// Something that the hardware puts into registers before a wave starts.
+struct LaunchValue {
+  isa::Registers registers;
+  std::string_view meaning;
+};
+
+std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& descriptor);
+
+std::optional<isa::Registers> kernargPointerOf(const Kernel& kernel, const Descriptor& descriptor);
+
+struct LaunchHint {
+  Field field;
+  std::string message;
+};
+
+/// The setting that would give an unset register the value which the code likely expects there.
+std::optional<LaunchHint> explainUnset(const Kernel& kernel, const Descriptor& descriptor,
+                                       isa::Registers reg, bool isUsedAsPointer);
+
+} // namespace gcnregs::analysis

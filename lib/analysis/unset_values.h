@@ -1,0 +1,20 @@
+#pragma once
+
+#include "analysis/analysis.h"
+
+namespace gcnregs::analysis {
+
+/// A register that nothing set, and whose contents have an effect.
+struct UnsetRead {
+  isa::Registers registers;
+  Step firstRead;
+  Step effect;
+  isa::Use use = isa::Use::Value; ///< `Value` stands for a write of EXEC.
+  bool onEveryPath = true;
+};
+
+/// One for each such register, up to a limit. The kernel has a descriptor.
+std::vector<UnsetRead> findUnsetReads(const Kernel& kernel, const Analysis& analysis,
+                                      bool includeSomePaths);
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,52 @@
+#include "analysis/launch_state.h"
+#include "analysis/unset_values.h"
+#include "rules/common.h"
+
+#include <fmt/format.h>
+
+namespace gcnregs::rules {
+namespace {
+
+std::string_view effectOf(isa::Use use) {
+  switch (use) {
+  case isa::Use::Address: return "an address";
+  case isa::Use::StoredData: return "the data of a store";
+  case isa::Use::Branch: return "a branch";
+  case isa::Use::Value: break;
+  }
+  return "EXEC";
+}
+
+Drafts unsetReads(const Subject& subject, bool onEveryPath) {
+  const Kernel& kernel = subject.kernel;
+  // Code for the other wave size reads halves of masks that it never meant to.
+  if (!kernel.descriptor || !waveSizeMismatch(subject).empty())
+    return {};
+  Drafts drafts;
+  for (const analysis::UnsetRead& read : findUnsetReads(kernel, subject.analysis, !onEveryPath)) {
+    if (read.onEveryPath != onEveryPath)
+      continue;
+    const std::string name = nameOf(read.registers);
+    Draft& draft = drafts.emplace_back(
+        Draft{read.firstRead.offset,
+              fmt::format("reads {}, which {}; the value reaches {}", name,
+                          onEveryPath ? "nothing has set" : "is not set on every path",
+                          effectOf(read.use))});
+    if (read.effect.offset != read.firstRead.offset)
+      draft.notes.push_back(
+          {read.effect.offset, fmt::format("it reaches {} here", effectOf(read.use))});
+    const bool isPointer = read.use == isa::Use::Address;
+    if (auto hint = analysis::explainUnset(kernel, *kernel.descriptor, read.registers, isPointer);
+        hint && onEveryPath)
+      draft.notes.push_back({hint->field, std::move(hint->message)});
+  }
+  return drafts;
+}
+
+} // namespace
+
+Drafts uninitializedRead(const Subject& subject) { return unsetReads(subject, true); }
+
+Drafts maybeUninitialized(const Subject& subject) { return unsetReads(subject, false); }
+
+} // namespace gcnregs::rules
