@@ -12,6 +12,8 @@ set_target_properties(gcnregs_library PROPERTIES OUTPUT_NAME gcnregs)
 gcnregs_configure_target(gcnregs_library)
 gcnregs_use_llvm(gcnregs_library)
 gcnregs_embed(gcnregs_library ${PROJECT_SOURCE_DIR}/docs/rules.md rules_manual.inc)
+gcnregs_embed(gcnregs_library ${CMAKE_CURRENT_SOURCE_DIR}/output/annotation_page.html
+              annotation_page.inc)
 target_link_libraries(gcnregs_library PUBLIC gcnregs_device)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)

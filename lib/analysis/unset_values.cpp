@@ -198,7 +198,8 @@ private:
           (operand.flows & Operand::kLow) != 0 && (causes[0] || operand.flows == Operand::kLow) ? 0
                                                                                                 : 1;
       const std::optional<unsigned> cause = causes.at(bit);
-      if (!operand.writes() || (cause && operand.access == Access::Merge))
+      const bool keepsOld = operand.access == Access::Merge && !step.instruction->replacesValue;
+      if (!operand.writes() || (cause && keepsOld))
         continue;
       const bool isExec = operand.registers.contains(Special::ExecLo) ||
                           operand.registers.contains(Special::ExecHi);

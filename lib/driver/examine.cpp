@@ -2,6 +2,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/liveness.h"
+#include "driver/listing.h"
 #include "rules/rule.h"
 #include "support/text.h"
 
@@ -47,8 +48,11 @@ std::vector<Finding> locate(std::vector<Raised> raised, input::Module& module,
 
 } // namespace
 
-Result examine(input::Module& module, const Selection& selection, isa::DecoderPool& decoders) {
-  Result result;
+Outcome examine(input::Module& module, const Selection& selection, const Wishes& wishes,
+                isa::DecoderPool& decoders) {
+  Outcome outcome;
+  Result& result = outcome.result;
+  Listings listings(module, decoders);
   std::vector<Raised> raised;
   for (const Kernel& kernel : module.kernels) {
     if (!selection.includesKernel(kernel.name))
@@ -58,6 +62,8 @@ Result examine(input::Module& module, const Selection& selection, isa::DecoderPo
     result.kernels.push_back(analysis::reportOf(kernel, analysis));
     if (selection.measuresLiveness)
       result.kernels.back().live = analysis::peakLiveness(kernel, analysis);
+    if (wishes.annotations)
+      listings.add(kernel, analysis, result.kernels.back());
     for (const rules::Rule& rule : selection.rules)
       if (rule.check != nullptr)
         for (rules::Draft& draft : rule.check({kernel, analysis}))
@@ -69,7 +75,8 @@ Result examine(input::Module& module, const Selection& selection, isa::DecoderPo
     result.failures.push_back({"", "", std::move(problem)});
   for (std::string& assumption : module.assumptions)
     result.assumed.push_back({"", "", std::move(assumption)});
-  return result;
+  outcome.annotations = listings.finish();
+  return outcome;
 }
 
 } // namespace gcnregs::driver

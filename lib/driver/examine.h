@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/job.h"
 #include "driver/selection.h"
 #include "input/module.h"
 
@@ -7,6 +8,7 @@ namespace gcnregs::driver {
 
 /// Analyses a module's kernels, runs the rules on them, and locates what those find.
 /// The names of the file and the member are left for the caller to fill in.
-Result examine(input::Module& module, const Selection& selection, isa::DecoderPool& decoders);
+Outcome examine(input::Module& module, const Selection& selection, const Wishes& wishes,
+                isa::DecoderPool& decoders);
 
 } // namespace gcnregs::driver

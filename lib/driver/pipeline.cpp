@@ -41,7 +41,7 @@ public:
       file = open();
       read(part ? input::slice(file, part->offset, part->size, "the member") : file);
     });
-    return std::move(outcome);
+    return std::move(job);
   }
 
 private:
@@ -75,7 +75,7 @@ private:
   }
 
   void damaged(const std::string& name, const std::string& reason) override {
-    outcome.result.failures.push_back({input.path, pathWithin(path, name), reason});
+    job.outcome.result.failures.push_back({input.path, pathWithin(path, name), reason});
   }
 
   /// Leaves a member of the file to a job of its own, so that workers share a large library.
@@ -84,7 +84,7 @@ private:
                         reinterpret_cast<std::uintptr_t>(file.data());
     if (!isWholeFile || depth == 0 || offset >= file.size() || !isRereadable())
       return false;
-    outcome.parts.push_back({offset, bytes.size(), path});
+    job.parts.push_back({offset, bytes.size(), path});
     return true;
   }
 
@@ -117,35 +117,37 @@ private:
       if (format == Other && isNamedForGpu(path))
         throw Error("it is damaged: it is named as AMD GPU code, but is no code object");
       if (mayBeSource || format == Intermediate)
-        outcome.result.skipped.push_back({input.path, path, std::string(reason)});
+        job.outcome.result.skipped.push_back({input.path, path, std::string(reason)});
     }
   }
 
   void readSource(Bytes text) {
     input::SourceResult source = input::readSource(text, input.path, options);
+    job.outcome.syntax = Syntax::Llvm;
     if (source.module)
-      return add(examine(*source.module, selection, decoders));
+      return add(examine(*source.module, selection, input.wishes, decoders));
     if (!selection.includesRule(rules::kAssemblerRule))
       throw Error("it does not assemble: " + source.errors.front().message);
-    Result result;
-    result.findings = std::move(source.errors);
-    for (Finding& finding : result.findings)
+    Outcome outcome;
+    outcome.result.findings = std::move(source.errors);
+    for (Finding& finding : outcome.result.findings)
       finding.rule = rules::kAssemblerRule;
-    add(std::move(result));
+    add(std::move(outcome));
   }
 
   void readBinary(input::Format format, Bytes bytes) {
     const input::TargetChoice choice =
         input::chooseTarget(input::targetsOf(format, bytes), options);
     if (!choice.isWanted)
-      return outcome.otherTargets.push_back(choice.target.id());
+      return job.otherTargets.push_back(choice.target.id());
     const auto module = input::readBinary(format, bytes, choice.target, options.waveSize);
     if (!choice.assumption.empty())
       module->assumptions.push_back(choice.assumption);
-    add(examine(*module, selection, decoders));
+    add(examine(*module, selection, input.wishes, decoders));
   }
 
-  void add(Result result) {
+  void add(Outcome outcome) {
+    Result& result = outcome.result;
     auto name = [&](auto& item) {
       if (item.file.empty()) {
         item.file = input.path;
@@ -161,7 +163,9 @@ private:
         name(note.location);
     }
     result.codeObjects = 1;
-    outcome.result.append(std::move(result));
+    for (Annotation& annotation : outcome.annotations)
+      name(annotation.kernel);
+    job.outcome.append(std::move(outcome));
   }
 
   const Input& input;
@@ -173,7 +177,7 @@ private:
   bool isWholeFile = true;
   std::string path; ///< Of the member being read.
   unsigned depth = 0;
-  JobResult outcome;
+  JobResult job;
 };
 
 } // namespace
@@ -188,7 +192,7 @@ Result Pipeline::runAll(const Input& input) {
   jobs.push_back(run(input, std::nullopt));
   for (const Part& part : std::exchange(jobs.front().parts, {}))
     jobs.push_back(run(input, part));
-  return resultOfInput(input, std::move(jobs));
+  return outcomeOfInput(input, std::move(jobs)).result;
 }
 
 } // namespace gcnregs::driver

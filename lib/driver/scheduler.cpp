@@ -40,7 +40,7 @@ public:
     }
   }
 
-  std::vector<Result> run(const Progress& progress) {
+  std::vector<Outcome> run(const Progress& progress) {
     while (done < total) {
       for (Slot& slot : slots)
         while (!waiting.empty() && slot.tasks.size() <= tasksAhead())
@@ -48,10 +48,10 @@ public:
       progress(done, total);
       awaitAnswers();
     }
-    std::vector<Result> results;
+    std::vector<Outcome> results;
     results.reserve(inputs.size());
     for (size_t index = 0; index < inputs.size(); ++index)
-      results.push_back(resultOfInput(inputs[index], std::move(jobs[index])));
+      results.push_back(outcomeOfInput(inputs[index], std::move(jobs[index])));
     return results;
   }
 
@@ -109,7 +109,8 @@ private:
       decode(slot.worker->receive(), job);
     } catch (const Error& error) {
       const auto& [input, part] = task.request;
-      job.result.failures.push_back({inputs[input].path, part ? part->member : "", error.what()});
+      job.outcome.result.failures.push_back(
+          {inputs[input].path, part ? part->member : "", error.what()});
       waiting.insert(waiting.begin(), slot.tasks.begin(), slot.tasks.end());
       slot = {};
     }
@@ -140,8 +141,8 @@ private:
 
 } // namespace
 
-std::vector<Result> runInWorkers(std::span<const Input> inputs, const WorkerLimits& limits,
-                                 const Progress& progress) {
+std::vector<Outcome> runInWorkers(std::span<const Input> inputs, const WorkerLimits& limits,
+                                  const Progress& progress) {
   return Scheduler(inputs, limits).run(progress);
 }
 

@@ -18,7 +18,7 @@ struct WorkerLimits {
 using Progress = std::function<void(size_t done, size_t total)>;
 
 /// Reads the inputs in worker processes, and gives a result for each, in the inputs' order.
-std::vector<Result> runInWorkers(std::span<const Input> inputs, const WorkerLimits& limits,
-                                 const Progress& progress);
+std::vector<Outcome> runInWorkers(std::span<const Input> inputs, const WorkerLimits& limits,
+                                  const Progress& progress);
 
 } // namespace gcnregs::driver

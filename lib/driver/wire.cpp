@@ -35,7 +35,16 @@ GCNREGS_FIELDS(KernelReport, file, member, name, target, waveSize, instructions,
 GCNREGS_FIELDS(Unchecked, file, member, reason)
 GCNREGS_FIELDS(Result, files, codeObjects, kernels, findings, failures, skipped, assumed)
 GCNREGS_FIELDS(Part, offset, size, member)
-GCNREGS_FIELDS(JobResult, result, parts, otherTargets)
+GCNREGS_FIELDS(Track::Run, firstRow, touch)
+GCNREGS_FIELDS(Track, name, runs)
+GCNREGS_FIELDS(Row, symbol, offset, text, line, compiledFrom, live)
+GCNREGS_FIELDS(HeldValue, registers, writtenAt, readAt)
+GCNREGS_FIELDS(LaunchRegisters, registers, meaning)
+GCNREGS_FIELDS(OccupancyStep, wavesPerSimd, vgprs)
+GCNREGS_FIELDS(Annotation, kernel, rows, tracks, peakRow, atPeak, unreferenced, atLaunch, steps,
+               sharesVectorFile)
+GCNREGS_FIELDS(Outcome, result, syntax, annotations)
+GCNREGS_FIELDS(JobResult, outcome, parts, otherTargets)
 GCNREGS_FIELDS(Request, input, part)
 
 template <typename Value>

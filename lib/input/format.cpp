@@ -4,6 +4,7 @@
 #include "input/bytes.h"
 #include "input/container/container.h"
 #include "input/elf/legacy_kernels.h"
+#include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -22,7 +23,7 @@ bool looksLikeAssembly(llvm::StringRef text) {
   static constexpr auto kStarts = std::to_array<llvm::StringRef>(
       {".amdgcn_", ".amdhsa_", ".amdgpu_", ".amd_", ".hsa_", ".include", "s_", "v_", "ds_", "flat_",
        "global_", "scratch_", "buffer_", "tbuffer_", "image_"});
-  text.consume_front("\xEF\xBB\xBF");
+  text.consume_front(kByteOrderMark);
   while (!text.empty()) {
     llvm::StringRef line;
     line = text.take_front(text.find_first_of("\r\n"));

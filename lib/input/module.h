@@ -34,6 +34,12 @@ public:
   /// Unless a reader knows better, an instruction is given by its offset and its disassembly.
   virtual std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool& decoders);
 
+  /// For each instruction, the line that makes it. In a source that is a line of the file itself:
+  /// the outermost macro call or include. In a binary it is what DWARF says, with the file.
+  virtual std::vector<Location> linesOf(std::span<const Offset> offsets) {
+    return std::vector<Location>(offsets.size());
+  }
+
   Code code;
   std::vector<Kernel> kernels;
   std::vector<std::string> problems; ///< Parts that could not be read; the rest is sound.

@@ -212,6 +212,9 @@ void describeDataFlow(Description& description) {
   instruction.writesAnyVgpr = facts.has(Trait::WritesAnyVgpr);
   instruction.writesAnySgpr = facts.has(Trait::WritesAnySgpr);
 
+  constexpr std::int64_t kAll = 0xf;
+  instruction.replacesValue =
+      description.immediate(RowMask) == kAll && description.immediate(BankMask) == kAll;
   describeResult(description);
   if (ignoresM0(description))
     llvm::erase_if(description.operands, [](const Entry& operand) {

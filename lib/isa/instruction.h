@@ -155,9 +155,10 @@ struct Instruction {
   ExecChange execChange = ExecChange::None;
   /// 32 or 64 if it names that much of EXEC, as code does that is written for one wave size.
   std::uint8_t maskWidth = 0;
-  bool masksLanes : 1 = false; ///< It computes EXEC or VCC at that width.
-  bool savesExec : 1 = false;  ///< Its result is a mask of lanes that are on now.
-  bool blends : 1 = false;     ///< A result is of use as soon as one of its inputs is.
+  bool masksLanes : 1 = false;    ///< It computes EXEC or VCC at that width.
+  bool savesExec : 1 = false;     ///< Its result is a mask of lanes that are on now.
+  bool blends : 1 = false;        ///< A result is of use as soon as one of its inputs is.
+  bool replacesValue : 1 = false; ///< Its `Merge` keeps only lanes that have no source lane.
   bool stores : 1 = false;
   bool traps : 1 = false;
   bool branchesIfNoLanes : 1 = false;

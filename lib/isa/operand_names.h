@@ -20,6 +20,8 @@ enum class OperandName : std::uint8_t {
   Src2Modifiers,
   DstSel,
   DstUnused,
+  RowMask,
+  BankMask,
   VdstX,
   VdstY,
   Src0X,

@@ -35,12 +35,6 @@ void writeFinding(JsonWriter& json, const Finding& finding) {
   });
 }
 
-void writeLive(JsonWriter& json, const Live& live) {
-  json.attribute("vgprs", live.vgprs);
-  json.attribute("agprs", live.agprs);
-  json.attribute("sgprs", live.sgprs);
-}
-
 void writeTarget(JsonWriter& json, const TargetSummary& summary) {
   json.text("target", summary.target);
   json.attribute("kernels", summary.kernels);
@@ -49,6 +43,39 @@ void writeTarget(JsonWriter& json, const TargetSummary& summary) {
   json.attribute("fewest_waves", summary.fewestWaves);
   json.attribute("with_scratch", summary.withScratch);
   json.attribute("with_spills", summary.withSpills);
+}
+
+/// All but the kernels.
+void writeOutcome(JsonWriter& json, const Result& result) {
+  auto unchecked = [&](const Unchecked& input) {
+    json.text("file", input.file);
+    json.textOrNull("member", input.member);
+    json.text("reason", input.reason);
+  };
+  json.objects("findings", result.findings,
+               [&](const Finding& finding) { writeFinding(json, finding); });
+  json.objects("failures", result.failures, unchecked);
+  json.objects("skipped", result.skipped, unchecked);
+  json.objects("assumed", result.assumed, unchecked);
+  json.attributeObject("summary", [&] {
+    json.attribute("files", result.files);
+    json.attribute("code_objects", result.codeObjects);
+    json.attribute("kernels", result.kernels.size());
+    json.attribute("incomplete",
+                   std::ranges::count(result.kernels, true, &KernelReport::incomplete));
+    json.attribute("errors", result.count(Severity::Error));
+    json.attribute("warnings", result.count(Severity::Warning));
+    json.attribute("failures", result.failures.size());
+    json.attribute("skipped", result.skipped.size());
+  });
+}
+
+} // namespace
+
+void writeLive(JsonWriter& json, const Live& live) {
+  json.attribute("vgprs", live.vgprs);
+  json.attribute("agprs", live.agprs);
+  json.attribute("sgprs", live.sgprs);
 }
 
 void writeKernel(JsonWriter& json, const KernelReport& kernel) {
@@ -91,33 +118,6 @@ void writeKernel(JsonWriter& json, const KernelReport& kernel) {
   });
   json.objectOrNull("spills", kernel.spills, counts);
 }
-
-/// All but the kernels.
-void writeOutcome(JsonWriter& json, const Result& result) {
-  auto unchecked = [&](const Unchecked& input) {
-    json.text("file", input.file);
-    json.textOrNull("member", input.member);
-    json.text("reason", input.reason);
-  };
-  json.objects("findings", result.findings,
-               [&](const Finding& finding) { writeFinding(json, finding); });
-  json.objects("failures", result.failures, unchecked);
-  json.objects("skipped", result.skipped, unchecked);
-  json.objects("assumed", result.assumed, unchecked);
-  json.attributeObject("summary", [&] {
-    json.attribute("files", result.files);
-    json.attribute("code_objects", result.codeObjects);
-    json.attribute("kernels", result.kernels.size());
-    json.attribute("incomplete",
-                   std::ranges::count(result.kernels, true, &KernelReport::incomplete));
-    json.attribute("errors", result.count(Severity::Error));
-    json.attribute("warnings", result.count(Severity::Warning));
-    json.attribute("failures", result.failures.size());
-    json.attribute("skipped", result.skipped.size());
-  });
-}
-
-} // namespace
 
 void writeFindingsJson(llvm::raw_ostream& out, const Result& result) {
   writeJsonDocument(out, [&](JsonWriter& json) {

@@ -10,6 +10,12 @@ namespace gcnregs::output {
 
 constexpr int kJsonSchema = 1;
 
+class JsonWriter;
+
+/// These two write keys into the open object.
+void writeLive(JsonWriter& json, const Live& live);
+void writeKernel(JsonWriter& json, const KernelReport& kernel);
+
 void writeFindingsJson(llvm::raw_ostream& out, const Result& result);
 /// The summaries count all kernels, and not only those that are `shown`.
 void writeKernelsJson(llvm::raw_ostream& out, const Result& result,

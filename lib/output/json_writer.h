@@ -12,7 +12,7 @@ namespace gcnregs::output {
 /// names of any bytes, and `null` for what is unknown.
 class JsonWriter : public llvm::json::OStream {
 public:
-  explicit JsonWriter(llvm::raw_ostream& out) : OStream(out, 2) {}
+  explicit JsonWriter(llvm::raw_ostream& out, unsigned indent = 2) : OStream(out, indent) {}
 
   void text(llvm::StringRef key, llvm::StringRef value) { attribute(key, validUtf8(value)); }
 

@@ -7,6 +7,8 @@
 
 namespace gcnregs {
 
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 /// "1 VGPR", "8 VGPRs".
 std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -35,11 +35,11 @@ TEST_CASE("a bad input is a failure, and a bad option an exception") {
 
 TEST_CASE("a result crosses the wire whole, and a cut message is refused") {
   driver::JobResult sent;
-  sent.result = Checker().checkFile(kOverflow);
+  sent.outcome.result = Checker().checkFile(kOverflow);
   const std::string message = driver::encode(sent);
   driver::JobResult received;
   driver::decode(message, received);
-  CHECK(received.result.findings.at(0).notes.at(0).location.line == 22);
+  CHECK(received.outcome.result.findings.at(0).notes.at(0).location.line == 22);
   CHECK(driver::encode(received) == message);
   driver::JobResult cut;
   CHECK_THROWS_AS(driver::decode(message.substr(0, message.size() / 2), cut), Error);

@@ -25,6 +25,12 @@ const llvm::MCInstrDesc& descriptionOf(unsigned opcode) {
   return LlvmTarget::get().instructions->get(opcode);
 }
 
+/// These have numbers from 251 on. LLVM lets a result name them, and cuts the number to 7 bits.
+bool isSourceOnly(llvm::MCRegister reg) {
+  const llvm::StringRef name = LlvmTarget::get().registers->getName(reg);
+  return name.starts_with("SRC_") || name == "LDS_DIRECT";
+}
+
 /// The values that a source field can hold by itself, for operands of every width.
 std::vector<std::int64_t> inlineConstants() {
   std::vector<std::int64_t> values;
@@ -90,11 +96,13 @@ Probed::Operand Prober::probeRegister(const llvm::MCInst& base, unsigned index) 
   const llvm::MCOperandInfo& info = descriptionOf(base.getOpcode()).operands()[index];
   const Bits plain = encode(base);
   std::map<std::uint64_t, Choice> found;
+  const bool isSource = info.OperandType >= llvm::MCOI::OPERAND_FIRST_TARGET;
   for (const llvm::MCRegister reg : registersOf(info))
-    found.try_emplace(encodeWith(base, index, MCOperand::createReg(reg)).value,
-                      Choice{.value = reg.id()});
+    if (isSource || !isSourceOnly(reg))
+      found.try_emplace(encodeWith(base, index, MCOperand::createReg(reg)).value,
+                        Choice{.value = reg.id()});
 
-  if (info.OperandType >= llvm::MCOI::OPERAND_FIRST_TARGET) {
+  if (isSource) {
     // Any value that is no inline constant encodes as 255. A double keeps its high half.
     constexpr std::int64_t kLiteral = 0x1234;
     auto withImmediate = [&](std::int64_t value) {

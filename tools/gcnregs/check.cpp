@@ -33,7 +33,7 @@ public:
     reading.options.measureLiveness = false;
     reading.options.enabledRules = splitAtCommas(enabled);
     reading.options.disabledRules = splitAtCommas(disabled);
-    const Result result = reading.read(paths);
+    const Result result = reading.read(paths).result;
     print(result);
     if (!result.failures.empty())
       return ExitCode::NotChecked;

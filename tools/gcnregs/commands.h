@@ -7,6 +7,7 @@ namespace gcnregs::tool {
 // Each is in the file of its name.
 std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> reportCommand();
+std::unique_ptr<Command> annotateCommand();
 std::unique_ptr<Command> infoCommand();
 std::unique_ptr<Command> limitsCommand();
 std::unique_ptr<Command> listCommand();

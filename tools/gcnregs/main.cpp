@@ -10,6 +10,7 @@ namespace {
 constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"check", "Find faults in the register use of kernels", checkCommand},
     {"report", "Show each kernel's registers and occupancy", reportCommand},
+    {"annotate", "Show the live registers beside the code", annotateCommand},
     {"info", "Describe a device or an architecture", infoCommand},
     {"limits", "Give a device's register limits", limitsCommand},
     {"list", "List the known devices", listCommand},

@@ -5,6 +5,8 @@
 #include "driver/walk.h"
 #include "output/findings.h"
 #include "query.h"
+#include "rules/registry.h"
+#include "support/files.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -22,18 +24,17 @@ Definition parseDefinition(llvm::StringRef text) {
   return definition;
 }
 
-std::unique_ptr<llvm::MemoryBuffer> readStandardInput() {
-  auto buffer = llvm::MemoryBuffer::getSTDIN();
-  if (!buffer)
-    throw Error("standard input cannot be read: " + buffer.getError().message());
-  return std::move(*buffer);
-}
-
 std::string describe(const Unchecked& input) {
   return (input.file.empty() ? "" : output::pathOf(input.file, input.member) + ": ") + input.reason;
 }
 
 } // namespace
+
+ExitCode exitCodeOf(const Result& result) {
+  if (!result.failures.empty())
+    return ExitCode::NotChecked;
+  return result.count(Severity::Error) != 0 ? ExitCode::Findings : ExitCode::Success;
+}
 
 void Reading::declare(Arguments& arguments) {
   arguments.text("-d,--device,--mcpu", "NAME", device,
@@ -77,33 +78,48 @@ driver::WorkerLimits Reading::workerLimits() const {
   return limits;
 }
 
-std::vector<Result> Reading::run(std::span<const driver::Input> inputs) const {
-  ProgressLine line;
-  return driver::runInWorkers(inputs, workerLimits(),
-                              [&](size_t done, size_t total) { line.update(done, total); });
+void Reading::measureOnly() {
+  for (const rules::Rule& rule : rules::allRules())
+    if (rule.name != rules::kAssemblerRule && rule.name != rules::kIncompleteAnalysisRule)
+      options.disabledRules.emplace_back(rule.name);
 }
 
-Result Reading::read(const std::vector<std::string>& paths) {
+driver::Outcome Reading::read(const std::string& path, std::string_view contents) {
+  resolveOptions();
+  const driver::Input input{path == "-" ? "<stdin>" : path,
+                            std::make_shared<const Options>(options), true, contents, wishes};
+  return run({&input, 1}, {});
+}
+
+driver::Outcome Reading::read(const std::vector<std::string>& paths) {
   resolveOptions();
   const auto shared = std::make_shared<const Options>(options);
-  Result total;
+  driver::Outcome all;
   std::vector<driver::Input> inputs;
   std::unique_ptr<llvm::MemoryBuffer> standardInput;
   for (const std::string& path : paths) {
     if (path == "-") {
       if (!standardInput)
-        standardInput = readStandardInput();
+        standardInput = readFile(path);
       inputs.push_back({"<stdin>", shared, true, standardInput->getBuffer()});
     } else if (llvm::sys::fs::is_directory(path)) {
-      for (std::string& file : driver::filesBelow(path, total.failures))
+      for (std::string& file : driver::filesBelow(path, all.result.failures))
         inputs.push_back({std::move(file), shared, false});
     } else {
       inputs.push_back({path, shared});
     }
   }
-  for (Result& result : run(inputs))
-    total.append(std::move(result));
+  return run(inputs, std::move(all));
+}
 
+driver::Outcome Reading::run(std::span<const driver::Input> inputs, driver::Outcome all) const {
+  {
+    ProgressLine line;
+    for (driver::Outcome& outcome : driver::runInWorkers(
+             inputs, workerLimits(), [&](size_t done, size_t total) { line.update(done, total); }))
+      all.append(std::move(outcome));
+  }
+  Result& total = all.result;
   if (total.kernels.empty() && total.findings.empty() && total.failures.empty())
     total.failures.push_back({"", "",
                               options.kernelPattern.empty() || total.codeObjects == 0
@@ -116,7 +132,7 @@ Result Reading::read(const std::vector<std::string>& paths) {
     printNote(describe(input));
   for (const Unchecked& input : total.failures)
     printError(describe(input));
-  return total;
+  return all;
 }
 
 } // namespace gcnregs::tool

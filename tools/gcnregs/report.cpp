@@ -4,7 +4,6 @@
 #include "output/kernels.h"
 #include "output/targets.h"
 #include "reading.h"
-#include "rules/registry.h"
 
 namespace gcnregs::tool {
 namespace {
@@ -22,20 +21,15 @@ public:
   }
 
   ExitCode run() override {
-    // Only the rules that say why a figure is missing or too low.
-    for (const rules::Rule& rule : rules::allRules())
-      if (rule.name != rules::kAssemblerRule && rule.name != rules::kIncompleteAnalysisRule)
-        reading.options.disabledRules.emplace_back(rule.name);
-    Result result = reading.read(paths);
+    reading.measureOnly();
+    Result result = reading.read(paths).result;
     for (const Finding& finding : result.findings)
       output::writeFinding(llvm::errs(), finding);
     llvm::errs().flush();
 
     output::sortKernels(result.kernels, top && sortKey == "input" ? "vgprs" : sortKey);
     print(result);
-    if (!result.failures.empty())
-      return ExitCode::NotChecked;
-    return result.count(Severity::Error) != 0 ? ExitCode::Findings : ExitCode::Success;
+    return exitCodeOf(result);
   }
 
 private:

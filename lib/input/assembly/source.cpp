@@ -10,15 +10,15 @@
 #include "input/elf/code_object.h"
 #include "input/elf/legacy_kernels.h"
 #include "input/metadata.h"
+#include "support/text.h"
 
 #include <llvm/Support/Path.h>
 
 namespace gcnregs::input {
 namespace {
 
-/// Turns positions into places, with a second run if one lies in an expansion not yet traced.
-std::vector<Place> placesOf(const std::vector<Position>& positions, const Source& source,
-                            Attempt& attempt) {
+/// Runs the assembler again if a position lies in an expansion not yet traced.
+void trace(const std::vector<Position>& positions, const Source& source, Attempt& attempt) {
   SourceMap& sources = attempt.assembly.sources;
   std::set<unsigned> untraced;
   for (const Position position : positions)
@@ -27,7 +27,12 @@ std::vector<Place> placesOf(const std::vector<Position>& positions, const Source
       untraced.insert(buffer);
   if (!untraced.empty())
     sources.expansions.merge(assemble(source, attempt.mode, untraced).sources.expansions);
+}
 
+std::vector<Place> placesOf(const std::vector<Position>& positions, const Source& source,
+                            Attempt& attempt) {
+  trace(positions, source, attempt);
+  SourceMap& sources = attempt.assembly.sources;
   std::vector<Place> places;
   places.reserve(positions.size());
   for (const Position position : positions)
@@ -108,6 +113,17 @@ public:
     return places;
   }
 
+  std::vector<Location> linesOf(std::span<const Offset> offsets) override {
+    std::vector<Position> positions;
+    for (const Offset offset : offsets)
+      positions.push_back(positionOf(offset));
+    trace(positions, source, *attempt);
+    std::vector<Location> lines(positions.size());
+    for (size_t index = 0; index < lines.size(); ++index)
+      lines[index].line = attempt->assembly.sources.lineInMainFile(positions[index]);
+    return lines;
+  }
+
 private:
   [[nodiscard]] Position positionOf(Offset offset) const {
     return statementAt(image.sectionAt(offset));
@@ -165,7 +181,7 @@ private:
 
 SourceResult readSource(Bytes text, const std::string& name, const Options& options) {
   Source source{name, asText(text), options.includeDirectories, options.definitions};
-  source.text.consume_front("\xEF\xBB\xBF");
+  source.text.consume_front(kByteOrderMark);
   if (const llvm::StringRef folder = llvm::sys::path::parent_path(name); !folder.empty())
     source.includeDirectories.insert(source.includeDirectories.begin(), folder.str());
 

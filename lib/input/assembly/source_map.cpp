@@ -151,6 +151,39 @@ Note SourceMap::noteFor(Position inside, const Expansion& expansion) {
           locationOf(expansion.call)};
 }
 
+Position SourceMap::includerOf(unsigned buffer) {
+  Position position = positionOf(sources->getParentIncludeLoc(buffer));
+  if (!position)
+    return position;
+  // LLVM records the end of the directive, which may be the start of the next line.
+  const llvm::StringRef before = textFrom({position.buffer, 0}).take_front(position.offset);
+  position.offset = static_cast<unsigned>(
+      std::min<size_t>(before.rfind_insensitive(".include"), position.offset));
+  return position;
+}
+
+SourceMap::MainLines SourceMap::mainLinesOf(unsigned buffer) {
+  if (buffer <= 1)
+    return {1, ~0U};
+  if (const auto known = mainLines.find(buffer); known != mainLines.end())
+    return known->second;
+  const auto found = expansions.find(buffer);
+  if (found == expansions.end())
+    return mainLines[buffer] = {lineInMainFile(includerOf(buffer))};
+  const Expansion& expansion = found->second;
+  if (expansion.body || mainLinesOf(expansion.call.buffer).period == 0)
+    return mainLines[buffer] = {lineInMainFile(expansion.call)};
+  const auto [start, lines] = repeatedBody(expansion);
+  return mainLines[buffer] = {lineInMainFile(start), lines};
+}
+
+unsigned SourceMap::lineInMainFile(Position position) {
+  if (!position)
+    return 0;
+  const auto [first, period] = mainLinesOf(position.buffer);
+  return period == 0 ? first : first + (lineIndex(position) % period);
+}
+
 Place SourceMap::placeOf(Position position) {
   Place place{locationOf(position), {}};
   while (position) {
@@ -159,14 +192,9 @@ Place SourceMap::placeOf(Position position) {
       position = found->second.call;
       continue;
     }
-    position = positionOf(sources->getParentIncludeLoc(position.buffer));
-    if (position) {
-      // LLVM records the end of the directive, which may be the start of the next line.
-      const llvm::StringRef before = textFrom({position.buffer, 0}).take_front(position.offset);
-      position.offset = static_cast<unsigned>(
-          std::min<size_t>(before.rfind_insensitive(".include"), position.offset));
+    position = includerOf(position.buffer);
+    if (position)
       place.context.push_back({"in the file included here", locationOf(position)});
-    }
   }
   return place;
 }

@@ -51,10 +51,22 @@ public:
 
   /// The place in the user's files. It is as exact as `expansions` allows.
   Place placeOf(Position position);
+  /// The line of the first buffer that leads to the position: the outermost macro call or include.
+  /// The lines of a repetition stand for themselves.
+  unsigned lineInMainFile(Position position);
 
   std::map<unsigned, Expansion> expansions; ///< By buffer. Filled only where asked for.
 
 private:
+  /// A buffer's lines are `first` and the `period` lines after it, over and over.
+  struct MainLines {
+    unsigned first = 0;
+    unsigned period = 0; ///< 0 if they all stand for `first`.
+  };
+
+  MainLines mainLinesOf(unsigned buffer);
+  /// The `.include` that a buffer was opened by.
+  Position includerOf(unsigned buffer);
   /// The position in a file that an expanded position was copied from.
   Position writtenAt(Position position);
   [[nodiscard]] std::pair<Position, unsigned> repeatedBody(const Expansion& expansion) const;
@@ -65,6 +77,7 @@ private:
   std::unique_ptr<llvm::SourceMgr> sources;
   std::map<const char*, unsigned> buffersByStart;
   unsigned lastHit = 0;
+  std::map<unsigned, MainLines> mainLines;
 };
 
 } // namespace gcnregs::input

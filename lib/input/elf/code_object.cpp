@@ -147,6 +147,14 @@ std::vector<Place> CodeObject::locate(std::span<const Query> queries, isa::Decod
   return places;
 }
 
+std::vector<Location> CodeObject::linesOf(std::span<const Offset> offsets) {
+  std::vector<Location> lines(offsets.size());
+  for (size_t index = 0; index < offsets.size(); ++index)
+    if (std::vector<Note> notes = sourceLinesOf(offsets[index]); !notes.empty())
+      lines[index] = std::move(notes.front().location);
+  return lines;
+}
+
 std::vector<Note> CodeObject::sourceLinesOf(Offset offset) {
   if (!debugInfo && file.sectionNamed(".debug_line") != nullptr)
     debugInfo.emplace(bytes);

@@ -13,6 +13,7 @@ public:
   CodeObject(Bytes bytes, const Target& target, unsigned waveSize);
 
   std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool& decoders) override;
+  std::vector<Location> linesOf(std::span<const Offset> offsets) override;
 
 protected:
   void addMetadataV2(llvm::StringRef yaml);

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "analysis/analysis.h"
+#include "input/module.h"
+#include "model/annotation.h"
+
+namespace gcnregs::driver {
+
+/// Puts together what the analysis and the reader know of each instruction.
+class Listings {
+public:
+  Listings(input::Module& module, isa::DecoderPool& decoders)
+      : module(module), decoders(decoders) {}
+
+  void add(const Kernel& kernel, const analysis::Analysis& analysis, const KernelReport& report);
+  /// Asks the reader for all lines at once.
+  std::vector<Annotation> finish();
+
+private:
+  input::Module& module;
+  isa::DecoderPool& decoders;
+  std::vector<Annotation> annotations;
+  std::vector<Offset> offsets; ///< Of all rows, in order.
+};
+
+} // namespace gcnregs::driver

@@ -1,0 +1,122 @@
+#include "output/annotation_text.h"
+
+#include "output/kernels.h"
+#include "support/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace gcnregs::output {
+namespace {
+
+bool hasAgprs(const Annotation& annotation) { return annotation.kernel.referenced.agprs != 0; }
+
+std::string listOf(const Annotation& annotation, const Live& counts) {
+  return fmt::format("{}{}, {}", counted(counts.vgprs, "VGPR"),
+                     hasAgprs(annotation) ? ", " + counted(counts.agprs, "AGPR") : "",
+                     counted(counts.sgprs, "SGPR"));
+}
+
+std::string listOf(const RegisterCounts& counts) {
+  return counted(counts.vgprs, "VGPR") + ", " + counted(counts.sgprs, "SGPR");
+}
+
+std::string occupancyOf(const KernelReport& kernel) {
+  static constexpr std::array kLimiters{"", "VGPRs", "SGPRs", "LDS", "the workgroup size"};
+  const auto [waves, limiter] = *kernel.occupancy;
+  std::string text = counted(waves, "wave") + " per SIMD, ";
+  text += limiter == Limiter::None
+              ? "the most that the device runs"
+              : fmt::format("limited by {}", kLimiters.at(static_cast<size_t>(limiter)));
+  if (const std::optional<NextWave>& next = kernel.nextWave)
+    text += fmt::format("; shed {} for {}", describeAmounts(next->shed), next->wavesPerSimd);
+  return text;
+}
+
+bool startsFile(const std::vector<Track>& tracks, size_t index) {
+  return index == 0 || tracks[index].name.front() != tracks[index - 1].name.front();
+}
+
+} // namespace
+
+std::vector<std::string> headerOf(const Annotation& annotation, const RowNamer& nameRow) {
+  const KernelReport& kernel = annotation.kernel;
+  std::vector lines{
+      fmt::format("{} ({}, wave{})", demangled(kernel.name), kernel.target, kernel.waveSize)};
+  auto add = [&](std::string_view label, const std::string& text) {
+    lines.push_back(fmt::format("  {:<12}{}", label, text));
+  };
+  if (kernel.declared && kernel.allocated)
+    add("declared",
+        fmt::format("{}{}; allocated {}", listOf(*kernel.declared),
+                    kernel.declaredIsExact ? "" : " as encoded", listOf(*kernel.allocated)));
+  const Referenced& referenced = kernel.referenced;
+  add("referenced", (referenced.exact ? "" : "at least ") +
+                        listOf(annotation, {referenced.vgprs, referenced.agprs, referenced.sgprs}));
+  add("live", listOf(annotation, kernel.live.value_or(Live())));
+  if (kernel.occupancy)
+    add("occupancy", occupancyOf(kernel));
+  std::string_view label = "at launch";
+  for (const auto& [registers, meaning] : annotation.atLaunch)
+    add(std::exchange(label, ""), fmt::format("{:<11}{}", registers + " ", meaning));
+  if (!annotation.rows.empty())
+    add("peak", nameRow(annotation.peakRow));
+  for (const HeldValue& value : annotation.atPeak)
+    add("",
+        fmt::format("{:<11}{}, {}", value.registers + " ",
+                    value.writtenAt ? "written at " + nameRow(*value.writtenAt) : "as at launch",
+                    value.readAt ? "next read at " + nameRow(*value.readAt) : "never read"));
+  if (!annotation.unreferenced.empty())
+    add("never named", fmt::format("{}", fmt::join(annotation.unreferenced, ", ")));
+  return lines;
+}
+
+std::vector<std::string> rulerOf(const Annotation& annotation) {
+  const std::string margin(countsOf(annotation, {}, false).size(), ' ');
+  std::string names = margin;
+  std::string units = margin;
+  for (size_t index = 0; index < annotation.tracks.size(); ++index) {
+    const std::string& name = annotation.tracks[index].name;
+    if (startsFile(annotation.tracks, index))
+      units += '|';
+    if (name.back() == '0') {
+      names.resize(units.size(), ' ');
+      names += name;
+    }
+    units += name.back();
+  }
+  return {names, units + '|'};
+}
+
+std::string countsOf(const Annotation& annotation, const Live& live, bool isPeak) {
+  const int width = annotation.kernel.referenced.vgprs > 999 ? 4 : 3;
+  return fmt::format("v{:>{}}{}  s{:>3} {:<5}", live.vgprs, width,
+                     hasAgprs(annotation) ? fmt::format("  a{:>3}", live.agprs) : "", live.sgprs,
+                     isPeak ? "peak" : "");
+}
+
+void MapReader::addRow(unsigned row, std::vector<Touch>& touches) {
+  touches.resize(tracks.size());
+  for (size_t index = 0; index < tracks.size(); ++index) {
+    const std::vector<Track::Run>& runs = tracks[index].runs;
+    size_t& position = positions[index];
+    while (position + 1 < runs.size() && runs[position + 1].firstRow <= row)
+      ++position;
+    const unsigned bits =
+        static_cast<unsigned>(touches[index]) | static_cast<unsigned>(runs[position].touch);
+    const unsigned accesses = bits & static_cast<unsigned>(Touch::Both);
+    touches[index] = static_cast<Touch>(accesses != 0 ? accesses : bits);
+  }
+}
+
+std::string MapReader::draw(const std::vector<Touch>& touches) const {
+  std::string map;
+  for (size_t index = 0; index < tracks.size(); ++index) {
+    if (startsFile(tracks, index))
+      map += '|';
+    map += symbolOf(touches[index]);
+  }
+  return map + '|';
+}
+
+} // namespace gcnregs::output

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/annotation.h"
+
+#include <functional>
+
+namespace gcnregs::output {
+
+// The words of an annotation, for a source and for a disassembly alike.
+
+/// How the text refers to a row: "line 12", or "k+0x1c".
+using RowNamer = std::function<std::string(unsigned row)>;
+
+/// The lines that stand above a kernel. Their number does not depend on `nameRow`.
+std::vector<std::string> headerOf(const Annotation& annotation, const RowNamer& nameRow);
+
+/// The lines that name the columns of the map. They start where `countsOf` does.
+std::vector<std::string> rulerOf(const Annotation& annotation);
+
+/// "v  5  s  4", always equally wide for one kernel, with the peak marked.
+std::string countsOf(const Annotation& annotation, const Live& live, bool isPeak);
+
+/// Reads the tracks row by row, as the map.
+class MapReader {
+public:
+  explicit MapReader(const Annotation& annotation)
+      : tracks(annotation.tracks), positions(tracks.size()) {}
+
+  /// Adds what the row does to `touches`, which has an entry per track. Rows come in order.
+  void addRow(unsigned row, std::vector<Touch>& touches);
+
+  /// A character for each register, and a bar between the files.
+  [[nodiscard]] std::string draw(const std::vector<Touch>& touches) const;
+
+private:
+  const std::vector<Track>& tracks;
+  std::vector<size_t> positions;
+};
+
+constexpr char symbolOf(Touch touch) {
+  return std::string_view(" v^x:")[static_cast<size_t>(touch)];
+}
+
+} // namespace gcnregs::output

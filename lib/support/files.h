@@ -1,0 +1,20 @@
+#pragma once
+
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <memory>
+#include <string>
+
+namespace gcnregs {
+
+/// Throws an `Error` that names the file. "-" is standard input.
+std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path);
+
+/// Replaces a file in one step, or leaves it as it was and throws `Error`. A link is followed, and
+/// the mode and the owner stay. A new file is created.
+void writeFile(const std::string& path, llvm::StringRef contents);
+
+/// As `writeFile`, unless the file no longer holds `expected`. Equal contents are not written.
+void rewriteFile(const std::string& path, llvm::StringRef expected, llvm::StringRef contents);
+
+} // namespace gcnregs
