@@ -4,8 +4,9 @@ function(gcnregs_configure_target target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -ffunction-sections
                                            -fdata-sections)
-  # GCC 12 takes an empty std::optional for an uninitialised value (GCC bug 80635).
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # GCC 12 misjudges an empty std::optional (GCC bug 80635), and "text" + std::string (105329).
+  target_compile_options(${target} PRIVATE
+                         "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
   # As headers, so that neither the tool nor the libraries need fmt on the user's machine.
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
   if(GCNREGS_SANITIZE)

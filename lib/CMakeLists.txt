@@ -1,4 +1,4 @@
-file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS device/*.cpp)
+file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS device/*.cpp support/format.cpp)
 add_library(gcnregs_device STATIC ${device_sources})
 add_library(gcnregs::device ALIAS gcnregs_device)
 gcnregs_configure_target(gcnregs_device)

@@ -10,7 +10,7 @@ apt_packages() {
   build) echo g++ cmake ninja-build llvm-22-dev libcli11-dev libfmt-dev doctest-dev zlib1g-dev \
     libzstd-dev ;;
   test) echo python3 clang-22 clang-tools-22 lld-22 ;;
-  lint) echo clang-format-22 clang-tidy-22 shellcheck flake8 mypy ;;
+  lint) echo clang-format-22 clang-tidy-22 shellcheck flake8 mypy chromium fonts-dejavu-core ;;
   esac
 }
 conda_packages() {

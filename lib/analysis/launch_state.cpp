@@ -3,7 +3,7 @@
 
 #include "analysis/launch_state.h"
 
-#include <fmt/format.h>
+#include "support/format.h"
 
 #include <utility>
 
@@ -33,13 +33,12 @@ std::optional<LaunchHint> explainVgpr(const Kernel& kernel, unsigned index) {
   if (index == 0 || index >= kWorkitemIds.size())
     return std::nullopt;
   if (kernel.processor().packedWorkitemId)
-    return LaunchHint{Field::WorkitemIds,
-                      fmt::format("{} delivers the {} in bits {} to {} of v0",
-                                  kernel.processor().name, kWorkitemIds.at(index), 10 * index,
-                                  (10 * index) + 9)};
+    return LaunchHint{Field::WorkitemIds, formatted("{} delivers the {} in bits {} to {} of v0",
+                                                    kernel.processor().name, kWorkitemIds.at(index),
+                                                    10 * index, (10 * index) + 9)};
   return LaunchHint{Field::WorkitemIds,
-                    fmt::format("v{0} would hold the {1}, which is not enabled; set this to {0}",
-                                index, kWorkitemIds.at(index))};
+                    formatted("v{0} would hold the {1}, which is not enabled; set this to {0}",
+                              index, kWorkitemIds.at(index))};
 }
 
 /// `place` counts from the first system SGPR.
@@ -49,18 +48,18 @@ std::optional<LaunchHint> explainSystemSgpr(const Kernel& kernel, const LaunchIn
     return std::nullopt;
   if (kernel.processor().workgroupIdInTtmp) {
     const GridInput& id = kWorkgroupIds.at(place);
-    return LaunchHint{id.field, fmt::format("{} delivers the {} in {}", kernel.processor().name,
-                                            id.meaning, id.placeInTtmp)};
+    return LaunchHint{id.field, formatted("{} delivers the {} in {}", kernel.processor().name,
+                                          id.meaning, id.placeInTtmp)};
   }
   const unsigned index = inputs.userSgprs + place;
   if (const GridInput& id = kWorkgroupIds.at(place); !(inputs.*id.isEnabled))
-    return LaunchHint{
-        id.field, fmt::format("s{} would hold the {}, which is not enabled", index, id.meaning)};
+    return LaunchHint{id.field,
+                      formatted("s{} would hold the {}, which is not enabled", index, id.meaning)};
   for (const GridInput& earlier : kWorkgroupIds)
     if (!(inputs.*earlier.isEnabled))
       return LaunchHint{earlier.field,
-                        fmt::format("s{} would hold the {} if the {} were enabled", index,
-                                    kWorkgroupIds.at(place).meaning, earlier.meaning)};
+                        formatted("s{} would hold the {} if the {} were enabled", index,
+                                  kWorkgroupIds.at(place).meaning, earlier.meaning)};
   return std::nullopt;
 }
 
@@ -98,8 +97,9 @@ std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& de
   addSgprs(inputs.privateSegment && !processor.architectedFlatScratch, 1, "scratch wave offset");
   if (processor.workgroupIdInTtmp) {
     if (inputs.workgroupIdY || inputs.workgroupIdZ)
-      add(RegisterFile::Ttmp, 7, 1, "workgroup ids Y and Z");
-    add(RegisterFile::Ttmp, 9, 1, kWorkgroupIds[0].meaning);
+      values.push_back({kWorkgroupIdsYZ, "workgroup ids Y and Z"});
+    if (inputs.workgroupIdX)
+      values.push_back({kWorkgroupIdX, kWorkgroupIds[0].meaning});
   }
 
   if (processor.packedWorkitemId && inputs.workitemIds > 1)
@@ -122,19 +122,22 @@ std::optional<LaunchHint> explainUnset(const Kernel& kernel, const Descriptor& d
   const LaunchInputs& inputs = descriptor.inputs;
   if (reg.file == RegisterFile::Vgpr)
     return explainVgpr(kernel, reg.first);
-  if (reg.file == RegisterFile::Ttmp)
-    return LaunchHint{Field::WorkgroupIdY,
-                      "ttmp7 would hold the workgroup ids Y and Z, which are not enabled"};
+  if (reg.file == RegisterFile::Ttmp) {
+    const size_t later = inputs.workgroupIdY ? 2 : 1;
+    const GridInput& id = kWorkgroupIds.at(reg == kWorkgroupIdX ? 0 : later);
+    return LaunchHint{id.field, formatted("{} would hold the {}, which is not enabled",
+                                          id.placeInTtmp, id.meaning)};
+  }
   if (reg.file != RegisterFile::Sgpr)
     return std::nullopt;
   if (inputs.listsUserSgprs && !inputs.kernargPointer && isUsedAsPointer &&
       reg.first < inputs.userSgprs + 2)
     return LaunchHint{Field::KernargPointer,
-                      fmt::format("s[{}:{}] may be meant to hold the {}, which is not enabled",
-                                  reg.first & ~1, reg.first | 1, kKernargPointer)};
+                      formatted("s[{}:{}] may be meant to hold the {}, which is not enabled",
+                                reg.first & ~1, reg.first | 1, kKernargPointer)};
   if (reg.first < inputs.userSgprs)
     return LaunchHint{Field::UserSgprs,
-                      fmt::format("s{} is a user SGPR, but no input is enabled for it", reg.first)};
+                      formatted("s{} is a user SGPR, but no input is enabled for it", reg.first)};
   return explainSystemSgpr(kernel, inputs, reg.first - inputs.userSgprs);
 }
 

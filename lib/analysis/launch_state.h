@@ -9,6 +9,10 @@
 
 namespace gcnregs::analysis {
 
+// Where gfx12 delivers the workgroup ids.
+constexpr isa::Registers kWorkgroupIdX{isa::RegisterFile::Ttmp, 1, 9};
+constexpr isa::Registers kWorkgroupIdsYZ{isa::RegisterFile::Ttmp, 1, 7};
+
 /// Something that the hardware puts into registers before a wave starts.
 struct LaunchValue {
   isa::Registers registers;

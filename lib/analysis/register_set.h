@@ -33,9 +33,10 @@ public:
 
   [[nodiscard]] isa::Registers registerAt(unsigned slot) const {
     using enum isa::RegisterFile;
-    const auto files = {Agpr, Vgpr, Special, Ttmp, Sgpr};
-    const auto file =
-        *std::ranges::find_if(files, [&](auto file) { return slot >= startOf(file); });
+    isa::RegisterFile file = Sgpr;
+    for (const isa::RegisterFile later : {Ttmp, Special, Vgpr, Agpr})
+      if (slot >= startOf(later))
+        file = later;
     return {file, 1, static_cast<std::uint16_t>(slot - startOf(file))};
   }
 

@@ -35,17 +35,55 @@ struct Origin {
   const Step* firstRead = nullptr;
 };
 
+/// The bits of a register that a step takes, as far as a mask or a shift and a mask show them.
+std::uint32_t bitsTaken(std::span<const Step> steps) {
+  constexpr size_t kFarthestMask = 16;
+  const isa::Instruction& first = *steps.front().instruction;
+  const isa::Source& amount = first.sources[1];
+  if (first.operation == isa::Operation::And && amount.isConstant)
+    return static_cast<std::uint32_t>(amount.constant);
+  if (first.operation != isa::Operation::ShiftRight || !amount.isConstant)
+    return ~0U;
+  std::uint32_t mask = ~0U;
+  for (const Step& step : steps.first(std::min(steps.size(), kFarthestMask)))
+    if (const auto& [value, bits] = step.instruction->sources;
+        step.instruction->operation == isa::Operation::And && value.registers == first.result &&
+        step.instruction->result == first.result && bits.isConstant)
+      mask &= static_cast<std::uint32_t>(bits.constant);
+  return mask << (amount.constant & 31);
+}
+
+/// A kernel cannot write ttmp, so reading an id there that is not enabled needs no data flow.
+std::optional<UnsetRead> findDisabledId(const LaunchInputs& inputs, const FlowGraph& graph) {
+  const std::uint32_t enabled =
+      (inputs.workgroupIdY ? 0xffff : 0) | (inputs.workgroupIdZ ? 0xffff0000 : 0);
+  for (const Step& step : graph.steps)
+    for (const Operand& operand : step.instruction->operands)
+      if (operand.access == Access::Read &&
+          ((operand.registers == kWorkgroupIdX && !inputs.workgroupIdX) ||
+           (operand.registers == kWorkgroupIdsYZ &&
+            (bitsTaken({&step, std::to_address(graph.steps.end())}) & enabled) == 0)))
+        return UnsetRead{operand.registers, step, step, std::nullopt};
+  return std::nullopt;
+}
+
+/// The SGPRs in which a compiler hands launch values on to a function (AMDGPUUsage, "Non-Kernel
+/// Functions"). It adds the wave's offset to s[0:3] even where there is no scratch.
+Word handedOnSgprs(const Kernel& kernel) {
+  if (!kernel.byCompiler)
+    return 0;
+  return kernel.descriptor->inputs.privateSegment ? 0x7fff : 0x7ff0;
+}
+
 class Finder {
 public:
   Finder(const Kernel& kernel, const Analysis& analysis)
       : graph(analysis.graph), slots(analysis.used), atLaunch(slots.words(), ~Word{0}),
         current(slots.words()), atStart(graph.blocks.size(), slots.words()),
-        spillsToBuffer(kernel.descriptor->inputs.privateSegment) {
+        hasScratch(kernel.descriptor->inputs.privateSegment), handedOn(handedOnSgprs(kernel)) {
     const RegisterSet unset(atLaunch);
     unset.assign(slots.startOf(RegisterFile::Ttmp), 16, false);
     unset.assign(slots.of(isa::registersOf(Special::ExecLo)), 6, false); // To XNACK_MASK.
-    if (kernel.processor().workgroupIdInTtmp)
-      unset.assign(slots.of({RegisterFile::Ttmp, 1, 7}), 1, true);
     for (const LaunchValue& value : launchValues(kernel, *kernel.descriptor))
       for (unsigned index = 0; index < value.registers.count; ++index)
         unset.assign(slots.of(value.registers) + index, 1, false);
@@ -113,6 +151,7 @@ private:
       for (unsigned slot = 0; slot < origins.size(); ++slot)
         origins[slot] = {slot};
     }
+    computed = 0;
     std::optional<Effect> effect;
     for (const Step& step : graph.stepsOf(graph.blocks[id])) {
       if (&step == stop)
@@ -138,6 +177,9 @@ private:
           unset.assign(slots.of(operand.registers), operand.registers.count, false);
     }
 
+    if (const Word passed = unset.words[0] & computed & handedOn;
+        passed != 0 && !effect && instruction.flow == isa::Flow::IndirectCall)
+      effect = {&step, static_cast<unsigned>(std::countr_zero(passed)), Use::Argument};
     const bool isOpaque = !instruction.understood || instruction.flow == isa::Flow::Call ||
                           instruction.flow == isa::Flow::IndirectCall;
     if (isOpaque || instruction.writesAnySgpr)
@@ -178,7 +220,7 @@ private:
   /// Compilers spill registers whatever they hold.
   [[nodiscard]] bool hasEffect(const isa::Instruction& instruction, const Operand& operand) const {
     const bool isSpill = instruction.memory == isa::Memory::Scratch ||
-                         (instruction.memory == isa::Memory::Buffer && spillsToBuffer);
+                         (instruction.memory == isa::Memory::Buffer && hasScratch);
     return operand.use != Use::Value && (operand.use != Use::StoredData || !isSpill);
   }
 
@@ -203,9 +245,13 @@ private:
         continue;
       const bool isExec = operand.registers.contains(Special::ExecLo) ||
                           operand.registers.contains(Special::ExecHi);
-      if (isExec && cause && !effect)
-        effect = {&step, *cause, Use::Value};
+      // Compilers set FLAT_SCRATCH up from junk too, if there is no scratch.
+      const bool isBase = hasScratch && operand.registers.contains(Special::FlatScratchLo);
+      if ((isExec || isBase) && cause && !effect)
+        effect = {&step, *cause, isExec ? Use::Value : Use::Address};
       unset.assign(slots.of(operand.registers), operand.registers.count, cause && !isExec);
+      if (operand.registers.file == RegisterFile::Sgpr && operand.registers.first < 16)
+        computed |= RegisterSet::ones(operand.registers.count) << operand.registers.first;
       if constexpr (kIsTracing)
         std::fill_n(origins.begin() + slots.of(operand.registers), operand.registers.count,
                     inherited.at(bit));
@@ -254,7 +300,7 @@ private:
       return std::ranges::any_of(origin.firstRead->instruction->operands,
                                  [&](const Operand& operand) {
                                    return operand.access == Access::Read &&
-                                          origin.slot >= slots.of(operand.registers) &&
+
                                           slot - slots.of(operand.registers) <
                                               operand.registers.count;
                                  }) &&
@@ -270,7 +316,9 @@ private:
   std::vector<Word> atLaunch;
   std::vector<Word> current;
   SetTable atStart;
-  const bool spillsToBuffer;
+  const bool hasScratch;
+  const Word handedOn;
+  Word computed = 0; ///< The low SGPRs that this block has written from unset ones.
   bool everyPath = true;
   llvm::BitVector reached;
   std::vector<Origin> origins;
@@ -282,6 +330,9 @@ private:
 std::vector<UnsetRead> findUnsetReads(const Kernel& kernel, const Analysis& analysis,
                                       bool includeSomePaths) {
   std::vector<UnsetRead> reads;
+  if (kernel.processor().workgroupIdInTtmp)
+    if (const auto read = findDisabledId(kernel.descriptor->inputs, analysis.graph))
+      reads.push_back(*read);
   Finder finder(kernel, analysis);
   finder.find(true, reads);
   if (includeSomePaths)

@@ -9,7 +9,8 @@ struct UnsetRead {
   isa::Registers registers;
   Step firstRead;
   Step effect;
-  isa::Use use = isa::Use::Value; ///< `Value` stands for a write of EXEC.
+  /// `Value` stands for a write of EXEC. None if the read is a fault whatever it leads to.
+  std::optional<isa::Use> use;
   bool onEveryPath = true;
 };
 

@@ -1,8 +1,7 @@
 #include "device/legacy.h"
 
 #include "device/support.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 #include <array>
 
@@ -68,7 +67,7 @@ std::vector<Target> targetsOf(std::span<const CodeRow> rows, unsigned code) {
 
 // AMDGPUUsage, "AMDGPU Code Object V2 Supported Processors and Fixed Target Feature Settings".
 std::optional<Target> targetOfIsaVersion(unsigned major, unsigned minor, unsigned stepping) {
-  const std::string name = fmt::format("gfx{}{}{:x}", major, minor, stepping);
+  const std::string name = formatted("gfx{}{}{:x}", major, minor, stepping);
   const std::optional<Device> device = findDevice(name == "gfx800" ? "iceland" : name);
   if (!device || minor > 9 || stepping > 15)
     return std::nullopt;

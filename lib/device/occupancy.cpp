@@ -6,8 +6,7 @@
 #include "device/support.h"
 #include "gcnregs/device/limits.h"
 #include "gcnregs/error.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 #include <array>
 
@@ -18,7 +17,7 @@ unsigned waveSizeOf(const Hardware& hardware, const Resources& resources) {
   if (resources.waveSize == 0)
     return hardware.defaultWaveSize();
   if (!hardware.supportsWaveSize(resources.waveSize))
-    throw Error(fmt::format("this device has no waves of {} lanes", resources.waveSize));
+    throw Error(formatted("this device has no waves of {} lanes", resources.waveSize));
   return resources.waveSize;
 }
 

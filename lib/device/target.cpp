@@ -2,8 +2,7 @@
 
 #include "device/support.h"
 #include "gcnregs/error.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 #include <array>
 
@@ -69,7 +68,7 @@ Device deviceOf(const Processor& processor) {
 std::string suffix(std::string_view feature, Setting setting) {
   if (setting == Setting::Any)
     return {};
-  return fmt::format(":{}{}", feature, setting == Setting::On ? '+' : '-');
+  return formatted(":{}{}", feature, setting == Setting::On ? '+' : '-');
 }
 
 /// Applies "xnack-" or the like. `given` holds the features seen so far.
@@ -77,13 +76,13 @@ void applyFeature(std::string_view text, Target& target, std::vector<const Setti
   const std::string_view name = text.substr(0, text.size() - 1);
   const bool isXnack = sameName(name, "xnack");
   if ((!isXnack && !sameName(name, "sramecc")) || (text.back() != '+' && text.back() != '-'))
-    throw Error(fmt::format(
-        "unknown target feature '{}'; write xnack+, xnack-, sramecc+ or sramecc-", text));
+    throw Error(
+        formatted("unknown target feature '{}'; write xnack+, xnack-, sramecc+ or sramecc-", text));
   if ((isXnack ? target.processor->xnack : target.processor->sramecc) != Support::Selectable)
-    throw Error(fmt::format("{} has no {} setting", target.processor->name, name));
+    throw Error(formatted("{} has no {} setting", target.processor->name, name));
   Setting& setting = isXnack ? target.xnack : target.sramecc;
   if (std::ranges::count(given, &setting) != 0)
-    throw Error(fmt::format("the target feature {} is given twice", name));
+    throw Error(formatted("the target feature {} is given twice", name));
   given.push_back(&setting);
   setting = text.back() == '+' ? Setting::On : Setting::Off;
 }
@@ -95,7 +94,7 @@ bool agree(Setting left, Setting right) {
 } // namespace
 
 std::string Target::id() const {
-  return fmt::format("{}{}{}", processor->name, suffix("sramecc", sramecc), suffix("xnack", xnack));
+  return formatted("{}{}{}", processor->name, suffix("sramecc", sramecc), suffix("xnack", xnack));
 }
 
 std::optional<Device> findDevice(std::string_view name) {

@@ -1,6 +1,7 @@
 #include "driver/job.h"
 
-#include <fmt/format.h>
+#include "support/format.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -30,8 +31,8 @@ Outcome outcomeOfInput(const Input& input, std::vector<JobResult> jobs) {
   if (!otherTargets.empty() && input.options->device)
     (input.isNamed ? result.failures : result.skipped)
         .push_back({input.path, "",
-                    fmt::format("no code for {}; it has {}", input.options->device->id(),
-                                fmt::join(otherTargets, ", "))});
+                    formatted("no code for {}; it has {}", input.options->device->id(),
+                              fmt::join(otherTargets, ", "))});
   else if (input.isNamed)
     result.failures.push_back(
         {input.path, "",

@@ -7,8 +7,8 @@
 #include "input/container/container.h"
 #include "input/format.h"
 #include "input/target_choice.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -69,7 +69,7 @@ private:
     const llvm::SaveAndRestore level(depth, depth + 1);
     guarded([&] {
       if (depth > kDeepestNesting)
-        throw Error(fmt::format("containers are nested more than {} deep", kDeepestNesting));
+        throw Error(formatted("containers are nested more than {} deep", kDeepestNesting));
       read(bytes);
     });
   }

@@ -4,8 +4,8 @@
 #include "driver/wire.h"
 #include "driver/worker.h"
 #include "gcnregs/error.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <poll.h>
 
 #include <deque>
@@ -104,8 +104,8 @@ private:
     JobResult job;
     try {
       if (!hasAnswer)
-        throw Error(fmt::format("it was not done after {} s; --timeout allows more",
-                                limits.timeout.count()));
+        throw Error(
+            formatted("it was not done after {} s; --timeout allows more", limits.timeout.count()));
       decode(slot.worker->receive(), job);
     } catch (const Error& error) {
       const auto& [input, part] = task.request;

@@ -1,9 +1,9 @@
 #include "driver/worker.h"
 
 #include "gcnregs/error.h"
+#include "support/format.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <sys/resource.h>
@@ -91,7 +91,7 @@ void confine(std::uint64_t memoryLimit) {
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { _exit(kOutOfMemory); });
   llvm::install_fatal_error_handler(
       [](void* socket, const char* reason, bool) {
-        sendMessage(*static_cast<int*>(socket), fmt::format("LLVM gave up: {}", reason), true);
+        sendMessage(*static_cast<int*>(socket), formatted("LLVM gave up: {}", reason), true);
         _exit(1);
       },
       &socket);
@@ -99,7 +99,7 @@ void confine(std::uint64_t memoryLimit) {
     while (const std::optional<std::string> request = receiveMessage(socket))
       sendMessage(socket, handler(*request));
   } catch (const std::exception& error) {
-    sendMessage(socket, fmt::format("internal error, please report it: {}", error.what()), true);
+    sendMessage(socket, formatted("internal error, please report it: {}", error.what()), true);
   }
   _exit(0);
 }
@@ -141,15 +141,15 @@ std::string Worker::causeOfDeath() {
   llvm::sys::RetryAfterSignal(-1, waitpid, process, &status, 0);
   process = -1;
   if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
-    return fmt::format("it needs more than {} MiB of memory; --max-memory raises the limit",
-                       memoryLimit >> 20);
+    return formatted("it needs more than {} MiB of memory; --max-memory raises the limit",
+                     memoryLimit >> 20);
   if (WIFEXITED(status))
-    return fmt::format("the worker that read it ended with status {}", WEXITSTATUS(status));
+    return formatted("the worker that read it ended with status {}", WEXITSTATUS(status));
   switch (WTERMSIG(status)) {
   case SIGFPE: return "an expression in it divides by zero, or its quotient overflows";
   case SIGBUS: return "it was cut short while it was being read";
   case SIGSEGV: return "the worker that read it crashed; very deep nesting can cause this";
-  default: return fmt::format("the worker that read it ended: {}", strsignal(WTERMSIG(status)));
+  default: return formatted("the worker that read it ended: {}", strsignal(WTERMSIG(status)));
   }
 }
 

@@ -1,8 +1,8 @@
 #include "input/target_choice.h"
 
 #include "gcnregs/error.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace gcnregs::input {
@@ -29,13 +29,13 @@ TargetChoice chooseTarget(std::span<const Target> candidates, const Options& opt
   std::vector<std::string_view> names;
   for (const Target& candidate : candidates)
     names.push_back(candidate.processor->name);
-  const std::string doubt = fmt::format("it may be for {}", fmt::join(names, " or "));
+  const std::string doubt = formatted("it may be for {}", fmt::join(names, " or "));
   for (const Target& candidate : candidates)
     if (candidate.processor->architecture != first.processor->architecture)
       throw Error(doubt + ": pass --device NAME");
   return {first, true,
-          fmt::format("{}; it is analysed for {}, as {}", doubt,
-                      nameOf(first.processor->architecture), first.processor->name)};
+          formatted("{}; it is analysed for {}, as {}", doubt,
+                    nameOf(first.processor->architecture), first.processor->name)};
 }
 
 } // namespace gcnregs::input

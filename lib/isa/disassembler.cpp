@@ -2,8 +2,8 @@
 
 #include "isa/gcn1/decode.h"
 #include "isa/llvm_target.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCContext.h>
 #include <llvm/MC/MCDisassembler/MCDisassembler.h>
@@ -65,7 +65,7 @@ std::optional<MachineInstruction> Disassembler::decode(Bytes bytes) const {
 std::string Disassembler::print(Bytes bytes) {
   const std::optional<MachineInstruction> decoded = decode(bytes);
   if (!decoded)
-    return fmt::format(".long {:#010x}", wordsAt(bytes)[0]);
+    return formatted(".long {:#010x}", wordsAt(bytes)[0]);
   if (!printer) {
     const LlvmTarget& llvm = LlvmTarget::get();
     printer.reset(llvm.target.createMCInstPrinter(llvm.triple, 0, *asmInfo, *llvm.instructions,

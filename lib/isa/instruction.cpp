@@ -1,6 +1,6 @@
 #include "isa/instruction.h"
 
-#include <fmt/format.h>
+#include "support/format.h"
 
 namespace gcnregs::isa {
 
@@ -11,7 +11,7 @@ std::string registerName(RegisterFile file, unsigned index) {
   static constexpr std::array kPrefixes{"v", "a", "s", "ttmp"};
   if (file == RegisterFile::Special)
     return kSpecialNames.at(index);
-  return fmt::format("{}{}", kPrefixes.at(static_cast<size_t>(file)), index);
+  return formatted("{}{}", kPrefixes.at(static_cast<size_t>(file)), index);
 }
 
 std::string nameOf(Registers registers) {
@@ -20,8 +20,8 @@ std::string nameOf(Registers registers) {
     return first;
   if (registers.file == RegisterFile::Special)
     return first.substr(0, first.rfind('_'));
-  return fmt::format("{}[{}:{}]", first.substr(0, first.find_first_of("0123456789")),
-                     registers.first, registers.end() - 1);
+  return formatted("{}[{}:{}]", first.substr(0, first.find_first_of("0123456789")), registers.first,
+                   registers.end() - 1);
 }
 
 void Footprint::add(Registers registers) {

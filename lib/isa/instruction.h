@@ -56,7 +56,7 @@ enum class Access : std::uint8_t {
 };
 
 /// What a read is for. Any but `Value` has an effect outside the registers.
-enum class Use : std::uint8_t { Value, Address, StoredData, Branch };
+enum class Use : std::uint8_t { Value, Address, StoredData, Branch, Argument };
 
 struct Operand {
   static constexpr std::uint8_t kNoSlot = 0xff;
@@ -109,6 +109,7 @@ enum class Operation : std::uint8_t {
   Subtract,
   SubtractBorrow,
   And,
+  ShiftRight,
   SignExtend16,
   ScalarLoad, ///< From the first source, plus the second and `Instruction::displacement`.
   WriteLane,  ///< The first source, into the lane that the second gives.

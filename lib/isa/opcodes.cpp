@@ -41,6 +41,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"S_SUB_U32", {.operation = Operation::Subtract}},
     {"S_SUBB_U32", {.operation = Operation::SubtractBorrow}},
     {"S_AND_B32", {.operation = Operation::And}},
+    {"S_LSHR_B32", {.operation = Operation::ShiftRight}},
     {"S_SEXT_I32_I16", {.operation = Operation::SignExtend16}},
     {"S_LOAD_", {.operation = Operation::ScalarLoad}},
     {"V_WRITELANE_B32", {.operation = Operation::WriteLane}},

@@ -1,9 +1,9 @@
 #include "output/annotation_text.h"
 
 #include "output/kernels.h"
+#include "support/format.h"
 #include "support/text.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace gcnregs::output {
@@ -12,9 +12,9 @@ namespace {
 bool hasAgprs(const Annotation& annotation) { return annotation.kernel.referenced.agprs != 0; }
 
 std::string listOf(const Annotation& annotation, const Live& counts) {
-  return fmt::format("{}{}, {}", counted(counts.vgprs, "VGPR"),
-                     hasAgprs(annotation) ? ", " + counted(counts.agprs, "AGPR") : "",
-                     counted(counts.sgprs, "SGPR"));
+  return formatted("{}{}, {}", counted(counts.vgprs, "VGPR"),
+                   hasAgprs(annotation) ? ", " + counted(counts.agprs, "AGPR") : "",
+                   counted(counts.sgprs, "SGPR"));
 }
 
 std::string listOf(const RegisterCounts& counts) {
@@ -27,9 +27,9 @@ std::string occupancyOf(const KernelReport& kernel) {
   std::string text = counted(waves, "wave") + " per SIMD, ";
   text += limiter == Limiter::None
               ? "the most that the device runs"
-              : fmt::format("limited by {}", kLimiters.at(static_cast<size_t>(limiter)));
+              : formatted("limited by {}", kLimiters.at(static_cast<size_t>(limiter)));
   if (const std::optional<NextWave>& next = kernel.nextWave)
-    text += fmt::format("; shed {} for {}", describeAmounts(next->shed), next->wavesPerSimd);
+    text += formatted("; shed {} for {}", describeAmounts(next->shed), next->wavesPerSimd);
   return text;
 }
 
@@ -42,14 +42,14 @@ bool startsFile(const std::vector<Track>& tracks, size_t index) {
 std::vector<std::string> headerOf(const Annotation& annotation, const RowNamer& nameRow) {
   const KernelReport& kernel = annotation.kernel;
   std::vector lines{
-      fmt::format("{} ({}, wave{})", demangled(kernel.name), kernel.target, kernel.waveSize)};
+      formatted("{} ({}, wave{})", demangled(kernel.name), kernel.target, kernel.waveSize)};
   auto add = [&](std::string_view label, const std::string& text) {
-    lines.push_back(fmt::format("  {:<12}{}", label, text));
+    lines.push_back(formatted("  {:<12}{}", label, text));
   };
   if (kernel.declared && kernel.allocated)
     add("declared",
-        fmt::format("{}{}; allocated {}", listOf(*kernel.declared),
-                    kernel.declaredIsExact ? "" : " as encoded", listOf(*kernel.allocated)));
+        formatted("{}{}; allocated {}", listOf(*kernel.declared),
+                  kernel.declaredIsExact ? "" : " as encoded", listOf(*kernel.allocated)));
   const Referenced& referenced = kernel.referenced;
   add("referenced", (referenced.exact ? "" : "at least ") +
                         listOf(annotation, {referenced.vgprs, referenced.agprs, referenced.sgprs}));
@@ -58,16 +58,15 @@ std::vector<std::string> headerOf(const Annotation& annotation, const RowNamer& 
     add("occupancy", occupancyOf(kernel));
   std::string_view label = "at launch";
   for (const auto& [registers, meaning] : annotation.atLaunch)
-    add(std::exchange(label, ""), fmt::format("{:<11}{}", registers + " ", meaning));
+    add(std::exchange(label, ""), formatted("{:<11}{}", registers + " ", meaning));
   if (!annotation.rows.empty())
     add("peak", nameRow(annotation.peakRow));
   for (const HeldValue& value : annotation.atPeak)
-    add("",
-        fmt::format("{:<11}{}, {}", value.registers + " ",
-                    value.writtenAt ? "written at " + nameRow(*value.writtenAt) : "as at launch",
-                    value.readAt ? "next read at " + nameRow(*value.readAt) : "never read"));
+    add("", formatted("{:<11}{}, {}", value.registers + " ",
+                      value.writtenAt ? "written at " + nameRow(*value.writtenAt) : "as at launch",
+                      value.readAt ? "next read at " + nameRow(*value.readAt) : "never read"));
   if (!annotation.unreferenced.empty())
-    add("never named", fmt::format("{}", fmt::join(annotation.unreferenced, ", ")));
+    add("never named", formatted("{}", fmt::join(annotation.unreferenced, ", ")));
   return lines;
 }
 
@@ -90,9 +89,9 @@ std::vector<std::string> rulerOf(const Annotation& annotation) {
 
 std::string countsOf(const Annotation& annotation, const Live& live, bool isPeak) {
   const int width = annotation.kernel.referenced.vgprs > 999 ? 4 : 3;
-  return fmt::format("v{:>{}}{}  s{:>3} {:<5}", live.vgprs, width,
-                     hasAgprs(annotation) ? fmt::format("  a{:>3}", live.agprs) : "", live.sgprs,
-                     isPeak ? "peak" : "");
+  return formatted("v{:>{}}{}  s{:>3} {:<5}", live.vgprs, width,
+                   hasAgprs(annotation) ? formatted("  a{:>3}", live.agprs) : "", live.sgprs,
+                   isPeak ? "peak" : "");
 }
 
 void MapReader::addRow(unsigned row, std::vector<Touch>& touches) {

@@ -5,9 +5,9 @@
 #include "output/findings.h"
 #include "output/json.h"
 #include "output/json_writer.h"
+#include "support/format.h"
 #include "support/text.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace gcnregs::output {
@@ -21,9 +21,9 @@ std::string placeOf(const Annotation& annotation, unsigned row) {
   const auto rows = std::span(annotation.rows).first(row + 1);
   const auto start = std::find_if(rows.rbegin(), rows.rend() - 1,
                                   [](const Row& other) { return !other.symbol.empty(); });
-  return fmt::format("{}+{:#x}",
-                     start->symbol == annotation.kernel.name ? "" : demangled(start->symbol),
-                     rows.back().offset);
+  return formatted("{}+{:#x}",
+                   start->symbol == annotation.kernel.name ? "" : demangled(start->symbol),
+                   rows.back().offset);
 }
 
 void writeKernel(llvm::raw_ostream& out, const Annotation& annotation, bool withMap) {
@@ -54,8 +54,8 @@ void writeKernel(llvm::raw_ostream& out, const Annotation& annotation, bool with
       map.addRow(index, touches);
       comment += map.draw(touches);
     }
-    out << fmt::format("{:>{}}{:<{}} //@live ", fmt::format("+{:#x}  ", row.offset), kOffsetWidth,
-                       row.text, width)
+    out << formatted("{:>{}}{:<{}} //@live ", formatted("+{:#x}  ", row.offset), kOffsetWidth,
+                     row.text, width)
         << llvm::StringRef(comment).rtrim() << '\n';
   }
 }

@@ -1,8 +1,7 @@
 #include "output/devices.h"
 
 #include "device/support.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 namespace gcnregs::output {
 namespace {
@@ -19,7 +18,7 @@ Record hardwareOf(const Processor& processor) {
       {"name", std::string(processor.name)},
       {"family", std::string(nameOf(processor.family()))},
       {"aliases", std::vector<std::string>(aliases.begin(), aliases.end())},
-      {"elf_mach", fmt::format("{:#x}", processor.elfMach)},
+      {"elf_mach", formatted("{:#x}", processor.elfMach)},
       {"wave_sizes", waveSizes},
       {"default_wave_size", processor.defaultWaveSize()},
       {"xnack", processor.xnack != Support::No},

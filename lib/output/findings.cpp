@@ -1,9 +1,9 @@
 #include "output/findings.h"
 
 #include "output/terminal.h"
+#include "support/format.h"
 #include "support/text.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -17,11 +17,11 @@ constexpr size_t kMostTargetsNamed = 8;
 std::string headingOf(const Location& location) {
   const std::string path = pathOf(location.file, location.member);
   if (location.line != 0 && location.column != 0)
-    return fmt::format("{}:{}:{}: ", path, location.line, location.column);
+    return formatted("{}:{}:{}: ", path, location.line, location.column);
   if (location.line != 0)
-    return fmt::format("{}:{}: ", path, location.line);
+    return formatted("{}:{}: ", path, location.line);
   if (location.offset)
-    return fmt::format("{}: {}+{:#x}: ", path, demangled(location.symbol), *location.offset);
+    return formatted("{}: {}+{:#x}: ", path, demangled(location.symbol), *location.offset);
   return path + ": ";
 }
 
@@ -37,7 +37,7 @@ void writeExcerpt(llvm::raw_ostream& out, const Location& location) {
   if (location.text.empty())
     return;
   const std::string number =
-      fmt::format("{:>5}", location.line == 0 ? "" : llvm::utostr(location.line));
+      formatted("{:>5}", location.line == 0 ? "" : llvm::utostr(location.line));
   out << number << " | " << printable(location.text) << '\n';
   if (location.column == 0 || location.column > location.text.size() + 1)
     return;
@@ -54,13 +54,13 @@ bool isSamePlace(const Location& left, const Location& right) {
 } // namespace
 
 std::string pathOf(const std::string& file, const std::string& member) {
-  return member.empty() ? file : fmt::format("{}({})", file, member);
+  return member.empty() ? file : formatted("{}({})", file, member);
 }
 
 void writeFinding(llvm::raw_ostream& out, const Finding& finding) {
   writeStyled(out, Style::Strong, printable(headingOf(finding.location)));
   writeStyled(out, finding.severity == Severity::Error ? Style::Error : Style::Warning,
-              fmt::format("{}: ", nameOf(finding.severity)));
+              formatted("{}: ", nameOf(finding.severity)));
   writeStyled(out, Style::Strong, printable(finding.message));
   out << " [" << finding.rule << "]\n";
   writeExcerpt(out, finding.location);
@@ -94,7 +94,7 @@ void writeSummary(llvm::raw_ostream& out, const Result& result) {
   if (targets.size() > kMostTargetsNamed)
     out << " (" << counted(targets.size(), "target") << ")";
   else if (!targets.empty())
-    out << fmt::format(" ({})", fmt::join(targets, ", "));
+    out << formatted(" ({})", fmt::join(targets, ", "));
   if (!result.skipped.empty())
     out << "; " << result.skipped.size() << " skipped (--verbose says why)";
   if (!result.failures.empty())

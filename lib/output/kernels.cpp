@@ -1,8 +1,8 @@
 #include "output/kernels.h"
 
+#include "support/format.h"
 #include "support/text.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -17,8 +17,8 @@ std::string cell(std::optional<unsigned> value) { return value ? std::to_string(
 /// "12/16": referenced, of allocated. A lower bound reads "12+/16".
 std::string usage(const KernelReport& kernel, unsigned referenced,
                   unsigned RegisterCounts::* allocated) {
-  return fmt::format("{}{}{}", referenced, kernel.referenced.exact ? "" : "+",
-                     kernel.allocated ? fmt::format("/{}", *kernel.allocated.*allocated) : "");
+  return formatted("{}{}{}", referenced, kernel.referenced.exact ? "" : "+",
+                   kernel.allocated ? formatted("/{}", *kernel.allocated.*allocated) : "");
 }
 
 using Figure = std::optional<unsigned>;
@@ -82,8 +82,8 @@ std::string describeAmounts(const Amounts& amounts) {
   if (amounts.sgprs != 0)
     parts.push_back(counted(amounts.sgprs, "SGPR"));
   if (amounts.ldsBytes != 0)
-    parts.push_back(fmt::format("{} B of LDS", amounts.ldsBytes));
-  return fmt::format("{}", fmt::join(parts, " and "));
+    parts.push_back(formatted("{} B of LDS", amounts.ldsBytes));
+  return formatted("{}", fmt::join(parts, " and "));
 }
 
 Table kernelTable(std::span<const KernelReport> kernels) {
@@ -98,16 +98,15 @@ Table kernelTable(std::span<const KernelReport> kernels) {
 
   for (const KernelReport& kernel : kernels) {
     const std::optional<Live>& live = kernel.live;
-    table.rows.push_back(
-        {kernel.target, cell(kernel.waveSize), cell(kernel.instructions),
-         usage(kernel, kernel.referenced.vgprs, &RegisterCounts::vgprs),
-         cell(kernel.referenced.agprs),
-         usage(kernel, kernel.referenced.sgprs, &RegisterCounts::sgprs),
-         live ? fmt::format("{}/{}/{}", live->vgprs, live->agprs, live->sgprs) : "-",
-         cell(kernel.ldsBytes), cell(kernel.scratchBytes), cell(spillsOf(kernel)),
-         cell(wavesOf(kernel)), kernel.occupancy ? limiterOf(kernel) : "-",
-         kernel.nextWave ? describeAmounts(kernel.nextWave->shed) : "-",
-         (hasManyFiles ? kernel.file + ": " : "") + demangled(kernel.name)});
+    table.rows.push_back({kernel.target, cell(kernel.waveSize), cell(kernel.instructions),
+                          usage(kernel, kernel.referenced.vgprs, &RegisterCounts::vgprs),
+                          cell(kernel.referenced.agprs),
+                          usage(kernel, kernel.referenced.sgprs, &RegisterCounts::sgprs),
+                          live ? formatted("{}/{}/{}", live->vgprs, live->agprs, live->sgprs) : "-",
+                          cell(kernel.ldsBytes), cell(kernel.scratchBytes), cell(spillsOf(kernel)),
+                          cell(wavesOf(kernel)), kernel.occupancy ? limiterOf(kernel) : "-",
+                          kernel.nextWave ? describeAmounts(kernel.nextWave->shed) : "-",
+                          (hasManyFiles ? kernel.file + ": " : "") + demangled(kernel.name)});
   }
   return table;
 }

@@ -4,9 +4,9 @@
 #include "output/json.h"
 #include "output/json_writer.h"
 #include "output/table.h"
+#include "support/format.h"
 #include "support/text.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -25,9 +25,9 @@ void writeEntries(JsonWriter& json, const Record& record) {
 std::string bareValue(const Value& value) {
   return std::visit(llvm::makeVisitor([](std::monostate) { return std::string(); },
                                       []<typename Item>(const std::vector<Item>& items) {
-                                        return fmt::format("{}", fmt::join(items, ","));
+                                        return formatted("{}", fmt::join(items, ","));
                                       },
-                                      [](const auto& other) { return fmt::format("{}", other); }),
+                                      [](const auto& other) { return formatted("{}", other); }),
                     value);
 }
 
@@ -38,8 +38,8 @@ const Value& valueOf(const Record& record, std::string_view key) {
       return entry.value;
     keys.push_back(entry.key);
   }
-  throw Error(fmt::format("unknown field '{}'; the nearest is '{}', and --format json shows all",
-                          key, nearestName(key, keys)));
+  throw Error(formatted("unknown field '{}'; the nearest is '{}', and --format json shows all", key,
+                        nearestName(key, keys)));
 }
 
 void writeText(llvm::raw_ostream& out, const Record& record) {

@@ -1,6 +1,7 @@
 #include "output/terminal.h"
 
-#include <fmt/format.h>
+#include "support/format.h"
+
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Unicode.h>
 
@@ -18,9 +19,9 @@ std::string printable(llvm::StringRef text) {
   for (size_t at = 0; at < valid.size(); ++at) {
     const auto byte = static_cast<unsigned char>(valid[at]);
     if (byte == 0xc2 && static_cast<unsigned char>(valid[at + 1]) < 0xa0) // U+0080 to U+009F
-      safe += fmt::format("\\x{:02X}", static_cast<unsigned char>(valid[++at]));
+      safe += formatted("\\x{:02X}", static_cast<unsigned char>(valid[++at]));
     else if ((byte < ' ' && byte != '\t') || byte == 0x7f)
-      safe += fmt::format("\\x{:02X}", byte);
+      safe += formatted("\\x{:02X}", byte);
     else
       safe += valid[at];
   }

@@ -1,6 +1,7 @@
 #include "rules/common.h"
 
-#include <fmt/format.h>
+#include "support/format.h"
+
 #include <fmt/ranges.h>
 
 namespace gcnregs::rules {
@@ -35,40 +36,39 @@ std::optional<Reference> findReferenceFrom(const Subject& subject, RegisterFile 
 std::string onlyFirst(RegisterFile file, std::int64_t count) {
   static constexpr std::array kNouns{"VGPRs", "AGPRs", "SGPRs"};
   if (count <= 0)
-    return fmt::format("no {} are", kNouns.at(static_cast<size_t>(file)));
+    return formatted("no {} are", kNouns.at(static_cast<size_t>(file)));
   if (count == 1)
-    return fmt::format("only {} is", isa::registerName(file, 0));
-  return fmt::format("only {}-{} are", isa::registerName(file, 0),
-                     isa::registerName(file, static_cast<unsigned>(count - 1)));
+    return formatted("only {} is", isa::registerName(file, 0));
+  return formatted("only {}-{} are", isa::registerName(file, 0),
+                   isa::registerName(file, static_cast<unsigned>(count - 1)));
 }
 
 namespace {
 
 std::string declaredHere(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{} declared here", count, noun, count == 1 ? " is" : "s are");
+  return formatted("{} {}{} declared here", count, noun, count == 1 ? " is" : "s are");
 }
 
 } // namespace
 
 std::string statedVgprs(const Kernel& kernel, const Descriptor& descriptor) {
   return kernel.declared ? declaredHere(kernel.declared->vgprs, "VGPR")
-                         : fmt::format("the descriptor encodes {} VGPRs", descriptor.vgprs);
+                         : formatted("the descriptor encodes {} VGPRs", descriptor.vgprs);
 }
 
 std::string statedSgprs(const Kernel& kernel, const Descriptor& descriptor) {
   return kernel.declared ? declaredHere(kernel.declared->sgprs, "SGPR")
-                         : fmt::format("the descriptor encodes {} SGPRs", descriptor.sgprs);
+                         : formatted("the descriptor encodes {} SGPRs", descriptor.sgprs);
 }
 
 std::string asFieldValue(unsigned count, unsigned granule) {
-  return fmt::format(", which is {} in this field", (std::max(count, 1U) - 1) / granule);
+  return formatted(", which is {} in this field", (std::max(count, 1U) - 1) / granule);
 }
 
 void noteStaleCount(Draft& draft, Field field, std::string_view key,
                     std::optional<std::uint64_t> stated, unsigned needed) {
   if (stated && *stated < needed)
-    draft.notes.push_back(
-        {field, fmt::format("{} is {}; write {} there too", key, *stated, needed)});
+    draft.notes.push_back({field, formatted("{} is {}; write {} there too", key, *stated, needed)});
 }
 
 std::string namesOf(ExtraRegisters extras) {
@@ -80,8 +80,8 @@ std::string namesOf(ExtraRegisters extras) {
   if (extras.flatScratch)
     names.emplace_back("FLAT_SCRATCH");
   if (names.size() == 3)
-    return fmt::format("{}, {} and {}", names[0], names[1], names[2]);
-  return fmt::format("{}", fmt::join(names, " and "));
+    return formatted("{}, {} and {}", names[0], names[1], names[2]);
+  return formatted("{}", fmt::join(names, " and "));
 }
 
 } // namespace gcnregs::rules

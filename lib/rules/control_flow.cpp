@@ -1,7 +1,6 @@
 #include "isa/encoding.h"
 #include "rules/common.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 namespace gcnregs::rules {
 
@@ -13,13 +12,13 @@ Drafts incompleteAnalysis(const Subject& subject) {
   const std::string cause =
       first.instruction->understood
           ? "branches to a place outside its code"
-          : fmt::format("reaches the word {:#010x}, which is no {} instruction that LLVM knows",
-                        isa::wordsAt(subject.kernel.code->bytes.subspan(first.offset))[0],
-                        subject.kernel.processor().name);
+          : formatted("reaches the word {:#010x}, which is no {} instruction that LLVM knows",
+                      isa::wordsAt(subject.kernel.code->bytes.subspan(first.offset))[0],
+                      subject.kernel.processor().name);
   const std::string others =
-      gaps.size() == 1 ? "" : fmt::format(" (and {} like it)", counted(gaps.size() - 1, "place"));
-  return {{first.offset, fmt::format("{}{}; its counts are a lower bound, and faults may be missed",
-                                     cause, others)}};
+      gaps.size() == 1 ? "" : formatted(" (and {} like it)", counted(gaps.size() - 1, "place"));
+  return {{first.offset, formatted("{}{}; its counts are a lower bound, and faults may be missed",
+                                   cause, others)}};
 }
 
 Drafts missingEndpgm(const Subject& subject) {
@@ -58,10 +57,10 @@ Drafts waveSizeMismatch(const Subject& subject) {
     return {};
   return {
       {Field::WaveSize,
-       fmt::format(
+       formatted(
            "runs in waves of {} lanes, but its code is written for {}; set wavefront_size32 to {}",
            kernel.waveSize, other, other == 32 ? 1 : 0),
-       {{evidence->offset, fmt::format("this masks {} lanes", other)}}}};
+       {{evidence->offset, formatted("this masks {} lanes", other)}}}};
 }
 
 } // namespace gcnregs::rules

@@ -2,8 +2,7 @@
 
 #include "analysis/allocation.h"
 #include "rules/common.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 namespace gcnregs::rules {
 namespace {
@@ -16,8 +15,8 @@ std::optional<Draft> referenceBeyond(const Subject& subject, RegisterFile file, 
   if (!reference)
     return std::nullopt;
   return Draft{reference->offset,
-               fmt::format("references {}, but {} available on {}{}", reference->name,
-                           onlyFirst(file, limit), subject.kernel.processor().name, condition)};
+               formatted("references {}, but {} available on {}{}", reference->name,
+                         onlyFirst(file, limit), subject.kernel.processor().name, condition)};
 }
 
 // The assembler skips its own range check when a count rests on a symbol defined later.
@@ -25,9 +24,9 @@ std::optional<Draft> declaredBeyond(const Kernel& kernel, Field field, std::int6
                                     unsigned limit) {
   if (count >= 0 && count <= limit)
     return std::nullopt;
-  return Draft{field, fmt::format("declares {} {}, but {} allows 0 to {}", count,
-                                  field == Field::Vgprs ? "VGPRs" : "SGPRs",
-                                  kernel.processor().name, limit)};
+  return Draft{field, formatted("declares {} {}, but {} allows 0 to {}", count,
+                                field == Field::Vgprs ? "VGPRs" : "SGPRs", kernel.processor().name,
+                                limit)};
 }
 
 std::optional<Draft> vectorLimit(const Subject& subject) {
@@ -79,19 +78,19 @@ Drafts deviceLimit(const Subject& subject) {
   const Processor& processor = subject.kernel.processor();
   if (const LaunchInputs& inputs = descriptor->inputs; inputs.userSgprs > processor.maxUserSgprs) {
     Draft& draft = drafts.emplace_back(Draft{
-        Field::UserSgprs, fmt::format("asks for {} user SGPRs, but {} sets up at most {}",
-                                      inputs.userSgprs, processor.name, processor.maxUserSgprs)});
+        Field::UserSgprs, formatted("asks for {} user SGPRs, but {} sets up at most {}",
+                                    inputs.userSgprs, processor.name, processor.maxUserSgprs)});
     if (inputs.preloadedKernargs != 0)
       draft.notes.push_back(
           {Field::PreloadedKernargs,
-           fmt::format("{} of them are preloaded arguments", inputs.preloadedKernargs)});
+           formatted("{} of them are preloaded arguments", inputs.preloadedKernargs)});
   }
   if (descriptor->ldsBytes > processor.maxLdsPerWorkgroup)
     drafts.push_back(
         {Field::LdsBytes,
-         fmt::format("asks for {} bytes of LDS, but a workgroup on {} can have at "
-                     "most {}",
-                     descriptor->ldsBytes, processor.name, processor.maxLdsPerWorkgroup)});
+         formatted("asks for {} bytes of LDS, but a workgroup on {} can have at "
+                   "most {}",
+                   descriptor->ldsBytes, processor.name, processor.maxLdsPerWorkgroup)});
   return drafts;
 }
 

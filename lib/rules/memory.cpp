@@ -3,8 +3,7 @@
 #include "analysis/known_values.h"
 #include "analysis/launch_state.h"
 #include "rules/common.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 namespace gcnregs::rules {
 namespace {
@@ -108,15 +107,13 @@ Drafts kernargOverrun(const Subject& subject) {
     return {};
   const std::uint64_t needed = offset + (4 * load->instruction->result.count);
   Draft draft{load->offset,
-              fmt::format("loads an argument at offset {}, but has only {} of arguments", offset,
-                          counted(size, "byte"))};
+              formatted("loads an argument at offset {}, but has only {} of arguments", offset,
+                        counted(size, "byte"))};
   if (kernel.descriptor->kernargBytes != 0)
-    draft.notes.push_back(
-        {Field::KernargBytes, fmt::format("this load needs a size of {}", needed)});
+    draft.notes.push_back({Field::KernargBytes, formatted("this load needs a size of {}", needed)});
   if (inMetadata != 0)
-    draft.notes.push_back(
-        {Field::MetadataKernargBytes,
-         fmt::format("the metadata needs {}, and the argument in .args", needed)});
+    draft.notes.push_back({Field::MetadataKernargBytes,
+                           formatted("the metadata needs {}, and the argument in .args", needed)});
   return {draft};
 }
 

@@ -2,8 +2,7 @@
 
 #include "analysis/allocation.h"
 #include "rules/common.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 namespace gcnregs::rules {
 
@@ -15,12 +14,11 @@ Drafts metadataMismatch(const Subject& subject) {
   auto compare = [&](std::string_view what, std::optional<std::uint64_t> inMetadata,
                      Field metadataField, unsigned inDescriptor, Field descriptorField) {
     if (inMetadata && *inMetadata != inDescriptor)
-      drafts.push_back(
-          {metadataField,
-           fmt::format("has {} {} in its metadata, but {} in its descriptor", *inMetadata, what,
-                       inDescriptor),
-           {{descriptorField,
-             fmt::format("the descriptor gives {}; make the two agree", inDescriptor)}}});
+      drafts.push_back({metadataField,
+                        formatted("has {} {} in its metadata, but {} in its descriptor",
+                                  *inMetadata, what, inDescriptor),
+                        {{descriptorField, formatted("the descriptor gives {}; make the two agree",
+                                                     inDescriptor)}}});
   };
   const Descriptor& descriptor = *kernel.descriptor;
   const Metadata& metadata = kernel.metadata;
@@ -47,8 +45,8 @@ Drafts staleCount(const Subject& subject) {
                      const std::string& inDescriptor) {
     if (stated && *stated < needed)
       drafts.push_back({field,
-                        fmt::format("references {}, but its metadata says {}: {}; write {}", what,
-                                    key, *stated, needed),
+                        formatted("references {}, but its metadata says {}: {}; write {}", what,
+                                  key, *stated, needed),
                         {{descriptorField, inDescriptor}}});
   };
 

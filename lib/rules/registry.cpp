@@ -2,9 +2,8 @@
 
 #include "gcnregs/error.h"
 #include "rules/rule.h"
+#include "support/format.h"
 #include "support/text.h"
-
-#include <fmt/format.h>
 
 namespace gcnregs::rules {
 namespace {
@@ -52,14 +51,13 @@ const Rule& ruleNamed(std::string_view name) {
       return rule;
     names.push_back(rule.name);
   }
-  throw Error(fmt::format("unknown rule '{}'; the nearest is '{}', and 'gcnregs explain' "
-                          "lists them all",
-                          name, nearestName(name, names)));
+  throw Error(formatted("unknown rule '{}'; the nearest is '{}', and 'gcnregs explain' "
+                        "lists them all",
+                        name, nearestName(name, names)));
 }
 
 std::string_view pageOf(const Rule& rule) {
-  const std::string_view rest =
-      kManual.substr(kManual.find(fmt::format("\n## {}\n", rule.name)) + 1);
+  const std::string_view rest = kManual.substr(kManual.find(formatted("\n## {}\n", rule.name)) + 1);
   return rest.substr(0, rest.find("\n## "));
 }
 

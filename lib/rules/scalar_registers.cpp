@@ -3,8 +3,7 @@
 
 #include "analysis/allocation.h"
 #include "rules/common.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 namespace gcnregs::rules {
 namespace {
@@ -50,7 +49,7 @@ std::vector<Unreserved> unreservedPairs(const Subject& subject) {
       return step.instruction->footprint.*used;
     });
     pairs.push_back(
-        {name, step->offset, {field, fmt::format("{} is not reserved; set this to 1", name)}});
+        {name, step->offset, {field, formatted("{} is not reserved; set this to 1", name)}});
   };
   check("FLAT_SCRATCH", declared->reserved.flatScratch, &isa::Footprint::flatScratch,
         Field::ReserveFlatScratch);
@@ -63,9 +62,9 @@ Remark neededCount(const Subject& subject, const Budget& budget) {
   const unsigned needed = subject.analysis.used.sgprs + extras;
   return {
       Field::Sgprs,
-      fmt::format("{}; the kernel needs {}{}{}", statedSgprs(subject.kernel, budget.descriptor),
-                  needed, extras == 0 ? "" : " with " + namesOf(budget.extras),
-                  subject.kernel.declaresBlocks ? asFieldValue(needed, kSgprEncodingGranule) : "")};
+      formatted("{}; the kernel needs {}{}{}", statedSgprs(subject.kernel, budget.descriptor),
+                needed, extras == 0 ? "" : " with " + namesOf(budget.extras),
+                subject.kernel.declaresBlocks ? asFieldValue(needed, kSgprEncodingGranule) : "")};
 }
 
 Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
@@ -79,14 +78,14 @@ Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
   const std::string preloaded =
       inputs.preloadedKernargs == 0
           ? ""
-          : fmt::format(" ({} of them preloaded arguments)", inputs.preloadedKernargs);
+          : formatted(" ({} of them preloaded arguments)", inputs.preloadedKernargs);
   return {{Field::Sgprs,
-           fmt::format("gets {} at launch, but {} {}; declare {}", counted(written, "SGPR"),
-                       onlyFirst(RegisterFile::Sgpr, room),
-                       isHandWritten ? "declared" : "allocated", written),
+           formatted("gets {} at launch, but {} {}; declare {}", counted(written, "SGPR"),
+                     onlyFirst(RegisterFile::Sgpr, room), isHandWritten ? "declared" : "allocated",
+                     written),
            {{inputs.preloadedKernargs != 0 ? Field::PreloadedKernargs : Field::UserSgprs,
-             fmt::format("the launch writes {}{} and {}", counted(inputs.userSgprs, "user SGPR"),
-                         preloaded, counted(written - inputs.userSgprs, "system SGPR"))}}}};
+             formatted("the launch writes {}{} and {}", counted(inputs.userSgprs, "user SGPR"),
+                       preloaded, counted(written - inputs.userSgprs, "system SGPR"))}}}};
 }
 
 } // namespace
@@ -102,17 +101,17 @@ Drafts sgprOverflow(const Subject& subject) {
   Draft draft;
   if (declared && subject.analysis.used.sgprs <= declared->sgprs && !unreserved.empty()) {
     draft = {unreserved.front().firstUse,
-             fmt::format("uses {}, but its {} allocated SGPRs leave no room for it above s0-s{}",
-                         unreserved.front().name, budget->allocated,
-                         subject.analysis.used.sgprs - 1)};
+             formatted("uses {}, but its {} allocated SGPRs leave no room for it above s0-s{}",
+                       unreserved.front().name, budget->allocated,
+                       subject.analysis.used.sgprs - 1)};
   } else {
     const std::string rest = budget->extraSgprs == 0
                                  ? "allocated"
-                                 : fmt::format("free of the {} allocated, below {}",
-                                               budget->allocated, namesOf(budget->extras));
+                                 : formatted("free of the {} allocated, below {}",
+                                             budget->allocated, namesOf(budget->extras));
     draft = {reference->offset,
-             fmt::format("references {}, but {} {}", reference->name,
-                         onlyFirst(RegisterFile::Sgpr, budget->numbered()), rest),
+             formatted("references {}, but {} {}", reference->name,
+                       onlyFirst(RegisterFile::Sgpr, budget->numbered()), rest),
              {neededCount(subject, *budget)}};
   }
   for (const Unreserved& pair : unreserved)
@@ -138,15 +137,15 @@ Drafts undeclaredScalarRegisters(const Subject& subject) {
                                                  static_cast<unsigned>(kernel.declared->sgprs)))
       drafts.push_back(
           {reference->offset,
-           fmt::format("references {}, but {} declared; it fits only because more "
-                       "are allocated",
-                       reference->name, onlyFirst(RegisterFile::Sgpr, kernel.declared->sgprs)),
+           formatted("references {}, but {} declared; it fits only because more "
+                     "are allocated",
+                     reference->name, onlyFirst(RegisterFile::Sgpr, kernel.declared->sgprs)),
            {neededCount(subject, *budget)}});
   for (const Unreserved& pair : unreservedPairs(subject))
     drafts.push_back({pair.firstUse,
-                      fmt::format("uses {}, which is not reserved; it fits only because the "
-                                  "allocation has room to spare",
-                                  pair.name),
+                      formatted("uses {}, which is not reserved; it fits only because the "
+                                "allocation has room to spare",
+                                pair.name),
                       {pair.advice}});
   return drafts;
 }

@@ -1,8 +1,7 @@
 #include "analysis/launch_state.h"
 #include "analysis/unset_values.h"
 #include "rules/common.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 namespace gcnregs::rules {
 namespace {
@@ -12,6 +11,7 @@ std::string_view effectOf(isa::Use use) {
   case isa::Use::Address: return "an address";
   case isa::Use::StoredData: return "the data of a store";
   case isa::Use::Branch: return "a branch";
+  case isa::Use::Argument: return "a call";
   case isa::Use::Value: break;
   }
   return "EXEC";
@@ -29,12 +29,12 @@ Drafts unsetReads(const Subject& subject, bool onEveryPath) {
     const std::string name = nameOf(read.registers);
     Draft& draft = drafts.emplace_back(
         Draft{read.firstRead.offset,
-              fmt::format("reads {}, which {}; the value reaches {}", name,
-                          onEveryPath ? "nothing has set" : "is not set on every path",
-                          effectOf(read.use))});
+              formatted("reads {}, which {}{}", name,
+                        onEveryPath ? "nothing has set" : "is not set on every path",
+                        read.use ? formatted("; the value reaches {}", effectOf(*read.use)) : "")});
     if (read.effect.offset != read.firstRead.offset)
       draft.notes.push_back(
-          {read.effect.offset, fmt::format("it reaches {} here", effectOf(read.use))});
+          {read.effect.offset, formatted("it reaches {} here", effectOf(*read.use))});
     const bool isPointer = read.use == isa::Use::Address;
     if (auto hint = analysis::explainUnset(kernel, *kernel.descriptor, read.registers, isPointer);
         hint && onEveryPath)

@@ -3,8 +3,8 @@
 
 #include "analysis/allocation.h"
 #include "rules/common.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/BitVector.h>
 
 namespace gcnregs::rules {
@@ -25,15 +25,15 @@ Remark neededCount(const Subject& subject, const Descriptor& descriptor) {
   const unsigned span = analysis::vectorSpan(descriptor, used);
   std::string reason;
   if (span > used.vgprs && descriptor.accumOffset)
-    reason = fmt::format(" (accum_offset {} + {})", *descriptor.accumOffset,
-                         counted(used.agprs, "AGPR"));
+    reason =
+        formatted(" (accum_offset {} + {})", *descriptor.accumOffset, counted(used.agprs, "AGPR"));
   else if (span > used.vgprs)
     reason = " (the one count sizes the AGPR file too)";
   if (const Kernel& kernel = subject.kernel; kernel.declaresBlocks)
     reason += asFieldValue(span, kernel.processor().vectorFile(kernel.waveSize).encodingGranule);
   return {Field::Vgprs,
-          fmt::format("{}; the kernel needs {}{}", statedVgprs(subject.kernel, descriptor),
-                      span - std::min(span, descriptor.sharedVgprs), reason)};
+          formatted("{}; the kernel needs {}{}", statedVgprs(subject.kernel, descriptor),
+                    span - std::min(span, descriptor.sharedVgprs), reason)};
 }
 
 /// The first VGPR, or failing that AGPR, that lies beyond `count` vector registers.
@@ -46,7 +46,7 @@ Drafts beyond(const Subject& subject, const Descriptor& descriptor, RegisterFile
     return {};
   return {
       {reference->offset,
-       fmt::format("references {}, but {} {}", reference->name, onlyFirst(file, count), predicate),
+       formatted("references {}, but {} {}", reference->name, onlyFirst(file, count), predicate),
        {neededCount(subject, descriptor)}}};
 }
 
@@ -101,11 +101,11 @@ Drafts agprOverlap(const Subject& subject) {
     return {};
   const unsigned total = vectorRegisterTotal(subject.kernel.processor(), used.vgprs, used.agprs);
   return {{vgpr->offset,
-           fmt::format("references {} and {}, which are the same register", vgpr->name, agpr->name),
-           {{agpr->offset, fmt::format("{} is referenced here", agpr->name)},
+           formatted("references {} and {}, which are the same register", vgpr->name, agpr->name),
+           {{agpr->offset, formatted("{} is referenced here", agpr->name)},
             {Field::AccumOffset,
-             fmt::format("accum_offset is {}; the kernel needs {}, and {} VGPRs in all", base,
-                         total - used.agprs, total)}}}};
+             formatted("accum_offset is {}; the kernel needs {}, and {} VGPRs in all", base,
+                       total - used.agprs, total)}}}};
 }
 
 Drafts undeclaredVectorRegisters(const Subject& subject) {
@@ -127,9 +127,9 @@ Drafts undeclaredVectorRegisters(const Subject& subject) {
   if (written <= std::max(declared, 1U) || kernel.byCompiler)
     return {};
   return {{Field::Vgprs,
-           fmt::format("gets work-item ids in v0-v{} at launch, but {} declared; declare {}",
-                       written - 1, onlyFirst(RegisterFile::Vgpr, declared), written),
-           {{Field::WorkitemIds, fmt::format("{} ids are asked for here", written)}}}};
+           formatted("gets work-item ids in v0-v{} at launch, but {} declared; declare {}",
+                     written - 1, onlyFirst(RegisterFile::Vgpr, declared), written),
+           {{Field::WorkitemIds, formatted("{} ids are asked for here", written)}}}};
 }
 
 } // namespace gcnregs::rules

@@ -2,8 +2,7 @@
 
 #include "analysis/allocation.h"
 #include "rules/common.h"
-
-#include <fmt/format.h>
+#include "support/format.h"
 
 namespace gcnregs::rules {
 namespace {
@@ -14,8 +13,8 @@ std::optional<Draft> doesNotFit(const Subject& subject, std::uint64_t size, Fiel
   const Kernel& kernel = subject.kernel;
   const Processor& processor = kernel.processor();
   if (size > processor.maxWorkgroupSize)
-    return Draft{field, fmt::format("{} workgroups of {} work-items, but {} runs at most {}", verb,
-                                    size, processor.name, processor.maxWorkgroupSize)};
+    return Draft{field, formatted("{} workgroups of {} work-items, but {} runs at most {}", verb,
+                                  size, processor.name, processor.maxWorkgroupSize)};
   if (!kernel.descriptor || kernel.descriptor->splitWorkgroups || exceedsVectorLimit(subject))
     return std::nullopt;
   Resources resources = analysis::resourcesOf(kernel, *kernel.descriptor);
@@ -25,11 +24,11 @@ std::optional<Draft> doesNotFit(const Subject& subject, std::uint64_t size, Fiel
     return std::nullopt;
   return Draft{
       field,
-      fmt::format("{} workgroups of {} work-items, but with {} VGPRs per wave at most {} fit", verb,
-                  size, allocatedVgprs(processor, kernel.waveSize, resources.vgprs), largest),
-      {{Field::Vgprs, fmt::format("{}; {} work-items fit with at most {}",
-                                  statedVgprs(kernel, *kernel.descriptor), size,
-                                  vgprsForWorkgroup(processor, resources))}}};
+      formatted("{} workgroups of {} work-items, but with {} VGPRs per wave at most {} fit", verb,
+                size, allocatedVgprs(processor, kernel.waveSize, resources.vgprs), largest),
+      {{Field::Vgprs,
+        formatted("{}; {} work-items fit with at most {}", statedVgprs(kernel, *kernel.descriptor),
+                  size, vgprsForWorkgroup(processor, resources))}}};
 }
 
 /// The least that the kernel could ask for, as a descriptor would encode it.
@@ -68,11 +67,10 @@ Drafts launchLimit(const Subject& subject) {
   const std::uint64_t maximum = metadata.maxWorkgroupSize.value_or(0);
   if (maximum == 0 || size <= maximum)
     return {};
-  return {
-      {Field::MetadataRequiredWorkgroupSize,
-       fmt::format("requires workgroups of {} work-items, but allows at most {}", size, maximum),
-       {{Field::MetadataMaxWorkgroupSize,
-         fmt::format(".max_flat_workgroup_size must be at least {}", size)}}}};
+  return {{Field::MetadataRequiredWorkgroupSize,
+           formatted("requires workgroups of {} work-items, but allows at most {}", size, maximum),
+           {{Field::MetadataMaxWorkgroupSize,
+             formatted(".max_flat_workgroup_size must be at least {}", size)}}}};
 }
 
 Drafts oversizedWorkgroup(const Subject& subject) {
@@ -105,23 +103,22 @@ Drafts overDeclared(const Subject& subject) {
     return occupancyOf(processor, mixed).wavesPerSimd < possible;
   };
   const std::string cost =
-      fmt::format("which cuts occupancy from {} to {} per SIMD", possible, counted(waves, "wave"));
-  const Remark sgprAdvice{Field::Sgprs, fmt::format("{}; the kernel needs {} and its extras",
-                                                    statedSgprs(kernel, descriptor), need.sgprs)};
+      formatted("which cuts occupancy from {} to {} per SIMD", possible, counted(waves, "wave"));
+  const Remark sgprAdvice{Field::Sgprs, formatted("{}; the kernel needs {} and its extras",
+                                                  statedSgprs(kernel, descriptor), need.sgprs)};
   if (!costsWaves(&Resources::vgprs))
-    return {
-        {Field::Sgprs, fmt::format("asks for more SGPRs than it uses, {}", cost), {sgprAdvice}}};
+    return {{Field::Sgprs, formatted("asks for more SGPRs than it uses, {}", cost), {sgprAdvice}}};
 
   Draft draft{Field::Vgprs,
-              fmt::format("asks for {} VGPRs but needs {}, {}; up to {} would keep all {}",
-                          kernel.declared ? kernel.declared->vgprs : descriptor.vgprs, need.vgprs,
-                          cost, vgprsForWaves(processor, kernel.waveSize, possible), possible)};
+              formatted("asks for {} VGPRs but needs {}, {}; up to {} would keep all {}",
+                        kernel.declared ? kernel.declared->vgprs : descriptor.vgprs, need.vgprs,
+                        cost, vgprsForWaves(processor, kernel.waveSize, possible), possible)};
   const isa::Footprint& used = subject.analysis.used;
   const unsigned accumOffset =
       vectorRegisterTotal(processor, std::max<unsigned>(used.vgprs, 1), 1) - 1;
   if (descriptor.accumOffset > accumOffset)
     draft.notes.push_back(
-        {Field::AccumOffset, fmt::format("accum_offset can then be {}", accumOffset)});
+        {Field::AccumOffset, formatted("accum_offset can then be {}", accumOffset)});
   if (costsWaves(&Resources::sgprs))
     draft.notes.push_back(sgprAdvice);
   return {draft};

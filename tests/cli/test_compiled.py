@@ -137,3 +137,24 @@ class Compiled(Case):
             }
             self.assertGreater(len(expected), 200)
             self.assertEqual(caught, expected)
+
+    def test_turning_off_an_input_that_the_code_uses_is_caught(self):
+        # Each of these kernels computes an address from the input.
+        trials = [(name, "user_sgpr_kernarg_segment_ptr") for name in ("saxpy", "grid", "pressure")]
+        trials += [("grid", f"system_sgpr_workgroup_id_{axis}") for axis in "yz"]
+        trials += [("saxpy", "system_sgpr_workgroup_id_x")]
+        expected = set()
+        for target, level in BUILDS:
+            source = (BUILT / f"{target}-{level}.s").read_text()
+            source = re.sub(r".*amdhsa_user_sgpr_count.*\n", "", source)
+            for name, setting in trials:
+                path = f"{target}-{level}-{name}-{setting}.s"
+                expected.add((str(self.write(path, with_setting(source, name, setting, 0))), name))
+        caught = {
+            (finding["location"]["file"], finding["kernel"])
+            for finding in run_json("check", self.folder)["findings"]
+            if finding["rule"] == "uninitialized-read"
+        }
+        self.assertLessEqual(
+            len(expected - caught), len(expected) // 100, sorted(expected - caught)
+        )

@@ -91,7 +91,8 @@ class OlderAbis(Case):
 
     def test_a_compare_as_older_compilers_encode_it(self):
         # v_cmpx_gt_i32_e64 s1, v9, with 0 in the unused field of the result.
-        self.assert_fires("vgpr-overflow", kernel("gfx1010", ".long 0xd4940000, 0x00021201"))
+        source = kernel("gfx1010", ".long 0xd4940000, 0x00021201")
+        self.assert_fires("vgpr-overflow", source, "--disable", "uninitialized-read")
 
     def test_pal_is_refused(self):
         source = self.write("k.s", "s_endpgm")

@@ -1,8 +1,8 @@
 #include "isa/llvm_target.h"
 #include "prober.h"
+#include "support/format.h"
 #include "tables.h"
 
-#include <fmt/format.h>
 #include <llvm/MC/MCInstrInfo.h>
 #include <llvm/Support/Regex.h>
 
@@ -43,19 +43,19 @@ public:
       const llvm::StringRef name = nameOf(probed.opcode);
       const bool isGfx7Only =
           name.ends_with("_ci") || (name.ends_with("_gfx7") && !name.ends_with("_gfx6_gfx7"));
-      encodings += fmt::format("{{{:#x}, {:#x}, {:#x}, {}, {}, {}, {}, {}, {}}}, // {}\n", key,
-                               mask, probed.fixedBits, probed.opcode, probed.size, !isGfx7Only,
-                               !name.ends_with("_gfx6"), addFields(probed), probed.operands.size(),
-                               name.str());
+      encodings += formatted("{{{:#x}, {:#x}, {:#x}, {}, {}, {}, {}, {}, {}}}, // {}\n", key, mask,
+                             probed.fixedBits, probed.opcode, probed.size, !isGfx7Only,
+                             !name.ends_with("_gfx6"), addFields(probed), probed.operands.size(),
+                             name.str());
     }
   }
 
   [[nodiscard]] std::string text() const {
-    return fmt::format("using enum Choice::Kind;\n"
-                       "constexpr Choice kChoices[] = {{\n{}}};\n"
-                       "constexpr BitField kFields[] = {{\n{}}};\n"
-                       "constexpr Encoding kEncodings[] = {{\n{}}};\n",
-                       choices.text, fields.text, encodings);
+    return formatted("using enum Choice::Kind;\n"
+                     "constexpr Choice kChoices[] = {{\n{}}};\n"
+                     "constexpr BitField kFields[] = {{\n{}}};\n"
+                     "constexpr Encoding kEncodings[] = {{\n{}}};\n",
+                     choices.text, fields.text, encodings);
   }
 
 private:
@@ -79,15 +79,15 @@ private:
     static constexpr std::array kKinds{"Register", "Constant", "Literal"};
     std::string rows;
     for (const auto& [bits, kind, value] : list)
-      rows += fmt::format("{{{}, {}, {}}},\n", bits, kKinds.at(static_cast<size_t>(kind)), value);
+      rows += formatted("{{{}, {}, {}}},\n", bits, kKinds.at(static_cast<size_t>(kind)), value);
     return choices.add(rows);
   }
 
   size_t addFields(const Probed& probed) {
     std::string rows;
     for (const auto& [field, list] : probed.operands)
-      rows += fmt::format("{{{}, {}, {}, {}, {}, {}}},\n", field.operand, field.shift, field.width,
-                          field.valueShift, addChoices(list), list.size());
+      rows += formatted("{{{}, {}, {}, {}, {}, {}}},\n", field.operand, field.shift, field.width,
+                        field.valueShift, addChoices(list), list.size());
     return fields.add(rows);
   }
 

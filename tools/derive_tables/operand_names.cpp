@@ -5,9 +5,9 @@
 
 #include "isa/llvm_internals.h"
 #include "isa/llvm_target.h"
+#include "support/format.h"
 #include "tables.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/Twine.h>
 #include <llvm/MC/MCInstrInfo.h>
@@ -39,8 +39,8 @@ std::string deriveOperandNames() {
       numbers.at(static_cast<size_t>(operands[index])) = static_cast<unsigned>(
           llvm::AMDGPU::getOperandIdxName(opcode, static_cast<std::int16_t>(index)));
   }
-  return fmt::format("constexpr std::array<std::uint8_t, kOperandNameCount - 1> kNumbers{{{}}};\n",
-                     fmt::join(numbers.begin(), numbers.end() - 1, ", "));
+  return formatted("constexpr std::array<std::uint8_t, kOperandNameCount - 1> kNumbers{{{}}};\n",
+                   fmt::join(numbers.begin(), numbers.end() - 1, ", "));
 }
 
 } // namespace gcnregs::isa

@@ -1,8 +1,8 @@
 #include "query.h"
 
+#include "support/format.h"
 #include "support/text.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace gcnregs::tool {
@@ -18,8 +18,8 @@ std::string_view withoutFeatures(std::string_view name) { return name.substr(0, 
   const std::string_view problem =
       meansArchitecture ? "Unknown GPU architecture" : "Unknown GPU device type";
   if (name.empty())
-    throw Error(fmt::format("{}: the name is empty; 'gcnregs list' shows the known ones", problem));
-  throw Error(fmt::format("{} '{}'; the nearest known name is '{}'", problem, name, nearest));
+    throw Error(formatted("{}: the name is empty; 'gcnregs list' shows the known ones", problem));
+  throw Error(formatted("{} '{}'; the nearest known name is '{}'", problem, name, nearest));
 }
 
 } // namespace
@@ -31,8 +31,8 @@ Device deviceNamed(const std::string& name) {
     std::vector<std::string_view> members;
     for (const Processor* member : processorsOf(*architecture))
       members.push_back(member->name);
-    throw Error(fmt::format("'{}' is an architecture; name one of its processors: {}", name,
-                            fmt::join(members, ", ")));
+    throw Error(formatted("'{}' is an architecture; name one of its processors: {}", name,
+                          fmt::join(members, ", ")));
   }
   failUnknown(withoutFeatures(name), deviceNames());
 }

@@ -4,16 +4,16 @@
 #include "input/assembly/hints.h"
 
 #include "input/assembly/metadata_text.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace gcnregs::input {
 namespace {
 
 Hint undefinedSymbol(llvm::StringRef name) {
-  return {fmt::format("'{0}' is not defined here; define it earlier, or pass -D {0}=VALUE",
-                      name.str())};
+  return {
+      formatted("'{0}' is not defined here; define it earlier, or pass -D {0}=VALUE", name.str())};
 }
 
 /// The symbol of an `.ifndef` on the line before, as in ".ifndef X / .error ...".
@@ -28,9 +28,9 @@ llvm::StringRef guardedSymbol(const SourceMap& sources, Position position) {
 
 std::string registerRanges(const Processor& processor) {
   const std::string agprs =
-      processor.agprs == 0 ? ", and no AGPRs" : fmt::format(" and a0-a{}", processor.agprs - 1);
-  return fmt::format("{} has s0-s{}, v0-v{}{}", processor.name, processor.addressableSgprs - 1,
-                     processor.addressableVgprs - 1, agprs);
+      processor.agprs == 0 ? ", and no AGPRs" : formatted(" and a0-a{}", processor.agprs - 1);
+  return formatted("{} has s0-s{}, v0-v{}{}", processor.name, processor.addressableSgprs - 1,
+                   processor.addressableVgprs - 1, agprs);
 }
 
 std::optional<Hint> metadataFault(const AssemblerError& error, const Assembly& assembly) {
@@ -46,26 +46,26 @@ std::optional<Hint> descriptorHint(llvm::StringRef message, llvm::StringRef line
   const Processor& processor = *target.processor;
   if (message.contains("reserve_xnack_mask does not match"))
     return Hint{target.mayUseXnack()
-                    ? fmt::format("code for {} may run with XNACK on; reserve the mask with 1, or "
-                                  "build for {}:xnack-",
-                                  target.id(), processor.name)
-                    : fmt::format("code for {} runs with XNACK off; write 0 here", target.id())};
+                    ? formatted("code for {} may run with XNACK on; reserve the mask with 1, or "
+                                "build for {}:xnack-",
+                                target.id(), processor.name)
+                    : formatted("code for {} runs with XNACK off; write 0 here", target.id())};
   if (message == "value out of range" && line.contains("next_free_sgpr"))
-    return Hint{fmt::format("{} allows at most {} SGPRs{}", processor.name,
-                            processor.addressableSgprs,
-                            processor.generation < 8 || processor.sgprInitBug
-                                ? ", the reserved VCC and FLAT_SCRATCH included"
-                                : "")};
+    return Hint{formatted("{} allows at most {} SGPRs{}", processor.name,
+                          processor.addressableSgprs,
+                          processor.generation < 8 || processor.sgprInitBug
+                              ? ", the reserved VCC and FLAT_SCRATCH included"
+                              : "")};
   if (message == "value out of range" && line.contains("next_free_vgpr"))
     return Hint{
-        fmt::format("{} allows at most {} here", processor.name, processor.maxVectorRegisters())};
+        formatted("{} allows at most {} here", processor.name, processor.maxVectorRegisters())};
   if (message.contains("accum_offset directive is required"))
     return Hint{"add .amdhsa_accum_offset: the kernel's VGPR count, rounded up to a multiple of 4"};
   if (message.contains("accum_offset exceeds total"))
     return Hint{".amdhsa_next_free_vgpr counts the VGPRs below .amdhsa_accum_offset and the AGPRs "
                 "above it, so it must be the larger of the two"};
   if (message.contains("too many user SGPRs"))
-    return Hint{fmt::format("{} has {} user SGPRs", processor.name, processor.maxUserSgprs)};
+    return Hint{formatted("{} has {} user SGPRs", processor.name, processor.maxUserSgprs)};
   return std::nullopt;
 }
 
@@ -77,11 +77,11 @@ std::optional<Hint> instructionHint(llvm::StringRef message, const AssemblerMode
   if (message.contains("Could not find include file"))
     return Hint{"pass its folder with -I DIR"};
   if (mode.waveSize != 0)
-    return Hint{fmt::format("the source is assembled for waves of {} lanes", mode.waveSize)};
+    return Hint{formatted("the source is assembled for waves of {} lanes", mode.waveSize)};
   if (message.contains("not supported on this GPU") || message.contains("not valid for this GPU") ||
       message.starts_with("directive requires") || message.starts_with("directive is not supp"))
-    return Hint{fmt::format("the source is assembled for {}; --device picks another target",
-                            mode.target.id())};
+    return Hint{formatted("the source is assembled for {}; --device picks another target",
+                          mode.target.id())};
   return std::nullopt;
 }
 
@@ -94,7 +94,7 @@ std::vector<Hint> hintsFor(const AssemblerError& error, const Attempt& attempt) 
   const SourceMap& sources = attempt.assembly.sources;
   const llvm::StringRef line = sources.lineAt(error.position);
   if (sources.isExpanded(error.position.buffer))
-    hints.push_back({fmt::format("the line expands to: {}", line.trim().take_front(200).str())});
+    hints.push_back({formatted("the line expands to: {}", line.trim().take_front(200).str())});
   for (const std::string& name : error.undefinedSymbols)
     hints.push_back(undefinedSymbol(name));
   if (const llvm::StringRef name = guardedSymbol(sources, error.position); !name.empty())

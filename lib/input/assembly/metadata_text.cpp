@@ -1,6 +1,7 @@
 #include "input/assembly/metadata_text.h"
 
-#include <fmt/format.h>
+#include "support/format.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLParser.h>
@@ -112,7 +113,7 @@ MetadataText MetadataText::parse(llvm::StringRef text) {
   for (const Entry& entry : result.kernels)
     for (const char* key : kRequiredKeys)
       if (!result.fault && !entry.keys.contains(key))
-        result.fault = {entry.offset, fmt::format("this kernel lacks the key {}", key)};
+        result.fault = {entry.offset, formatted("this kernel lacks the key {}", key)};
   return std::move(result);
 }
 

@@ -2,8 +2,8 @@
 
 #include "device/legacy.h"
 #include "gcnregs/error.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -15,19 +15,19 @@ Target parseTargetId(llvm::StringRef id) {
   llvm::SmallVector<llvm::StringRef, 5> parts;
   id.split(parts, '-', 4);
   if (parts.size() < 5 || parts[0] != "amdgcn")
-    throw Error(fmt::format(R"(.amdgcn_target "{}" is malformed; write it as "{}")", id.str(),
-                            "amdgcn-amd-amdhsa--PROCESSOR"));
+    throw Error(formatted(R"(.amdgcn_target "{}" is malformed; write it as "{}")", id.str(),
+                          "amdgcn-amd-amdhsa--PROCESSOR"));
   if (parts[2] == "amdpal")
     throw Error("PAL graphics pipelines are not supported");
   std::string name = parts[4].str();
   if (!parts[4].contains(':') && parts[4].contains('+'))
-    name = fmt::format("{}{}{}", parts[4].split('+').first.str(),
-                       parts[4].contains("+sram") ? ":sramecc+" : "",
-                       parts[4].contains("+xnack") ? ":xnack+" : "");
+    name = formatted("{}{}{}", parts[4].split('+').first.str(),
+                     parts[4].contains("+sram") ? ":sramecc+" : "",
+                     parts[4].contains("+xnack") ? ":xnack+" : "");
   try {
     return resolveDevice(name).target;
   } catch (const Error& error) {
-    throw Error(fmt::format(R"({} in .amdgcn_target "{}")", error.what(), id.str()));
+    throw Error(formatted(R"({} in .amdgcn_target "{}")", error.what(), id.str()));
   }
 }
 
@@ -62,8 +62,8 @@ std::optional<Target> statedTarget(const Assembly& assembly) {
   const auto [major, minor, stepping] = *assembly.isaVersion;
   if (std::optional<Target> target = targetOfIsaVersion(major, minor, stepping))
     return target;
-  throw Error(fmt::format("Unknown GPU device type in .hsa_code_object_isa {}, {}, {}", major,
-                          minor, stepping));
+  throw Error(formatted("Unknown GPU device type in .hsa_code_object_isa {}, {}, {}", major, minor,
+                        stepping));
 }
 
 Target chooseTarget(const Options& options, const Assembly& assembly) {

@@ -4,8 +4,8 @@
 #include "input/assembly/source_map.h"
 
 #include "isa/llvm_target.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCParser/AsmLexer.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -143,11 +143,10 @@ Location SourceMap::locationOf(Position position) {
 
 Note SourceMap::noteFor(Position inside, const Expansion& expansion) {
   if (expansion.body)
-    return {fmt::format("in the macro '{}', called here", expansion.macroName),
+    return {formatted("in the macro '{}', called here", expansion.macroName),
             locationOf(expansion.call)};
-  return {fmt::format("in round {} of this {}",
-                      (lineIndex(inside) / repeatedBody(expansion).second) + 1,
-                      expansion.macroName),
+  return {formatted("in round {} of this {}",
+                    (lineIndex(inside) / repeatedBody(expansion).second) + 1, expansion.macroName),
           locationOf(expansion.call)};
 }
 

@@ -3,8 +3,8 @@
 
 #include "input/bytes.h"
 #include "input/container/container.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/Object/OffloadBinary.h>
 #include <llvm/Support/Compression.h>
 #include <zstd.h>
@@ -62,7 +62,7 @@ Record recordAt(Bytes bytes, std::uint64_t offset) {
 Listing listOffloadBinary(Bytes bytes) {
   const auto header = recordAt<OffloadBinary::Header>(bytes, 0);
   if (header.Version != OffloadBinary::Version)
-    throw Error(fmt::format("offload binaries of version {} are not supported", header.Version));
+    throw Error(formatted("offload binaries of version {} are not supported", header.Version));
   const auto entry = recordAt<OffloadBinary::Entry>(bytes, header.EntryOffset);
   auto text = [&](std::uint64_t offset) {
     return asText(bytes).substr(offset, 256).split('\0').first;
@@ -89,8 +89,8 @@ Compressed describeCompressed(Bytes bytes) {
   const auto version = numberAt<std::uint16_t>(bytes, 4, kWhat);
   const auto method = numberAt<std::uint16_t>(bytes, 6, kWhat);
   if (version < 1 || version > 3 || method > 1)
-    throw Error(fmt::format("compressed bundles of version {} and method {} are not supported",
-                            version, method));
+    throw Error(formatted("compressed bundles of version {} and method {} are not supported",
+                          version, method));
   std::uint64_t at = 8;
   auto nextSize = [&]() -> std::uint64_t {
     return version == 3 ? numberAt<std::uint64_t>(bytes, std::exchange(at, at + 8), kWhat)
@@ -112,8 +112,8 @@ Compressed describeCompressed(Bytes bytes) {
 
 void expand(const Compressed& bundle, std::uint64_t maxExpandedBytes, MemberVisitor& visitor) {
   if (bundle.expandedSize > maxExpandedBytes)
-    throw Error(fmt::format("it would expand to {} MiB; --max-size raises the limit of {} MiB",
-                            bundle.expandedSize >> 20, maxExpandedBytes >> 20));
+    throw Error(formatted("it would expand to {} MiB; --max-size raises the limit of {} MiB",
+                          bundle.expandedSize >> 20, maxExpandedBytes >> 20));
   llvm::SmallVector<std::uint8_t, 0> expanded;
   require(llvm::compression::decompress(bundle.format, {bundle.data.data(), bundle.data.size()},
                                         expanded, bundle.expandedSize),
@@ -166,7 +166,7 @@ void openOffloadSequence(Bytes bytes, std::uint64_t maxExpandedBytes, MemberVisi
   const std::vector<Bytes> pieces = splitSequence(bytes);
   if (pieces.size() != 1) {
     for (size_t index = 0; index < pieces.size(); ++index) {
-      const std::string name = fmt::format("#{}", index + 1);
+      const std::string name = formatted("#{}", index + 1);
       if (findOffloadMagic(pieces[index].first(std::min<size_t>(pieces[index].size(), 32)), 0) == 0)
         visitor.member(name, pieces[index]);
       else

@@ -5,8 +5,8 @@
 #include "input/elf/legacy_kernels.h"
 #include "input/metadata.h"
 #include "isa/encoding.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/BinaryFormat/ELF.h>
 
@@ -20,7 +20,7 @@ void checkAbi(const ElfFile& file) {
     throw Error("PAL graphics pipelines are not supported");
   if (file.osAbi == ELFOSABI_AMDGPU_HSA && file.abiVersion > ELFABIVERSION_AMDGPU_HSA_V6)
     throw Error(
-        fmt::format("code object v{} cannot be read; v2 to v6 are supported", file.abiVersion + 2));
+        formatted("code object v{} cannot be read; v2 to v6 are supported", file.abiVersion + 2));
   if (file.sections.empty())
     throw Error("its section headers have been stripped, so its kernels cannot be found");
 }
@@ -81,9 +81,9 @@ void CodeObject::readKernels(const Target& target) {
 
 bool CodeObject::addKernel(Kernel kernel, std::int64_t entry, std::vector<Function>& entries) {
   if (!isInCode(entry)) {
-    problems.push_back(fmt::format("kernel '{0}' has a descriptor but no code: is there a label "
-                                   "'{0}' before its first instruction, in a code section?",
-                                   kernel.name));
+    problems.push_back(formatted("kernel '{0}' has a descriptor but no code: is there a label "
+                                 "'{0}' before its first instruction, in a code section?",
+                                 kernel.name));
     return false;
   }
   kernel.code = &code;

@@ -2,8 +2,8 @@
 
 #include "input/bytes.h"
 #include "input/descriptor.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/BinaryFormat/ELF.h>
 
 namespace gcnregs::input {
@@ -107,8 +107,8 @@ std::vector<LegacyKernel> findLegacyKernels(const ElfFile& file, const Target& t
     kernels.push_back(std::move(found));
   }
   if (kernels.empty() && !isMatched && !configs.empty())
-    throw Error(fmt::format("{} describes {} functions, but the code has {}",
-                            kMesaConfigSection.str(), configs.size(), symbols.size()));
+    throw Error(formatted("{} describes {} functions, but the code has {}",
+                          kMesaConfigSection.str(), configs.size(), symbols.size()));
   return kernels;
 }
 

@@ -3,8 +3,8 @@
 #include "device/legacy.h"
 #include "input/bytes.h"
 #include "input/descriptor.h"
+#include "support/format.h"
 
-#include <fmt/format.h>
 #include <llvm/BinaryFormat/ELF.h>
 
 namespace gcnregs::input {
@@ -62,9 +62,9 @@ std::optional<Target> targetOfCodeObject(Bytes bytes) {
     throw Error("R600 code is not supported");
   Target target{findProcessorByElfMach(mach)};
   if (target.processor == nullptr)
-    throw Error(fmt::format("the ELF header names an unknown processor ({:#x}); it may be newer "
-                            "than this version of gcnregs",
-                            mach));
+    throw Error(formatted("the ELF header names an unknown processor ({:#x}); it may be newer "
+                          "than this version of gcnregs",
+                          mach));
 
   const bool hasAny = isHsa && header[EI_ABIVERSION] >= ELFABIVERSION_AMDGPU_HSA_V4;
   auto setting = [&](Support support, unsigned maskV3, unsigned maskV4) {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+
+namespace gcnregs {
+
+std::string formatArguments(fmt::string_view pattern, fmt::format_args arguments);
+
+/// `fmt::format`. Called directly, it adds seconds to the build of each file that uses it.
+template <typename... Arguments>
+std::string formatted(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+  return formatArguments(pattern, fmt::make_format_args(arguments...));
+}
+
+} // namespace gcnregs

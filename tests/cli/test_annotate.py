@@ -1,0 +1,128 @@
+"""annotate, on sources and binaries, and its page in a browser."""
+
+import html
+import json
+import re
+import shutil
+import subprocess
+import unittest
+
+from support import GCNREGS, KERNELS, ROOT, Case, assemble, compile_opencl, kernel, run, run_json
+
+SAMPLES = {"saxpy_gcn.s": "gfx906", "matrix_cdna.s": "gfx942", "copy_broken.s": "gfx906"}
+MACROS = """\
+.macro sum to
+  v_mov_b32 v2, 2
+  v_mov_b32 v3, 3
+  v_add_u32 \\to, v2, v3
+.endm
+  sum v1 ; a comment
+.rept 2
+  v_add_u32 v1, v1, v0 /* another */
+.endr
+  ds_write_b32 v0, v1"""
+
+
+def annotate(data, *flags):
+    done = subprocess.run([GCNREGS, "annotate", "-", *flags], input=data, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+class Sources(Case):
+    def test_it_changes_no_byte_of_code_and_can_be_undone(self):
+        texts = [((ROOT / "samples" / name).read_bytes(), cpu) for name, cpu in SAMPLES.items()]
+        texts.append((kernel("gfx900", MACROS).encode(), "gfx900"))
+        for text, processor in texts:
+            objects = [
+                assemble(self.write("k.s", data), self.folder / "k.o", processor).read_bytes()
+                for data in (text, annotate(text, "--map"))
+            ]
+            self.assertEqual(*objects)
+            for saved in (
+                text,
+                b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"),
+                text.rstrip(),
+                text.replace(b"\n", b" \t \n", 20),
+                text.replace(b"s_endpgm", b"s_endpgm // caf\xe9 //@live on"),
+            ):
+                once = annotate(saved)
+                self.assertIn(b"peak", once)
+                self.assertEqual(annotate(once), once)
+                self.assertEqual(annotate(annotate(saved, "--map")), once)
+                self.assertEqual(annotate(once, "--strip"), saved)
+
+    def test_a_macro_call_shows_the_peak_inside_it(self):
+        lines = annotate(kernel("gfx900", MACROS).encode()).decode().splitlines()
+        marked = {line.split()[0]: line for line in lines if "//@live" in line}
+        self.assertEqual(list(marked), ["sum", "v_add_u32", "ds_write_b32", "s_endpgm"])
+        self.assertRegex(marked["sum"], r"v  3  s  0 peak$")
+        self.assertRegex(marked["v_add_u32"], r"v  2  s  0$")
+        number = lines.index(marked["sum"]) + 1
+        self.assertIn(f"//@regs   peak        line {number}", lines)
+        self.assertIn(f"v0         as at launch, next read at line {number + 2}", "".join(lines))
+        self.assertIn("//@regs   never named v[4:7], s[0:27]", lines)
+
+    def test_the_map_has_a_column_for_each_register(self):
+        body = "v_mov_b32 v1, 0\ns_nop 0\nv_add_u32 v1, v1, v0\nds_write_b32 v1, v1"
+        text = annotate(kernel("gfx900", body).encode(), "--map").decode()
+        self.assertEqual(re.findall(r"@live.*\|(..)\|", text), [":^", "::", "vx", " v", "  "])
+
+    def test_in_place_keeps_the_mode_and_the_link(self):
+        path = self.write("k.s", kernel("gfx900", MACROS))
+        path.chmod(0o640)
+        link = self.folder / "link.s"
+        link.symlink_to(path)
+        expected = annotate(path.read_bytes())
+        self.assertEqual(run("annotate", "-i", link).stdout, "")
+        self.assertEqual((path.read_bytes(), path.stat().st_mode & 0o777), (expected, 0o640))
+        self.assertEqual(sorted(self.folder.iterdir()), [path, link])
+
+    def test_a_source_that_does_not_assemble_is_left_alone(self):
+        path = self.write("k.s", kernel("gfx900", "v_nonsense"))
+        self.assertEqual(run("annotate", "-i", path).returncode, 1)
+        self.assertEqual(path.read_text(), kernel("gfx900", "v_nonsense"))
+
+
+class Binaries(Case):
+    def test_the_disassembly_has_the_lines_of_dwarf(self):
+        path = compile_opencl(
+            KERNELS / "mixed.cl", self.folder / "k.o", "gfx942", "-g", "-O2", "-c"
+        )
+        text = run("annotate", path, "--kernel", "^saxpy$").stdout
+        self.assertRegex(text, r"mixed.cl:14\n(.*\n)*.*global_store_dword .*//@live v +\d")
+        self.assert_refused(run("annotate", "-i", path), "binary")
+        listed = run_json("annotate", path, "--kernel", "^saxpy$")["kernels"][0]
+        self.assertEqual(len(listed["rows"]), text.count("//@live"))
+
+
+@unittest.skipUnless(shutil.which("chromium"), "it needs Chromium")
+class Page(Case):
+    def evaluate(self, source, script):
+        """What the script returns, in the page."""
+        page = run("annotate", "-", "--format", "html", stdin=source).stdout
+        probe = f"document.body.dataset.result = JSON.stringify((() => {{ {script} }})())"
+        path = self.write("page.html", f"{page}<script>{probe}</script>")
+        flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
+        flags += [f"--user-data-dir={self.folder}/profile", "--dump-dom", path.as_uri()]
+        dom = subprocess.run(["chromium", *flags], capture_output=True, text=True, timeout=120)
+        return json.loads(html.unescape(re.search(r'data-result="(.*?)"', dom.stdout)[1]))
+
+    def test_it_works_from_the_keyboard_and_shows_text_as_text(self):
+        markup = "</script><img src=x onerror=alert(1)><!--"
+        body = f"v_mov_b32 v1, 0 // {markup}\n.rept 100000\ns_nop 0\n.endr\nds_write_b32 v0, v1"
+        result = self.evaluate(
+            kernel("gfx900", body),
+            """
+            const press = key => listing.dispatchEvent(new KeyboardEvent("keydown", {key}));
+            const chosen = () => document.querySelector("[aria-selected=true]").textContent;
+            const first = chosen();
+            document.querySelector(".register").click();
+            press("n");
+            return [first, chosen(), byId("ranges").textContent, document.images.length,
+                    document.querySelectorAll(".row").length < 100];
+            """,
+        )
+        self.assertIn(markup, result[0])
+        self.assertIn("ds_write_b32 v0, v1", result[1])
+        self.assertEqual(result[2:], ["line 4toline 8", 0, True])

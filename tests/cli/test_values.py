@@ -1,0 +1,158 @@
+"""The rules that follow values: each fires on a fault, and keeps quiet on its near miss."""
+
+from support import Case, kernel
+
+STORE = "ds_write_b32 v0, {}"
+
+
+def source(target, body, **directives):
+    settings = dict(next_free_vgpr=32, next_free_sgpr=32)
+    if target in ("gfx90a", "gfx942"):
+        settings["accum_offset"] = 24
+    return kernel(target, body.replace(";", "\n"), **{**settings, **directives})
+
+
+class ValueCase(Case):
+    def findings(self, text, *flags):
+        return super().findings(text, "--disable", "over-declared", *flags)
+
+
+class UnsetReads(ValueCase):
+    def test_each_instruction_family_reads_what_the_manuals_say(self):
+        # The code, with {} for a register, then one that is unset and one that is set or unread.
+        for target, body, unset, harmless in [
+            ("gfx700", "s_mov_b32 {}, -1; ds_write_b32 v0, v0", "s9", "m0"),
+            ("gfx803", "s_mov_b32 {}, -1; ds_write_b32 v0, v0", "s9", "m0"),
+            ("gfx803", "v_mov_b32 v1, 0; flat_load_dword v4, v[{}]", "1:2", "0:1"),
+            ("gfx900", "ds_write_b32 v0, {}", "v3", "v0"),
+            ("gfx900", "ds_write_b32 v0, v0 {}", "gds", ""),
+            ("gfx900", "v_mac_f32 {0}, v0, v0; ds_write_b32 v0, {0}", "v3", "v0"),
+            ("gfx900", "v_xor_b32 v4, v3, {}; ds_write_b32 v0, v4", "v0", "v3"),
+            ("gfx900", "v_and_b32 v4, {}, v3; ds_write_b32 v0, v4", "1", "0"),
+            ("gfx900", "v_writelane_b32 v4, s0, 1; ds_write_b32 v0, {}", "v5", "v4"),
+            ("gfx900", "ds_read_u16_d16_hi v4, v0; ds_write_b32 v0, {}", "v5", "v4"),
+            ("gfx900", "v_mov_b32_dpp v4, {} row_shr:1; ds_write_b32 v0, v4", "v5", "v0"),
+            ("gfx900", "v_cmp_eq_u32 vcc, 0, v0; v_cndmask_b32 v4, {}, v6, vcc;"
+                       "ds_write_b32 v0, v4", "v5", "v0"),
+            ("gfx900", "v_mov_b32 v4, 0; v_mad_u64_u32 v[6:7], vcc, v0, v0, v[4:5];"
+                       "ds_write_b32 v0, {}", "v7", "v6"),
+            ("gfx900", "{}; s_cbranch_scc1 0", "s_cmp_eq_u32 s9, 0", "s_cmp_eq_u32 s0, 0"),
+            ("gfx900", "{}; s_cbranch_vccz 0", "s_nop 0", "v_cmp_eq_u32 vcc, 0, v0"),
+            ("gfx900", "s_or_b64 s[8:9], s[8:9], {}; s_mov_b64 exec, s[8:9]", "1", "exec"),
+            ("gfx90a", "v_mov_b32 v4, 0; v_pk_mul_f32 v[6:7], v[4:5], v[4:5] {};"
+                       "ds_write_b32 v0, v7", "", "op_sel_hi:[0,0]"),
+            ("gfx942", "v_mfma_f32_4x4x1_16b_f32 a[0:3], v0, v0, {}; ds_write_b32 v0, a3",
+                       "a[4:7]", "0"),
+            ("gfx1030", "v_cmpx_eq_u32 0, {}", "v3", "v0"),
+            ("gfx1100", "v_dual_mov_b32 v4, v0 :: v_dual_mov_b32 v5, v3; ds_store_b32 v0, {}",
+                        "v5", "v4"),
+            ("gfx1201", "v_mov_b32 v4, {}; ds_store_b32 v0, v4", "s0", "ttmp9"),
+        ]:  # fmt: skip
+            with self.subTest(target=target, body=body):
+                self.assert_fires("uninitialized-read", source(target, body.format(unset)))
+                self.assert_quiet(source(target, body.format(harmless)))
+
+    def test_a_value_that_has_no_effect_is_no_finding(self):
+        self.assert_quiet(source("gfx900", "v_add_u32 v4, v5, v6"))
+
+    def test_a_loops_own_update_does_not_hide_it(self):
+        body = "top: v_max_f32 v4, v0, v4; s_cmp_eq_u32 s0, 0; s_cbranch_scc1 top;"
+        self.assert_fires("uninitialized-read", source("gfx900", body + STORE.format("v4")), line=4)
+
+    def test_some_paths_are_a_rule_of_their_own(self):
+        body = "s_cmp_eq_u32 s0, 0; s_cbranch_{} done; v_mov_b32 v4, 0; done: ds_write_b32 v0, v4"
+        enable = ("--enable", "maybe-uninitialized")
+        self.assert_quiet(source("gfx900", body.format("scc1")))
+        self.assert_fires("maybe-uninitialized", source("gfx900", body.format("scc1")), *enable)
+        self.assert_quiet(source("gfx900", body.format("execz")), *enable)
+
+    def test_the_launch_setting_is_named(self):
+        pointer = dict(user_sgpr_kernarg_segment_ptr=1)
+        body = "v_mov_b32 v1, s3;" + STORE.format("v1")
+        says = "s3 would hold the workgroup id Y, which is not enabled"
+        self.assert_fires("uninitialized-read", source("gfx900", body, **pointer), says=says)
+        self.assert_quiet(source("gfx900", body, system_sgpr_workgroup_id_y=1, **pointer))
+        says = "gfx1201 delivers the workgroup id X in ttmp9"
+        text = source("gfx1201", body.replace("s3", "s2"), **pointer)
+        self.assert_fires("uninitialized-read", text, says=says)
+        text = source("gfx942", STORE.format("v1"), system_vgpr_workitem_id=1)
+        self.assert_fires("uninitialized-read", text, says="bits 10 to 19 of v0")
+
+    def test_preloaded_arguments_are_set(self):
+        preload = dict(user_sgpr_kernarg_segment_ptr=1, user_sgpr_kernarg_preload_length=2)
+        body = "v_mov_b32 v1, s{};" + STORE.format("v1")
+        self.assert_quiet(source("gfx942", body.format(4), **preload))
+        self.assert_fires("uninitialized-read", source("gfx942", body.format(5), **preload))
+
+
+class Memory(ValueCase):
+    def test_a_load_must_start_inside_the_arguments(self):
+        def loading(body):
+            return source("gfx900", body, user_sgpr_kernarg_segment_ptr=1, kernarg_size=24)
+
+        self.assert_quiet(loading("s_load_dwordx4 s[4:7], s[0:1], 16"))
+        self.assert_fires("kernarg-overrun", loading("s_load_dword s4, s[0:1], 24"), says="28")
+        copied = "s_mov_b64 s[8:9], s[0:1]; s_load_dword s4, s[8:9], 24"
+        self.assert_fires("kernarg-overrun", loading(copied), line=5)
+        self.assert_quiet(loading("s_load_dwordx2 s[0:1], s[0:1], 0; s_load_dword s4, s[0:1], 24"))
+
+    def test_scratch_must_be_asked_for(self):
+        body = "scratch_store_b32 off, v0, off"
+        self.assert_fires("scratch-disabled", source("gfx1100", body))
+        asked = dict(enable_private_segment=1, private_segment_fixed_size=4)
+        self.assert_quiet(source("gfx1100", body, **asked))
+
+    def test_a_buffer_is_scratch_only_through_the_scratch_resource(self):
+        body = "s_load_dwordx4 s[8:11], s[4:5], 0; buffer_store_dword v0, off, s[{}], 0"
+        inputs = dict(user_sgpr_private_segment_buffer=1, user_sgpr_kernarg_segment_ptr=1)
+        self.assert_fires("scratch-disabled", source("gfx900", body.format("0:3"), **inputs))
+        self.assert_quiet(source("gfx900", body.format("8:11"), **inputs))
+
+
+class ControlFlow(ValueCase):
+    def test_every_path_must_end(self):
+        body = "s_cmp_eq_u32 s0, 0; s_cbranch_scc1 more; s_endpgm; more: v_mov_b32 v1, 0"
+        self.assert_quiet(source("gfx900", body))
+        self.assert_fires("missing-endpgm", source("gfx900", body, end=""), line=7)
+
+    def test_masks_must_be_as_wide_as_the_wave(self):
+        narrow = "v_cmp_eq_u32 vcc_lo, 0, v0; s_and_b32 exec_lo, exec_lo, vcc_lo"
+        wide = "v_cmp_eq_u32 vcc, 0, v0; s_and_b64 exec, exec, vcc"
+        for body, right in ((narrow, 1), (wide, 0)):
+            self.assert_quiet(source("gfx1030", body, wavefront_size32=right))
+            wrong = source("gfx1030", body, wavefront_size32=1 - right)
+            self.assert_fires("wave-size-mismatch", wrong, says=f"to {right}")
+
+
+class Liveness(Case):
+    def live(self, target, body):
+        return self.measure(source(target, body))["live"]
+
+    def test_a_partial_write_keeps_the_old_value_live(self):
+        # v4 is live across the two temporaries only if the last write keeps some of it.
+        body = "v_mov_b32 v4, 0; v_mov_b32 v5, 0; v_mov_b32 v6, 0; ds_write_b32 v5, v6; {};"
+        for write, peak in [
+            ("v_mov_b32 v4, 1", 2),
+            ("v_writelane_b32 v4, s0, 0", 3),
+            ("v_mov_b32_sdwa v4, s0 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE", 3),
+            ("v_mov_b32_sdwa v4, s0 dst_sel:WORD_1 dst_unused:UNUSED_PAD", 2),
+        ]:
+            with self.subTest(write):
+                live = self.live("gfx900", body.format(write) + "ds_write_b32 v4, v4")
+                self.assertEqual(live["vgprs"], peak)
+
+    def test_a_write_under_a_narrowed_exec_leaves_the_other_lanes(self):
+        body = (
+            "v_mov_b32 v4, 0; s_and_saveexec_b64 s[8:9], s[0:1]; v_mov_b32 v5, 0; v_mov_b32 v6, 0;"
+            "ds_write_b32 v5, v6; v_mov_b32 v4, 1; {}; {}"
+        )
+        restore, store = "s_or_b64 exec, exec, s[8:9]", "ds_write_b32 v4, v4"
+        self.assertEqual(self.live("gfx900", body.format(restore, store))["vgprs"], 3)
+        self.assertEqual(self.live("gfx900", body.format(store, restore))["vgprs"], 2)
+
+    def test_a_value_stays_live_through_a_call(self):
+        body = (
+            "v_mov_b32 v4, 0; s_call_b64 s[30:31], f; ds_write_b32 v4, v4; s_endpgm;"
+            "f: v_mov_b32 v5, 0; v_mov_b32 v6, 0; ds_write_b32 v5, v6; s_setpc_b64 s[30:31]"
+        )
+        self.assertEqual(self.live("gfx900", body), {"vgprs": 3, "agprs": 0, "sgprs": 2})
