@@ -106,6 +106,7 @@ KnownValues::Outcome KnownValues::evaluate(const Step& step, const Code& code) c
     return addOrSubtract(operation, llvm::Lo_32(*left), llvm::Lo_32(*right));
   case Operation::AddSigned: return {*left + *right};
   case Operation::And: return {*left & *right};
+  case Operation::ShiftRight: return {llvm::Lo_32(*left) >> (*right & 31)};
   case Operation::ScalarLoad:
     return {instruction.result.count == 2
                 ? pointerAt(*left + *right + instruction.displacement, code)

@@ -4,6 +4,7 @@
 
 #include "analysis/unset_values.h"
 
+#include "analysis/disabled_ids.h"
 #include "analysis/launch_state.h"
 #include "analysis/register_set.h"
 #include "analysis/worklist.h"
@@ -34,38 +35,6 @@ struct Origin {
   unsigned slot = 0; ///< At the start of the block.
   const Step* firstRead = nullptr;
 };
-
-/// The bits of a register that a step takes, as far as a mask or a shift and a mask show them.
-std::uint32_t bitsTaken(std::span<const Step> steps) {
-  constexpr size_t kFarthestMask = 16;
-  const isa::Instruction& first = *steps.front().instruction;
-  const isa::Source& amount = first.sources[1];
-  if (first.operation == isa::Operation::And && amount.isConstant)
-    return static_cast<std::uint32_t>(amount.constant);
-  if (first.operation != isa::Operation::ShiftRight || !amount.isConstant)
-    return ~0U;
-  std::uint32_t mask = ~0U;
-  for (const Step& step : steps.first(std::min(steps.size(), kFarthestMask)))
-    if (const auto& [value, bits] = step.instruction->sources;
-        step.instruction->operation == isa::Operation::And && value.registers == first.result &&
-        step.instruction->result == first.result && bits.isConstant)
-      mask &= static_cast<std::uint32_t>(bits.constant);
-  return mask << (amount.constant & 31);
-}
-
-/// A kernel cannot write ttmp, so reading an id there that is not enabled needs no data flow.
-std::optional<UnsetRead> findDisabledId(const LaunchInputs& inputs, const FlowGraph& graph) {
-  const std::uint32_t enabled =
-      (inputs.workgroupIdY ? 0xffff : 0) | (inputs.workgroupIdZ ? 0xffff0000 : 0);
-  for (const Step& step : graph.steps)
-    for (const Operand& operand : step.instruction->operands)
-      if (operand.access == Access::Read &&
-          ((operand.registers == kWorkgroupIdX && !inputs.workgroupIdX) ||
-           (operand.registers == kWorkgroupIdsYZ &&
-            (bitsTaken({&step, std::to_address(graph.steps.end())}) & enabled) == 0)))
-        return UnsetRead{operand.registers, step, step, std::nullopt};
-  return std::nullopt;
-}
 
 /// The SGPRs in which a compiler hands launch values on to a function (AMDGPUUsage, "Non-Kernel
 /// Functions"). It adds the wave's offset to s[0:3] even where there is no scratch.
@@ -229,6 +198,7 @@ private:
     const RegisterSet unset(current);
     const Causes causes = causesOf(step, effect);
     std::array<Origin, 2> inherited;
+    const bool isCopy = step.instruction->operation == isa::Operation::Move;
     for (unsigned bit = 0; kIsTracing && bit < 2; ++bit) {
       inherited.at(bit) = origins[causes.at(bit).value_or(0)];
       if (inherited.at(bit).firstRead == nullptr)
@@ -250,7 +220,8 @@ private:
       if ((isExec || isBase) && cause && !effect)
         effect = {&step, *cause, isExec ? Use::Value : Use::Address};
       unset.assign(slots.of(operand.registers), operand.registers.count, cause && !isExec);
-      if (operand.registers.file == RegisterFile::Sgpr && operand.registers.first < 16)
+      if (operand.registers.file == RegisterFile::Sgpr &&
+          operand.registers.first < (isCopy ? 16 : 4))
         computed |= RegisterSet::ones(operand.registers.count) << operand.registers.first;
       if constexpr (kIsTracing)
         std::fill_n(origins.begin() + slots.of(operand.registers), operand.registers.count,
@@ -318,7 +289,7 @@ private:
   SetTable atStart;
   const bool hasScratch;
   const Word handedOn;
-  Word computed = 0; ///< The low SGPRs that this block has written from unset ones.
+  Word computed = 0; ///< Those of them that this block has filled from unset registers.
   bool everyPath = true;
   llvm::BitVector reached;
   std::vector<Origin> origins;
@@ -331,7 +302,7 @@ std::vector<UnsetRead> findUnsetReads(const Kernel& kernel, const Analysis& anal
                                       bool includeSomePaths) {
   std::vector<UnsetRead> reads;
   if (kernel.processor().workgroupIdInTtmp)
-    if (const auto read = findDisabledId(kernel.descriptor->inputs, analysis.graph))
+    if (const auto read = findDisabledId(kernel, analysis.graph))
       reads.push_back(*read);
   Finder finder(kernel, analysis);
   finder.find(true, reads);

@@ -46,21 +46,31 @@ Drafts missingEndpgm(const Subject& subject) {
   return {};
 }
 
-Drafts waveSizeMismatch(const Subject& subject) {
+std::optional<Offset> findForeignMask(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const auto& [for32, for64] = subject.analysis.firstLaneMasking;
-  const unsigned other = kernel.waveSize == 32 ? 64 : 32;
-  const std::optional<analysis::Step>& evidence = other == 32 ? for32 : for64;
+  const bool isWide = kernel.waveSize == 64;
+  const std::optional<analysis::Step>& evidence = isWide ? for32 : for64;
   // Code may work on a wide mask in halves.
-  const bool fitsToo = other == 32 ? subject.analysis.namesHighLanes : for32.has_value();
-  if (!kernel.descriptor || !evidence || fitsToo || !kernel.processor().supportsWaveSize(other))
+  const bool fitsToo = isWide ? subject.analysis.namesHighLanes : for32.has_value();
+  if (!evidence || fitsToo || !kernel.processor().supportsWaveSize(isWide ? 32 : 64))
+    return std::nullopt;
+  return evidence->offset;
+}
+
+Drafts waveSizeMismatch(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  const std::optional<Offset> mask = findForeignMask(subject);
+  // A wide mask covers a narrow wave. Where the metadata confirms that wave, it is meant.
+  if (!kernel.descriptor || !mask || (kernel.waveSize == 32 && kernel.metadata.waveSize == 32U))
     return {};
+  const unsigned other = kernel.waveSize == 32 ? 64 : 32;
   return {
       {Field::WaveSize,
        formatted(
            "runs in waves of {} lanes, but its code is written for {}; set wavefront_size32 to {}",
            kernel.waveSize, other, other == 32 ? 1 : 0),
-       {{evidence->offset, formatted("this masks {} lanes", other)}}}};
+       {{*mask, formatted("this masks {} lanes", other)}}}};
 }
 
 } // namespace gcnregs::rules

@@ -20,7 +20,7 @@ std::string_view effectOf(isa::Use use) {
 Drafts unsetReads(const Subject& subject, bool onEveryPath) {
   const Kernel& kernel = subject.kernel;
   // Code for the other wave size reads halves of masks that it never meant to.
-  if (!kernel.descriptor || !waveSizeMismatch(subject).empty())
+  if (!kernel.descriptor || findForeignMask(subject))
     return {};
   Drafts drafts;
   for (const analysis::UnsetRead& read : findUnsetReads(kernel, subject.analysis, !onEveryPath)) {

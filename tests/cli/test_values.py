@@ -122,6 +122,9 @@ class ControlFlow(ValueCase):
             self.assert_quiet(source("gfx1030", body, wavefront_size32=right))
             wrong = source("gfx1030", body, wavefront_size32=1 - right)
             self.assert_fires("wave-size-mismatch", wrong, says=f"to {right}")
+        self.assert_quiet(
+            source("gfx1030", wide, metadata={"wavefront_size": 32}, wavefront_size32=1)
+        )
 
 
 class Liveness(Case):
