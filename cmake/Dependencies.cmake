@@ -1,4 +1,4 @@
-find_package(LLVM 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22)
+find_package(LLVM 22.1 CONFIG REQUIRED GLOBAL HINTS /usr/lib/llvm-22)
 find_package(fmt 9 CONFIG REQUIRED)
 find_package(CLI11 2 CONFIG REQUIRED)
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gcnregs/device/target.h"
 #include "gcnregs/model/report.h"
+#include "gcnregs/options.h"
 
 #include <cstdint>
 #include <memory>
@@ -11,25 +11,6 @@
 #include <vector>
 
 namespace gcnregs {
-
-struct Definition {
-  std::string name;
-  std::int64_t value = 1;
-};
-
-struct Options {
-  std::optional<Target> device;         ///< Retargets sources, and selects among binaries.
-  std::optional<Target> fallbackDevice; ///< For a source that names no target.
-  std::vector<std::string> includeDirectories;
-  std::vector<Definition> definitions;
-  unsigned waveSize = 0;     ///< For code that does not state one; 0 to infer it.
-  std::string kernelPattern; ///< A regular expression; empty selects every kernel.
-  std::vector<std::string> enabledRules;
-  std::vector<std::string> disabledRules;
-  bool measureLiveness = true; ///< No rule needs it, so a check is faster without.
-  /// The most that a compressed bundle, a section or a macro expansion may grow to.
-  std::uint64_t maxExpandedBytes = std::uint64_t{2} << 30;
-};
 
 /// Checks and measures kernels in this process. Keep one for many inputs, since it caches
 /// decoded instructions, and give each thread its own.

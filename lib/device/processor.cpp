@@ -82,7 +82,7 @@ constexpr Hardware kRdna2 = derive(kRdna1, [](Hardware& h) {
 });
 constexpr Hardware kRdna3 = derive(kRdna2, [](Hardware& h) {
   h.generation = 11;
-  h.architectedFlatScratch = h.packedWorkitemId = true;
+  h.architectedFlatScratch = h.packedWorkitemId = h.wmma = true;
 });
 constexpr Hardware kRdna3Large = derive(kRdna3, [](Hardware& h) {
   h.wave64 = {768, 12, 4};

@@ -14,9 +14,12 @@ constexpr unsigned roundUp(unsigned value, unsigned granule) {
   return divideUp(value, granule) * granule;
 }
 
+constexpr char lowered(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
 inline bool sameName(std::string_view left, std::string_view right) {
-  auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-  return std::ranges::equal(left, right, {}, lower, lower);
+  return std::ranges::equal(left, right, {}, lowered, lowered);
 }
 
 /// The pieces between separators. An empty text has none.

@@ -71,6 +71,37 @@ std::string suffix(std::string_view feature, Setting setting) {
   return formatted(":{}{}", feature, setting == Setting::On ? '+' : '-');
 }
 
+/// A name without all that does not matter in it.
+std::string keyOf(std::string_view name) {
+  std::string key;
+  for (const char c : name)
+    if (c != ' ' && c != '-' && c != '_')
+      key += lowered(c);
+  for (const std::string_view word : {"amd", "radeon", "instinct", "(tm)", "\xE2\x84\xA2"})
+    if (const size_t at = key.find(word); at != std::string::npos)
+      key.erase(at, word.size());
+  if (constexpr std::string_view kPromo = "promo"; key.ends_with(kPromo))
+    key.resize(key.size() - kPromo.size());
+  return key;
+}
+
+bool endsWithWords(std::string_view name, const std::string& key) {
+  for (size_t at = 0; at < name.size(); ++at)
+    if ((name[at] == ' ' || name.substr(0, at + 1) == "Standard_") && keyOf(name.substr(at)) == key)
+      return true;
+  return false;
+}
+
+std::optional<Device> findChipOrProcessor(std::string_view name) {
+  for (const Chip& chip : kChips)
+    if (sameName(chip.name, name) || listsName(chip.aliases, name))
+      return deviceOf(chip);
+  for (const Processor& processor : processors())
+    if (sameName(processor.name, name) || listsName(processor.aliases, name))
+      return deviceOf(processor);
+  return std::nullopt;
+}
+
 /// Applies "xnack-" or the like. `given` holds the features seen so far.
 void applyFeature(std::string_view text, Target& target, std::vector<const Setting*>& given) {
   const std::string_view name = text.substr(0, text.size() - 1);
@@ -87,8 +118,20 @@ void applyFeature(std::string_view text, Target& target, std::vector<const Setti
   setting = text.back() == '+' ? Setting::On : Setting::Off;
 }
 
-bool agree(Setting left, Setting right) {
-  return left == Setting::Any || right == Setting::Any || left == right;
+std::optional<std::string> clash(std::string_view mode, Setting code, Setting device) {
+  if (code == Setting::Any || device == Setting::Any || code == device)
+    return std::nullopt;
+  return formatted("the code needs {} {}, but the device has it {}", mode,
+                   code == Setting::On ? "on" : "off", device == Setting::On ? "on" : "off");
+}
+
+std::string otherProcessor(const Processor& code, const Processor& device) {
+  if (!code.isGeneric())
+    return formatted("code for {} runs on no other processor, and the device is {}", code.name,
+                     device.name);
+  return formatted("{} does not cover {}{}", code.name, device.name,
+                   device.genericTarget.empty() ? ""
+                                                : formatted("; {} does", device.genericTarget));
 }
 
 } // namespace
@@ -98,18 +141,47 @@ std::string Target::id() const {
 }
 
 std::optional<Device> findDevice(std::string_view name) {
-  for (const Chip& chip : kChips)
-    if (sameName(chip.name, name) || listsName(chip.aliases, name))
-      return deviceOf(chip);
+  const std::string key = keyOf(name);
+  if (std::optional<Device> device = findChipOrProcessor(key))
+    return device;
   for (const Processor& processor : processors())
-    if (sameName(processor.name, name) || listsName(processor.aliases, name))
+    if (processor.isGeneric() && keyOf(processor.name) == key)
       return deviceOf(processor);
-  return std::nullopt;
+  const Product* product = findProduct(name);
+  if (product == nullptr || product->processor.empty())
+    return std::nullopt;
+  Device device = deviceOf(*findProcessor(product->processor));
+  device.product = product;
+  return device;
+}
+
+const Product* findProduct(std::string_view name) {
+  const std::string key = keyOf(name);
+  for (const Product& product : products())
+    if (keyOf(product.name) == key)
+      return &product;
+  std::vector<const Product*> like = productsLike(name);
+  std::erase_if(like, [&](const Product* product) { return !endsWithWords(product->name, key); });
+  const bool hasNumber = key.find_first_of("0123456789") != std::string::npos;
+  return like.size() == 1 && hasNumber ? like.front() : nullptr;
+}
+
+std::vector<const Product*> productsLike(std::string_view name) {
+  const std::string key = keyOf(name);
+  std::vector<const Product*> like;
+  for (const Product& product : products())
+    if (key.size() >= 3 && keyOf(product.name).find(key) != std::string::npos)
+      like.push_back(&product);
+  return like;
 }
 
 Device resolveDevice(std::string_view name) {
   const std::vector<std::string_view> parts = split(name, ':');
   std::optional<Device> device = parts.empty() ? std::nullopt : findDevice(parts.front());
+  if (const Product* rented = device || parts.empty() ? nullptr : findProduct(parts.front()))
+    throw Error(formatted("{} has no AMD GPU: it has {}NVIDIA {}{}", rented->name,
+                          rented->gpuCount == 0 ? "" : formatted("{} ", rented->gpuCount),
+                          rented->gpuModel, rented->gpuCount == 1 ? " GPU" : " GPUs"));
   if (!device)
     throw Error("Unknown GPU device type");
   std::vector<const Setting*> given;
@@ -131,13 +203,26 @@ std::vector<std::string_view> deviceNames() {
     add(processor.name, processor.aliases);
   for (const Chip& chip : kChips)
     add(chip.name, chip.aliases);
+  for (const Product& product : products())
+    if (!product.processor.empty())
+      add(product.name, "");
   return names;
 }
 
-bool runsOn(const Target& code, const Target& device) {
-  return (code.processor == device.processor ||
-          code.processor->name == device.processor->genericTarget) &&
-         agree(code.xnack, device.xnack) && agree(code.sramecc, device.sramecc);
+// AMDGPUUsage, "Target ID" and "Generic Processor Versioning". So far every processor joined its
+// generic target in version 1.
+std::optional<std::string> obstacleTo(const Target& code, const Target& device,
+                                      unsigned genericVersion) {
+  if (code.processor != device.processor && code.processor->name != device.processor->genericTarget)
+    return otherProcessor(*code.processor, *device.processor);
+  if (code.processor->isGeneric() && genericVersion < 1)
+    return formatted("the code is version {} of {}, and {} needs version 1 or later",
+                     genericVersion, code.processor->name, device.processor->name);
+  if (auto reason = clash("XNACK", code.xnack, device.xnack))
+    return reason;
+  return clash("SRAM ECC", code.sramecc, device.sramecc);
 }
+
+bool runsOn(const Target& code, const Target& device) { return !obstacleTo(code, device); }
 
 } // namespace gcnregs

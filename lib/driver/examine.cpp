@@ -2,9 +2,13 @@
 
 #include "analysis/analysis.h"
 #include "analysis/liveness.h"
+#include "driver/clauses.h"
 #include "driver/listing.h"
+#include "project/fixes.h"
 #include "rules/rule.h"
 #include "support/text.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::driver {
 namespace {
@@ -54,23 +58,36 @@ Outcome examine(input::Module& module, const Selection& selection, const Wishes&
   Result& result = outcome.result;
   Listings listings(module, decoders);
   std::vector<Raised> raised;
+  std::vector<project::Remedy> remedies;
   for (const Kernel& kernel : module.kernels) {
-    if (!selection.includesKernel(kernel.name))
+    if (!selection.kernels.matches(kernel.name))
       continue;
     const analysis::Analysis analysis =
         analysis::analyze(kernel, decoders.get(kernel.processor(), kernel.waveSize));
     result.kernels.push_back(analysis::reportOf(kernel, analysis));
-    if (selection.measuresLiveness)
+    if (selection.options.measureLiveness)
       result.kernels.back().live = analysis::peakLiveness(kernel, analysis);
     if (wishes.annotations)
       listings.add(kernel, analysis, result.kernels.back());
-    for (const rules::Rule& rule : selection.rules)
-      if (rule.check != nullptr)
-        for (rules::Draft& draft : rule.check({kernel, analysis}))
-          raised.push_back({&kernel, &rule, std::move(draft)});
+    const std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
+    const rules::Subject subject{kernel, analysis, budgets, selection.options.workgroupSize};
+    for (const rules::Rule& rule : selection.rules) {
+      for (rules::Draft& draft : rule.check != nullptr ? rule.check(subject) : rules::Drafts()) {
+        remedies.push_back({&kernel, remedyOf(subject, draft.repair)});
+        raised.push_back({&kernel, &rule, std::move(draft)});
+      }
+    }
   }
   if (!raised.empty())
     result.findings = locate(std::move(raised), module, decoders);
+  if (module.syntax && !remedies.empty())
+    for (auto [finding, fix] : llvm::zip(result.findings, planFixes(remedies, module, decoders)))
+      finding.fix = std::move(fix);
+  applyClauses(module, selection, outcome);
+  result.codeObjects = 1;
+  for (const input::SourceText& text :
+       wishes.dependencies ? module.texts : decltype(module.texts)())
+    outcome.dependencies.push_back(text.name);
   for (std::string& problem : module.problems)
     result.failures.push_back({"", "", std::move(problem)});
   for (std::string& assumption : module.assumptions)

@@ -5,7 +5,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
 namespace gcnregs::driver {
 
@@ -14,6 +16,25 @@ void Outcome::append(Outcome other) {
   if (other.syntax)
     syntax = other.syntax;
   std::ranges::move(other.annotations, std::back_inserter(annotations));
+  std::ranges::move(other.clauses, std::back_inserter(clauses));
+  std::ranges::move(other.offers, std::back_inserter(offers));
+  std::ranges::move(other.rewrites, std::back_inserter(rewrites));
+  std::ranges::move(other.dependencies, std::back_inserter(dependencies));
+  std::ranges::move(other.unfit, std::back_inserter(unfit));
+}
+
+void Outcome::settleClauses() {
+  std::map<std::tuple<std::string, unsigned, unsigned, std::string>, Clause> byPlace;
+  for (Clause& clause : std::exchange(clauses, {})) {
+    const Location& place = clause.ifUnused.location;
+    const auto entry =
+        byPlace.try_emplace({place.file, place.line, place.column, clause.ifUnused.message}, clause)
+            .first;
+    entry->second.isUsed |= clause.isUsed;
+  }
+  for (auto& [place, clause] : byPlace)
+    if (!clause.isUsed)
+      result.findings.push_back(std::move(clause.ifUnused));
 }
 
 Outcome outcomeOfInput(const Input& input, std::vector<JobResult> jobs) {
@@ -25,13 +46,16 @@ Outcome outcomeOfInput(const Input& input, std::vector<JobResult> jobs) {
   }
   Result& result = outcome.result;
   result.files = result.codeObjects == 0 ? 0 : 1;
-  if (result.codeObjects != 0 || !result.failures.empty())
+  if (result.codeObjects != 0 || !result.failures.empty() || !outcome.unfit.empty())
     return outcome;
 
-  if (!otherTargets.empty() && input.options->device)
+  std::vector<std::string> wanted;
+  for (const Target& device : input.options->devices)
+    wanted.push_back(device.id());
+  if (!otherTargets.empty())
     (input.isNamed ? result.failures : result.skipped)
         .push_back({input.path, "",
-                    formatted("no code for {}; it has {}", input.options->device->id(),
+                    formatted("no code for {}; it has {}", fmt::join(wanted, " or "),
                               fmt::join(otherTargets, ", "))});
   else if (input.isNamed)
     result.failures.push_back(

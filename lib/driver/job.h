@@ -14,7 +14,12 @@ namespace gcnregs::driver {
 
 /// What the tool wants of a job besides its `Result`.
 struct Wishes {
+  enum class Fixes : std::uint8_t { None, Safe, All };
+
   bool annotations = false;
+  bool dependencies = false;
+  bool targetsOnly = false; ///< Code objects are listed as offers, and not read.
+  Fixes fixes = Fixes::None;
 };
 
 /// A file to read, and the options that hold for it.
@@ -33,13 +38,41 @@ struct Part {
   std::string member;
 };
 
+/// A budget or a suppression. It is unused only if no input of the whole run has a use for it.
+struct Clause {
+  Finding ifUnused;
+  bool isUsed = false;
+};
+
+/// A code object in a file.
+struct Offer {
+  std::string member;
+  std::string target;
+  unsigned genericVersion = kGenericVersion;
+};
+
+/// A source with its fixes made. The findings beside it are those that remain.
+struct Rewrite {
+  std::string file;
+  std::string before;
+  std::string after;
+  unsigned fixed = 0;
+};
+
 /// What reading an input gave.
 struct Outcome {
   Result result;
   std::optional<Syntax> syntax; ///< If the input is a source.
   std::vector<Annotation> annotations;
+  std::vector<Clause> clauses;
+  std::vector<Offer> offers;
+  std::vector<Rewrite> rewrites;
+  std::vector<std::string> dependencies;
+  std::vector<Verdict> unfit; ///< The devices that lack a required feature.
 
   void append(Outcome other);
+  /// Turns the clauses that nothing used into findings.
+  void settleClauses();
 };
 
 /// What reading a file, or one part of it, gave.

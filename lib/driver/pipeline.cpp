@@ -1,10 +1,12 @@
 #include "driver/pipeline.h"
 
 #include "driver/examine.h"
-#include "input/assembly/source.h"
+#include "driver/source_job.h"
+#include "driver/verdicts.h"
 #include "input/binary.h"
 #include "input/bytes.h"
 #include "input/container/container.h"
+#include "input/elf/target.h"
 #include "input/format.h"
 #include "input/target_choice.h"
 #include "support/format.h"
@@ -101,7 +103,7 @@ private:
     if (isCostly && defer(bytes))
       return;
     switch (format) {
-    case Assembly: return readSource(bytes);
+    case Assembly: return add(checkSource(input, input::asText(bytes), selection, decoders));
     case CodeObject:
     case Catalyst:
     case Amdcl2: return readBinary(format, bytes);
@@ -121,25 +123,22 @@ private:
     }
   }
 
-  void readSource(Bytes text) {
-    input::SourceResult source = input::readSource(text, input.path, options);
-    job.outcome.syntax = Syntax::Llvm;
-    if (source.module)
-      return add(examine(*source.module, selection, input.wishes, decoders));
-    if (!selection.includesRule(rules::kAssemblerRule))
-      throw Error("it does not assemble: " + source.errors.front().message);
-    Outcome outcome;
-    outcome.result.findings = std::move(source.errors);
-    for (Finding& finding : outcome.result.findings)
-      finding.rule = rules::kAssemblerRule;
-    add(std::move(outcome));
-  }
-
   void readBinary(input::Format format, Bytes bytes) {
     const input::TargetChoice choice =
         input::chooseTarget(input::targetsOf(format, bytes), options);
     if (!choice.isWanted)
       return job.otherTargets.push_back(choice.target.id());
+    if (const std::optional<std::string> lack = lackOf(choice.target, options.requiredFeatures)) {
+      job.outcome.unfit.push_back({input.path, choice.target.id(), Status::Skip, *lack});
+      return job.outcome.result.skipped.push_back({input.path, path, *lack});
+    }
+    if (input.wishes.targetsOnly) {
+      ++job.outcome.result.codeObjects;
+      const bool isGeneric =
+          format == input::Format::CodeObject && choice.target.processor->isGeneric();
+      return job.outcome.offers.push_back(
+          {path, choice.target.id(), isGeneric ? input::genericVersionOf(bytes) : 0});
+    }
     const auto module = input::readBinary(format, bytes, choice.target, options.waveSize);
     if (!choice.assumption.empty())
       module->assumptions.push_back(choice.assumption);
@@ -162,7 +161,6 @@ private:
       for (Note& note : finding.notes)
         name(note.location);
     }
-    result.codeObjects = 1;
     for (Annotation& annotation : outcome.annotations)
       name(annotation.kernel);
     job.outcome.append(std::move(outcome));
@@ -192,7 +190,10 @@ Result Pipeline::runAll(const Input& input) {
   jobs.push_back(run(input, std::nullopt));
   for (const Part& part : std::exchange(jobs.front().parts, {}))
     jobs.push_back(run(input, part));
-  return outcomeOfInput(input, std::move(jobs)).result;
+  Outcome outcome = outcomeOfInput(input, std::move(jobs));
+  judgeByDevice(input, outcome);
+  outcome.settleClauses();
+  return std::move(outcome.result);
 }
 
 } // namespace gcnregs::driver

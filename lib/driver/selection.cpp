@@ -1,32 +1,55 @@
 #include "driver/selection.h"
 
-#include "gcnregs/error.h"
-#include "support/text.h"
+#include "support/format.h"
 
 #include <algorithm>
 
 namespace gcnregs::driver {
 
-Selection::Selection(const Options& options) : measuresLiveness(options.measureLiveness) {
-  for (const auto* names : {&options.enabledRules, &options.disabledRules})
-    for (const std::string& name : *names)
-      rules::ruleNamed(name);
-  for (const rules::Rule& rule : rules::allRules())
-    if ((rule.onByDefault || std::ranges::count(options.enabledRules, rule.name) != 0) &&
-        std::ranges::count(options.disabledRules, rule.name) == 0)
+Selection::Selection(const Options& options) : options(options), kernels(options.kernelPattern) {
+  for (const auto& [name, level] : options.levels)
+    rules::ruleNamed(name);
+  for (rules::Rule rule : rules::allRules()) {
+    const auto given = options.levels.find(std::string(rule.name));
+    const Level byDefault = rule.onByDefault ? Level::On : Level::Off;
+    const Level level = given == options.levels.end() ? byDefault : given->second;
+    if (level == Level::Warning || level == Level::Error)
+      rule.severity = level == Level::Error ? Severity::Error : Severity::Warning;
+    if (level != Level::Off)
       rules.push_back(rule);
-  if (options.kernelPattern.empty())
-    return;
-  if (std::string reason; !kernelPattern.emplace(options.kernelPattern).isValid(reason))
-    throw Error("the kernel pattern '" + options.kernelPattern + "' is malformed: " + reason);
+  }
+  for (const Budget& budget : options.budgets)
+    budgeted.emplace_back(budget.kernelPattern);
+  for (const Ignore& ignore : options.ignores)
+    ignored.emplace_back(ignore.kernelPattern);
 }
 
-bool Selection::includesKernel(std::string_view symbol) const {
-  return !kernelPattern || kernelPattern->match(symbol) || kernelPattern->match(demangled(symbol));
+const rules::Rule* Selection::rule(std::string_view name) const {
+  const auto found = std::ranges::find(rules, name, &rules::Rule::name);
+  return found == rules.end() ? nullptr : &*found;
 }
 
-bool Selection::includesRule(std::string_view name) const {
-  return std::ranges::count(rules, name, &rules::Rule::name) != 0;
+bool Selection::matches(size_t budget, const Kernel& kernel) const {
+  const std::vector<Target>& targets = options.budgets[budget].targets;
+  return (targets.empty() ||
+          std::ranges::any_of(
+              targets, [&](const Target& target) { return runsOn(kernel.target, target); })) &&
+         budgeted[budget].matches(kernel.name);
+}
+
+std::vector<const Budget*> Selection::budgetsOf(const Kernel& kernel) const {
+  std::vector<const Budget*> budgets;
+  for (size_t index = 0; index < budgeted.size(); ++index)
+    if (matches(index, kernel))
+      budgets.push_back(&options.budgets[index]);
+  return budgets;
+}
+
+std::optional<std::string> lackOf(const Target& target, std::span<const Feature* const> features) {
+  for (const Feature* feature : features)
+    if (!feature->isIn(*target.processor))
+      return formatted("{} lacks the required feature {}", target.processor->name, feature->name);
+  return std::nullopt;
 }
 
 } // namespace gcnregs::driver

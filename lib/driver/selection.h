@@ -1,28 +1,34 @@
 #pragma once
 
-#include "gcnregs/check.h"
+#include "gcnregs/options.h"
+#include "model/kernel.h"
 #include "rules/registry.h"
-
-#include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Regex.h>
+#include "support/pattern.h"
 
 namespace gcnregs::driver {
 
-/// The kernels and rules that the options pick.
+/// The options, made ready to ask.
 class Selection {
 public:
   /// Throws `Error` for an unknown rule or a malformed pattern.
   explicit Selection(const Options& options);
 
-  /// The pattern may match the symbol or its demangled form.
-  [[nodiscard]] bool includesKernel(std::string_view symbol) const;
-  [[nodiscard]] bool includesRule(std::string_view name) const;
+  /// The rule with the severity that the user gave it, or null if it is off.
+  [[nodiscard]] const rules::Rule* rule(std::string_view name) const;
 
+  [[nodiscard]] bool matches(size_t budget, const Kernel& kernel) const;
+  [[nodiscard]] std::vector<const Budget*> budgetsOf(const Kernel& kernel) const;
+
+  const Options& options;
   std::vector<rules::Rule> rules;
-  bool measuresLiveness;
+  KernelPattern kernels;
+  std::vector<KernelPattern> ignored; ///< For each of `Options::ignores`.
 
 private:
-  std::optional<llvm::Regex> kernelPattern;
+  std::vector<KernelPattern> budgeted;
 };
+
+/// Why a target is skipped, if it lacks one of the features.
+std::optional<std::string> lackOf(const Target& target, std::span<const Feature* const> features);
 
 } // namespace gcnregs::driver

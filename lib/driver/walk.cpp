@@ -10,13 +10,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void walk(const fs::path& folder, std::vector<std::string>& files,
-          std::vector<Unchecked>& failures) {
+void walk(const fs::path& folder, llvm::function_ref<bool(const std::string&)> isExcluded,
+          std::vector<std::string>& files, std::vector<Unchecked>& failures) {
   std::error_code error;
   std::vector<fs::directory_entry> entries;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error))
-    if (!entry->path().filename().native().starts_with('.'))
+    if (!entry->path().filename().native().starts_with('.') && !isExcluded(entry->path()))
       entries.push_back(*entry);
   if (error)
     failures.push_back({folder, "", "cannot be read: " + error.message()});
@@ -25,15 +25,17 @@ void walk(const fs::path& folder, std::vector<std::string>& files,
     if (entry.is_regular_file(error))
       files.push_back(llvm::sys::path::remove_leading_dotslash(entry.path().native()).str());
     else if (entry.is_directory(error) && !entry.is_symlink(error))
-      walk(entry.path(), files, failures);
+      walk(entry.path(), isExcluded, files, failures);
   }
 }
 
 } // namespace
 
-std::vector<std::string> filesBelow(const std::string& folder, std::vector<Unchecked>& failures) {
+std::vector<std::string> filesBelow(const std::string& folder,
+                                    llvm::function_ref<bool(const std::string&)> isExcluded,
+                                    std::vector<Unchecked>& failures) {
   std::vector<std::string> files;
-  walk(folder, files, failures);
+  walk(folder, isExcluded, files, failures);
   return files;
 }
 

@@ -2,6 +2,8 @@
 
 #include "gcnregs/model/report.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <string>
 #include <vector>
 
@@ -9,6 +11,8 @@ namespace gcnregs::driver {
 
 /// The regular files in a folder and below it, in order of their names. Hidden entries and links
 /// to folders are left out. A folder that cannot be listed is added to `failures`.
-std::vector<std::string> filesBelow(const std::string& folder, std::vector<Unchecked>& failures);
+std::vector<std::string> filesBelow(const std::string& folder,
+                                    llvm::function_ref<bool(const std::string&)> isExcluded,
+                                    std::vector<Unchecked>& failures);
 
 } // namespace gcnregs::driver

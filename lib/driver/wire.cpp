@@ -22,7 +22,9 @@ namespace {
 
 GCNREGS_FIELDS(Location, file, member, line, column, symbol, offset, text)
 GCNREGS_FIELDS(Note, message, location)
-GCNREGS_FIELDS(Finding, rule, severity, message, kernel, target, location, notes)
+GCNREGS_FIELDS(Edit, location, size, replacement)
+GCNREGS_FIELDS(Fix, isSafe, edits)
+GCNREGS_FIELDS(Finding, rule, severity, message, kernel, target, location, notes, fix, targets)
 GCNREGS_FIELDS(Referenced, vgprs, agprs, sgprs, vcc, exact)
 GCNREGS_FIELDS(Live, vgprs, agprs, sgprs)
 GCNREGS_FIELDS(RegisterCounts, vgprs, sgprs)
@@ -33,7 +35,9 @@ GCNREGS_FIELDS(KernelReport, file, member, name, target, waveSize, instructions,
                referenced, live, declared, declaredIsExact, allocated, accumOffset, ldsBytes,
                scratchBytes, occupancy, nextWave, spills)
 GCNREGS_FIELDS(Unchecked, file, member, reason)
-GCNREGS_FIELDS(Result, files, codeObjects, kernels, findings, failures, skipped, assumed)
+GCNREGS_FIELDS(Verdict, file, device, status, reason)
+GCNREGS_FIELDS(Result, files, codeObjects, kernels, findings, failures, skipped, assumed, verdicts,
+               ignored)
 GCNREGS_FIELDS(Part, offset, size, member)
 GCNREGS_FIELDS(Track::Run, firstRow, touch)
 GCNREGS_FIELDS(Track, name, runs)
@@ -43,7 +47,10 @@ GCNREGS_FIELDS(LaunchRegisters, registers, meaning)
 GCNREGS_FIELDS(OccupancyStep, wavesPerSimd, vgprs)
 GCNREGS_FIELDS(Annotation, kernel, rows, tracks, peakRow, atPeak, unreferenced, atLaunch, steps,
                sharesVectorFile)
-GCNREGS_FIELDS(Outcome, result, syntax, annotations)
+GCNREGS_FIELDS(Clause, ifUnused, isUsed)
+GCNREGS_FIELDS(Offer, member, target, genericVersion)
+GCNREGS_FIELDS(Rewrite, file, before, after, fixed)
+GCNREGS_FIELDS(Outcome, result, syntax, annotations, clauses, offers, rewrites, dependencies, unfit)
 GCNREGS_FIELDS(JobResult, outcome, parts, otherTargets)
 GCNREGS_FIELDS(Request, input, part)
 

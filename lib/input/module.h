@@ -1,8 +1,11 @@
 #pragma once
 
 #include "gcnregs/model/finding.h"
+#include "gcnregs/options.h"
 #include "isa/decoder.h"
 #include "model/kernel.h"
+
+#include <llvm/ADT/StringRef.h>
 
 #include <span>
 #include <string>
@@ -19,6 +22,13 @@ struct Query {
 struct Place {
   Location location;
   std::vector<Note> context; ///< The macro calls and includes that lead there, innermost first.
+  bool isSetting = false;    ///< The asked-for field is written right there, and not left out.
+};
+
+/// A file that the reader opened.
+struct SourceText {
+  std::string name;
+  llvm::StringRef text;
 };
 
 /// The kernels of one code object, from whichever format, and the way back to the input.
@@ -40,6 +50,8 @@ public:
     return std::vector<Location>(offsets.size());
   }
 
+  std::optional<Syntax> syntax;  ///< If it is a source.
+  std::vector<SourceText> texts; ///< Of a source: itself, and then all that it includes.
   Code code;
   std::vector<Kernel> kernels;
   std::vector<std::string> problems; ///< Parts that could not be read; the rest is sound.

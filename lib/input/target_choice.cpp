@@ -5,14 +5,28 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace gcnregs::input {
 
+std::optional<Target> Aim::combinedWith(const std::optional<Target>& stated) const {
+  if (!device)
+    return stated ? stated : fallback;
+  Target target = *device;
+  if (stated && target.xnack == Setting::Any && target.processor->xnack == Support::Selectable)
+    target.xnack = stated->xnack;
+  if (stated && target.sramecc == Setting::Any && target.processor->sramecc == Support::Selectable)
+    target.sramecc = stated->sramecc;
+  return target;
+}
+
 TargetChoice chooseTarget(std::span<const Target> candidates, const Options& options) {
-  const std::optional<Target>& named = options.device ? options.device : options.fallbackDevice;
+  const std::vector<Target>& named =
+      options.devices.empty() ? options.fallbackDevices : options.devices;
   if (candidates.empty()) {
-    if (!named)
+    if (named.empty())
       throw Error("the file does not say which device it is for: pass --device NAME");
-    Target target = *named;
+    Target target = named.front();
     // The drivers that wrote such files never turned XNACK on.
     if (target.processor->xnack == Support::Selectable && target.xnack == Setting::Any)
       target.xnack = Setting::Off;
@@ -20,11 +34,11 @@ TargetChoice chooseTarget(std::span<const Target> candidates, const Options& opt
   }
 
   for (const Target& candidate : candidates)
-    if (named && runsOn(candidate, *named))
+    if (std::ranges::any_of(named, [&](const Target& device) { return runsOn(candidate, device); }))
       return {candidate};
   const Target& first = candidates.front();
-  if (options.device || candidates.size() == 1)
-    return {first, !options.device};
+  if (!options.devices.empty() || candidates.size() == 1)
+    return {first, options.devices.empty()};
 
   std::vector<std::string_view> names;
   for (const Target& candidate : candidates)

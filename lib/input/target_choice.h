@@ -6,6 +6,16 @@
 
 namespace gcnregs::input {
 
+/// The devices that the user gave for one reading of a source.
+struct Aim {
+  std::optional<Target> device;   ///< It goes before what the source says.
+  std::optional<Target> fallback; ///< It goes after.
+  unsigned waveSize = 0;
+
+  /// The features that `device` leaves open are the source's.
+  [[nodiscard]] std::optional<Target> combinedWith(const std::optional<Target>& stated) const;
+};
+
 struct TargetChoice {
   Target target;
   bool isWanted = true;        ///< False if `--device` leaves the code out.

@@ -52,6 +52,7 @@ struct Declared {
   std::int64_t vgprs = 0;
   std::int64_t sgprs = 0; ///< Numbered SGPRs only.
   ExtraRegisters reserved;
+  unsigned includedSgprs = 0; ///< The extras that the source's own number holds besides `sgprs`.
 };
 
 /// What the runtime is told about a kernel. Any key may be missing.

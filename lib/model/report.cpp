@@ -13,6 +13,8 @@ void Result::append(Result other) {
   std::ranges::move(other.failures, std::back_inserter(failures));
   std::ranges::move(other.skipped, std::back_inserter(skipped));
   std::ranges::move(other.assumed, std::back_inserter(assumed));
+  std::ranges::move(other.verdicts, std::back_inserter(verdicts));
+  ignored += other.ignored;
 }
 
 unsigned Result::count(Severity severity) const {

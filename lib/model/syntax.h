@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstdint>
+#include "gcnregs/options.h"
+
 #include <string_view>
 
 namespace gcnregs {
-
-/// The dialect of a source.
-enum class Syntax : std::uint8_t { Llvm, Clrx };
 
 /// What it takes to put a comment into a source.
 struct CommentStyle {

@@ -21,18 +21,6 @@ std::string listOf(const RegisterCounts& counts) {
   return counted(counts.vgprs, "VGPR") + ", " + counted(counts.sgprs, "SGPR");
 }
 
-std::string occupancyOf(const KernelReport& kernel) {
-  static constexpr std::array kLimiters{"", "VGPRs", "SGPRs", "LDS", "the workgroup size"};
-  const auto [waves, limiter] = *kernel.occupancy;
-  std::string text = counted(waves, "wave") + " per SIMD, ";
-  text += limiter == Limiter::None
-              ? "the most that the device runs"
-              : formatted("limited by {}", kLimiters.at(static_cast<size_t>(limiter)));
-  if (const std::optional<NextWave>& next = kernel.nextWave)
-    text += formatted("; shed {} for {}", describeAmounts(next->shed), next->wavesPerSimd);
-  return text;
-}
-
 bool startsFile(const std::vector<Track>& tracks, size_t index) {
   return index == 0 || tracks[index].name.front() != tracks[index - 1].name.front();
 }
@@ -55,7 +43,7 @@ std::vector<std::string> headerOf(const Annotation& annotation, const RowNamer& 
                         listOf(annotation, {referenced.vgprs, referenced.agprs, referenced.sgprs}));
   add("live", listOf(annotation, kernel.live.value_or(Live())));
   if (kernel.occupancy)
-    add("occupancy", occupancyOf(kernel));
+    add("occupancy", describeOccupancy(*kernel.occupancy, kernel.nextWave));
   std::string_view label = "at launch";
   for (const auto& [registers, meaning] : annotation.atLaunch)
     add(std::exchange(label, ""), formatted("{:<11}{}", registers + " ", meaning));

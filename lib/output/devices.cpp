@@ -1,6 +1,7 @@
 #include "output/devices.h"
 
 #include "device/support.h"
+#include "gcnregs/device/feature.h"
 #include "support/format.h"
 
 namespace gcnregs::output {
@@ -14,6 +15,10 @@ Record hardwareOf(const Processor& processor) {
   std::vector<unsigned> waveSizes{32, 64};
   std::erase_if(waveSizes, [&](unsigned size) { return !processor.supportsWaveSize(size); });
   const std::vector<std::string_view> aliases = split(processor.aliases, ',');
+  std::vector<std::string> has;
+  for (const Feature& feature : features())
+    if (feature.isIn(processor))
+      has.emplace_back(feature.name);
   return {
       {"name", std::string(processor.name)},
       {"family", std::string(nameOf(processor.family()))},
@@ -49,6 +54,8 @@ Record hardwareOf(const Processor& processor) {
       {"lds_encoding_granule", processor.ldsEncodingGranule},
       {"workgroup_id_in_ttmp", processor.workgroupIdInTtmp},
       {"user_sgpr_init16_bug", processor.userSgprInit16Bug},
+      {"features", has},
+      {"quirks", quirksOf(processor)},
       {"llvm_version", processor.encodedAs.empty() ? 22U : 19U},
   };
 }
@@ -60,12 +67,15 @@ Record joined(Record first, const Record& second) {
 
 } // namespace
 
-Record recordOf(const Device& device) {
+Record recordOf(const Device& device, double gpuCount) {
+  const Product* product = device.product;
   return joined({{"processor", std::string(device.target.processor->name)},
                  {"device", std::string(device.name)},
                  {"architecture", std::string(nameOf(device.architecture()))},
                  {"target", device.target.id()},
-                 {"gpu_count", 1U}},
+                 {"product", product != nullptr ? unlessEmpty(product->name) : Value()},
+                 {"gpu_model", product != nullptr ? unlessEmpty(product->gpuModel) : Value()},
+                 {"gpu_count", gpuCount < 1 ? Value(gpuCount) : static_cast<unsigned>(gpuCount)}},
                 hardwareOf(*device.target.processor));
 }
 
@@ -84,6 +94,8 @@ Record recordOf(Architecture architecture) {
                  {"device", {}},
                  {"architecture", std::string(nameOf(architecture))},
                  {"target", {}},
+                 {"product", {}},
+                 {"gpu_model", {}},
                  {"gpu_count", {}},
                  {"members", names}},
                 shared);

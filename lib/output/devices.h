@@ -5,7 +5,7 @@
 
 namespace gcnregs::output {
 
-Record recordOf(const Device& device);
+Record recordOf(const Device& device, double gpuCount = 1);
 
 /// The same keys as for a device, with the values that all of its processors share.
 Record recordOf(Architecture architecture);

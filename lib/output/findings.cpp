@@ -64,6 +64,11 @@ void writeFinding(llvm::raw_ostream& out, const Finding& finding) {
   writeStyled(out, Style::Strong, printable(finding.message));
   out << " [" << finding.rule << "]\n";
   writeExcerpt(out, finding.location);
+  if (!finding.targets.empty()) {
+    writeStyled(out, Style::Strong, printable(headingOf(finding.location)));
+    writeStyled(out, Style::Note, "note: ");
+    out << "on " << llvm::join(finding.targets, ", ") << '\n';
+  }
   const Location* shown = &finding.location;
   for (const Note& note : finding.notes) {
     writeStyled(out, Style::Strong, printable(headingOf(note.location)));
@@ -72,6 +77,27 @@ void writeFinding(llvm::raw_ostream& out, const Finding& finding) {
     if (!isSamePlace(*std::exchange(shown, &note.location), note.location))
       writeExcerpt(out, note.location);
   }
+}
+
+void writeGithubAnnotation(llvm::raw_ostream& out, const Finding& finding) {
+  // GitHub's "Workflow commands for GitHub Actions". A property may hold no colon or comma either.
+  auto escaped = [](llvm::StringRef text, llvm::StringRef special) {
+    std::string safe;
+    for (const char c : printable(text))
+      safe += special.contains(c) ? formatted("%{:02X}", static_cast<int>(c)) : std::string(1, c);
+    return safe;
+  };
+  const Location& location = finding.location;
+  out << "::" << nameOf(finding.severity) << " title=gcnregs (" << finding.rule
+      << "),file=" << escaped(location.file, "%:,");
+  if (location.line != 0)
+    out << ",line=" << location.line << ",col=" << location.column;
+  out << "::" << escaped(headingOf(location) + finding.message, "%");
+  if (!finding.targets.empty())
+    out << "%0Aon " << llvm::join(finding.targets, ", ");
+  for (const Note& note : finding.notes)
+    out << "%0A" << escaped(headingOf(note.location) + "note: " + note.message, "%");
+  out << '\n';
 }
 
 void writeSummary(llvm::raw_ostream& out, const Result& result) {
@@ -95,6 +121,8 @@ void writeSummary(llvm::raw_ostream& out, const Result& result) {
     out << " (" << counted(targets.size(), "target") << ")";
   else if (!targets.empty())
     out << formatted(" ({})", fmt::join(targets, ", "));
+  if (result.ignored != 0)
+    out << "; " << result.ignored << " ignored";
   if (!result.skipped.empty())
     out << "; " << result.skipped.size() << " skipped (--verbose says why)";
   if (!result.failures.empty())

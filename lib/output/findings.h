@@ -12,6 +12,9 @@ std::string pathOf(const std::string& file, const std::string& member);
 /// In the style of clang, with the line and a caret under it.
 void writeFinding(llvm::raw_ostream& out, const Finding& finding);
 
+/// As one line that GitHub Actions shows beside the code.
+void writeGithubAnnotation(llvm::raw_ostream& out, const Finding& finding);
+
 /// "1 error in 1 kernel (gfx906)".
 void writeSummary(llvm::raw_ostream& out, const Result& result);
 

@@ -2,6 +2,7 @@
 
 #include "output/json_writer.h"
 #include "output/targets.h"
+#include "output/verdicts.h"
 
 namespace gcnregs::output {
 namespace {
@@ -33,6 +34,17 @@ void writeFinding(JsonWriter& json, const Finding& finding) {
     json.text("message", note.message);
     writeLocation(json, note.location);
   });
+  json.attribute("targets", finding.targets.empty() && !finding.target.empty()
+                                ? std::vector{finding.target}
+                                : finding.targets);
+  json.objectOrNull("fix", finding.fix, [&](const Fix& fix) {
+    json.attribute("safe", fix.isSafe);
+    json.objects("edits", fix.edits, [&](const Edit& edit) {
+      writeLocation(json, edit.location);
+      json.attribute("length", edit.size);
+      json.text("replacement", edit.replacement);
+    });
+  });
 }
 
 void writeTarget(JsonWriter& json, const TargetSummary& summary) {
@@ -57,6 +69,12 @@ void writeOutcome(JsonWriter& json, const Result& result) {
   json.objects("failures", result.failures, unchecked);
   json.objects("skipped", result.skipped, unchecked);
   json.objects("assumed", result.assumed, unchecked);
+  json.objects("grid", result.verdicts, [&](const Verdict& verdict) {
+    json.text("file", verdict.file);
+    json.text("device", verdict.device);
+    json.text("status", nameOf(verdict.status));
+    json.textOrNull("reason", verdict.reason);
+  });
   json.attributeObject("summary", [&] {
     json.attribute("files", result.files);
     json.attribute("code_objects", result.codeObjects);
@@ -67,6 +85,7 @@ void writeOutcome(JsonWriter& json, const Result& result) {
     json.attribute("warnings", result.count(Severity::Warning));
     json.attribute("failures", result.failures.size());
     json.attribute("skipped", result.skipped.size());
+    json.attribute("ignored", result.ignored);
   });
 }
 

@@ -86,6 +86,18 @@ std::string describeAmounts(const Amounts& amounts) {
   return formatted("{}", fmt::join(parts, " and "));
 }
 
+std::string describeOccupancy(const Occupancy& occupancy, const std::optional<NextWave>& next) {
+  static constexpr std::array kLimiters{"", "VGPRs", "SGPRs", "LDS", "the workgroup size"};
+  const auto [waves, limiter] = occupancy;
+  std::string text = counted(waves, "wave") + " per SIMD, ";
+  text += limiter == Limiter::None
+              ? "the most that the device runs"
+              : formatted("limited by {}", kLimiters.at(static_cast<size_t>(limiter)));
+  if (next)
+    text += formatted("; shed {} for {}", describeAmounts(next->shed), next->wavesPerSimd);
+  return text;
+}
+
 Table kernelTable(std::span<const KernelReport> kernels) {
   const bool hasManyFiles = std::ranges::any_of(
       kernels, [&](const KernelReport& kernel) { return kernel.file != kernels.front().file; });
@@ -125,6 +137,10 @@ Table flatKernelTable(std::span<const KernelReport> kernels) {
     table.rows.push_back(std::move(row));
   }
   return table;
+}
+
+std::optional<unsigned> figureOf(const KernelReport& kernel, std::string_view column) {
+  return std::ranges::find(kFigures, column, &FigureColumn::title)->get(kernel);
 }
 
 std::vector<std::string> sortKeys() {

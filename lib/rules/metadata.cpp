@@ -44,10 +44,12 @@ Drafts staleCount(const Subject& subject) {
                      unsigned needed, const std::string& what, Field descriptorField,
                      const std::string& inDescriptor) {
     if (stated && *stated < needed)
-      drafts.push_back({field,
-                        formatted("references {}, but its metadata says {}: {}; write {}", what,
-                                  key, *stated, needed),
-                        {{descriptorField, inDescriptor}}});
+      drafts.push_back(
+          {field,
+           formatted("references {}, but its metadata says {}: {}; write {}", what, key, *stated,
+                     needed),
+           {{descriptorField, inDescriptor}},
+           field == Field::MetadataSgprs ? Repair::RaiseScalars : Repair::RaiseVectors});
   };
 
   const unsigned total = analysis::vectorTotal(kernel, *kernel.descriptor, used);

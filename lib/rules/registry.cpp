@@ -12,32 +12,45 @@ constexpr std::string_view kManual =
 #include "rules_manual.inc"
     ;
 
+template <Drafts (*Check)(const Subject&), Repair How>
+Drafts repairable(const Subject& subject) {
+  Drafts drafts = Check(subject);
+  for (Draft& draft : drafts)
+    draft.repair = How;
+  return drafts;
+}
+
 Drafts undeclaredRegister(const Subject& subject) {
-  Drafts drafts = undeclaredVectorRegisters(subject);
-  std::ranges::move(undeclaredScalarRegisters(subject), std::back_inserter(drafts));
+  Drafts drafts = repairable<undeclaredVectorRegisters, Repair::RaiseVectors>(subject);
+  std::ranges::move(repairable<undeclaredScalarRegisters, Repair::RaiseScalars>(subject),
+                    std::back_inserter(drafts));
   return drafts;
 }
 
 constexpr auto kRules = std::to_array<Rule>({
     {kAssemblerRule, Severity::Error},
-    {"vgpr-overflow", Severity::Error, vgprOverflow},
-    {"agpr-overflow", Severity::Error, agprOverflow},
-    {"agpr-overlap", Severity::Error, agprOverlap},
-    {"sgpr-overflow", Severity::Error, sgprOverflow},
+    {"vgpr-overflow", Severity::Error, repairable<vgprOverflow, Repair::RaiseVectors>},
+    {"agpr-overflow", Severity::Error, repairable<agprOverflow, Repair::RaiseVectors>},
+    {"agpr-overlap", Severity::Error, repairable<agprOverlap, Repair::RaiseVectors>},
+    {"sgpr-overflow", Severity::Error, repairable<sgprOverflow, Repair::RaiseScalars>},
     {"device-limit", Severity::Error, deviceLimit},
     {"launch-limit", Severity::Error, launchLimit},
     {"scratch-disabled", Severity::Error, scratchDisabled},
+    {"budget", Severity::Error, overBudget},
     {"undeclared-register", Severity::Warning, undeclaredRegister},
     {"oversized-workgroup", Severity::Warning, oversizedWorkgroup},
     {"metadata-mismatch", Severity::Warning, metadataMismatch},
     {"stale-count", Severity::Warning, staleCount},
-    {"over-declared", Severity::Warning, overDeclared},
+    {"over-declared", Severity::Warning, repairable<overDeclared, Repair::Lower>},
     {"wave-size-mismatch", Severity::Warning, waveSizeMismatch},
     {"kernarg-overrun", Severity::Warning, kernargOverrun},
     {"missing-endpgm", Severity::Warning, missingEndpgm},
     {"uninitialized-read", Severity::Warning, uninitializedRead},
     {"maybe-uninitialized", Severity::Warning, maybeUninitialized, false},
     {kIncompleteAnalysisRule, Severity::Warning, incompleteAnalysis},
+    {kUnusedBudgetRule, Severity::Warning},
+    {kInvalidIgnoreRule, Severity::Warning},
+    {kUnusedIgnoreRule, Severity::Warning, nullptr, false},
 });
 
 } // namespace

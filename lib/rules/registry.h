@@ -14,12 +14,15 @@ struct Subject;
 struct Rule {
   std::string_view name;
   Severity severity = Severity::Error;
-  std::vector<Draft> (*check)(const Subject&) = nullptr; ///< Null if a reader raises it.
+  std::vector<Draft> (*check)(const Subject&) = nullptr; ///< Null if it is not about a kernel.
   bool onByDefault = true;
 };
 
 constexpr std::string_view kAssemblerRule = "assembler";
 constexpr std::string_view kIncompleteAnalysisRule = "incomplete-analysis";
+constexpr std::string_view kUnusedBudgetRule = "unused-budget";
+constexpr std::string_view kUnusedIgnoreRule = "unused-ignore";
+constexpr std::string_view kInvalidIgnoreRule = "invalid-ignore";
 
 /// In the order in which a kernel's findings are shown.
 std::span<const Rule> allRules();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "gcnregs/options.h"
 #include "model/kernel.h"
 
 #include <string>
@@ -13,11 +14,15 @@ struct Remark {
   std::string message;
 };
 
+/// The change to a kernel's counts that ends a finding.
+enum class Repair : std::uint8_t { None, RaiseVectors, RaiseScalars, Lower };
+
 /// A finding before it has been located. Its message continues "kernel 'name' ".
 struct Draft {
   Anchor anchor;
   std::string message;
   std::vector<Remark> notes = {};
+  Repair repair = Repair::None;
 };
 
 using Drafts = std::vector<Draft>;
@@ -26,6 +31,8 @@ using Drafts = std::vector<Draft>;
 struct Subject {
   const Kernel& kernel;
   const analysis::Analysis& analysis;
+  std::span<const Budget* const> budgets = {}; ///< Those that match the kernel.
+  std::uint64_t workgroupSize = 0;             ///< As in `Options`.
 };
 
 // vector_registers.cpp
@@ -46,6 +53,8 @@ Drafts launchLimit(const Subject& subject);
 Drafts oversizedWorkgroup(const Subject& subject);
 Drafts overDeclared(const Subject& subject);
 
+// budget.cpp
+Drafts overBudget(const Subject& subject);
 // metadata.cpp
 Drafts metadataMismatch(const Subject& subject);
 Drafts staleCount(const Subject& subject);

@@ -31,6 +31,23 @@ std::optional<Draft> doesNotFit(const Subject& subject, std::uint64_t size, Fiel
                   size, vgprsForWorkgroup(processor, resources))}}};
 }
 
+/// Why the launch that the user has in mind would fail.
+std::optional<Draft> refusesLaunch(const Subject& subject, std::uint64_t size) {
+  const Metadata& metadata = subject.kernel.metadata;
+  if (auto draft = doesNotFit(subject, size, Field::Descriptor, "is to run in"))
+    return draft;
+  if (const std::uint64_t required = metadata.requiredWorkgroupSize.value_or(size);
+      required != size)
+    return Draft{
+        Field::MetadataRequiredWorkgroupSize,
+        formatted("is to run in workgroups of {} work-items, but requires {}", size, required)};
+  if (const std::uint64_t most = metadata.maxWorkgroupSize.value_or(0); most != 0 && size > most)
+    return Draft{
+        Field::MetadataMaxWorkgroupSize,
+        formatted("is to run in workgroups of {} work-items, but allows at most {}", size, most)};
+  return std::nullopt;
+}
+
 /// The least that the kernel could ask for, as a descriptor would encode it.
 struct Need {
   unsigned vgprs = 0;
@@ -59,6 +76,9 @@ Need needOf(const Subject& subject, const Descriptor& descriptor) {
 
 Drafts launchLimit(const Subject& subject) {
   const Metadata& metadata = subject.kernel.metadata;
+  if (const auto draft =
+          subject.workgroupSize != 0 ? refusesLaunch(subject, subject.workgroupSize) : std::nullopt)
+    return {*draft};
   if (!metadata.requiredWorkgroupSize)
     return {};
   const std::uint64_t size = *metadata.requiredWorkgroupSize;
@@ -75,8 +95,8 @@ Drafts launchLimit(const Subject& subject) {
 
 Drafts oversizedWorkgroup(const Subject& subject) {
   const Metadata& metadata = subject.kernel.metadata;
-  // With a required size, no launch of the maximum size can happen.
-  if (!metadata.maxWorkgroupSize || metadata.requiredWorkgroupSize)
+  // Where the size of the launch is known, the maximum does not matter.
+  if (!metadata.maxWorkgroupSize || metadata.requiredWorkgroupSize || subject.workgroupSize != 0)
     return {};
   const auto draft =
       doesNotFit(subject, *metadata.maxWorkgroupSize, Field::MetadataMaxWorkgroupSize, "allows");

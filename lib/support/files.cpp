@@ -3,6 +3,7 @@
 #include "gcnregs/error.h"
 
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace gcnregs {
@@ -48,6 +49,13 @@ std::error_code replace(const std::string& path, llvm::StringRef contents) {
 }
 
 } // namespace
+
+std::string absolutePath(const std::string& path) {
+  llvm::SmallString<128> absolute(path);
+  std::ignore = fs::make_absolute(absolute);
+  llvm::sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
+  return std::string(absolute);
+}
 
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path) {
   auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);

@@ -7,6 +7,9 @@
 
 namespace gcnregs {
 
+/// Without "." and "..". Links are not followed.
+std::string absolutePath(const std::string& path);
+
 /// Throws an `Error` that names the file. "-" is standard input.
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path);
 

@@ -19,7 +19,7 @@ TEST_CASE("a file is checked in this process") {
 
 TEST_CASE("a buffer is checked for the device in the options") {
   Options options;
-  options.device = resolveDevice("gfx1100").target;
+  options.devices = {resolveDevice("gfx1100").target};
   options.definitions = {{"last", 17}};
   const Result result = Checker(options).checkBuffer("v_mov_b32 v[last], 0\ns_endpgm", "k.s");
   CHECK(result.kernels.at(0).target == "gfx1100");
@@ -29,7 +29,7 @@ TEST_CASE("a buffer is checked for the device in the options") {
 TEST_CASE("a bad input is a failure, and a bad option an exception") {
   CHECK(Checker().checkFile(TEST_DATA "/absent.s").failures.size() == 1);
   Options options;
-  options.disabledRules = {"no-such-rule"};
+  options.levels["no-such-rule"] = Level::Off;
   CHECK_THROWS_AS(Checker{options}, Error);
 }
 

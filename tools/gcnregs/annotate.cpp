@@ -2,7 +2,6 @@
 #include "gcnregs/error.h"
 #include "output/annotated_source.h"
 #include "output/annotations.h"
-#include "output/findings.h"
 #include "reading.h"
 #include "support/files.h"
 
@@ -39,9 +38,6 @@ public:
     reading.measureOnly();
     reading.wishes.annotations = true;
     const driver::Outcome outcome = reading.read(path, text);
-    for (const Finding& finding : outcome.result.findings)
-      output::writeFinding(llvm::errs(), finding);
-    llvm::errs().flush();
     const ExitCode code = exitCodeOf(outcome.result);
     if (!outcome.annotations.empty() && (code == ExitCode::Success || !isInPlace))
       write(text, outcome);

@@ -1,53 +1,178 @@
 #include "commands.h"
+#include "console.h"
+#include "gcnregs/error.h"
+#include "output/build_files.h"
 #include "output/findings.h"
 #include "output/json.h"
+#include "output/sarif.h"
+#include "output/verdicts.h"
+#include "project/baseline.h"
+#include "project/settings.h"
 #include "reading.h"
+#include "support/files.h"
+#include "support/text.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+#include <set>
 
 namespace gcnregs::tool {
 namespace {
 
-std::vector<std::string> splitAtCommas(const std::vector<std::string>& lists) {
-  std::vector<std::string> names;
-  for (const std::string& list : lists)
-    for (const llvm::StringRef name : llvm::split(list, ','))
-      names.push_back(name.trim().str());
-  return names;
-}
+using Fixes = driver::Wishes::Fixes;
 
 class Check : public Command {
 public:
   void declare(Arguments& arguments) override {
     arguments.list("PATH", "", paths, "Sources, binaries, folders, or - for standard input");
-    arguments.require("PATH");
     reading.declare(arguments);
-    arguments.choice("--format", format, {"text", "json"}, "The form of the output");
+    arguments.choice("--format", format, {"text", "json", "sarif", "github"},
+                     "The form of the output");
     arguments.flag("--werror", warningsFail, "Exit with 1 on warnings too");
     arguments.list("--enable", "RULE", enabled, "Turn a rule on");
     arguments.list("--disable", "RULE", disabled, "Turn a rule off");
+    arguments.list("--require", "FEATURE", required, "Skip the devices that lack this");
+    arguments.text("--workgroup-size", "X[,Y[,Z]]", workgroupSize, "Check a launch of this size");
+    for (const project::BudgetLimit& limit : project::kBudgetLimits)
+      arguments.number("--" + std::string(limit.key), budget.*limit.member,
+                       std::string(limit.help));
+    arguments.flag("--fix", fixes, "Raise the counts that are too low");
+    arguments.flag("--unsafe-fixes", fixesAll, "Also replace expressions, and lower counts");
+    arguments.flag("--diff", showsPatch, "Show the fixes as a patch, and change nothing");
+    arguments.text("--baseline", "FILE", baselinePath, "Report only the findings that it lacks");
+    arguments.optionalText("--write-baseline", "FILE", newBaseline,
+                           "Record all findings there, or in --baseline");
+    arguments.text("--depfile", "FILE", depfile,
+                   "List the files that were read, for Make or Ninja");
+    arguments.text("--depfile-target", "FILE", depfileTarget, "The target of that rule");
+    arguments.flag("--force-exclude", reading.excludesNamedFiles,
+                   "Apply the config's excludes to named files too");
     arguments.flag("-q,--quiet", quiet, "Leave out the summary line");
   }
 
   ExitCode run() override {
-    reading.options.measureLiveness = false;
-    reading.options.enabledRules = splitAtCommas(enabled);
-    reading.options.disabledRules = splitAtCommas(disabled);
-    const Result result = reading.read(paths).result;
-    print(result);
-    if (!result.failures.empty())
-      return ExitCode::NotChecked;
-    const bool fails = warningsFail ? !result.findings.empty() : result.count(Severity::Error) != 0;
-    return fails ? ExitCode::Findings : ExitCode::Success;
+    std::optional<project::Baseline> baseline = openBaseline();
+    prepare();
+    if (baseline)
+      reading.filter = [&](Result& result) {
+        if (newBaseline)
+          llvm::for_each(result.findings, [&](const Finding& finding) { baseline->add(finding); });
+        else
+          baseline->filter(result);
+      };
+    driver::Outcome outcome = reading.read(paths);
+    Result& result = outcome.result;
+    if (newBaseline)
+      return writeBaseline(*baseline, result);
+    if (!depfile.empty())
+      writeDepfile(outcome.dependencies);
+    applyRewrites(outcome);
+    if (!showsPatch)
+      print(result);
+    const bool fails =
+        (warningsFail && !result.findings.empty()) || (showsPatch && !outcome.rewrites.empty());
+    return std::max(exitCodeOf(result), fails ? ExitCode::Findings : ExitCode::Success);
   }
 
 private:
+  void prepare() {
+    if (paths.empty())
+      throw Error("PATH is required; see 'gcnregs check --help'");
+    if (fixes && !showsPatch && llvm::is_contained(paths, "-"))
+      throw Error("--fix cannot rewrite standard input; --diff shows the patch");
+    if (newBaseline && (fixes || showsPatch))
+      throw Error("--write-baseline goes with neither --fix nor --diff");
+    Options& flags = reading.flags;
+    flags.measureLiveness = false;
+    for (const std::string& rule : splitAtCommas(enabled))
+      flags.levels[rule] = Level::On;
+    for (const std::string& rule : splitAtCommas(disabled))
+      flags.levels[rule] = Level::Off;
+    for (const std::string& feature : splitAtCommas(required))
+      flags.requiredFeatures.push_back(&resolveFeature(feature));
+    if (!workgroupSize.empty())
+      flags.workgroupSize = project::parseWorkgroupSize(workgroupSize);
+    if (llvm::any_of(project::kBudgetLimits,
+                     [&](const auto& limit) { return (budget.*limit.member).has_value(); }))
+      flags.budgets.push_back(budget);
+    reading.expandsGeneric = true;
+    reading.wishes.dependencies = !depfile.empty();
+    if (fixes || showsPatch)
+      reading.wishes.fixes = fixesAll ? Fixes::All : Fixes::Safe;
+  }
+
+  std::optional<project::Baseline> openBaseline() {
+    // After --baseline FILE, a word that follows --write-baseline is a path to check.
+    if (newBaseline && !newBaseline->empty() && *newBaseline != baselinePath) {
+      if (baselinePath.empty())
+        baselinePath = *newBaseline;
+      else
+        paths.insert(paths.begin(), *newBaseline);
+    }
+    if (newBaseline && baselinePath.empty())
+      throw Error("--write-baseline needs a file, after it or as --baseline FILE");
+    if (baselinePath.empty())
+      return std::nullopt;
+    if (!newBaseline)
+      return project::Baseline(baselinePath, readFile(baselinePath)->getBuffer());
+    // Only a baseline may be overwritten.
+    if (std::uint64_t size = 0; !llvm::sys::fs::file_size(baselinePath, size) && size != 0)
+      const project::Baseline old(baselinePath, readFile(baselinePath)->getBuffer());
+    return project::Baseline(baselinePath);
+  }
+
+  [[nodiscard]] ExitCode writeBaseline(const project::Baseline& baseline, Result& result) const {
+    writeFile(baselinePath, baseline.text());
+    result.ignored += std::erase_if(result.findings,
+                                    [](const Finding& finding) { return !finding.kernel.empty(); });
+    printNote("wrote " + baselinePath);
+    print(result);
+    return exitCodeOf(result);
+  }
+
+  void writeDepfile(const std::vector<std::string>& read) const {
+    std::set files(read.begin(), read.end());
+    files.erase("<stdin>");
+    if (!baselinePath.empty())
+      files.insert(baselinePath);
+    llvm::StringRef target = depfile;
+    target.consume_back(".d");
+    writeFile(depfile, output::depfileOf(depfileTarget.empty() ? target.str() : depfileTarget,
+                                         std::vector(files.begin(), files.end())));
+  }
+
+  void applyRewrites(driver::Outcome& outcome) const {
+    for (const auto& [file, before, after, fixed] : outcome.rewrites) {
+      if (showsPatch) {
+        output::writePatch(llvm::outs(), file, before, after);
+        continue;
+      }
+      try {
+        // A file may be reached twice, by name or through a link.
+        if (readFile(file)->getBuffer() != after)
+          rewriteFile(file, before, after);
+        printNote("fixed " + counted(fixed, "finding") + " in " + file);
+      } catch (const Error& error) {
+        printError(error.what());
+        outcome.result.failures.push_back({file, "", error.what()});
+      }
+    }
+  }
+
   void print(const Result& result) const {
     if (format == "json")
       return output::writeFindingsJson(llvm::outs(), result);
+    if (format == "sarif")
+      return output::writeSarif(llvm::outs(), result, GCNREGS_VERSION);
     for (const Finding& finding : result.findings)
-      output::writeFinding(llvm::outs(), finding);
-    if (!quiet && (!result.kernels.empty() || !result.findings.empty()))
+      (format == "github" ? output::writeGithubAnnotation : output::writeFinding)(llvm::outs(),
+                                                                                  finding);
+    if (quiet || format == "github")
+      return;
+    if (!result.verdicts.empty())
+      output::writeGrid(llvm::outs(), result.verdicts);
+    if (!result.kernels.empty() || !result.findings.empty())
       output::writeSummary(llvm::outs(), result);
   }
 
@@ -57,6 +182,16 @@ private:
   bool warningsFail = false;
   std::vector<std::string> enabled;
   std::vector<std::string> disabled;
+  std::vector<std::string> required;
+  std::string workgroupSize;
+  Budget budget;
+  bool fixes = false;
+  bool fixesAll = false;
+  bool showsPatch = false;
+  std::string baselinePath;
+  std::optional<std::string> newBaseline;
+  std::string depfile;
+  std::string depfileTarget;
   bool quiet = false;
 };
 

@@ -8,16 +8,28 @@
 namespace gcnregs::tool {
 
 void Arguments::flag(const std::string& names, bool& value, const std::string& help) {
+  parameters.push_back({names, "", help});
   app.add_flag(names, value, help);
 }
 
 void Arguments::text(const std::string& names, const std::string& label, std::string& value,
                      const std::string& help) {
+  parameters.push_back({names, label, help});
   app.add_option(names, value, help)->type_name(label);
+}
+
+void Arguments::optionalText(const std::string& names, const std::string& label,
+                             std::optional<std::string>& value, const std::string& help) {
+  parameters.push_back({names, "", help});
+  app.add_option_function<std::string>(
+         names, [&value](const std::string& given) { value = given; }, help)
+      ->type_name("[" + label + "]")
+      ->expected(0, 1);
 }
 
 void Arguments::list(const std::string& names, const std::string& label,
                      std::vector<std::string>& values, const std::string& help) {
+  parameters.push_back({names, label, help});
   // "-I a b" leaves b to the positional arguments, and "[x]" is a name rather than a list.
   const bool isPositional = !names.starts_with('-');
   app.add_option(names, values, help)->type_name(label)->allow_extra_args(isPositional);
@@ -25,6 +37,7 @@ void Arguments::list(const std::string& names, const std::string& label,
 
 void Arguments::number(const std::string& names, std::optional<unsigned>& value,
                        const std::string& help, unsigned least) {
+  parameters.push_back({names, "N", help});
   constexpr unsigned kMost = 1U << 30;
   app.add_option_function<unsigned>(
          names, [&value](unsigned given) { value = given; }, help)
@@ -34,6 +47,7 @@ void Arguments::number(const std::string& names, std::optional<unsigned>& value,
 
 void Arguments::choice(const std::string& names, std::string& value,
                        const std::vector<std::string>& choices, const std::string& help) {
+  parameters.push_back({names, CLI::detail::join(choices, "|"), help});
   value = choices.front();
   app.add_option(names, value, help)
       ->type_name(CLI::detail::join(choices, "|"))
@@ -41,6 +55,13 @@ void Arguments::choice(const std::string& names, std::string& value,
 }
 
 void Arguments::require(const std::string& name) { app.get_option(name)->required(); }
+
+std::vector<Parameter> parametersOf(const Subcommand& subcommand) {
+  CLI::App app;
+  Arguments arguments(app);
+  subcommand.create()->declare(arguments);
+  return arguments.parameters;
+}
 
 ExitCode dispatch(std::span<const Subcommand> subcommands, int argc, char** argv) {
   CLI::App app("Checks and annotates the registers of AMD GPU kernels.", "gcnregs");

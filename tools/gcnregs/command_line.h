@@ -17,6 +17,13 @@ namespace gcnregs::tool {
 
 enum class ExitCode : unsigned char { Success, Findings, NotChecked };
 
+/// An argument, as the man page and the shell completions describe it.
+struct Parameter {
+  std::string names;
+  std::string label; ///< Of its value; empty for a flag. Choices are joined by bars.
+  std::string help;
+};
+
 /// Declares a subcommand's arguments. `names` is "-d,--device", or "PATH" for a positional one.
 /// The variables must live until the subcommand has run.
 class Arguments {
@@ -26,6 +33,9 @@ public:
   void flag(const std::string& names, bool& value, const std::string& help);
   void text(const std::string& names, const std::string& label, std::string& value,
             const std::string& help);
+  /// A flag that may have a value.
+  void optionalText(const std::string& names, const std::string& label,
+                    std::optional<std::string>& value, const std::string& help);
   /// May be repeated.
   void list(const std::string& names, const std::string& label, std::vector<std::string>& values,
             const std::string& help);
@@ -35,6 +45,8 @@ public:
   void choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
   void require(const std::string& name);
+
+  std::vector<Parameter> parameters;
 
 private:
   CLI::App& app;
@@ -53,6 +65,8 @@ struct Subcommand {
   const char* summary;
   std::unique_ptr<Command> (*create)();
 };
+
+std::vector<Parameter> parametersOf(const Subcommand& subcommand);
 
 /// Parses the command line, and runs the subcommand that it names.
 ExitCode dispatch(std::span<const Subcommand> subcommands, int argc, char** argv);

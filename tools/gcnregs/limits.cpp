@@ -15,7 +15,7 @@ public:
   }
 
   ExitCode run() override {
-    const std::variant<Device, Architecture> subject = query.subject();
+    const Query::Subject subject = query.subject(query.names.front());
     if (const Device* device = std::get_if<Device>(&subject)) {
       // GFX901 and the like stand for XNACK being on, but their limits are CLRX's.
       extras.xnackMask |= device->target.xnack == Setting::On &&

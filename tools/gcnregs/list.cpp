@@ -1,53 +1,67 @@
 #include "commands.h"
+#include "gcnregs/device.h"
 #include "output/devices.h"
 #include "output/table.h"
+#include "project/device_names.h"
+#include "reading.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 
 namespace gcnregs::tool {
 namespace {
 
-std::vector<std::string> otherNamesOf(const Processor& processor) {
-  std::vector<std::string> names;
-  for (const std::string_view name : deviceNames())
-    if (name != processor.name && resolveDevice(name).target.processor == &processor)
-      names.push_back(llvm::StringRef(name).lower());
-  return names;
-}
-
 class List : public Command {
 public:
   void declare(Arguments& arguments) override {
-    arguments.text("REGEX", "", pattern, "Only devices with a name or a family that matches");
+    arguments.text("REGEX", "", pattern,
+                   "Only devices with a name, a product or a family that matches");
+    arguments.list("--family", "NAME", families, "Only those of this family or architecture");
+    arguments.list("--has", "FEATURE", required, "Only those with this feature");
+    arguments.flag("--names,--names-only", onlyNames,
+                   "Print only the processors, without generic targets");
     arguments.choice("--format", format, {"text", "json"}, "The form of the output");
   }
 
   ExitCode run() override {
-    const llvm::Regex regex(pattern.empty() ? "." : pattern, llvm::Regex::IgnoreCase);
-    if (std::string reason; !regex.isValid(reason))
-      throw Error("the pattern '" + pattern + "' is malformed: " + reason);
     output::Table table{{{"processor"}, {"family"}, {"other names"}}};
     std::vector<output::Record> records;
-    for (const Processor& processor : processors()) {
-      const std::vector<std::string> names = otherNamesOf(processor);
-      const std::string family(nameOf(processor.family()));
-      if (!regex.match(processor.name) && !regex.match(family) &&
-          llvm::none_of(names, [&](const std::string& name) { return regex.match(name); }))
-        continue;
-      table.rows.push_back({std::string(processor.name), family, llvm::join(names, ", ")});
-      records.push_back(output::recordOf(resolveDevice(processor.name)));
+    for (const Processor* processor : chosen()) {
+      if (onlyNames && !processor->isGeneric())
+        llvm::outs() << processor->name << '\n';
+      table.rows.push_back({std::string(processor->name), std::string(nameOf(processor->family())),
+                            llvm::join(project::otherNamesOf(*processor), ", ")});
+      records.push_back(output::recordOf(resolveDevice(processor->name)));
     }
-    if (format == "json")
+    if (!onlyNames && format == "json")
       output::writeJson(llvm::outs(), "devices", records);
-    else
+    else if (!onlyNames)
       output::writeAligned(llvm::outs(), table);
     return ExitCode::Success;
   }
 
 private:
+  [[nodiscard]] std::vector<const Processor*> chosen() const {
+    std::vector<const Processor*> found = project::processorsMatching(pattern);
+    for (const std::string& name : splitAtCommas(required))
+      std::erase_if(found, [&feature = resolveFeature(name)](const Processor* processor) {
+        return !feature.isIn(*processor);
+      });
+    std::vector<const Processor*> members;
+    for (const std::string& name : splitAtCommas(families)) {
+      if (!findArchitecture(name))
+        project::failUnknown(name, true);
+      llvm::append_range(members, processorsOf(resolveArchitecture(name)));
+    }
+    std::erase_if(found, [&](const Processor* processor) {
+      return !families.empty() && !llvm::is_contained(members, processor);
+    });
+    return found;
+  }
+
   std::string pattern;
+  std::vector<std::string> families;
+  std::vector<std::string> required;
+  bool onlyNames = false;
   std::string format;
 };
 

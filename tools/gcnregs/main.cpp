@@ -11,10 +11,14 @@ constexpr auto kSubcommands = std::to_array<Subcommand>({
     {"check", "Find faults in the register use of kernels", checkCommand},
     {"report", "Show each kernel's registers and occupancy", reportCommand},
     {"annotate", "Show the live registers beside the code", annotateCommand},
+    {"diff", "Show what got worse or better between two builds", diffCommand},
     {"info", "Describe a device or an architecture", infoCommand},
     {"limits", "Give a device's register limits", limitsCommand},
+    {"occupancy", "Work out the waves per SIMD, or the budget for them", occupancyCommand},
+    {"compat", "Say whether code loads on a device", compatCommand},
     {"list", "List the known devices", listCommand},
     {"explain", "Explain a rule, or list the rules", explainCommand},
+    {"generate", "Print the man page, or a shell's completion script", generateCommand},
 });
 
 ExitCode run(int argc, char** argv) {
@@ -29,6 +33,9 @@ ExitCode run(int argc, char** argv) {
 }
 
 } // namespace
+
+std::span<const Subcommand> subcommands() { return kSubcommands; }
+
 } // namespace gcnregs::tool
 
 int main(int argc, char** argv) { return static_cast<int>(gcnregs::tool::run(argc, argv)); }

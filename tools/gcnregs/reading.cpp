@@ -2,30 +2,33 @@
 
 #include "console.h"
 #include "driver/selection.h"
+#include "driver/verdicts.h"
 #include "driver/walk.h"
+#include "gcnregs/error.h"
 #include "output/findings.h"
-#include "query.h"
-#include "rules/registry.h"
+#include "project/config.h"
+#include "project/device_names.h"
+#include "project/settings.h"
 #include "support/files.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Threading.h>
 
 namespace gcnregs::tool {
 namespace {
 
-Definition parseDefinition(llvm::StringRef text) {
-  const auto [name, number] = text.split('=');
-  Definition definition{name.str()};
-  if (name.empty() || (text.contains('=') && number.getAsInteger(0, definition.value)))
-    throw Error("-D takes NAME=VALUE with a whole number, not '" + text.str() + "'");
-  return definition;
-}
-
 std::string describe(const Unchecked& input) {
   return (input.file.empty() ? "" : output::pathOf(input.file, input.member) + ": ") + input.reason;
+}
+
+std::string whyNothingWasChecked(const driver::Outcome& outcome, const std::string& kernelPattern) {
+  if (!outcome.unfit.empty())
+    return "every device was skipped, so nothing was checked";
+  if (kernelPattern.empty() || outcome.result.codeObjects == 0)
+    return "no AMD GPU kernel was found, so nothing was checked";
+  return "no kernel matches '" + kernelPattern + "'";
 }
 
 } // namespace
@@ -36,13 +39,25 @@ ExitCode exitCodeOf(const Result& result) {
   return result.count(Severity::Error) != 0 ? ExitCode::Findings : ExitCode::Success;
 }
 
+std::vector<std::string> splitAtCommas(const std::vector<std::string>& lists) {
+  std::vector<std::string> names;
+  for (const std::string& list : lists)
+    for (const llvm::StringRef name : llvm::split(list, ','))
+      names.push_back(name.trim().str());
+  return names;
+}
+
 void Reading::declare(Arguments& arguments) {
-  arguments.text("-d,--device,--mcpu", "NAME", device,
+  arguments.list("-d,--device,--mcpu", "NAME", devices,
                  "Assemble sources for this device, and of binaries read only its code");
-  arguments.list("-I", "DIR", options.includeDirectories, "Look for included files here");
-  arguments.list("-D,--defsym", "NAME=VALUE", definitions, "Define a symbol");
+  arguments.text("--device-regex", "REGEX", devicePattern, "So for each device that matches");
+  arguments.list("-I", "DIR", flags.includeDirectories, "Look for included files here");
+  arguments.list("-D,--defsym", "SYMBOL=VALUE", definitions, "Define a symbol");
+  arguments.choice("--syntax", syntax, {"auto", "llvm", "clrx"}, "The dialect of sources");
   arguments.number("--wave-size", waveSize, "32 or 64, for code that does not say");
-  arguments.text("--kernel", "REGEX", options.kernelPattern, "Only kernels whose name matches");
+  arguments.text("--kernel", "REGEX", flags.kernelPattern, "Only kernels whose name matches");
+  arguments.text("--config", "FILE", config, "Use this config, and not the nearest .gcnregs.yaml");
+  arguments.flag("--isolated", isIsolated, "Use no config");
   arguments.number("-j,--jobs", jobs, "Worker processes (default: one per core)", 1);
   arguments.number("--timeout", timeout, "Seconds allowed for one source or code object", 1);
   arguments.number("--max-memory", memory, "MiB allowed for one worker", 16);
@@ -50,20 +65,50 @@ void Reading::declare(Arguments& arguments) {
   arguments.flag("-v,--verbose", verbose, "Say what was skipped, and why");
 }
 
-void Reading::resolveOptions() {
-  if (!device.empty())
-    options.device = deviceNamed(device).target;
-  else if (const std::string name = llvm::sys::Process::GetEnv("GCNREGS_DEVICE").value_or("");
-           !name.empty())
-    options.fallbackDevice = deviceNamed(name).target;
+void Reading::measureOnly() {
+  onlyMeasures = true;
+  for (const rules::Rule& rule : rules::allRules())
+    if (rule.name != rules::kAssemblerRule && rule.name != rules::kIncompleteAnalysisRule)
+      flags.levels[std::string(rule.name)] = Level::Off;
+}
+
+Options Reading::resolvedFlags() const {
+  Options options = flags;
+  auto add = [&](const Target& target) {
+    if (!llvm::is_contained(options.devices, target))
+      options.devices.push_back(target);
+  };
+  for (const std::string& name : splitAtCommas(devices))
+    llvm::for_each(project::targetsNamed(name, expandsGeneric), add);
+  if (!devicePattern.empty()) {
+    std::vector<const Processor*> matching = project::processorsMatching(devicePattern);
+    std::erase_if(matching, std::mem_fn(&Processor::isGeneric));
+    if (matching.empty())
+      throw Error("no device matches '" + devicePattern + "'; 'gcnregs list' shows them all");
+    for (const Processor* processor : matching)
+      add({processor});
+  }
   for (const std::string& definition : definitions)
-    options.definitions.push_back(parseDefinition(definition));
-  if (waveSize && waveSize != 32 && waveSize != 64)
-    throw Error("--wave-size is 32 or 64");
-  options.waveSize = waveSize.value_or(0);
+    options.definitions.push_back(project::parseDefinition(definition));
+  if (!syntax.empty() && syntax != "auto")
+    options.syntax = project::parseSyntax(syntax);
+  if (waveSize)
+    options.waveSize = project::checkedWaveSize(*waveSize);
   if (size)
     options.maxExpandedBytes = std::uint64_t{*size} << 20;
   const driver::Selection validated(options);
+  return options;
+}
+
+std::function<bool(const KernelReport&)> Reading::leavesOut() const {
+  return [devices = resolvedFlags().devices, pattern = std::make_shared<KernelPattern>(
+                                                 flags.kernelPattern)](const KernelReport& kernel) {
+    auto runsThere = [&](const Target& device) {
+      return runsOn(resolveDevice(kernel.target).target, device);
+    };
+    return !pattern->matches(kernel.name) ||
+           (!devices.empty() && llvm::none_of(devices, runsThere));
+  };
 }
 
 driver::WorkerLimits Reading::workerLimits() const {
@@ -78,61 +123,85 @@ driver::WorkerLimits Reading::workerLimits() const {
   return limits;
 }
 
-void Reading::measureOnly() {
-  for (const rules::Rule& rule : rules::allRules())
-    if (rule.name != rules::kAssemblerRule && rule.name != rules::kIncompleteAnalysisRule)
-      options.disabledRules.emplace_back(rule.name);
+driver::Outcome Reading::read(const std::vector<std::string>& paths) {
+  const std::unique_ptr<llvm::MemoryBuffer> standardInput =
+      llvm::is_contained(paths, "-") ? readFile("-") : nullptr;
+  return read(paths, standardInput ? std::optional<std::string_view>(standardInput->getBuffer())
+                                   : std::nullopt);
 }
 
 driver::Outcome Reading::read(const std::string& path, std::string_view contents) {
-  resolveOptions();
-  const driver::Input input{path == "-" ? "<stdin>" : path,
-                            std::make_shared<const Options>(options), true, contents, wishes};
-  return run({&input, 1}, {});
+  return read(std::vector{path}, contents);
 }
 
-driver::Outcome Reading::read(const std::vector<std::string>& paths) {
-  resolveOptions();
-  const auto shared = std::make_shared<const Options>(options);
-  driver::Outcome all;
+/// `contents` are those of "-", or of the only path.
+driver::Outcome Reading::read(const std::vector<std::string>& paths,
+                              std::optional<std::string_view> contents) {
+  if (isIsolated && !config.empty())
+    throw Error("--config and --isolated exclude each other");
+  const Options given = resolvedFlags();
+  Options defaults;
+  if (const std::string name = llvm::sys::Process::GetEnv("GCNREGS_DEVICE").value_or("");
+      !name.empty() && given.devices.empty())
+    defaults.fallbackDevices = project::targetsNamed(name, false);
+  project::ConfigFinder configs(
+      defaults, given, isIsolated || !config.empty() ? std::optional(config) : std::nullopt);
+
   std::vector<driver::Input> inputs;
-  std::unique_ptr<llvm::MemoryBuffer> standardInput;
+  std::vector<Unchecked> unlisted;
+  auto isExcluded = [&](const std::string& path) { return configs.excludes(path); };
   for (const std::string& path : paths) {
-    if (path == "-") {
-      if (!standardInput)
-        standardInput = readFile(path);
-      inputs.push_back({"<stdin>", shared, true, standardInput->getBuffer()});
-    } else if (llvm::sys::fs::is_directory(path)) {
-      for (std::string& file : driver::filesBelow(path, all.result.failures))
-        inputs.push_back({std::move(file), shared, false});
-    } else {
-      inputs.push_back({path, shared});
-    }
+    if (path == "-" || (contents && paths.size() == 1))
+      inputs.push_back(
+          {path == "-" ? "<stdin>" : path, configs.optionsFor(path), true, contents, wishes});
+    else if (llvm::sys::fs::is_directory(path))
+      for (const std::string& file : driver::filesBelow(path, isExcluded, unlisted))
+        inputs.push_back({file, configs.optionsFor(file), false, {}, wishes});
+    else if (!excludesNamedFiles || !isExcluded(path))
+      inputs.push_back({path, configs.optionsFor(path), true, {}, wishes});
   }
-  return run(inputs, std::move(all));
+
+  driver::Outcome outcome = run(inputs);
+  Result& result = outcome.result;
+  llvm::append_range(outcome.dependencies, configs.filesRead());
+  llvm::append_range(result.failures, unlisted);
+  const bool isEmpty =
+      result.kernels.empty() && outcome.offers.empty() && result.count(Severity::Error) == 0;
+  if (isEmpty && result.failures.empty() && !(inputs.empty() && excludesNamedFiles))
+    result.failures.push_back({"", "", whyNothingWasChecked(outcome, flags.kernelPattern)});
+  printProblems(result);
+  return outcome;
 }
 
-driver::Outcome Reading::run(std::span<const driver::Input> inputs, driver::Outcome all) const {
-  {
-    ProgressLine line;
-    for (driver::Outcome& outcome : driver::runInWorkers(
-             inputs, workerLimits(), [&](size_t done, size_t total) { line.update(done, total); }))
-      all.append(std::move(outcome));
+driver::Outcome Reading::run(std::span<const driver::Input> inputs) const {
+  ProgressLine line;
+  std::vector<driver::Outcome> outcomes = driver::runInWorkers(
+      inputs, workerLimits(), [&](size_t done, size_t total) { line.update(done, total); });
+  driver::Outcome all;
+  for (auto [input, outcome] : llvm::zip(inputs, outcomes)) {
+    if (filter)
+      filter(outcome.result);
+    judgeByDevice(input, outcome);
+    if (outcome.result.files != 0 && !input.contents)
+      outcome.dependencies.push_back(input.path);
+    all.append(std::move(outcome));
   }
-  Result& total = all.result;
-  if (total.kernels.empty() && total.findings.empty() && total.failures.empty())
-    total.failures.push_back({"", "",
-                              options.kernelPattern.empty() || total.codeObjects == 0
-                                  ? "no AMD GPU kernel was found, so nothing was checked"
-                                  : "no kernel matches '" + options.kernelPattern + "'"});
-  if (verbose || total.codeObjects == 0)
-    for (const Unchecked& input : total.skipped)
-      printNote("skipped " + describe(input));
-  for (const Unchecked& input : total.assumed)
-    printNote(describe(input));
-  for (const Unchecked& input : total.failures)
-    printError(describe(input));
+  all.settleClauses();
   return all;
+}
+
+void Reading::printProblems(const Result& result) const {
+  if (verbose || (result.codeObjects == 0 && result.verdicts.empty()))
+    for (const Unchecked& input : result.skipped)
+      printNote("skipped " + describe(input));
+  for (const Unchecked& input : result.assumed)
+    printNote(describe(input));
+  for (const Unchecked& input : result.failures)
+    printError(describe(input));
+  if (onlyMeasures)
+    for (const Finding& finding : result.findings)
+      output::writeFinding(llvm::errs(), finding);
+  llvm::errs().flush();
 }
 
 } // namespace gcnregs::tool

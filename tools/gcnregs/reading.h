@@ -1,15 +1,19 @@
 #pragma once
 
-// What the commands that read kernels share.
-
 #include "command_line.h"
 #include "driver/scheduler.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 namespace gcnregs::tool {
 
 /// 2 if something was not checked, else 1 if there is an error.
 ExitCode exitCodeOf(const Result& result);
 
+/// The items of flags that may be repeated, and may each hold a list.
+std::vector<std::string> splitAtCommas(const std::vector<std::string>& lists);
+
+/// What the commands that read kernels share.
 class Reading {
 public:
   void declare(Arguments& arguments);
@@ -19,27 +23,39 @@ public:
   /// As `read`, for one file whose contents the caller holds.
   driver::Outcome read(const std::string& path, std::string_view contents);
 
-  /// Turns off all rules but those that say why a figure is missing or too low.
+  /// Whether --kernel or --device passes over a kernel that was read earlier.
+  [[nodiscard]] std::function<bool(const KernelReport&)> leavesOut() const;
+
+  /// Turns off all rules but those that say why a figure is missing or too low, and prints those.
   void measureOnly();
 
-  /// The command sets the rules; `read` fills in the rest.
-  Options options;
+  Options flags; ///< What the command's own flags set.
   driver::Wishes wishes;
+  bool expandsGeneric = false; ///< A generic target stands for its processors.
+  bool excludesNamedFiles = false;
+  std::function<void(Result&)> filter; ///< Sees each input's result first.
 
 private:
-  void resolveOptions();
+  driver::Outcome read(const std::vector<std::string>& paths,
+                       std::optional<std::string_view> contents);
+  [[nodiscard]] Options resolvedFlags() const;
   [[nodiscard]] driver::WorkerLimits workerLimits() const;
-  [[nodiscard]] driver::Outcome run(std::span<const driver::Input> inputs,
-                                    driver::Outcome all) const;
+  [[nodiscard]] driver::Outcome run(std::span<const driver::Input> inputs) const;
+  void printProblems(const Result& result) const;
 
-  std::string device;
+  std::vector<std::string> devices;
+  std::string devicePattern;
   std::vector<std::string> definitions;
+  std::string syntax;
+  std::string config;
+  bool isIsolated = false;
   std::optional<unsigned> waveSize;
   std::optional<unsigned> jobs;
   std::optional<unsigned> timeout;
   std::optional<unsigned> memory;
   std::optional<unsigned> size;
   bool verbose = false;
+  bool onlyMeasures = false;
 };
 
 } // namespace gcnregs::tool

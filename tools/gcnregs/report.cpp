@@ -1,5 +1,4 @@
 #include "commands.h"
-#include "output/findings.h"
 #include "output/json.h"
 #include "output/kernels.h"
 #include "output/targets.h"
@@ -23,10 +22,6 @@ public:
   ExitCode run() override {
     reading.measureOnly();
     Result result = reading.read(paths).result;
-    for (const Finding& finding : result.findings)
-      output::writeFinding(llvm::errs(), finding);
-    llvm::errs().flush();
-
     output::sortKernels(result.kernels, top && sortKey == "input" ? "vgprs" : sortKey);
     print(result);
     return exitCodeOf(result);

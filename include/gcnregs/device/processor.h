@@ -45,6 +45,7 @@ struct Hardware {
   bool architectedFlatScratch = false;
   bool packedWorkitemId = false;
   bool kernargPreload = false;
+  bool wmma = false;                 ///< RDNA's matrix instructions. CDNA's come with its AGPRs.
   bool preloadSkipsPrologue = false; ///< Firmware that preloads enters the code 256 bytes in.
   bool alignedVgprTuples = false;
   bool workgroupIdInTtmp = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gcnregs/device/processor.h"
+#include "gcnregs/device/product.h"
 
 #include <cstdint>
 #include <optional>
@@ -34,21 +35,39 @@ struct Target {
 struct Device {
   std::string_view name; ///< CLRX's name if it has one ("Spectre"), else the processor's.
   Target target;
+  const Product* product = nullptr; ///< If the name was that of a product or an instance.
 
   [[nodiscard]] Architecture architecture() const { return target.processor->architecture; }
 };
 
-/// Looks up a processor, chip or code name, in any letter case.
+/// Looks up a processor, chip, code name, product or cloud instance. Letter case, spaces, hyphens,
+/// underscores and the words AMD, Radeon and Instinct do not matter. The last words of a product's
+/// name will do if only it ends so.
 std::optional<Device> findDevice(std::string_view name);
 
 /// As `findDevice`, and the name may carry features: "gfx90a:sramecc+:xnack-".
-/// Throws `Error`: "Unknown GPU device type", or what is wrong with a feature.
+/// Throws `Error`: "Unknown GPU device type", that an instance has NVIDIA GPUs, or what is wrong
+/// with a feature.
 Device resolveDevice(std::string_view name);
 
 /// Every name that `findDevice` accepts.
 std::vector<std::string_view> deviceNames();
 
-/// Whether code built for `code` loads on `device`. A setting of `Any` matches both modes.
+/// As `findDevice`, for products alone, and those with NVIDIA GPUs too. Null if unknown.
+const Product* findProduct(std::string_view name);
+
+/// The products that a part of a name, such as "MI300", may stand for.
+std::vector<const Product*> productsLike(std::string_view name);
+
+/// The version of generic code that LLVM 22 writes.
+constexpr unsigned kGenericVersion = 1;
+
+/// Why code built for `code` does not load on `device`, if it does not. A setting of `Any` matches
+/// both modes. `genericVersion` is that in the code object's header.
+std::optional<std::string> obstacleTo(const Target& code, const Target& device,
+                                      unsigned genericVersion = kGenericVersion);
+
+/// Whether there is no such obstacle.
 bool runsOn(const Target& code, const Target& device);
 
 } // namespace gcnregs

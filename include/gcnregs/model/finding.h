@@ -30,6 +30,18 @@ constexpr std::string_view nameOf(Severity severity) {
   return severity == Severity::Error ? "error" : "warning";
 }
 
+/// Replaces `size` bytes within one line.
+struct Edit {
+  Location location;
+  unsigned size = 0;
+  std::string replacement;
+};
+
+struct Fix {
+  bool isSafe = true; ///< It only raises plain numbers.
+  std::vector<Edit> edits;
+};
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::Error;
@@ -38,6 +50,9 @@ struct Finding {
   std::string target;
   Location location;
   std::vector<Note> notes;
+  std::optional<Fix> fix = {};
+  /// Where a source is checked for several targets: all that have this finding, `target` first.
+  std::vector<std::string> targets = {};
 };
 
 } // namespace gcnregs

@@ -68,6 +68,16 @@ struct Unchecked {
   std::string reason;
 };
 
+enum class Status : std::uint8_t { Skip, Pass, Warn, Fail };
+
+/// How one file fared on one device.
+struct Verdict {
+  std::string file;
+  std::string device;
+  Status status = Status::Skip;
+  std::string reason = {}; ///< Of a skip.
+};
+
 struct Result {
   unsigned files = 0;       ///< Files that held GPU code.
   unsigned codeObjects = 0; ///< Sources and code objects that were read.
@@ -76,6 +86,8 @@ struct Result {
   std::vector<Unchecked> failures; ///< Could not be read or understood.
   std::vector<Unchecked> skipped;  ///< Left out on purpose, such as code for another device.
   std::vector<Unchecked> assumed;  ///< Checked, but on an assumption, such as the device.
+  std::vector<Verdict> verdicts;   ///< If `Options::devices` has several.
+  unsigned ignored = 0;            ///< Findings that a comment, an `Ignore` or a baseline hides.
 
   void append(Result other);
   [[nodiscard]] unsigned count(Severity severity) const;

@@ -42,18 +42,6 @@ std::optional<Target> guessTarget(llvm::StringRef text) {
   }
 }
 
-/// The flag picks the processor. The features that it leaves open are the source's.
-std::optional<Target> combine(const Options& options, const std::optional<Target>& stated) {
-  if (!options.device)
-    return stated ? stated : options.fallbackDevice;
-  Target target = *options.device;
-  if (stated && target.xnack == Setting::Any && target.processor->xnack == Support::Selectable)
-    target.xnack = stated->xnack;
-  if (stated && target.sramecc == Setting::Any && target.processor->sramecc == Support::Selectable)
-    target.sramecc = stated->sramecc;
-  return target;
-}
-
 std::optional<Target> statedTarget(const Assembly& assembly) {
   if (assembly.targetId)
     return parseTargetId(*assembly.targetId);
@@ -66,12 +54,13 @@ std::optional<Target> statedTarget(const Assembly& assembly) {
                         stepping));
 }
 
-Target chooseTarget(const Options& options, const Assembly& assembly) {
+Target chooseTarget(const Aim& aim, const Assembly& assembly) {
   const std::optional<Target> stated = statedTarget(assembly);
-  std::optional<Target> target = combine(options, stated);
+  std::optional<Target> target = aim.combinedWith(stated);
   if (!target)
     throw Error("the source names no target: pass --device NAME (such as --device gfx942), set "
-                "GCNREGS_DEVICE, or add an .amdgcn_target directive");
+                "GCNREGS_DEVICE, "
+                "list devices in .gcnregs.yaml, or add an .amdgcn_target directive");
   // A stated target that is silent on XNACK means "any". Else the descriptor may tell.
   const bool isSettled = stated && stated->processor->xnack == Support::Selectable;
   if (!isSettled && target->xnack == Setting::Any &&
@@ -94,13 +83,13 @@ bool leavesWaveSizeOpen(const Attempt& attempt) {
 
 } // namespace
 
-Attempt assembleInRightMode(const Source& source, const Options& options) {
+Attempt assembleInRightMode(const Source& source, const Aim& aim) {
   auto attempt = [&](const AssemblerMode& mode) { return Attempt{mode, assemble(source, mode)}; };
   const Target anyTarget{&processors().back()};
-  Attempt best = attempt({combine(options, guessTarget(source.text)).value_or(anyTarget)});
+  Attempt best = attempt({aim.combinedWith(guessTarget(source.text)).value_or(anyTarget)});
   // One round finds the processor, and the next what the descriptors say under it.
   for (int round = 0; round < 2; ++round)
-    if (const AssemblerMode mode{chooseTarget(options, best.assembly), 0,
+    if (const AssemblerMode mode{chooseTarget(aim, best.assembly), 0,
                                  best.assembly.hasLegacyDirective};
         mode != best.mode)
       best = attempt(mode);
@@ -108,8 +97,8 @@ Attempt assembleInRightMode(const Source& source, const Options& options) {
     return best;
 
   // The size is then up to the flags of the user's assembler. Only one may fit the code.
-  if (options.waveSize != 0)
-    return attempt({best.mode.target, options.waveSize, best.mode.isLegacy});
+  if (aim.waveSize != 0)
+    return attempt({best.mode.target, aim.waveSize, best.mode.isLegacy});
   for (const unsigned waveSize : {32U, 64U})
     if (Attempt narrow = attempt({best.mode.target, waveSize, best.mode.isLegacy});
         narrow.assembly.errors.empty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "input/assembly/assembler.h"
+#include "input/target_choice.h"
 
 namespace gcnregs::input {
 
@@ -10,9 +11,9 @@ struct Attempt {
   Assembly assembly;
 };
 
-/// Assembles for the target and wave size that the options and the source call for. Only the
+/// Assembles for the target and wave size that the user and the source call for. Only the
 /// assembler can tell what the source says, so a wrong first guess costs another run.
 /// Throws `Error` if there is no target, or an unknown one.
-Attempt assembleInRightMode(const Source& source, const Options& options);
+Attempt assembleInRightMode(const Source& source, const Aim& aim);
 
 } // namespace gcnregs::input

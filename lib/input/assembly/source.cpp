@@ -91,6 +91,8 @@ public:
         kernel.declaresBlocks = true;
       }
     }
+    syntax = Syntax::Llvm;
+    texts = assembly.sources.files();
     if (assembly.metadataV2)
       addMetadataV2(assembly.sources.textFrom(*assembly.metadataV2).split(kEndOfMetadataV2).first);
   }
@@ -108,6 +110,9 @@ public:
         Location inCode = codeLocation(code, *offset);
         places[index].location.symbol = std::move(inCode.symbol);
         places[index].location.offset = inCode.offset;
+      } else {
+        places[index].isSetting = static_cast<bool>(
+            settingOf(*queries[index].kernel, std::get<Field>(queries[index].anchor)));
       }
     }
     return places;
@@ -138,19 +143,28 @@ private:
     return next == statements.begin() ? Position() : std::prev(next)->position;
   }
 
-  /// A setting that was left to its default is shown at the start of its block.
-  Position positionOf(const Kernel& kernel, Field field) {
+  /// Where a field is written, if it is.
+  Position settingOf(const Kernel& kernel, Field field) {
     if (const llvm::StringRef key = metadataKeyOf(field); !key.empty())
       if (const Position position = metadataPosition(kernel, key))
         return position;
+    const KernelBlock* block = blocks.lookup(kernel.name);
+    return block != nullptr && block->directives.contains(field)
+               ? block->directives.at(field).position
+               : Position();
+  }
+
+  /// A setting that was left to its default is shown at the start of its block.
+  Position positionOf(const Kernel& kernel, Field field) {
+    if (const Position position = settingOf(kernel, field))
+      return position;
     const KernelBlock* block = blocks.lookup(kernel.name);
     if (const auto config = configOffsets.find(kernel.name); config != configOffsets.end())
       return statementAt(
           {file.sectionNamed(kMesaConfigSection) - file.sections.data(), config->second});
     if (block == nullptr)
       return positionOf(kernel.entry);
-    return block->directives.at(block->directives.contains(field) ? field : Field::Descriptor)
-        .position;
+    return block->directives.at(Field::Descriptor).position;
   }
 
   Position metadataPosition(const Kernel& kernel, llvm::StringRef key) {
@@ -164,11 +178,10 @@ private:
       }
     }
     const auto found = metadataEntries.find(kernel.name + ".kd");
-    if (found == metadataEntries.end())
+    if (found == metadataEntries.end() || !found->second.second.keys.contains(key))
       return {};
     const auto& [block, entry] = found->second;
-    return {block.buffer,
-            block.offset + (entry.keys.contains(key) ? entry.keys.at(key) : entry.offset)};
+    return {block.buffer, block.offset + entry.keys.at(key)};
   }
 
   Source source;
@@ -179,16 +192,20 @@ private:
 
 } // namespace
 
-SourceResult readSource(Bytes text, const std::string& name, const Options& options) {
+SourceResult readSource(Bytes text, const std::string& name, const Options& options,
+                        const Aim& aim) {
   Source source{name, asText(text), options.includeDirectories, options.definitions};
   source.text.consume_front(kByteOrderMark);
   if (const llvm::StringRef folder = llvm::sys::path::parent_path(name); !folder.empty())
     source.includeDirectories.insert(source.includeDirectories.begin(), folder.str());
 
-  auto attempt = std::make_unique<Attempt>(assembleInRightMode(source, options));
-  if (!attempt->assembly.errors.empty())
-    return {nullptr, errorsOf(source, *attempt)};
-  return {std::make_unique<SourceModule>(std::move(source), std::move(attempt)), {}};
+  auto attempt = std::make_unique<Attempt>(assembleInRightMode(source, aim));
+  const Assembly& assembly = attempt->assembly;
+  SourceResult result{nullptr, errorsOf(source, *attempt), attempt->mode.target,
+                      assembly.targetId || assembly.isaVersion};
+  if (result.errors.empty())
+    result.module = std::make_unique<SourceModule>(std::move(source), std::move(attempt));
+  return result;
 }
 
 } // namespace gcnregs::input

@@ -2,6 +2,7 @@
 
 #include "gcnregs/check.h"
 #include "input/module.h"
+#include "input/target_choice.h"
 
 #include <memory>
 
@@ -11,9 +12,13 @@ namespace gcnregs::input {
 struct SourceResult {
   std::unique_ptr<Module> module;
   std::vector<Finding> errors; ///< With a target, a message, a location and notes.
+  Target target;
+  bool namesTarget = false;
+  Syntax syntax = Syntax::Llvm;
 };
 
 /// Reads LLVM assembly. The module refers to `text`. Throws `Error` if it has no target.
-SourceResult readSource(Bytes text, const std::string& name, const Options& options);
+SourceResult readSource(Bytes text, const std::string& name, const Options& options,
+                        const Aim& aim);
 
 } // namespace gcnregs::input

@@ -6,6 +6,7 @@
 #include "isa/llvm_target.h"
 #include "support/format.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCParser/AsmLexer.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -58,6 +59,16 @@ llvm::StringRef SourceMap::lineAt(Position position) const {
 
 bool SourceMap::isExpanded(unsigned buffer) const {
   return sources->getMemoryBuffer(buffer)->getBufferIdentifier() == "<instantiation>";
+}
+
+std::vector<SourceText> SourceMap::files() const {
+  std::vector<SourceText> files;
+  llvm::StringSet<> seen;
+  for (unsigned buffer = 1; buffer <= sources->getNumBuffers(); ++buffer)
+    if (const llvm::MemoryBuffer& text = *sources->getMemoryBuffer(buffer);
+        !isExpanded(buffer) && seen.insert(text.getBufferIdentifier()).second)
+      files.push_back({text.getBufferIdentifier().str(), text.getBuffer()});
+  return files;
 }
 
 unsigned SourceMap::enclosingExpansion(Position position) {

@@ -45,6 +45,8 @@ public:
   [[nodiscard]] llvm::StringRef textBeforeLine(Position position) const;
 
   [[nodiscard]] bool isExpanded(unsigned buffer) const;
+  /// Each file once, the main one first.
+  [[nodiscard]] std::vector<SourceText> files() const;
 
   /// The innermost expanded buffer that a position lies in, looking through includes; or 0.
   unsigned enclosingExpansion(Position position);

@@ -47,6 +47,11 @@ std::optional<Target> targetOfIsaNote(const ElfFile& file) {
   return target;
 }
 
+unsigned genericVersionOf(Bytes bytes) {
+  return numberAt<std::uint32_t>(bytes, offsetof(Elf64_Ehdr, e_flags), "the ELF header") >>
+         EF_AMDGPU_GENERIC_VERSION_OFFSET;
+}
+
 // AMDGPUUsage, "ELF Code Object", "Header".
 std::optional<Target> targetOfCodeObject(Bytes bytes) {
   const Bytes header = slice(bytes, 0, sizeof(Elf64_Ehdr), "the ELF header");

@@ -9,6 +9,9 @@ namespace gcnregs::input {
 /// the older ways. Throws `Error` for an unknown processor.
 std::optional<Target> targetOfCodeObject(Bytes bytes);
 
+/// The version of its generic target, if that is what it has.
+unsigned genericVersionOf(Bytes bytes);
+
 /// The target of the ISA version note of code object v2.
 std::optional<Target> targetOfIsaNote(const ElfFile& file);
 

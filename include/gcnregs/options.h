@@ -1,0 +1,66 @@
+#pragma once
+
+#include "gcnregs/device/feature.h"
+#include "gcnregs/device/target.h"
+#include "gcnregs/model/finding.h"
+
+#include <cstdint>
+#include <map>
+
+namespace gcnregs {
+
+struct Definition {
+  std::string name;
+  std::int64_t value = 1;
+};
+
+/// The dialect of a source.
+enum class Syntax : std::uint8_t { Llvm, Clrx };
+
+enum class Level : std::uint8_t {
+  Off,
+  On,
+  Warning,
+  Error
+}; ///< `On` keeps the rule's own severity.
+
+/// Limits for the kernels that match. docs/config.md says what each counts.
+struct Budget {
+  std::string kernelPattern;   ///< A regular expression; empty for every kernel.
+  std::vector<Target> targets; ///< Empty for every target.
+  std::optional<unsigned> maxVgprs;
+  std::optional<unsigned> maxSgprs;
+  std::optional<unsigned> maxLdsBytes;
+  std::optional<unsigned> maxScratchBytes;
+  std::optional<unsigned> maxSpills;
+  std::optional<unsigned> minWaves;
+  Location origin; ///< Where it was written, if in a file.
+};
+
+/// Rules that are not to be reported for the kernels that match.
+struct Ignore {
+  std::string kernelPattern;
+  std::vector<std::string> rules;
+  Location origin;
+};
+
+struct Options {
+  /// A source is checked for each of these. Of a binary, the code that runs on one of them is.
+  std::vector<Target> devices;
+  std::vector<Target> fallbackDevices;          ///< For a source that names no target.
+  std::vector<const Feature*> requiredFeatures; ///< A device that lacks one is skipped.
+  std::vector<std::string> includeDirectories;
+  std::vector<Definition> definitions;
+  std::optional<Syntax> syntax;        ///< By default it is told from the directives.
+  unsigned waveSize = 0;               ///< For code that does not state one; 0 to infer it.
+  std::uint64_t workgroupSize = 0;     ///< The work-items of a launch to check; 0 for none.
+  std::string kernelPattern;           ///< A regular expression; empty selects every kernel.
+  std::map<std::string, Level> levels; ///< By rule.
+  std::vector<Budget> budgets;
+  std::vector<Ignore> ignores;
+  bool measureLiveness = true; ///< No rule needs it, so a check is faster without.
+  /// The most that a compressed bundle or a source may grow to.
+  std::uint64_t maxExpandedBytes = std::uint64_t{2} << 30;
+};
+
+} // namespace gcnregs

@@ -1,0 +1,69 @@
+// The files are those of node_show in Linux's drivers/gpu/drm/amd/amdkfd/kfd_topology.c: a name and
+// a decimal number on each line. CPUs are nodes too.
+
+#include "gcnregs/device/native.h"
+
+#include "gcnregs/error.h"
+#include "support/format.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <map>
+
+namespace gcnregs {
+namespace {
+
+constexpr std::uint64_t kSramEccIsOn = 0x04000000; // HSA_CAP_SRAM_EDCSUPPORTED
+
+using Properties = std::map<std::string, std::uint64_t>;
+
+/// A GPU that a container may not use cannot be read, and gives nothing.
+Properties readProperties(const std::filesystem::path& path) {
+  Properties properties;
+  std::ifstream file(path);
+  std::string key;
+  for (std::uint64_t value = 0; file >> key >> value;)
+    properties[key] = value;
+  return properties;
+}
+
+Target targetOf(Properties& node) {
+  const std::uint64_t version = node["gfx_target_version"]; // 90010 is gfx90a.
+  if (version == 0)
+    throw Error("this kernel does not say which AMD GPU the machine has; name the device");
+  const std::string name =
+      formatted("gfx{}{}{:x}", version / 10000, version / 100 % 100, version % 100);
+  Target target{findProcessor(name)};
+  if (target.processor == nullptr)
+    throw Error(
+        formatted("this machine has a {}, which this version of gcnregs does not know", name));
+  // XNACK stays open, since each process chooses it.
+  if (target.processor->sramecc == Support::Selectable && node.contains("capability"))
+    target.sramecc = (node["capability"] & kSramEccIsOn) != 0 ? Setting::On : Setting::Off;
+  return target;
+}
+
+} // namespace
+
+std::vector<Target> nativeGpus(const std::string& sysfs) {
+  const std::filesystem::path nodes = sysfs + "/class/kfd/kfd/topology/nodes";
+  std::map<std::pair<size_t, std::string>, Target> byNumber;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(nodes, absent)) {
+    Properties node = readProperties(entry.path() / "properties");
+    if (const std::string number = entry.path().filename();
+        node["simd_count"] != 0 || node["gfx_target_version"] != 0)
+      byNumber[{number.size(), number}] = targetOf(node);
+  }
+  if (byNumber.empty())
+    throw Error(formatted("no AMD GPU was found on this machine ({} lists none); name a device",
+                          nodes.string()));
+  std::vector<Target> gpus;
+  gpus.reserve(byNumber.size());
+  for (const auto& [number, target] : byNumber)
+    gpus.push_back(target);
+  return gpus;
+}
+
+} // namespace gcnregs

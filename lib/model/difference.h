@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gcnregs {
+
+/// In the order in which they are shown.
+enum class Trend : std::uint8_t { Worse, Better, Changed, New, Gone, Same };
+
+struct FigureChange {
+  std::string_view figure; ///< Its column in a report's CSV.
+  std::optional<unsigned> before;
+  std::optional<unsigned> after;
+};
+
+/// One kernel on one target, in two builds.
+struct Difference {
+  std::string name;
+  std::string target;
+  std::string file;
+  Trend trend = Trend::Same;
+  std::vector<FigureChange> changes = {};
+};
+
+} // namespace gcnregs

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/difference.h"
+
+#include <llvm/Support/raw_ostream.h>
+
+#include <span>
+
+namespace gcnregs::output {
+
+// Kernels that stayed the same are only counted.
+
+void writeDifferences(llvm::raw_ostream& out, std::span<const Difference> differences,
+                      bool asMarkdown);
+void writeDifferencesJson(llvm::raw_ostream& out, std::span<const Difference> differences);
+
+} // namespace gcnregs::output

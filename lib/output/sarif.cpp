@@ -1,0 +1,148 @@
+#include "output/sarif.h"
+
+#include "output/findings.h"
+#include "output/json_writer.h"
+#include "rules/registry.h"
+#include "support/format.h"
+#include "support/text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace gcnregs::output {
+namespace {
+
+/// A relative path stays one, so that a viewer finds it in its own checkout.
+std::string uriOf(llvm::StringRef path) {
+  std::string uri = path.starts_with("/") ? "file://" : "";
+  for (const char c : path)
+    uri += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c)
+               ? std::string(1, c)
+               : formatted("%{:02X}", static_cast<unsigned char>(c));
+  return uri;
+}
+
+/// "[text](target)" would be a link (section 3.11.6).
+void writeMessage(JsonWriter& json, llvm::StringRef key, llvm::StringRef text) {
+  std::string plain;
+  const bool looksLikeLink = text.contains("](");
+  for (const char c : text)
+    plain.append(looksLikeLink && llvm::StringRef("[]\\").contains(c) ? "\\" : "").push_back(c);
+  json.attributeObject(key, [&] { json.text("text", plain); });
+}
+
+/// Our columns count bytes, and SARIF's count characters.
+unsigned columnOf(const Location& location) {
+  const llvm::StringRef before = llvm::StringRef(location.text).take_front(location.column - 1);
+  return location.column - llvm::count_if(before, [](char c) { return (c & 0xc0) == 0x80; });
+}
+
+void writeArtifact(JsonWriter& json, const Location& location) {
+  json.attributeObject("artifactLocation", [&] { json.text("uri", uriOf(location.file)); });
+}
+
+void writeLocation(JsonWriter& json, const Location& location) {
+  json.attributeObject("physicalLocation", [&] {
+    writeArtifact(json, location);
+    if (location.line != 0)
+      json.attributeObject("region", [&] {
+        json.attribute("startLine", location.line);
+        if (location.column != 0)
+          json.attribute("startColumn", columnOf(location));
+      });
+  });
+  if (location.offset)
+    json.objects("logicalLocations", std::array{location}, [&](const Location&) {
+      json.text("name", location.symbol);
+      json.text("fullyQualifiedName",
+                formatted("{}{}{}+{:#x}", location.member, location.member.empty() ? "" : "/",
+                          demangled(location.symbol), *location.offset));
+      json.text("kind", "function");
+    });
+}
+
+void writeFix(JsonWriter& json, const Fix& fix) {
+  writeMessage(json, "description",
+               fix.isSafe ? "Raise the counts" : "Set the counts (an unsafe fix)");
+  json.objects("artifactChanges", std::array{fix.edits.front().location},
+               [&](const Location& file) {
+                 writeArtifact(json, file);
+                 json.objects("replacements", fix.edits, [&](const Edit& edit) {
+                   json.attributeObject("deletedRegion", [&] {
+                     json.attribute("startLine", edit.location.line);
+                     json.attribute("startColumn", columnOf(edit.location));
+                     json.attribute("endColumn", columnOf(edit.location) + edit.size);
+                   });
+                   writeMessage(json, "insertedContent", edit.replacement);
+                 });
+               });
+}
+
+void writeFinding(JsonWriter& json, const Finding& finding) {
+  json.text("ruleId", finding.rule);
+  json.attribute("ruleIndex", &rules::ruleNamed(finding.rule) - rules::allRules().data());
+  json.text("level", nameOf(finding.severity));
+  writeMessage(json, "message",
+               finding.message + (finding.targets.empty()
+                                      ? ""
+                                      : " (on " + llvm::join(finding.targets, ", ") + ")"));
+  json.objects("locations", std::array{finding.location},
+               [&](const Location& location) { writeLocation(json, location); });
+  json.objects("relatedLocations", finding.notes, [&](const Note& note) {
+    json.attribute("id", &note - finding.notes.data());
+    writeMessage(json, "message", note.message);
+    writeLocation(json, note.location);
+  });
+  if (finding.fix)
+    json.objects("fixes", std::array{*finding.fix}, [&](const Fix& fix) { writeFix(json, fix); });
+}
+
+void writeRule(JsonWriter& json, const rules::Rule& rule) {
+  json.text("id", rule.name);
+  writeMessage(json, "shortDescription", rules::summaryOf(rule));
+  json.attributeObject("help", [&] {
+    json.text("text", rules::pageOf(rule));
+    json.text("markdown", rules::pageOf(rule));
+  });
+  json.attributeObject("defaultConfiguration", [&] {
+    json.attribute("enabled", rule.onByDefault);
+    json.text("level", nameOf(rule.severity));
+  });
+}
+
+void writeRun(JsonWriter& json, const Result& result, std::string_view version) {
+  json.attributeObject("tool", [&] {
+    json.attributeObject("driver", [&] {
+      json.text("name", "gcnregs");
+      json.text("version", version);
+      json.objects("rules", rules::allRules(),
+                   [&](const rules::Rule& rule) { writeRule(json, rule); });
+    });
+  });
+  json.attributeArray("invocations", [&] {
+    json.object([&] {
+      json.attribute("executionSuccessful", result.failures.empty());
+      json.objects("toolExecutionNotifications", result.failures, [&](const Unchecked& input) {
+        json.text("level", "error");
+        writeMessage(json, "message",
+                     pathOf(input.file, input.member) + (input.file.empty() ? "" : ": ") +
+                         input.reason);
+      });
+    });
+  });
+  json.text("columnKind", "unicodeCodePoints");
+  json.objects("results", result.findings,
+               [&](const Finding& finding) { writeFinding(json, finding); });
+}
+
+} // namespace
+
+void writeSarif(llvm::raw_ostream& out, const Result& result, std::string_view version) {
+  writeJsonDocument(out, [&](JsonWriter& json) {
+    json.text("$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                         "sarif-schema-2.1.0.json");
+    json.text("version", "2.1.0");
+    json.attributeArray("runs", [&] { json.object([&] { writeRun(json, result, version); }); });
+  });
+}
+
+} // namespace gcnregs::output

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "gcnregs/model/report.h"
+#include "model/difference.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <span>
+
+namespace gcnregs::project {
+
+/// The kernels of what `report --format json` wrote, with the figures that `compare` needs.
+/// Throws `Error` if the text is something else.
+std::vector<KernelReport> readSavedReport(llvm::StringRef text, const std::string& path);
+
+/// Kernels are matched by name and target; of several, first by the name of their file.
+std::vector<Difference> compare(std::span<const KernelReport> before,
+                                std::span<const KernelReport> after);
+
+} // namespace gcnregs::project

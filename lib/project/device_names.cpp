@@ -1,0 +1,136 @@
+#include "project/device_names.h"
+
+#include "gcnregs/device/native.h"
+#include "gcnregs/error.h"
+#include "support/format.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Process.h>
+
+namespace gcnregs::project {
+namespace {
+
+std::string_view withoutFeatures(std::string_view name) { return name.substr(0, name.find(':')); }
+
+void failIfAmbiguous(std::string_view name) {
+  constexpr size_t kMostListed = 16;
+  std::vector<std::string> candidates;
+  for (const Product* product : productsLike(name))
+    candidates.push_back(formatted("{} ({})", product->name,
+                                   product->processor.empty() ? "NVIDIA" : product->processor));
+  if (candidates.size() < 2)
+    return;
+  if (candidates.size() > kMostListed) {
+    candidates[kMostListed - 1] = formatted("and {} more", candidates.size() - kMostListed + 1);
+    candidates.resize(kMostListed);
+  }
+  throw Error(formatted("Unknown GPU device type: '{}' is ambiguous; it may be {}", name,
+                        fmt::join(candidates, ", ")));
+}
+
+std::vector<Target> membersOf(const Target& generic) {
+  std::vector<Target> members;
+  for (const Processor& processor : processors())
+    if (processor.genericTarget == generic.processor->name)
+      members.push_back({&processor, generic.sramecc, generic.xnack});
+  return members;
+}
+
+} // namespace
+
+bool isNative(std::string_view name) { return llvm::StringRef(name).equals_insensitive("native"); }
+
+std::vector<Target> gpusOfThisMachine() {
+  return nativeGpus(llvm::sys::Process::GetEnv("GCNREGS_SYSFS").value_or("/sys"));
+}
+
+bool namesDevice(std::string_view name) {
+  return findDevice(withoutFeatures(name)) || findProduct(withoutFeatures(name)) != nullptr;
+}
+
+void failUnknown(std::string_view name, bool onlyArchitectures) {
+  name = withoutFeatures(name);
+  std::vector<std::string_view> known = onlyArchitectures ? decltype(known)() : deviceNames();
+  llvm::append_range(known, architectureNames());
+  const std::string_view nearest = nearestName(name, known);
+  const bool meansArchitecture = onlyArchitectures || (!name.empty() && !findDevice(nearest));
+  const std::string_view problem =
+      meansArchitecture ? "Unknown GPU architecture" : "Unknown GPU device type";
+  if (name.empty())
+    throw Error(formatted("{}: the name is empty; 'gcnregs list' shows the known ones", problem));
+  if (!onlyArchitectures)
+    failIfAmbiguous(name);
+  const std::vector<const Product*> like =
+      onlyArchitectures ? decltype(like)() : productsLike(name);
+  throw Error(formatted("{} '{}'; the nearest known name is '{}'", problem, name,
+                        like.empty() ? nearest : like.front()->name));
+}
+
+Device deviceNamed(std::string_view name) {
+  if (namesDevice(name))
+    return resolveDevice(name);
+  const std::vector<Target> targets = targetsNamed(name, false);
+  if (targets.size() == 1)
+    return resolveDevice(targets.front().id());
+  std::vector<std::string> ids;
+  ids.reserve(targets.size());
+  for (const Target& target : targets)
+    ids.push_back(target.id());
+  throw Error(formatted("'{}' stands for several processors; name one of them: {}", name,
+                        fmt::join(ids, ", ")));
+}
+
+std::vector<Target> targetsNamed(std::string_view name, bool expandsGeneric) {
+  if (namesDevice(name)) {
+    const Target target = resolveDevice(name).target;
+    return expandsGeneric && target.processor->isGeneric() ? membersOf(target)
+                                                           : std::vector{target};
+  }
+  std::vector<Target> targets;
+  if (isNative(name)) {
+    for (const Target& gpu : gpusOfThisMachine())
+      if (!llvm::is_contained(targets, gpu))
+        targets.push_back(gpu);
+  } else if (const std::optional<Architecture> architecture = findArchitecture(name)) {
+    for (const Processor* member : processorsOf(*architecture))
+      targets.push_back({member});
+  } else {
+    failUnknown(name);
+  }
+  return targets;
+}
+
+std::vector<std::string> otherNamesOf(const Processor& processor) {
+  static const auto devices = [] {
+    std::vector<std::pair<std::string_view, Device>> all;
+    for (const std::string_view name : deviceNames())
+      all.emplace_back(name, resolveDevice(name));
+    return all;
+  }();
+  std::vector<std::string> names;
+  for (const auto& [name, device] : devices)
+    if (name != processor.name && device.target.processor == &processor &&
+        (device.product == nullptr || llvm::StringRef(name).lower() == name) &&
+        (device.product == nullptr || device.product->gpuModel.empty()))
+      names.push_back(llvm::StringRef(name).lower());
+  return names;
+}
+
+std::vector<const Processor*> processorsMatching(const std::string& pattern) {
+  const llvm::Regex regex = compilePattern(pattern, llvm::Regex::IgnoreCase);
+  std::vector<const Processor*> found;
+  for (const Processor& processor : processors())
+    if (regex.match(processor.name) || regex.match(nameOf(processor.family())) ||
+        llvm::any_of(otherNamesOf(processor),
+                     [&](const std::string& name) { return regex.match(name); }) ||
+        llvm::any_of(products(), [&](const Product& product) {
+          return product.processor == processor.name && regex.match(product.name);
+        }))
+      found.push_back(&processor);
+  return found;
+}
+
+} // namespace gcnregs::project

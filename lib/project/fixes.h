@@ -1,0 +1,22 @@
+#pragma once
+
+#include "input/module.h"
+#include "rules/remedy.h"
+
+namespace gcnregs::project {
+
+/// What one finding asks to have changed.
+struct Remedy {
+  const Kernel* kernel = nullptr;
+  std::vector<rules::Assignment> assignments;
+};
+
+/// The edits for each remedy, where the source itself holds all of its settings. A setting that
+/// several kernels share gets a value that suits them all.
+std::vector<std::optional<Fix>> planFixes(std::span<const Remedy> remedies, input::Module& module,
+                                          isa::DecoderPool& decoders);
+
+/// The text with the edits made. Of several at one place, the largest number wins.
+std::string applyEdits(llvm::StringRef text, std::vector<Edit> edits);
+
+} // namespace gcnregs::project

@@ -1,0 +1,77 @@
+#include "project/settings.h"
+
+#include "gcnregs/error.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace gcnregs::project {
+
+Definition parseDefinition(llvm::StringRef text) {
+  const auto [name, number] = text.split('=');
+  Definition definition{name.str()};
+  if (name.empty() || (text.contains('=') && number.getAsInteger(0, definition.value)))
+    throw Error("a symbol is defined as NAME=VALUE with a whole number, not '" + text.str() + "'");
+  return definition;
+}
+
+std::uint64_t parseWorkgroupSize(llvm::StringRef text) {
+  std::uint64_t product = 1;
+  for (const llvm::StringRef part : llvm::split(text, ',')) {
+    std::uint16_t size = 0;
+    if (part.trim().getAsInteger(10, size) || size == 0 || text.count(',') > 2)
+      throw Error("a workgroup size is X, X,Y or X,Y,Z, each from 1 to 65535, not '" + text.str() +
+                  "'");
+    product *= size;
+  }
+  return product;
+}
+
+unsigned checkedWaveSize(unsigned size) {
+  if (size != 32 && size != 64)
+    throw Error("the wave size is 32 or 64");
+  return size;
+}
+
+Syntax parseSyntax(llvm::StringRef name) {
+  if (name != "llvm" && name != "clrx")
+    throw Error("the syntax is llvm or clrx, not '" + name.str() + "'");
+  return name == "clrx" ? Syntax::Clrx : Syntax::Llvm;
+}
+
+void overlay(Options& options, const Options& upper) {
+  auto replace = [&](auto member) {
+    if (upper.*member != Options().*member)
+      options.*member = upper.*member;
+  };
+  replace(&Options::devices);
+  replace(&Options::fallbackDevices);
+  replace(&Options::requiredFeatures);
+  replace(&Options::syntax);
+  replace(&Options::waveSize);
+  replace(&Options::workgroupSize);
+  replace(&Options::kernelPattern);
+  replace(&Options::measureLiveness);
+  replace(&Options::maxExpandedBytes);
+  options.includeDirectories.insert(options.includeDirectories.begin(),
+                                    upper.includeDirectories.begin(),
+                                    upper.includeDirectories.end());
+  for (const Definition& definition : upper.definitions) {
+    std::erase_if(options.definitions,
+                  [&](const Definition& lower) { return lower.name == definition.name; });
+    options.definitions.push_back(definition);
+  }
+  for (const auto& [rule, level] : upper.levels)
+    if (Level& lower = options.levels[rule]; level != Level::On || lower == Level::Off)
+      lower = level;
+  // A limit for every kernel takes the place of the same limit below it.
+  for (const Budget& budget : upper.budgets)
+    for (const BudgetLimit& limit : kBudgetLimits)
+      if (budget.kernelPattern.empty() && budget.targets.empty() && budget.*limit.member)
+        for (Budget& lower : options.budgets)
+          (lower.*limit.member).reset();
+  llvm::append_range(options.budgets, upper.budgets);
+  llvm::append_range(options.ignores, upper.ignores);
+}
+
+} // namespace gcnregs::project

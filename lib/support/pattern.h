@@ -1,0 +1,26 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
+#include <optional>
+#include <string>
+
+namespace gcnregs {
+
+/// Throws `Error` if it is malformed. An empty pattern matches anything.
+llvm::Regex compilePattern(const std::string& pattern,
+                           llvm::Regex::RegexFlags flags = llvm::Regex::NoFlags);
+
+/// A regular expression that may match a kernel's symbol or its demangled form.
+class KernelPattern {
+public:
+  explicit KernelPattern(const std::string& pattern);
+
+  [[nodiscard]] bool matches(std::string_view symbol) const;
+
+private:
+  std::optional<llvm::Regex> regex;
+};
+
+} // namespace gcnregs

@@ -1,0 +1,144 @@
+// The man page and the completions come from the commands' own declarations, so they cannot age.
+
+#include "commands.h"
+#include "gcnregs/device.h"
+#include "rules/registry.h"
+#include "support/format.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace gcnregs::tool {
+namespace {
+
+std::string escapedForRoff(llvm::StringRef text) {
+  std::string escaped = "\\&";
+  for (const char c : text)
+    escaped.append(c == '-' || c == '\\' ? "\\" : "").push_back(c == '\n' ? ' ' : c);
+  return escaped;
+}
+
+void writeManPage(llvm::raw_ostream& out) {
+  auto item = [&](const std::string& term, llvm::StringRef text) {
+    out << ".TP\n.B " << escapedForRoff(term) << '\n' << escapedForRoff(text) << '\n';
+  };
+  out << ".TH GCNREGS 1 \"\" \"gcnregs " GCNREGS_VERSION "\"\n"
+         ".SH NAME\ngcnregs \\- check and annotate the registers of AMD GPU kernels\n"
+         ".SH SYNOPSIS\n.B gcnregs\n.I COMMAND ARGUMENT...\n.SH COMMANDS\n";
+  for (const Subcommand& subcommand : subcommands()) {
+    out << ".SS " << subcommand.name << '\n' << escapedForRoff(subcommand.summary) << ".\n";
+    for (const auto& [names, label, help] : parametersOf(subcommand))
+      item(llvm::join(llvm::split(names, ','), ", ") + " " + label, help);
+  }
+  out << ".SH RULES\n";
+  for (const rules::Rule& rule : rules::allRules())
+    item(std::string(rule.name), rules::summaryOf(rule));
+  out << ".SH EXIT STATUS\n";
+  item("0", "No error.");
+  item("1", "An error, a warning under --werror, a regression in diff, or a no from compat.");
+  item("2", "Something could not be checked.");
+  out << ".SH ENVIRONMENT\n";
+  item("GCNREGS_DEVICE", "The device of a source that names none, if no config does.");
+  item("NO_COLOR", "Turns colour off.");
+  out << ".SH FILES\n";
+  item(".gcnregs.yaml", "The config. The nearest one above a file holds for it.");
+  item("share/doc/gcnregs", "The manual, beside the folder of the program.");
+}
+
+/// The words that may stand for a label; empty for anything.
+std::string wordsFor(llvm::StringRef label) {
+  std::vector<std::string> words;
+  if (label == "NAME") {
+    words.emplace_back("native");
+    for (const auto& names : {deviceNames(), architectureNames()})
+      for (llvm::StringRef name : names) {
+        name.consume_front("Radeon ");
+        name.consume_front("Instinct ");
+        words.push_back(llvm::join(llvm::split(name.lower(), ' '), "-"));
+      }
+  } else if (label == "RULE") {
+    for (const rules::Rule& rule : rules::allRules())
+      words.emplace_back(rule.name);
+  } else if (label == "FEATURE") {
+    for (const Feature& feature : features())
+      words.emplace_back(feature.name);
+  } else if (label.contains('|')) {
+    llvm::append_range(words, llvm::split(label, '|'));
+  }
+  return llvm::join(words, " ");
+}
+
+/// A function for both shells. From a command, the previous word and this one, it sets `choices`,
+/// and `files` if file names will do.
+void writeChooser(llvm::raw_ostream& out) {
+  out << "_gcnregs_choose() {\n  local devices='" << wordsFor("NAME") << "'\n"
+      << "  choices='' files=''\n  case \"$1 $2 $3\" in\n";
+  std::string commands;
+  for (const Subcommand& subcommand : subcommands()) {
+    auto answer = [](const std::string& label) {
+      const std::string words = label == "NAME" ? "$devices" : wordsFor(label);
+      return words.empty() ? "files=1" : formatted("choices=\"{}\"", words);
+    };
+    std::string flags = "--help";
+    std::string positional;
+    for (const auto& [names, label, help] : parametersOf(subcommand)) {
+      if (!names.starts_with('-')) {
+        positional += answer(label.empty() ? names : label) + " ";
+        continue;
+      }
+      for (const llvm::StringRef name : llvm::split(names, ',')) {
+        flags.append(" ").append(name);
+        if (!label.empty())
+          out << formatted("  '{} {} '*) {} ;;\n", subcommand.name, name.str(), answer(label));
+      }
+    }
+    out << formatted("  '{0} '*' -'*) choices='{1}' ;;\n  '{0} '*) {2};;\n", subcommand.name, flags,
+                     positional);
+    commands.append(subcommand.name).append(" ");
+  }
+  out << "  *) choices='" << commands << "--help --version' ;;\n  esac\n}\n\n";
+}
+
+constexpr std::string_view kBash = R"(_gcnregs() {
+  local choices files command='' word=${COMP_WORDS[COMP_CWORD]}
+  ((COMP_CWORD == 1)) || command=${COMP_WORDS[1]}
+  _gcnregs_choose "$command" "${COMP_WORDS[COMP_CWORD - 1]}" "$word"
+  mapfile -t COMPREPLY < <(compgen ${files:+-f} -W "$choices" -- "$word")
+}
+complete -o filenames -F _gcnregs gcnregs
+)";
+
+constexpr std::string_view kZsh = R"(local choices files command=''
+((CURRENT == 2)) || command=$words[2]
+_gcnregs_choose "$command" "$words[CURRENT - 1]" "$words[CURRENT]"
+compadd -M 'm:{A-Z}={a-z}' -- ${=choices}
+[[ -z $files ]] || _files
+)";
+
+class Generate : public Command {
+public:
+  void declare(Arguments& arguments) override {
+    arguments.choice("WHAT", what, {"man", "bash", "zsh"}, "The file to print");
+    arguments.require("WHAT");
+  }
+
+  ExitCode run() override {
+    if (what == "man") {
+      writeManPage(llvm::outs());
+      return ExitCode::Success;
+    }
+    llvm::outs() << (what == "zsh" ? "#compdef gcnregs\n\n" : "");
+    writeChooser(llvm::outs());
+    llvm::outs() << (what == "zsh" ? kZsh : kBash);
+    return ExitCode::Success;
+  }
+
+private:
+  std::string what;
+};
+
+} // namespace
+
+std::unique_ptr<Command> generateCommand() { return std::make_unique<Generate>(); }
+
+} // namespace gcnregs::tool
