@@ -9,16 +9,17 @@ apt_packages() {
   case $1 in
   build) echo g++ cmake ninja-build llvm-22-dev libcli11-dev libfmt-dev doctest-dev zlib1g-dev \
     libzstd-dev ;;
-  test) echo python3 clang-22 clang-tools-22 lld-22 ;;
-  lint) echo clang-format-22 clang-tidy-22 shellcheck flake8 mypy chromium fonts-dejavu-core ;;
+  test) echo python3 clang-22 clang-tools-22 lld-22 git make patch ;;
+  ci) echo clang-format-22 clang-tidy-22 shellcheck flake8 mypy chromium fonts-dejavu-core \
+    python3-jsonschema zsh groff-base dpkg-dev file ;;
   esac
 }
 conda_packages() {
   case $1 in
   build) echo cxx-compiler c-compiler cmake ninja llvmdev=22 cli11 fmt doctest zlib zstd \
     libxml2-devel ;;
-  test) echo python clang=22 lld=22 llvm-tools=22 ;;
-  lint) echo clang-tools=22 shellcheck flake8 mypy ;;
+  test) echo python clang=22 lld=22 llvm-tools=22 git make patch ;;
+  ci) echo clang-tools=22 shellcheck flake8 mypy ;;
   esac
 }
 
@@ -63,7 +64,7 @@ install_with_conda() {
   export PATH=$conda_prefix/bin:$PATH CMAKE_PREFIX_PATH=$conda_prefix
 }
 
-# Takes purposes: build, test, lint. Once conda-forge has been used, it is used for all of them.
+# Takes purposes: build, test, ci. Once conda-forge has been used, it is used for all of them.
 install_for() {
   local purpose
   for purpose in "$@"; do

@@ -77,9 +77,11 @@ std::string keyOf(std::string_view name) {
   for (const char c : name)
     if (c != ' ' && c != '-' && c != '_')
       key += lowered(c);
-  for (const std::string_view word : {"amd", "radeon", "instinct", "(tm)", "\xE2\x84\xA2"})
+  for (const std::string_view word : {"radeon", "instinct", "(tm)", "\xE2\x84\xA2"})
     if (const size_t at = key.find(word); at != std::string::npos)
       key.erase(at, word.size());
+  if (key.starts_with("amd") || key.ends_with("amd")) // It is also inside "steamdeck".
+    key.erase(key.starts_with("amd") ? 0 : key.size() - 3, 3);
   if (constexpr std::string_view kPromo = "promo"; key.ends_with(kPromo))
     key.resize(key.size() - kPromo.size());
   return key;
@@ -206,6 +208,30 @@ std::vector<std::string_view> deviceNames() {
   for (const Product& product : products())
     if (!product.processor.empty())
       add(product.name, "");
+  return names;
+}
+
+std::vector<std::string> otherNamesOf(const Processor& processor) {
+  std::vector<std::string> names;
+  auto add = [&](std::string_view list) {
+    for (const std::string_view given : split(list, ',')) {
+      std::string name(given);
+      std::ranges::transform(name, name.begin(), lowered);
+      if (name != processor.name && std::ranges::count(names, name) == 0)
+        names.push_back(name);
+    }
+  };
+  add(processor.aliases);
+  for (const Chip& chip : kChips) {
+    if (chip.processor == processor.name) {
+      add(chip.name);
+      add(chip.aliases);
+    }
+  }
+  for (const Product& product : products()) // Only code names are in lower case.
+    if (product.processor == processor.name && product.gpuModel.empty() &&
+        lowered(product.name[0]) == product.name[0])
+      add(product.name);
   return names;
 }
 

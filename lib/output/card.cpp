@@ -24,7 +24,7 @@ constexpr auto kLines = std::to_array<Line>({
     {"processors", "{members}"},
     {"family", "{family}"},
     {"CLRX's names", "{device}, {architecture}"},
-    {"other names", "{aliases}"},
+    {"other names", "{other_names}"},
     {"generic target", "{generic_target}"},
     {"wave sizes", "{wave_sizes}"},
     {"waves per SIMD", "{max_waves_per_simd}"},

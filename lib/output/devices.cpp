@@ -54,6 +54,7 @@ Record hardwareOf(const Processor& processor) {
       {"lds_encoding_granule", processor.ldsEncodingGranule},
       {"workgroup_id_in_ttmp", processor.workgroupIdInTtmp},
       {"user_sgpr_init16_bug", processor.userSgprInit16Bug},
+      {"other_names", otherNamesOf(processor)},
       {"features", has},
       {"quirks", quirksOf(processor)},
       {"llvm_version", processor.encodedAs.empty() ? 22U : 19U},

@@ -103,22 +103,6 @@ std::vector<Target> targetsNamed(std::string_view name, bool expandsGeneric) {
   return targets;
 }
 
-std::vector<std::string> otherNamesOf(const Processor& processor) {
-  static const auto devices = [] {
-    std::vector<std::pair<std::string_view, Device>> all;
-    for (const std::string_view name : deviceNames())
-      all.emplace_back(name, resolveDevice(name));
-    return all;
-  }();
-  std::vector<std::string> names;
-  for (const auto& [name, device] : devices)
-    if (name != processor.name && device.target.processor == &processor &&
-        (device.product == nullptr || llvm::StringRef(name).lower() == name) &&
-        (device.product == nullptr || device.product->gpuModel.empty()))
-      names.push_back(llvm::StringRef(name).lower());
-  return names;
-}
-
 std::vector<const Processor*> processorsMatching(const std::string& pattern) {
   const llvm::Regex regex = compilePattern(pattern, llvm::Regex::IgnoreCase);
   std::vector<const Processor*> found;

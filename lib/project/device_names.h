@@ -24,9 +24,6 @@ std::vector<Target> targetsNamed(std::string_view name, bool expandsGeneric);
 /// The processors that have a name or a family which matches.
 std::vector<const Processor*> processorsMatching(const std::string& pattern);
 
-/// The chip and code names of a processor.
-std::vector<std::string> otherNamesOf(const Processor& processor);
-
 [[noreturn]] void failUnknown(std::string_view name, bool onlyArchitectures = false);
 
 } // namespace gcnregs::project

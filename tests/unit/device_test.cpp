@@ -79,6 +79,42 @@ TEST_CASE("occupancy is LLVM's") {
   }
 }
 
+bool holds(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
+TEST_CASE("code loads where AMDGPUUsage says, for every pair of target ids") {
+  struct Id {
+    const Row* row;
+    std::string settings;
+  };
+  const std::vector<Row> rows = facts("compatibility");
+  std::vector<Id> ids;
+  for (const Row& row : rows)
+    for (const std::string sramecc : {"", ":sramecc+", ":sramecc-"})
+      for (const std::string xnack : {"", ":xnack+", ":xnack-"})
+        if (holds(row["features"], sramecc.empty() ? "" : "sramecc") &&
+            holds(row["features"], xnack.empty() ? "" : "xnack"))
+          ids.push_back({&row, sramecc + xnack});
+  std::vector<Target> targets;
+  targets.reserve(ids.size());
+  for (const auto& [row, settings] : ids)
+    targets.push_back(resolveDevice((*row)["target"] + settings).target);
+
+  for (size_t pair = 0; pair < ids.size() * ids.size(); ++pair) {
+    const Id& code = ids[pair / ids.size()];
+    const Id& device = ids[pair % ids.size()];
+    const std::string both = code.settings + device.settings;
+    const bool isCovered = code.row == device.row ||
+                           holds((*code.row)["runs_on"] + ",", (*device.row)["target"] + ",");
+    const bool clashes = (holds(both, "xnack+") && holds(both, "xnack-")) ||
+                         (holds(both, "sramecc+") && holds(both, "sramecc-"));
+    INFO((*code.row)["target"], code.settings, " on ", (*device.row)["target"], device.settings);
+    CHECK(runsOn(targets[pair / ids.size()], targets[pair % ids.size()]) ==
+          (isCovered && !clashes));
+  }
+}
+
 TEST_CASE("target ids take the features that the processor has") {
   CHECK(resolveDevice("GFX90A:xnack-:sramecc+").target.id() == "gfx90a:sramecc+:xnack-");
   CHECK_THROWS_WITH(resolveDevice("gfx1100:xnack+"), "gfx1100 has no xnack setting");

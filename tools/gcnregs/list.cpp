@@ -29,7 +29,7 @@ public:
       if (onlyNames && !processor->isGeneric())
         llvm::outs() << processor->name << '\n';
       table.rows.push_back({std::string(processor->name), std::string(nameOf(processor->family())),
-                            llvm::join(project::otherNamesOf(*processor), ", ")});
+                            llvm::join(otherNamesOf(*processor), ", ")});
       records.push_back(output::recordOf(resolveDevice(processor->name)));
     }
     if (!onlyNames && format == "json")

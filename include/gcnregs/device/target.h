@@ -53,6 +53,9 @@ Device resolveDevice(std::string_view name);
 /// Every name that `findDevice` accepts.
 std::vector<std::string_view> deviceNames();
 
+/// The chip and code names of a processor, in lower case.
+std::vector<std::string> otherNamesOf(const Processor& processor);
+
 /// As `findDevice`, for products alone, and those with NVIDIA GPUs too. Null if unknown.
 const Product* findProduct(std::string_view name);
 

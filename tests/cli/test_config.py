@@ -1,0 +1,170 @@
+"""The config, budgets, suppressions and baselines."""
+
+import json
+
+from support import Case, kernel, run, run_json
+
+OVERFLOW = "v_mov_b32 v8, 0"
+UNTARGETED = kernel("gfx900", '.include "n.inc"\nv_mov_b32 v[N+M], 0').split("\n", 1)[1]
+
+
+class Tree(Case):
+    def check(self, *flags):
+        return run_json("check", ".", *flags, cwd=self.folder)
+
+    def rules(self, *flags):
+        return [finding["rule"] for finding in self.check(*flags)["findings"]]
+
+
+class Config(Tree):
+    def test_overrides_nearer_configs_and_flags_win_in_turn(self):
+        self.write(
+            ".gcnregs.yaml",
+            "devices: gfx900\ninclude-dirs: [inc]\ndefines: {M: 1}\nexclude: [old/, '*_gen.s']\n"
+            "overrides:\n- paths: ['**/navi/*.s']\n  devices: [RX 5700, gfx1030]\n",
+        )
+        self.write("sub/.gcnregs.yaml", "devices: fiji\ninclude-dirs: ../inc\ndefines: [M=2]\n")
+        self.write("inc/n.inc", "N = 2\n")
+        for name in ("a.s", "navi/b.s", "sub/c.s", "old/d.s", "x/e_gen.s"):
+            self.write(name, UNTARGETED)
+        self.write("stated.s", kernel("gfx906", "v_mov_b32 v0, 0"))
+
+        def read(*flags):
+            kernels = run_json("report", ".", *flags, cwd=self.folder)["kernels"]
+            return [(k["file"], k["target"], k["referenced"]["vgprs"]) for k in kernels]
+
+        self.assertEqual(
+            read(),
+            [("a.s", "gfx900", 4), ("navi/b.s", "gfx1010", 4), ("navi/b.s", "gfx1030", 4),
+             ("stated.s", "gfx906", 1), ("sub/c.s", "gfx803", 5)],
+        )  # fmt: skip
+        self.assertEqual(read("-d", "gfx908", "-D", "M=4")[0], ("a.s", "gfx908", 7))
+        self.assertEqual(read("--config", ".gcnregs.yaml")[-1], ("sub/c.s", "gfx900", 4))
+        self.assert_refused(run("check", "a.s", "--isolated", cwd=self.folder), "names no target")
+        self.write("old/d.s", "v_nonsense")
+        self.assertEqual(run("check", "old/d.s", cwd=self.folder).returncode, 1)
+        self.assertEqual(run("check", "old/d.s", "--force-exclude", cwd=self.folder).returncode, 0)
+
+    def test_levels(self):
+        self.write("k.s", kernel("gfx900", OVERFLOW))
+        self.write(".gcnregs.yaml", "rules: {vgpr-overflow: warning}")
+        self.assertEqual(self.check()["summary"]["warnings"], 1)
+        self.write(".gcnregs.yaml", "rules:\n  vgpr-overflow: off\n")
+        self.assertEqual(self.rules(), [])
+        self.assertEqual(self.rules("--enable", "vgpr-overflow"), ["vgpr-overflow"])
+
+    def test_a_mistake_gets_its_line(self):
+        self.write("k.s", kernel("gfx900", ""))
+        for text, *phrases in [
+            ("\ndevises: gfx900", ":2:1:", "'devices'"),
+            ("rules:\n  vgpr-overflw: off", ":2:3:", "'vgpr-overflow'"),
+            ("rules:\n  budget: loud", ":2:3:", "warning or error"),
+            ("overrides:\n- paths: a\n  devices: [gfx9000]", ":3:13:", "'gfx900'"),
+            ("overrides:\n- devices: fiji", "needs 'paths'"),
+            ("budgets:\n- max-vgpr: 1", ":2:3:", "'max-vgprs'"),
+            ("budgets:\n- max-vgprs: -1", "out of range"),
+            ("devices: a\ndevices: b", ":2:1:", "twice"),
+            ("exclude: [*.s]", "quotes"),
+            ("devices: [gfx900", "malformed"),
+            ("[" * 100000, "deeply"),
+            ("devices: fiji".encode("utf-16"), "UTF-16"),
+        ]:
+            with self.subTest(text[:40]):
+                self.write(".gcnregs.yaml", text)
+                self.assert_refused(run("check", ".", cwd=self.folder), ".gcnregs.yaml", *phrases)
+
+
+class Budgets(Tree):
+    def test_each_limit_is_kept_to_the_unit(self):
+        sizes = dict(group_segment_fixed_size=64, private_segment_fixed_size=32)
+        metadata = dict(vgpr_spill_count=2, sgpr_spill_count=1, **sizes)
+        source = kernel("gfx900", "v_mov_b32 v63, 0", metadata, next_free_vgpr=64, **sizes)
+        for flag, limit in [
+            ("vgprs", 64),
+            ("sgprs", 16),
+            ("lds", 64),
+            ("scratch", 32),
+            ("spills", 3),
+        ]:
+            self.assert_quiet(source, f"--max-{flag}", limit)
+            self.assert_fires("budget", source, f"--max-{flag}", limit - 1, says=f" {limit} ")
+        self.assert_quiet(source, "--min-occupancy", 4)
+        self.assert_fires("budget", source, "--min-occupancy", 5, says="allows 48 VGPRs")
+
+    def test_a_budget_holds_for_its_kernels_and_targets(self):
+        self.write("a.s", kernel("gfx900", "", name="gemm"))
+        self.write("b.s", kernel("gfx906", "", name="gemm"))
+        self.write("c.s", kernel("gfx900", "", name="copy"))
+        self.write(
+            ".gcnregs.yaml",
+            "budgets:\n- {kernel: ^gem, target: vega10, max-vgprs: 4}\n- {kernel: x, max-lds: 0}",
+        )
+        found = [(f["rule"], f["location"]["file"]) for f in self.check()["findings"]]
+        self.assertEqual(found, [("budget", "a.s"), ("unused-budget", ".gcnregs.yaml")])
+        self.assertEqual(self.rules("--max-vgprs", 8), ["unused-budget"])
+
+
+class Suppressions(Tree):
+    def test_a_comment_covers_a_line_a_kernel_or_a_file(self):
+        second = kernel("gfx900", OVERFLOW, name="other").split("\n", 1)[1]
+        ignore = "gcnregs-ignore: budget, vgpr-overflow because of a test"
+        for source, left in [
+            (kernel("gfx900", f"{OVERFLOW} // {ignore}"), ["other"]),
+            (kernel("gfx900", f"; {ignore}\n\n{OVERFLOW}"), ["other"]),
+            (kernel("gfx900", f"s_nop 0 // {ignore}\n{OVERFLOW}"), ["k", "other"]),
+            (kernel("gfx900", f"{OVERFLOW} // gcnregs-ignore: budget"), ["k", "other"]),
+            (kernel("gfx900", OVERFLOW).replace("k:", f"k: /* {ignore} */"), ["other"]),
+            (kernel("gfx900", f"{OVERFLOW}\n// gcnregs-ignore-kernel: vgpr-overflow"), ["other"]),
+            (kernel("gfx900", f".macro m\n{OVERFLOW}\n.endm\nm // {ignore}"), ["other"]),
+            (f"// {ignore}\n" + kernel("gfx900", OVERFLOW), []),
+            (kernel("gfx900", f"{OVERFLOW}\n// gcnregs-ignore-file: vgpr-overflow"), []),
+        ]:
+            with self.subTest(source):
+                self.assertEqual([f["kernel"] for f in self.findings(source + second)], left)
+
+    def test_a_wrong_or_unused_one_is_reported(self):
+        source = kernel("gfx900", "s_nop 0 // gcnregs-ignore: vgpr-overflow")
+        self.assert_quiet(source)
+        self.assert_fires("unused-ignore", source, "--enable", "unused-ignore", line=4)
+        self.assert_fires("invalid-ignore", source.replace("flow", "flw"), says="'vgpr-overflow'")
+
+    def test_one_in_a_shared_file_is_used_if_any_source_uses_it(self):
+        self.write("m.inc", f"{OVERFLOW} // gcnregs-ignore: vgpr-overflow\n")
+        self.write("a.s", kernel("gfx900", '.include "m.inc"', next_free_vgpr=9))
+        self.assertEqual(self.rules("--enable", "unused-ignore"), ["unused-ignore"])
+        self.write("b.s", kernel("gfx900", '.include "m.inc"'))
+        self.assertEqual(self.rules("--enable", "unused-ignore"), [])
+
+    def test_the_config_ignores_by_kernel(self):
+        self.write("a.s", kernel("gfx900", OVERFLOW, name="old"))
+        self.write("b.s", kernel("gfx900", OVERFLOW, name="new"))
+        self.write(".gcnregs.yaml", "ignore: [{kernel: ^old$, rules: [vgpr-overflow]}]")
+        result = self.check()
+        self.assertEqual([finding["kernel"] for finding in result["findings"]], ["new"])
+        self.assertEqual(result["summary"]["ignored"], 1)
+
+
+class Baselines(Tree):
+    def test_only_new_findings_fail(self):
+        self.write("src/k.s", kernel("gfx900", OVERFLOW))
+        for flags in (["--write-baseline", "b.json"], ["--baseline", "b.json", "--write-baseline"]):
+            self.assertEqual(run("check", *flags, "src", cwd=self.folder).returncode, 0)
+        self.write("src/k.s", "\n\n" + kernel("gfx900", "s_nop 0\n" + OVERFLOW))
+        moved = run("check", "k.s", "--baseline", "../b.json", cwd=self.folder / "src")
+        self.assertEqual(moved.returncode, 0)
+        self.write("src/k.s", kernel("gfx900", "v_mov_b32 v9, 0"))
+        self.assertEqual(self.rules("--baseline", "b.json"), ["vgpr-overflow"])
+
+    def test_the_first_format_opens(self):
+        self.write("k.s", kernel("gfx900", OVERFLOW))
+        entry = dict(file="k.s", kernel="k", target="gfx900", rule="vgpr-overflow", count=1)
+        saved = {"schema": 1, "baseline": [{**entry, "figures": "v8 v0-v7"}]}
+        self.write("b.json", json.dumps(saved))
+        self.assertEqual(self.rules("--baseline", "b.json"), [])
+
+    def test_it_overwrites_no_other_file_and_hides_no_assembler_error(self):
+        source = self.write("k.s", kernel("gfx900", "v_nonsense"))
+        self.assert_refused(run("check", "--write-baseline", source, source), "no baseline")
+        saved = self.folder / "b.json"
+        self.assertEqual(run("check", source, "--write-baseline", saved).returncode, 1)
+        self.assertEqual(self.rules("--baseline", saved), ["assembler"])
