@@ -59,8 +59,10 @@ struct Options {
   std::vector<Budget> budgets;
   std::vector<Ignore> ignores;
   bool measureLiveness = true; ///< No rule needs it, so a check is faster without.
-  /// The most that a compressed bundle or a source may grow to.
+  /// The most that a compressed bundle may grow to.
   std::uint64_t maxExpandedBytes = std::uint64_t{2} << 30;
+  /// The most instructions and directives that a source may expand to.
+  std::uint64_t maxStatements = 2'000'000;
 };
 
 } // namespace gcnregs

@@ -96,8 +96,11 @@ bool endsWithWords(std::string_view name, const std::string& key) {
 
 std::optional<Device> findChipOrProcessor(std::string_view name) {
   for (const Chip& chip : kChips)
-    if (sameName(chip.name, name) || listsName(chip.aliases, name))
-      return deviceOf(chip);
+    if (sameName(chip.name, name) || listsName(chip.aliases, name)) {
+      Device device = deviceOf(chip);
+      device.target.chip = chip.name;
+      return device;
+    }
   for (const Processor& processor : processors())
     if (sameName(processor.name, name) || listsName(processor.aliases, name))
       return deviceOf(processor);

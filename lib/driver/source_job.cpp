@@ -4,6 +4,7 @@
 #include "gcnregs/error.h"
 #include "input/assembly/source.h"
 #include "input/bytes.h"
+#include "input/clrx/reader.h"
 #include "project/comments.h"
 #include "project/fixes.h"
 
@@ -48,6 +49,7 @@ public:
     std::vector<const Feature*> required = project::findRequirements(text);
     llvm::append_range(required, options.requiredFeatures);
     Outcome outcome;
+    const bool isClrx = options.syntax ? options.syntax == Syntax::Clrx : input::isClrxSource(text);
     const bool isChosen = !options.devices.empty();
     const std::vector<Target>& devices = isChosen ? options.devices : options.fallbackDevices;
     for (size_t index = 0; index < std::max<size_t>(devices.size(), 1); ++index) {
@@ -55,7 +57,8 @@ public:
       if (!devices.empty())
         (isChosen ? aim.device : aim.fallback) = devices[index];
       input::SourceResult source =
-          input::readSource(input::asBytes(text), input.path, options, aim);
+          isClrx ? input::readClrxSource(text, input.path, options, aim, decoders)
+                 : input::readSource(input::asBytes(text), input.path, options, aim);
       outcome.syntax = source.syntax;
       if (const std::optional<std::string> lack = lackOf(source.target, required)) {
         outcome.unfit.push_back(

@@ -2,6 +2,7 @@
 
 #include "device/legacy.h"
 #include "input/bytes.h"
+#include "input/clrx/reader.h"
 #include "input/container/container.h"
 #include "input/elf/legacy_kernels.h"
 #include "support/text.h"
@@ -61,7 +62,7 @@ Identity identifyText(llvm::StringRef text) {
   const llvm::StringRef start = text.take_front(4096);
   if (start.count('\0') > 8)
     return {Format::Other, "no AMD GPU code: it is a binary file of an unknown kind"};
-  if (!looksLikeAssembly(text))
+  if (!looksLikeAssembly(text) && !isClrxSource(text))
     return {Format::Other, "no AMD GPU code: no line has an AMD GPU instruction or directive"};
   if (start.contains("__CLANG_OFFLOAD_BUNDLE____START__"))
     return {Format::Unusable, "it is a bundle of sources; split it with 'clang-offload-bundler "
@@ -107,7 +108,7 @@ Identity identify(Bytes bytes, bool mayBeSource) {
 }
 
 bool hasSourceExtension(std::string_view path) {
-  return llvm::is_contained({".s", ".asm", ".isa", ".gcn", ".amdgcn"},
+  return llvm::is_contained({".s", ".asm", ".isa", ".gcn", ".amdgcn", ".clrx"},
                             llvm::sys::path::extension(path).lower());
 }
 

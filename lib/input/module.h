@@ -13,6 +13,8 @@
 
 namespace gcnregs::input {
 
+constexpr size_t kLongestQuotedLine = 400;
+
 /// Something in a kernel whose location is wanted.
 struct Query {
   const Kernel* kernel = nullptr;

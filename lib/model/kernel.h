@@ -2,6 +2,7 @@
 
 #include "gcnregs/device/limits.h"
 #include "gcnregs/device/target.h"
+#include "gcnregs/model/report.h"
 #include "model/code.h"
 
 #include <cstdint>
@@ -53,6 +54,8 @@ struct Declared {
   std::int64_t sgprs = 0; ///< Numbered SGPRs only.
   ExtraRegisters reserved;
   unsigned includedSgprs = 0; ///< The extras that the source's own number holds besides `sgprs`.
+  bool countsVgprs = false;   ///< The author gave no number, and the assembler counted.
+  bool countsSgprs = false;
 };
 
 /// What the runtime is told about a kernel. Any key may be missing.
@@ -83,6 +86,8 @@ struct Kernel {
   std::optional<Declared> declared;
   Metadata metadata;
   bool byCompiler = false;
+  /// The encoded counts without the bits that the source's own RSRC1 adds to them, if it gives one.
+  std::optional<RegisterCounts> beforeRsrc1;
   bool declaresBlocks = false; ///< Its source gives the encoded fields, rather than counts.
 
   [[nodiscard]] const Processor& processor() const { return *target.processor; }
@@ -109,6 +114,7 @@ enum class Field : std::uint8_t {
   LdsBytes,
   ScratchBytes,
   KernargBytes,
+  Rsrc1,
   MetadataVgprs,
   MetadataAgprs,
   MetadataSgprs,

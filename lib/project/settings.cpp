@@ -53,6 +53,7 @@ void overlay(Options& options, const Options& upper) {
   replace(&Options::kernelPattern);
   replace(&Options::measureLiveness);
   replace(&Options::maxExpandedBytes);
+  replace(&Options::maxStatements);
   options.includeDirectories.insert(options.includeDirectories.begin(),
                                     upper.includeDirectories.begin(),
                                     upper.includeDirectories.end());

@@ -1,6 +1,8 @@
 #include "rules/common.h"
 
+#include "analysis/allocation.h"
 #include "support/format.h"
+#include "support/text.h"
 
 #include <fmt/ranges.h>
 
@@ -45,20 +47,43 @@ std::string onlyFirst(RegisterFile file, std::int64_t count) {
 
 namespace {
 
-std::string declaredHere(std::int64_t count, std::string_view noun) {
+std::string declaredHere(std::int64_t count, std::string_view noun, std::string_view lacking) {
+  if (!lacking.empty())
+    return formatted("with no {}, clrxasm counts the {} up to the last that is written", lacking,
+                     counted(count, noun));
   return formatted("{} {}{} declared here", count, noun, count == 1 ? " is" : "s are");
 }
 
 } // namespace
 
 std::string statedVgprs(const Kernel& kernel, const Descriptor& descriptor) {
-  return kernel.declared ? declaredHere(kernel.declared->vgprs, "VGPR")
-                         : formatted("the descriptor encodes {} VGPRs", descriptor.vgprs);
+  std::string encoded = formatted("the descriptor encodes {} VGPRs", descriptor.vgprs);
+  if (!kernel.declared)
+    return encoded;
+  return declaredHere(kernel.declared->vgprs, "VGPR",
+                      kernel.declared->countsVgprs ? ".vgprsnum" : "") +
+         (kernel.declared->vgprs > descriptor.vgprs ? ", but " + encoded : "");
 }
 
 std::string statedSgprs(const Kernel& kernel, const Descriptor& descriptor) {
-  return kernel.declared ? declaredHere(kernel.declared->sgprs, "SGPR")
-                         : formatted("the descriptor encodes {} SGPRs", descriptor.sgprs);
+  const std::optional<Declared>& declared = kernel.declared;
+  if (!declared)
+    return formatted("the descriptor encodes {} SGPRs", descriptor.sgprs);
+  return declaredHere(declared->sgprs + declared->includedSgprs, "SGPR",
+                      declared->countsSgprs ? ".sgprsnum" : "") +
+         (declared->includedSgprs == 0 ? ""
+                                       : formatted(", {} of them for {}", declared->includedSgprs,
+                                                   namesOf(declared->reserved)));
+}
+
+unsigned writtenSgprs(const Subject& subject, unsigned numbered) {
+  const Kernel& kernel = subject.kernel;
+  const unsigned extras =
+      occupiedSgprs(kernel.processor(), analysis::neededExtras(kernel, subject.analysis.used));
+  if (!kernel.declared)
+    return numbered + extras;
+  const unsigned included = kernel.declared->includedSgprs;
+  return numbered + (included == 0 ? 0 : std::max(included, extras));
 }
 
 std::string asFieldValue(unsigned count, unsigned granule) {

@@ -32,6 +32,9 @@ std::string onlyFirst(isa::RegisterFile file, std::int64_t count);
 std::string statedVgprs(const Kernel& kernel, const Descriptor& descriptor);
 std::string statedSgprs(const Kernel& kernel, const Descriptor& descriptor);
 
+/// The count to write for so many numbered SGPRs. Some formats include the extras in it.
+unsigned writtenSgprs(const Subject& subject, unsigned numbered);
+
 /// ", which is 2 in this field": a count in blocks less one, as older formats take it.
 std::string asFieldValue(unsigned count, unsigned granule);
 

@@ -42,6 +42,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"metadata-mismatch", Severity::Warning, metadataMismatch},
     {"stale-count", Severity::Warning, staleCount},
     {"over-declared", Severity::Warning, repairable<overDeclared, Repair::Lower>},
+    {"stale-pgmrsrc", Severity::Warning, stalePgmrsrc},
     {"wave-size-mismatch", Severity::Warning, waveSizeMismatch},
     {"kernarg-overrun", Severity::Warning, kernargOverrun},
     {"missing-endpgm", Severity::Warning, missingEndpgm},

@@ -2,6 +2,7 @@
 
 #include "analysis/allocation.h"
 #include "device/support.h"
+#include "rules/common.h"
 
 namespace gcnregs::rules {
 namespace {
@@ -14,17 +15,6 @@ unsigned vgprGranule(const Kernel& kernel) {
 
 std::int64_t writtenVgprs(const Kernel& kernel, unsigned count) {
   return kernel.declaresBlocks ? (std::max(count, 1U) - 1) / vgprGranule(kernel) : count;
-}
-
-std::int64_t writtenSgprs(const Subject& subject, unsigned numbered) {
-  const Kernel& kernel = subject.kernel;
-  const unsigned extras =
-      occupiedSgprs(kernel.processor(), analysis::neededExtras(kernel, subject.analysis.used));
-  if (kernel.declaresBlocks)
-    return (std::max(numbered + extras, 1U) - 1) / kSgprEncodingGranule;
-  return numbered + (kernel.declared->includedSgprs != 0
-                         ? std::max(extras, kernel.declared->includedSgprs)
-                         : 0);
 }
 
 /// What the code needs of each setting of the vector registers.
@@ -57,7 +47,9 @@ std::vector<Assignment> scalarNeeds(const Subject& subject) {
   const isa::Footprint& used = subject.analysis.used;
   const unsigned sgprs =
       std::max<unsigned>(used.sgprs, analysis::launchRegisters(kernel, *kernel.descriptor).sgprs);
-  return {{Field::Sgprs, writtenSgprs(subject, sgprs)},
+  const unsigned written = writtenSgprs(subject, sgprs);
+  return {{Field::Sgprs,
+           kernel.declaresBlocks ? (std::max(written, 1U) - 1) / kSgprEncodingGranule : written},
           {Field::MetadataSgprs, sgprs},
           {Field::ReserveVcc, used.vcc ? 1 : 0},
           {Field::ReserveFlatScratch, used.flatScratch ? 1 : 0}};

@@ -51,6 +51,7 @@ Drafts deviceLimit(const Subject& subject);
 // workgroups.cpp
 Drafts launchLimit(const Subject& subject);
 Drafts oversizedWorkgroup(const Subject& subject);
+Drafts stalePgmrsrc(const Subject& subject);
 Drafts overDeclared(const Subject& subject);
 
 // budget.cpp

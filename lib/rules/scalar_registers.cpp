@@ -59,7 +59,7 @@ std::vector<Unreserved> unreservedPairs(const Subject& subject) {
 
 Remark neededCount(const Subject& subject, const Budget& budget) {
   const unsigned extras = subject.kernel.declared ? 0 : budget.extraSgprs;
-  const unsigned needed = subject.analysis.used.sgprs + extras;
+  const unsigned needed = writtenSgprs(subject, subject.analysis.used.sgprs);
   return {
       Field::Sgprs,
       formatted("{}; the kernel needs {}{}{}", statedSgprs(subject.kernel, budget.descriptor),
@@ -82,7 +82,7 @@ Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
   return {{Field::Sgprs,
            formatted("gets {} at launch, but {} {}; declare {}", counted(written, "SGPR"),
                      onlyFirst(RegisterFile::Sgpr, room), isHandWritten ? "declared" : "allocated",
-                     written),
+                     written + (isHandWritten ? kernel.declared->includedSgprs : 0)),
            {{inputs.preloadedKernargs != 0 ? Field::PreloadedKernargs : Field::UserSgprs,
              formatted("the launch writes {}{} and {}", counted(inputs.userSgprs, "user SGPR"),
                        preloaded, counted(written - inputs.userSgprs, "system SGPR"))}}}};

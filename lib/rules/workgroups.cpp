@@ -103,10 +103,31 @@ Drafts oversizedWorkgroup(const Subject& subject) {
   return draft ? Drafts{*draft} : Drafts();
 }
 
+Drafts stalePgmrsrc(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  if (!kernel.descriptor || !kernel.beforeRsrc1)
+    return {};
+  Descriptor plain = *kernel.descriptor;
+  plain.vgprs = kernel.beforeRsrc1->vgprs;
+  plain.sgprs = kernel.beforeRsrc1->sgprs;
+  const RegisterCounts meant = analysis::allocationOf(kernel, plain);
+  const RegisterCounts given = analysis::allocationOf(kernel, *kernel.descriptor);
+  if (given.vgprs == meant.vgprs && given.sgprs == meant.sgprs)
+    return {};
+  const bool isVector = given.vgprs != meant.vgprs;
+  return {{Field::Rsrc1,
+           formatted("is allocated {} {} rather than {}, because bits of .pgmrsrc1 are ORed into "
+                     "its count; clear the low 10 bits",
+                     isVector ? given.vgprs : given.sgprs, isVector ? "VGPRs" : "SGPRs",
+                     isVector ? meant.vgprs : meant.sgprs),
+           {{isVector ? Field::Vgprs : Field::Sgprs,
+             isVector ? statedVgprs(kernel, plain) : statedSgprs(kernel, plain)}}}};
+}
+
 Drafts overDeclared(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   if (!kernel.descriptor || kernel.descriptor->dynamicVgprs || !subject.analysis.isExact() ||
-      exceedsVectorLimit(subject) || exceedsScalarLimit(subject))
+      exceedsVectorLimit(subject) || exceedsScalarLimit(subject) || !stalePgmrsrc(subject).empty())
     return {};
   const Processor& processor = kernel.processor();
   const Descriptor& descriptor = *kernel.descriptor;

@@ -19,6 +19,7 @@ struct Target {
   const Processor* processor = nullptr;
   Setting sramecc = Setting::Any;
   Setting xnack = Setting::Any;
+  std::string_view chip = {}; ///< If it was named by one, such as "Baffin". It is not compared.
 
   /// "gfx90a:sramecc+:xnack-".
   [[nodiscard]] std::string id() const;
@@ -28,7 +29,9 @@ struct Target {
     return processor->xnack != Support::No && xnack != Setting::Off;
   }
 
-  bool operator==(const Target&) const = default;
+  bool operator==(const Target& other) const {
+    return processor == other.processor && sramecc == other.sramecc && xnack == other.xnack;
+  }
 };
 
 /// What a device name stands for.

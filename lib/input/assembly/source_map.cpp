@@ -16,8 +16,6 @@ namespace {
 
 using llvm::AsmToken;
 
-constexpr size_t kLongestQuotedLine = 400;
-
 } // namespace
 
 SourceMap::SourceMap()

@@ -12,11 +12,6 @@ namespace {
 
 // The note of type 1 is a list of keys and values.
 constexpr std::uint32_t kProgramInfoNote = 1;
-constexpr std::uint32_t kRsrc2 = 0x2e13;
-constexpr std::uint32_t kVgprs = 0x80001041;
-constexpr std::uint32_t kSgprs = 0x80001042;
-constexpr std::uint32_t kScratchDwords = 0x80001045;
-
 using ProgramInfo = std::map<std::uint32_t, std::uint32_t>;
 
 ProgramInfo readProgramInfo(Bytes notes) {
@@ -39,9 +34,10 @@ void readKernel(Bytes bytes, Kernel kernel, LooseKernels& module) {
     if (text == file.sections.end())
       break;
     ProgramInfo info = readProgramInfo(segment.bytes);
-    if (info.contains(kVgprs) && info.contains(kSgprs)) {
-      describeCatalystKernel(info[kVgprs], info[kSgprs], info[kRsrc2], kernel);
-      kernel.descriptor->scratchBytes = 4 * info[kScratchDwords];
+    if (info.contains(kCatalystVgprs) && info.contains(kCatalystSgprs)) {
+      describeCatalystKernel(info[kCatalystVgprs], info[kCatalystSgprs], info[kCatalystRsrc2],
+                             kernel);
+      kernel.descriptor->scratchBytes = 4 * info[kCatalystScratchDwords];
       return module.add(std::move(kernel), text->bytes);
     }
     ++text;

@@ -18,6 +18,12 @@ std::unique_ptr<Module> readCatalyst(Bytes bytes, const Target& target);
 std::vector<Target> targetsOfAmdcl2(Bytes bytes);
 std::unique_ptr<Module> readAmdcl2(Bytes bytes, const Target& target);
 
+// Keys of a Catalyst kernel's program information.
+constexpr std::uint32_t kCatalystRsrc2 = 0x2e13;
+constexpr std::uint32_t kCatalystVgprs = 0x80001041;
+constexpr std::uint32_t kCatalystSgprs = 0x80001042;
+constexpr std::uint32_t kCatalystScratchDwords = 0x80001045;
+
 /// Gives a kernel the descriptor that Catalyst would, from counts without VCC.
 void describeCatalystKernel(unsigned vgprs, unsigned sgprs, std::uint32_t rsrc2, Kernel& kernel);
 

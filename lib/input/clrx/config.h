@@ -1,0 +1,45 @@
+#pragma once
+
+#include "input/clrx/sources.h"
+#include "input/clrx/symbols.h"
+#include "isa/instruction.h"
+
+#include <map>
+
+namespace gcnregs::input::clrx {
+
+enum class BinaryFormat : std::uint8_t { Amd, Amdcl2, Gallium, Rocm, Raw };
+
+/// What the directives of one kernel say.
+struct KernelConfig {
+  struct Setting {
+    std::int64_t value = 1;
+    Origin origin;
+  };
+
+  /// Returns whether the directive is one of a kernel's configuration.
+  bool read(llvm::StringRef directive, Cursor& cursor, Symbols& symbols, Origin origin);
+
+  [[nodiscard]] const Setting* find(llvm::StringRef directive) const;
+  /// The directive that holds a field, if it is given.
+  [[nodiscard]] const Setting* settingOf(Field field) const;
+
+  std::string name;
+  Origin origin;
+  std::map<std::string, Setting, std::less<>> settings;
+  std::map<std::int64_t, Setting> entries; ///< Of `.proginfo`.
+  isa::Footprint written; ///< The registers that its instructions write, by which clrxasm counts.
+};
+
+/// What holds for all kernels of a source.
+struct Platform {
+  BinaryFormat format = BinaryFormat::Amd;
+  std::int64_t policy = 0;
+};
+
+/// Gives a kernel the descriptor that clrxasm would write. `header` holds the bytes that the source
+/// put where a kernel header goes, for a kernel with no `.config`.
+void describeKernel(const KernelConfig& config, const Platform& platform, Bytes header,
+                    Kernel& kernel);
+
+} // namespace gcnregs::input::clrx

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "input/clrx/program.h"
+
+namespace gcnregs::input::clrx {
+
+/// Runs the main file's includes, macros, repetitions and conditions, and hands what they leave to
+/// the program. Throws `Error` if that is more than `maxStatements`.
+std::vector<Fault> expand(Sources& sources, Program& program, std::uint64_t maxStatements);
+
+} // namespace gcnregs::input::clrx

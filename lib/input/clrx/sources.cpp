@@ -1,0 +1,163 @@
+#include "input/clrx/sources.h"
+
+#include "gcnregs/error.h"
+#include "support/format.h"
+#include "support/text.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace gcnregs::input::clrx {
+namespace {
+
+/// `#` and `/* */` are comments, `;` ends a statement, and a last backslash joins two lines.
+class Splitter {
+public:
+  void addLine(llvm::StringRef line, Origin start) {
+    line.consume_back("\r");
+    const bool continues = line.consume_back("\\");
+    for (size_t at = 0; at < line.size() && state != State::LineComment; ++at) {
+      start.column = static_cast<unsigned>(at + 1);
+      at += read(line.substr(at), start);
+    }
+    if (!continues)
+      endLine();
+  }
+
+  void endLine() {
+    endStatement();
+    if (state != State::BlockComment)
+      state = State::Code;
+  }
+
+  std::vector<Statement> statements;
+  unsigned openComment = 0; ///< The line of a block comment that has not ended.
+
+private:
+  enum class State : std::uint8_t { Code, Quoted, LineComment, BlockComment };
+
+  /// Returns how many more characters than one it took.
+  size_t read(llvm::StringRef rest, Origin origin) {
+    const char c = rest.front();
+    if (state == State::Quoted) {
+      const llvm::StringRef taken = rest.take_front(c == '\\' ? 2 : 1);
+      current.text += taken;
+      state = c == quote ? State::Code : state;
+      return taken.size() - 1;
+    }
+    if (rest.starts_with(state == State::Code ? "/*" : "*/")) {
+      state = state == State::Code ? State::BlockComment : State::Code;
+      openComment = state == State::Code ? 0 : origin.line;
+      current.text += current.text.empty() ? "" : " ";
+      return 1;
+    }
+    if (state == State::Code)
+      readCode(c, origin);
+    return 0;
+  }
+
+  void readCode(char c, Origin origin) {
+    if (c == '#') {
+      state = State::LineComment;
+    } else if (c == ';') {
+      endStatement();
+    } else if (!current.text.empty() || (c != ' ' && c != '\t')) {
+      if (current.text.empty())
+        current.origin = origin;
+      current.text += c;
+      if (c == '"' || c == '\'') {
+        state = State::Quoted;
+        quote = c;
+      }
+    }
+  }
+
+  void endStatement() {
+    if (!current.text.empty())
+      statements.push_back(std::exchange(current, {}));
+  }
+
+  State state = State::Code;
+  char quote = 0;
+  Statement current;
+};
+
+std::string describe(const Context& context) {
+  if (context.kind == Context::Kind::Macro)
+    return formatted("in the macro '{}', called here", context.name);
+  if (context.kind == Context::Kind::Round)
+    return formatted("in round {} of this {}", context.round + 1, context.name);
+  return "in the file included here";
+}
+
+} // namespace
+
+Sources::Sources(const std::string& name, llvm::StringRef text,
+                 std::vector<std::string> includeDirectories)
+    : folders(std::move(includeDirectories)) {
+  folders.insert(folders.begin(), {"", llvm::sys::path::parent_path(name).str()});
+  add(name, text);
+}
+
+unsigned Sources::add(const std::string& name, llvm::StringRef text) {
+  text.consume_front(kByteOrderMark);
+  texts.push_back({name, text});
+  text.split(lines.emplace_back(), '\n');
+  return static_cast<unsigned>(texts.size() - 1);
+}
+
+unsigned Sources::open(const std::string& name) {
+  for (const std::string& folder : folders) {
+    llvm::SmallString<128> path(llvm::sys::path::is_absolute(name) ? "" : folder);
+    llvm::sys::path::append(path, name);
+    if (const auto known = std::ranges::find(texts, std::string(path), &SourceText::name);
+        known != texts.end())
+      return static_cast<unsigned>(known - texts.begin());
+    if (!llvm::sys::fs::is_regular_file(path))
+      continue;
+    auto buffer = llvm::MemoryBuffer::getFile(path);
+    if (!buffer)
+      throw Error(formatted("'{}' cannot be read: {}", name, buffer.getError().message()));
+    return add(std::string(path), buffers.emplace_back(std::move(*buffer))->getBuffer());
+  }
+  throw Error(formatted("cannot find the file '{}'; pass its folder with -I DIR", name));
+}
+
+std::vector<Statement> Sources::statementsOf(unsigned file) const {
+  Splitter splitter;
+  for (unsigned index = 0; index < lines[file].size(); ++index)
+    splitter.addLine(lines[file][index], {file, index + 1});
+  splitter.endLine();
+  if (splitter.openComment != 0)
+    throw Error(formatted("the comment at line {} of {} does not end", splitter.openComment,
+                          texts[file].name));
+  return std::move(splitter.statements);
+}
+
+Location Sources::locationOf(Origin origin) const {
+  Location location;
+  if (origin.line == 0)
+    return location;
+  location.file = texts[origin.file].name;
+  location.line = origin.line;
+  location.column = origin.column;
+  location.text = lines[origin.file][origin.line - 1].rtrim('\r').take_front(kLongestQuotedLine);
+  return location;
+}
+
+Place Sources::placeOf(Origin origin) const {
+  Place place{locationOf(origin), {}};
+  for (const Context* context = origin.context; context != nullptr; context = context->call.context)
+    place.context.push_back({describe(*context), locationOf(context->call)});
+  return place;
+}
+
+unsigned Sources::lineInMainFile(Origin origin) {
+  for (const Context* context = origin.context; context != nullptr; context = context->call.context)
+    if (context->kind != Context::Kind::Round)
+      origin = context->call;
+  return origin.line;
+}
+
+} // namespace gcnregs::input::clrx
