@@ -10,6 +10,11 @@ target_compile_definitions(unit_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_
 target_compile_options(unit_tests PRIVATE -O0) # They run in less time than optimising them takes.
 add_test(NAME unit COMMAND unit_tests)
 
+add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp) # Only the preset "fuzz" can link it.
+gcnregs_configure_target(fuzz)
+gcnregs_use_llvm(fuzz)
+target_link_libraries(fuzz PRIVATE gcnregs_library -fsanitize=fuzzer)
+
 file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM module)

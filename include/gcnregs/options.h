@@ -59,10 +59,12 @@ struct Options {
   std::vector<Budget> budgets;
   std::vector<Ignore> ignores;
   bool measureLiveness = true; ///< No rule needs it, so a check is faster without.
-  /// The most that a compressed bundle may grow to.
+  /// The most that a compressed bundle, or the data of a source, may grow to.
   std::uint64_t maxExpandedBytes = std::uint64_t{2} << 30;
   /// The most instructions and directives that a source may expand to.
   std::uint64_t maxStatements = 2'000'000;
+  /// How deep macros, includes and containers may be nested.
+  unsigned maxNesting = 100;
 };
 
 } // namespace gcnregs

@@ -17,9 +17,6 @@
 namespace gcnregs::driver {
 namespace {
 
-/// Archives in archives, and bundles in those, go four or five deep.
-constexpr unsigned kDeepestNesting = 16;
-
 /// "k.o/.hip_fatbin#2/hipv4-amdgcn-amd-amdhsa--gfx906".
 std::string pathWithin(const std::string& outer, const std::string& name) {
   return outer.empty() || name.empty() || name.starts_with('#') ? outer + name : outer + "/" + name;
@@ -70,8 +67,10 @@ private:
     const llvm::SaveAndRestore outer(path, pathWithin(path, name));
     const llvm::SaveAndRestore level(depth, depth + 1);
     guarded([&] {
-      if (depth > kDeepestNesting)
-        throw Error(formatted("containers are nested more than {} deep", kDeepestNesting));
+      if (depth > options.maxNesting)
+        throw Error(
+            formatted("containers are nested more than {} deep; --max-nesting raises the limit",
+                      options.maxNesting));
       read(bytes);
     });
   }

@@ -29,6 +29,7 @@ constexpr bool kIsSanitized = false;
 #endif
 
 constexpr int kOutOfMemory = 90;
+constexpr int kOutOfStack = 91;
 
 struct Header {
   std::uint64_t size = 0;
@@ -70,12 +71,28 @@ std::optional<std::string> receiveMessage(int socket) {
   return text;
 }
 
+/// Tells a stack that has run out from other crashes, by where the fault lies.
+void watchStack() {
+  static std::array<char, 1 << 16> room;
+  static const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  const stack_t stack{.ss_sp = room.data(), .ss_flags = 0, .ss_size = room.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action{};
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  action.sa_sigaction = [](int, siginfo_t* info, void*) {
+    if (top - reinterpret_cast<std::uintptr_t>(info->si_addr) < (std::uintptr_t{1} << 30))
+      _exit(kOutOfStack);
+  };
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
 void confine(std::uint64_t memoryLimit) {
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
+  watchStack();
   // LLVM prints some complaints by itself. Sanitizers need standard error, and address space.
   const int nowhere = open("/dev/null", O_WRONLY);
   dup2(nowhere, STDOUT_FILENO);
@@ -143,12 +160,14 @@ std::string Worker::causeOfDeath() {
   if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
     return formatted("it needs more than {} MiB of memory; --max-memory raises the limit",
                      memoryLimit >> 20);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfStack)
+    return "an expression or its metadata is nested too deeply; 'ulimit -s' raises the limit";
   if (WIFEXITED(status))
     return formatted("the worker that read it ended with status {}", WEXITSTATUS(status));
   switch (WTERMSIG(status)) {
   case SIGFPE: return "an expression in it divides by zero, or its quotient overflows";
   case SIGBUS: return "it was cut short while it was being read";
-  case SIGSEGV: return "the worker that read it crashed; very deep nesting can cause this";
+  case SIGSEGV: return "the worker that read it crashed; please report this";
   default: return formatted("the worker that read it ended: {}", strsignal(WTERMSIG(status)));
   }
 }

@@ -2,6 +2,7 @@
 
 #include "isa/gcn1/decode.h"
 #include "isa/llvm_target.h"
+#include "isa/opcodes.h"
 #include "support/format.h"
 
 #include <llvm/MC/MCAsmInfo.h>
@@ -53,10 +54,30 @@ std::optional<MachineInstruction> Disassembler::tryDecode(const Words& words) co
   return decoded;
 }
 
+// LLVM takes a constant of 0xff in `v_madak_f16` and its like for "a literal follows", and crashes.
+std::optional<MachineInstruction> Disassembler::decodeWithConstant(Words words) const {
+  constexpr std::uint32_t kFatal = 0xff;
+  constexpr std::uint32_t kHarmless = 0x1234;
+  if (words[0] >> 31 != 0 || std::exchange(words[1], kHarmless) != kFatal)
+    return std::nullopt;
+  std::optional<MachineInstruction> decoded = tryDecode(words);
+  if (!decoded || !factsOf(LlvmTarget::get().instructions->getName(decoded->inst.getOpcode()))
+                       .has(Trait::HasConstant))
+    return std::nullopt;
+  for (llvm::MCOperand& operand : decoded->inst)
+    if (operand.isImm() && operand.getImm() == kHarmless)
+      operand.setImm(kFatal);
+  return decoded;
+}
+
 std::optional<MachineInstruction> Disassembler::decode(Bytes bytes) const {
   Words words = wordsAt(bytes);
   normalizeUnusedFields(processor, words);
-  std::optional<MachineInstruction> decoded = tryDecode(words);
+  if (takesNoLiteral(processor, words))
+    return std::nullopt;
+  std::optional<MachineInstruction> decoded = decodeWithConstant(words);
+  if (!decoded)
+    decoded = tryDecode(words);
   if (decoded && decoded->size > bytes.size())
     return std::nullopt;
   return decoded;

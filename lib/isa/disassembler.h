@@ -38,6 +38,7 @@ public:
 
 private:
   [[nodiscard]] std::optional<MachineInstruction> tryDecode(const Words& words) const;
+  [[nodiscard]] std::optional<MachineInstruction> decodeWithConstant(Words words) const;
 
   const Processor& processor;
   std::unique_ptr<llvm::MCAsmInfo> asmInfo;

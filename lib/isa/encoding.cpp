@@ -55,6 +55,13 @@ void normalizeUnusedFields(const Hardware& hardware, Words& words) {
   }
 }
 
+// RDNA4 ISA manual, SOP1: s_barrier_signal to s_barrier_join, and s_wakeup_barrier.
+bool takesNoLiteral(const Hardware& hardware, const Words& words) {
+  const unsigned opcode = (words[0] >> 8) & 0xff;
+  return hardware.generation >= 12 && (words[0] & 0xff8000ff) == 0xbe8000ff &&
+         ((opcode >= 78 && opcode <= 82) || opcode == 87);
+}
+
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words) {
   const unsigned prefix = words[0] >> 26;
   auto isOneOf = [&](std::initializer_list<unsigned> prefixes) {

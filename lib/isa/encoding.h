@@ -19,6 +19,9 @@ Words wordsAt(Bytes bytes);
 /// Sets the unused fields that LLVM 22 insists on and other assemblers leave clear.
 void normalizeUnusedFields(const Hardware& hardware, Words& words);
 
+/// Whether it asks for a literal where none is allowed, and LLVM would crash on that.
+bool takesNoLiteral(const Hardware& hardware, const Words& words);
+
 /// The length in bytes that the encoding family implies, or 0 if it takes the opcode to tell.
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words);
 

@@ -109,6 +109,7 @@ constexpr auto kTraits = std::to_array<TraitRow>({
     {Trait::Traps, "S_TRAP S_SETHALT S_SETKILL S_SENDMSGHALT"},
     {Trait::BranchesIfNoLanes, "S_CBRANCH_EXECZ"},
     {Trait::SetsHardwareRegister, "S_SETREG"},
+    {Trait::HasConstant, "V_MADAK V_MADMK V_FMAAK V_FMAMK"},
 });
 
 bool matches(llvm::StringRef name, llvm::StringRef pattern) {

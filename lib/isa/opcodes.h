@@ -40,6 +40,7 @@ enum class Trait : std::uint8_t {
   Traps,
   BranchesIfNoLanes,
   SetsHardwareRegister,
+  HasConstant, ///< A constant always follows it.
   Count,
 };
 

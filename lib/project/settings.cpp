@@ -54,6 +54,7 @@ void overlay(Options& options, const Options& upper) {
   replace(&Options::measureLiveness);
   replace(&Options::maxExpandedBytes);
   replace(&Options::maxStatements);
+  replace(&Options::maxNesting);
   options.includeDirectories.insert(options.includeDirectories.begin(),
                                     upper.includeDirectories.begin(),
                                     upper.includeDirectories.end());

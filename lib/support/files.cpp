@@ -2,9 +2,12 @@
 
 #include "gcnregs/error.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
+
+#include <array>
 
 namespace gcnregs {
 namespace {
@@ -48,6 +51,24 @@ std::error_code replace(const std::string& path, llvm::StringRef contents) {
   return error;
 }
 
+/// A pipe or a device may never end.
+std::unique_ptr<llvm::MemoryBuffer> readStream(fs::file_t stream, const std::string& path) {
+  constexpr size_t kChunk = 1 << 16;
+  constexpr size_t kMostBytes = 1 << 30;
+  std::string bytes;
+  for (size_t count = 1; count != 0;) {
+    if (bytes.size() + kChunk > kMostBytes)
+      throw Error(path + ": it is a stream of 1 GiB or more; save it as a file");
+    std::array<char, kChunk> chunk;
+    llvm::Expected<size_t> read = fs::readNativeFile(stream, chunk);
+    if (!read)
+      throw Error(path + ": cannot be read: " + llvm::toString(read.takeError()));
+    count = *read;
+    bytes.append(chunk.data(), count);
+  }
+  return llvm::MemoryBuffer::getMemBufferCopy(bytes);
+}
+
 } // namespace
 
 std::string absolutePath(const std::string& path) {
@@ -58,7 +79,13 @@ std::string absolutePath(const std::string& path) {
 }
 
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (path == "-")
+    return readStream(fs::getStdinHandle(), "standard input");
+  if (int stream = -1; !fs::is_regular_file(path) && !fs::openFileForRead(path, stream)) {
+    const llvm::scope_exit close([&] { std::ignore = fs::closeFile(stream); });
+    return readStream(stream, path);
+  }
+  auto buffer = llvm::MemoryBuffer::getFile(path);
   if (!buffer)
     throw Error(path + ": cannot be read: " + buffer.getError().message());
   return std::move(*buffer);

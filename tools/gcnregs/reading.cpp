@@ -61,7 +61,8 @@ void Reading::declare(Arguments& arguments) {
   arguments.number("-j,--jobs", jobs, "Worker processes (default: one per core)", 1);
   arguments.number("--timeout", timeout, "Seconds allowed for one source or code object", 1);
   arguments.number("--max-memory", memory, "MiB allowed for one worker", 16);
-  arguments.number("--max-size", size, "MiB that a compressed bundle may expand to", 1);
+  arguments.number("--max-size", size, "MiB that a bundle or a source may expand to", 1);
+  arguments.number("--max-nesting", nesting, "Depth of macros, includes and containers", 1);
   arguments.number("--max-statements", statements, "Statements that a source may expand to", 1);
   arguments.flag("-v,--verbose", verbose, "Say what was skipped, and why");
 }
@@ -98,6 +99,7 @@ Options Reading::resolvedFlags() const {
   if (size)
     options.maxExpandedBytes = std::uint64_t{*size} << 20;
   options.maxStatements = statements.value_or(options.maxStatements);
+  options.maxNesting = nesting.value_or(options.maxNesting);
   const driver::Selection validated(options);
   return options;
 }

@@ -54,6 +54,7 @@ private:
   std::optional<unsigned> timeout;
   std::optional<unsigned> memory;
   std::optional<unsigned> size;
+  std::optional<unsigned> nesting;
   std::optional<unsigned> statements;
   bool verbose = false;
   bool onlyMeasures = false;

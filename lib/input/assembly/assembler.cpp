@@ -2,6 +2,7 @@
 
 #include "input/assembly/assembler.h"
 
+#include "gcnregs/error.h"
 #include "input/assembly/listener.h"
 #include "isa/llvm_target.h"
 
@@ -77,8 +78,10 @@ Assembly assemble(const Source& source, const AssemblerMode& mode,
   for (const Definition& definition : source.definitions)
     context.setSymbolValue(*streamer, definition.name, definition.value);
 
-  Listener listener(*parser, *targetParser, assembly, tracedBuffers);
+  Listener listener(*parser, *targetParser, assembly, tracedBuffers, *source.limits);
   listener.finish(parser->Run(/*NoInitialTextSection=*/false));
+  if (!listener.guard.refusal.empty())
+    throw Error(listener.guard.refusal);
   return assembly;
 }
 

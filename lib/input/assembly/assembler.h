@@ -19,6 +19,7 @@ struct Source {
   llvm::StringRef text;
   std::vector<std::string> includeDirectories;
   std::vector<Definition> definitions;
+  const Options* limits = nullptr;
 };
 
 struct AssemblerMode {
@@ -69,6 +70,7 @@ struct Assembly {
   std::vector<AssemblerError> errors;
   std::optional<std::string> targetId;               ///< The string of `.amdgcn_target`.
   std::optional<std::array<unsigned, 3>> isaVersion; ///< That of `.hsa_code_object_isa`.
+  Position preprocessorLine;                         ///< The first comment that looks like one.
   bool hasLegacyDirective = false;
   std::vector<KernelBlock> kernels;
   std::vector<Position> metadataBlocks;
@@ -77,7 +79,7 @@ struct Assembly {
 };
 
 /// Runs LLVM's assembler in memory. Finding out which macro call made a buffer is slow, so it is
-/// done only for errors and for `tracedBuffers`.
+/// done only for errors and for `tracedBuffers`. Throws `Error` if the source passes a limit.
 Assembly assemble(const Source& source, const AssemblerMode& mode,
                   const std::set<unsigned>& tracedBuffers = {});
 

@@ -15,6 +15,7 @@ using llvm::AsmToken;
 
 /// One missing symbol can fail every line after it.
 constexpr size_t kMostErrors = 20;
+constexpr size_t kMostRepeats = 500;
 
 /// Words that instructions take as they are, and that therefore are no symbols.
 bool isKeyword(llvm::StringRef word) {
@@ -26,8 +27,8 @@ bool isKeyword(llvm::StringRef word) {
 
 } // namespace
 
-Diagnostics::Diagnostics(llvm::MCAsmParser& parser, Assembly& assembly)
-    : parser(parser), assembly(assembly) {
+Diagnostics::Diagnostics(llvm::MCAsmParser& parser, Assembly& assembly, Guard& guard)
+    : parser(parser), assembly(assembly), guard(guard) {
   parser.getSourceManager().setDiagHandler(
       [](const llvm::SMDiagnostic& diagnostic, void* self) {
         static_cast<Diagnostics*>(self)->handle(diagnostic);
@@ -79,6 +80,8 @@ void Diagnostics::addCaller(Position call) {
 void Diagnostics::addError(Position position, std::string message) {
   // An .if that fails stays open, so this one only repeats an earlier error.
   const bool isEcho = !assembly.errors.empty() && message == "unmatched .ifs or .elses";
+  if (assembly.errors.size() >= kMostErrors || ++reported > kMostRepeats)
+    guard.stop();
   if (isEcho || assembly.errors.size() >= kMostErrors)
     return;
   const llvm::StringRef line = position ? assembly.sources.lineAt(position) : "";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "input/assembly/assembler.h"
+#include "input/assembly/guard.h"
 
 namespace llvm {
 class MCAsmParser;
@@ -13,7 +14,7 @@ namespace gcnregs::input {
 /// macro calls from the notes that follow a diagnostic, since LLVM shows it nowhere else.
 class Diagnostics {
 public:
-  Diagnostics(llvm::MCAsmParser& parser, Assembly& assembly);
+  Diagnostics(llvm::MCAsmParser& parser, Assembly& assembly, Guard& guard);
 
   /// Records the expansions that are open at the statement being parsed.
   void traceExpansions(Position statement);
@@ -27,6 +28,8 @@ private:
 
   llvm::MCAsmParser& parser;
   Assembly& assembly;
+  Guard& guard;
+  size_t reported = 0;
   Position awaitingCaller; ///< The next note names the call whose expansion holds this.
   std::set<std::pair<std::string, std::string>> seen;
 };

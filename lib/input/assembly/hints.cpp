@@ -74,8 +74,10 @@ std::optional<Hint> instructionHint(llvm::StringRef message, const AssemblerMode
   if (message.contains("register not available") || message.contains("register index is out of") ||
       message.contains("invalid register index"))
     return Hint{registerRanges(processor)};
-  if (message.contains("Could not find include file"))
-    return Hint{"pass its folder with -I DIR"};
+  if (message.starts_with("Could not find inc"))
+    return Hint{"pass its folder with -I DIR; it must be a regular file that can be read"};
+  if (message.starts_with("macros cannot be nested"))
+    return Hint{"for gcnregs, the flag is --max-nesting"};
   if (mode.waveSize != 0)
     return Hint{formatted("the source is assembled for waves of {} lanes", mode.waveSize)};
   if (message.contains("not supported on this GPU") || message.contains("not valid for this GPU") ||

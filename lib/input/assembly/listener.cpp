@@ -3,6 +3,7 @@
 #include "input/elf/legacy_kernels.h"
 #include "isa/llvm_target.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/MC/MCAssembler.h>
 #include <llvm/MC/MCSection.h>
@@ -56,13 +57,39 @@ bool belongsInKernelBlock(llvm::StringRef directive) {
 } // namespace
 
 Listener::Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner, Assembly& assembly,
-                   const std::set<unsigned>& tracedBuffers)
+                   const std::set<unsigned>& tracedBuffers, const Options& limits)
     : MCTargetAsmParser(inner.getTargetOptions(), inner.getSTI(),
                         *isa::LlvmTarget::get().instructions),
-      inner(inner), assembly(assembly), tracedBuffers(tracedBuffers),
-      diagnostics(parser, assembly) {
+      guard(parser, assembly.sources, limits), inner(inner), assembly(assembly),
+      tracedBuffers(tracedBuffers), diagnostics(parser, assembly, guard) {
   inner.Initialize(parser);
   parser.setTargetParser(*this);
+  parser.getLexer().setCommentConsumer(this);
+}
+
+// To LLVM these lines are comments, so it would assemble both sides of an #ifdef.
+void Listener::HandleComment(llvm::SMLoc loc, llvm::StringRef text) {
+  if (loc.getPointer()[-1] != '#' || assembly.preprocessorLine)
+    return;
+  const auto [word, rest] = llvm::getToken(text, " \t\r\"<");
+  const bool isSpelledOut =
+      text.starts_with(word) && llvm::is_contained({"define", "if", "ifdef", "ifndef"}, word);
+  if (isSpelledOut || (word == "include" && rest.ltrim().find_first_of("\"<") == 0))
+    assembly.preprocessorLine = assembly.sources.positionOf(loc);
+}
+
+bool Listener::parsePrimaryExpr(const llvm::MCExpr*& result, llvm::SMLoc& end) {
+  if (inner.parsePrimaryExpr(result, end))
+    return true;
+  const auto* reference = llvm::dyn_cast<llvm::MCSymbolRefExpr>(result);
+  return reference != nullptr && !guard.admitSymbol(reference->getSymbol());
+}
+
+void Listener::onEndOfFile() {
+  // An error keeps LLVM from laying the sections out.
+  if (!guard.refusal.empty() || !guard.admitAllSymbols())
+    getParser().Error({}, guard.refusal);
+  inner.onEndOfFile();
 }
 
 Position Listener::noteStatement(llvm::SMLoc loc) {
@@ -84,6 +111,8 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
   const std::string name = directive.getString().lower();
   padBeforeAlignment(name);
   const Position position = noteStatement(directive.getLoc());
+  if (!guard.admitDirective(name, position))
+    return ParseStatus::Success;
   assembly.hasLegacyDirective |= name.starts_with(".hsa_code_object_") ||
                                  name == ".amd_kernel_code_t" || name == ".amdgpu_hsa_kernel";
   if (name == ".macro" || name == ".purgem" || name == ".include") {
@@ -207,6 +236,8 @@ void Listener::previewKernelBlock(Position start, bool isHeader) {
 }
 
 void Listener::finish(bool failed) {
+  if (!guard.refusal.empty())
+    return;
   const llvm::MCAssembler& assembler = *getStreamer().getAssemblerPtr();
   // An undefined symbol in a descriptor fails at layout, in an error that has no place.
   const bool failedAtLayout = llvm::none_of(assembly.errors, [](const AssemblerError& error) {

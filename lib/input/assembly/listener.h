@@ -2,6 +2,7 @@
 
 #include "input/assembly/assembler.h"
 #include "input/assembly/diagnostics.h"
+#include "input/assembly/guard.h"
 
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 
@@ -13,10 +14,10 @@ namespace gcnregs::input {
 
 /// Stands in for LLVM's AMDGPU parser and forwards to it. From there it sees every instruction
 /// and directive first, after macros and conditions have been dealt with.
-class Listener : public llvm::MCTargetAsmParser {
+class Listener : public llvm::MCTargetAsmParser, llvm::AsmCommentConsumer {
 public:
   Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner, Assembly& assembly,
-           const std::set<unsigned>& tracedBuffers);
+           const std::set<unsigned>& tracedBuffers, const Options& limits);
 
   /// Call after the run, when symbols and offsets have their final values.
   void finish(bool failed);
@@ -27,7 +28,7 @@ public:
   bool parseInstruction(llvm::ParseInstructionInfo& info, llvm::StringRef name, llvm::SMLoc loc,
                         llvm::OperandVector& operands) override {
     noteStatement(loc);
-    return inner.parseInstruction(info, name, loc, operands);
+    return !guard.admitStatement() || inner.parseInstruction(info, name, loc, operands);
   }
   bool matchAndEmitInstruction(llvm::SMLoc loc, unsigned& opcode, llvm::OperandVector& operands,
                                llvm::MCStreamer& out, std::uint64_t& errorInfo,
@@ -41,14 +42,14 @@ public:
                                      llvm::SMLoc& end) override {
     return inner.tryParseRegister(reg, start, end);
   }
-  bool parsePrimaryExpr(const llvm::MCExpr*& result, llvm::SMLoc& end) override {
-    return inner.parsePrimaryExpr(result, end);
-  }
+  bool parsePrimaryExpr(const llvm::MCExpr*& result, llvm::SMLoc& end) override;
   void convertToMapAndConstraints(unsigned kind, const llvm::OperandVector& operands) override {
     inner.convertToMapAndConstraints(kind, operands);
   }
   void onBeginOfFile() override { inner.onBeginOfFile(); }
-  void onEndOfFile() override { inner.onEndOfFile(); }
+  void onEndOfFile() override;
+
+  Guard guard;
 
 private:
   /// A statement whose offset is known only once the sections are laid out.
@@ -65,6 +66,7 @@ private:
     const llvm::MCExpr* expression;
   };
 
+  void HandleComment(llvm::SMLoc loc, llvm::StringRef text) override;
   Position noteStatement(llvm::SMLoc loc);
   void previewKernelBlock(Position start, bool isHeader);
   llvm::ParseStatus takeTarget();

@@ -10,6 +10,7 @@
 #include "input/elf/code_object.h"
 #include "input/elf/legacy_kernels.h"
 #include "input/metadata.h"
+#include "support/format.h"
 #include "support/text.h"
 
 #include <llvm/Support/Path.h>
@@ -194,7 +195,7 @@ private:
 
 SourceResult readSource(Bytes text, const std::string& name, const Options& options,
                         const Aim& aim) {
-  Source source{name, asText(text), options.includeDirectories, options.definitions};
+  Source source{name, asText(text), options.includeDirectories, options.definitions, &options};
   source.text.consume_front(kByteOrderMark);
   if (const llvm::StringRef folder = llvm::sys::path::parent_path(name); !folder.empty())
     source.includeDirectories.insert(source.includeDirectories.begin(), folder.str());
@@ -203,8 +204,21 @@ SourceResult readSource(Bytes text, const std::string& name, const Options& opti
   const Assembly& assembly = attempt->assembly;
   SourceResult result{nullptr, errorsOf(source, *attempt), attempt->mode.target,
                       assembly.targetId || assembly.isaVersion};
+  std::string doubt;
+  if (assembly.preprocessorLine) {
+    const Location line = attempt->assembly.sources.placeOf(assembly.preprocessorLine).location;
+    doubt = formatted("'{}' needs the C preprocessor",
+                      llvm::StringRef(line.text).trim().take_front(60).str());
+    if (!result.errors.empty() || name.ends_with(".S"))
+      throw Error(
+          doubt +
+          "; pipe the file through 'clang -E -x assembler-with-cpp' into 'gcnregs check -'");
+  }
   if (result.errors.empty())
     result.module = std::make_unique<SourceModule>(std::move(source), std::move(attempt));
+  if (!doubt.empty())
+    result.module->assumptions.push_back(doubt +
+                                         ", and is taken for a comment, as llvm-mc takes it");
   return result;
 }
 

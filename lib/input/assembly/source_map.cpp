@@ -3,13 +3,13 @@
 
 #include "input/assembly/source_map.h"
 
+#include "input/assembly/included_files.h"
 #include "isa/llvm_target.h"
 #include "support/format.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCParser/AsmLexer.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
 namespace gcnregs::input {
 namespace {
@@ -18,8 +18,7 @@ using llvm::AsmToken;
 
 } // namespace
 
-SourceMap::SourceMap()
-    : sources(std::make_unique<llvm::SourceMgr>(llvm::vfs::getRealFileSystem())) {}
+SourceMap::SourceMap() : sources(std::make_unique<llvm::SourceMgr>(includedFiles())) {}
 
 // SourceMgr's own search is linear in the number of buffers, and each expansion adds one.
 Position SourceMap::positionOf(const char* pointer) {

@@ -10,7 +10,6 @@
 namespace gcnregs::input::clrx {
 namespace {
 
-constexpr unsigned kDeepest = 200;
 constexpr size_t kMostFaults = 20;
 constexpr size_t kLongestStatement = 1 << 20;
 constexpr llvm::StringRef kRepetitions = ".rept .irp .irpc .for .while";
@@ -46,8 +45,9 @@ Statements takeBody(Statements& rest, llvm::StringRef openers, llvm::StringRef c
 
 class Expander {
 public:
-  Expander(Sources& sources, Program& program, std::uint64_t maxStatements)
-      : sources(sources), program(program), symbols(program.symbols), budget(maxStatements) {}
+  Expander(Sources& sources, Program& program, const Options& limits)
+      : sources(sources), program(program), symbols(program.symbols), budget(limits.maxStatements),
+        deepest(limits.maxNesting) {}
 
   std::vector<Fault> expand() {
     const std::uint64_t allowed = budget;
@@ -75,10 +75,11 @@ private:
 
   void run(Statements rest, const Context* context) {
     const llvm::SaveAndRestore level(depth, depth + 1);
-    if (depth > kDeepest) {
+    if (depth > deepest) {
       hasEnded = true;
-      throw Error(
-          formatted("macros, repetitions and includes are nested more than {} deep", kDeepest));
+      throw Error(formatted("macros, repetitions and includes are nested more than {} deep; "
+                            "--max-nesting raises the limit",
+                            deepest));
     }
     for (spend(1); !rest.empty() && !isOver();) {
       Cursor cursor(rest.front().text);
@@ -246,6 +247,7 @@ private:
   Program& program;
   Symbols& symbols;
   std::uint64_t budget;
+  const unsigned deepest;
   llvm::StringMap<std::shared_ptr<const Macro>> macros; ///< In lower case.
   std::vector<Condition> conditions;
   std::vector<Fault> faults;
@@ -258,8 +260,8 @@ private:
 
 } // namespace
 
-std::vector<Fault> expand(Sources& sources, Program& program, std::uint64_t maxStatements) {
-  return Expander(sources, program, maxStatements).expand();
+std::vector<Fault> expand(Sources& sources, Program& program, const Options& limits) {
+  return Expander(sources, program, limits).expand();
 }
 
 } // namespace gcnregs::input::clrx

@@ -25,7 +25,7 @@ public:
       : sources(name, text, options.includeDirectories), program(sources, aim, decoders) {
     for (const Definition& definition : options.definitions)
       program.symbols.define(definition.name).value = {definition.value};
-    faults = expand(sources, program, options.maxStatements);
+    faults = expand(sources, program, options);
     if (program.lacksTarget || !program.target())
       throw Error("the source names no target: pass --device NAME (such as --device ellesmere), "
                   "list devices in .gcnregs.yaml, or add a .gpu directive");

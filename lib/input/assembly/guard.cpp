@@ -1,0 +1,172 @@
+#include "input/assembly/guard.h"
+
+#include "support/format.h"
+
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCExpr.h>
+#include <llvm/MC/MCParser/MCAsmParser.h>
+#include <llvm/MC/MCSection.h>
+#include <llvm/MC/MCStreamer.h>
+#include <llvm/MC/MCSymbol.h>
+#include <llvm/Support/CommandLine.h>
+
+#include <mutex>
+
+namespace gcnregs::input {
+namespace {
+
+/// Counts the terms that LLVM visits to work out a symbol. It does not remember any, so sixty
+/// symbols that each name the next one twice would take it years.
+class TermCounter : public llvm::MCStreamer {
+public:
+  explicit TermCounter(llvm::MCContext& context) : MCStreamer(context) {}
+
+  void visitUsedSymbol(const llvm::MCSymbol& symbol) override {
+    if (symbol.isVariable() && sizes.try_emplace(&symbol, 0).second) {
+      const std::uint64_t before = std::exchange(terms, 0);
+      visitUsedExpr(*symbol.getVariableValue());
+      sizes[&symbol] = std::exchange(terms, before);
+    }
+    terms = llvm::SaturatingAdd<std::uint64_t>(terms, sizes.lookup(&symbol), 1);
+  }
+  bool emitSymbolAttribute(llvm::MCSymbol*, llvm::MCSymbolAttr) override { return true; }
+  void emitCommonSymbol(llvm::MCSymbol*, std::uint64_t, llvm::Align) override {}
+
+  std::uint64_t terms = 0;
+
+private:
+  llvm::DenseMap<const llvm::MCSymbol*, std::uint64_t> sizes;
+};
+
+bool isExpression(const llvm::MCSymbol& symbol) {
+  return symbol.isVariable() && symbol.getVariableValue()->getKind() != llvm::MCExpr::Constant;
+}
+
+/// LLVM has only a global option for this.
+void allowMacroNesting(unsigned depth) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  auto& option = *static_cast<llvm::cl::opt<unsigned>*>(
+      llvm::cl::getRegisteredOptions().lookup("asm-macro-max-nesting-depth"));
+  if (option != depth)
+    option = depth;
+}
+
+} // namespace
+
+Guard::Guard(llvm::MCAsmParser& parser, SourceMap& sources, const Options& limits)
+    : parser(parser), sources(sources), limits(limits) {
+  allowMacroNesting(limits.maxNesting);
+}
+
+bool Guard::refuse(std::string reason) {
+  if (refusal.empty())
+    refusal = std::move(reason);
+  stop();
+  return goOn();
+}
+
+// LLVM's loop ends only at the end of its text, so that is what it is shown.
+bool Guard::goOn() {
+  if (isStopped) {
+    parser.getLexer().setBuffer(sources.textFrom({1, ~0U}));
+    parser.getLexer().Lex();
+  }
+  return !isStopped;
+}
+
+bool Guard::admitStatement() {
+  if (std::max(++statements, repeated) <= limits.maxStatements)
+    return goOn();
+  return refuse(
+      formatted("it expands to more than {} statements; --max-statements raises the limit",
+                limits.maxStatements));
+}
+
+std::array<std::uint64_t, 2> Guard::previewNumbers(Position position) {
+  llvm::AsmLexer& lexer = parser.getLexer();
+  std::array<std::uint64_t, 2> numbers{0, 1};
+  if (lexer.is(llvm::AsmToken::EndOfStatement))
+    return numbers;
+  const char* start = lexer.getTok().getLoc().getPointer();
+  for (std::uint64_t& number : numbers) {
+    const llvm::MCExpr* expression = nullptr;
+    if (std::int64_t value = 0;
+        !parser.parseExpression(expression) && expression->evaluateAsAbsolute(value))
+      number = std::max<std::int64_t>(value, 0);
+    if (!parser.parseOptionalToken(llvm::AsmToken::Comma))
+      break;
+  }
+  parser.clearPendingErrors(); // LLVM will find them again.
+  lexer.setBuffer(sources.textFrom({position.buffer, 0}), start);
+  lexer.Lex();
+  return numbers;
+}
+
+// LLVM writes out all rounds before it reads the first.
+bool Guard::admitRepetition(Position position) {
+  const std::uint64_t rounds = previewNumbers(position)[0];
+  const llvm::StringRef body = sources.textFrom(position).split('\n').second.split(".endr").first;
+  const bool isNested = body.contains(".rep") || body.contains(".irp");
+  // A line may be a comment, or lie in a branch that is not taken, so only long bodies count more.
+  const std::uint64_t weight = 1 + (isNested ? 0 : body.size() / 128);
+  repeated = llvm::SaturatingMultiplyAdd(rounds, weight, repeated);
+  return admitStatement();
+}
+
+bool Guard::admitData(llvm::StringRef name, Position position) {
+  if (parser.getStreamer().getCurrentSectionOnly()->isBssSection())
+    return true;
+  const auto [first, second] = previewNumbers(position);
+  std::uint64_t size =
+      llvm::SaturatingMultiply(first, name == ".fill" ? std::min<std::uint64_t>(second, 8) : 1);
+  if (name.starts_with(".p2align"))
+    size = std::uint64_t{1} << std::min<std::uint64_t>(first, 62);
+  bytes = name == ".org" ? std::max(bytes, size) : llvm::SaturatingAdd(bytes, size);
+  if (bytes < limits.maxExpandedBytes)
+    return goOn();
+  return refuse(formatted("{} makes it {} MiB or more; --max-size raises the limit", name.str(),
+                          limits.maxExpandedBytes >> 20));
+}
+
+bool Guard::admitDirective(llvm::StringRef name, Position position) {
+  if (name == ".rept" || name == ".rep")
+    return admitRepetition(position);
+  if (llvm::is_contained(
+          {".zero", ".space", ".skip", ".fill", ".org", ".p2align", ".align", ".balign"}, name))
+    return admitData(name, position) && admitStatement();
+  unsigned depth = 0;
+  for (; name == ".include" && position; ++depth)
+    position = sources.positionOf(sources.manager().getParentIncludeLoc(position.buffer));
+  if (depth > limits.maxNesting)
+    return refuse(formatted("includes are nested more than {} deep; does a file include itself? "
+                            "--max-nesting raises the limit",
+                            limits.maxNesting));
+  return admitStatement();
+}
+
+bool Guard::admitSymbol(const llvm::MCSymbol& symbol) {
+  if (!isExpression(symbol))
+    return true;
+  TermCounter counter(parser.getContext());
+  counter.visitUsedSymbol(symbol);
+  return counter.terms <= limits.maxStatements ||
+         refuse(formatted(
+             "the symbol '{}' expands to more than {} terms; --max-statements raises the limit",
+             symbol.getName().str(), limits.maxStatements));
+}
+
+bool Guard::admitAllSymbols() {
+  TermCounter counter(parser.getContext());
+  for (const auto& entry : parser.getContext().getSymbols()) {
+    const llvm::MCSymbol* symbol = entry.getValue().Symbol;
+    counter.terms = 0;
+    if (symbol != nullptr && isExpression(*symbol))
+      counter.visitUsedSymbol(*symbol);
+    if (counter.terms > limits.maxStatements)
+      return admitSymbol(*symbol);
+  }
+  return true;
+}
+
+} // namespace gcnregs::input

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "gcnregs/options.h"
+#include "input/assembly/source_map.h"
+
+#include <array>
+
+namespace llvm {
+class MCAsmParser;
+class MCSymbol;
+} // namespace llvm
+
+namespace gcnregs::input {
+
+/// Stops LLVM's assembler before it spends minutes or gigabytes on a source.
+class Guard {
+public:
+  Guard(llvm::MCAsmParser& parser, SourceMap& sources, const Options& limits);
+
+  // Each returns whether the run may go on.
+  bool admitStatement();
+  /// The lexer stands after the directive's name, and is left there.
+  bool admitDirective(llvm::StringRef name, Position position);
+  bool admitSymbol(const llvm::MCSymbol& symbol);
+  bool admitAllSymbols();
+
+  /// Ends the run at the next statement, with no fault of its own.
+  void stop() { isStopped = true; }
+
+  std::string refusal; ///< Which limit was passed, if one was.
+
+private:
+  bool refuse(std::string reason);
+  bool goOn();
+  std::array<std::uint64_t, 2> previewNumbers(Position position);
+  bool admitRepetition(Position position);
+  bool admitData(llvm::StringRef name, Position position);
+
+  llvm::MCAsmParser& parser;
+  SourceMap& sources;
+  const Options& limits;
+  std::uint64_t statements = 0;
+  std::uint64_t repeated = 0; ///< The lines that repetitions have asked for.
+  std::uint64_t bytes = 0;
+  bool isStopped = false;
+};
+
+} // namespace gcnregs::input

@@ -1,0 +1,52 @@
+#include "input/assembly/included_files.h"
+
+#include "support/text.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace gcnregs::input {
+namespace {
+
+namespace vfs = llvm::vfs;
+
+class IncludedFile : public vfs::File {
+public:
+  explicit IncludedFile(std::unique_ptr<vfs::File> file) : file(std::move(file)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return file->status(); }
+  std::error_code close() override { return file->close(); }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name,
+                                                               std::int64_t size, bool isTerminated,
+                                                               bool isVolatile) override {
+    auto buffer = file->getBuffer(name, size, isTerminated, isVolatile);
+    if (llvm::StringRef text = buffer ? (*buffer)->getBuffer() : "";
+        text.consume_front(kByteOrderMark))
+      return llvm::MemoryBuffer::getMemBufferCopy(text, name);
+    return buffer;
+  }
+
+private:
+  std::unique_ptr<vfs::File> file;
+};
+
+class IncludedFiles : public vfs::ProxyFileSystem {
+public:
+  IncludedFiles() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    if (const auto found = status(path); !found || !found->isRegularFile())
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    auto file = ProxyFileSystem::openFileForRead(path);
+    if (!file)
+      return file;
+    return std::make_unique<IncludedFile>(std::move(*file));
+  }
+};
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> includedFiles() {
+  return llvm::makeIntrusiveRefCnt<IncludedFiles>();
+}
+
+} // namespace gcnregs::input
