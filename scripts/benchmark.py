@@ -5,15 +5,20 @@ docs/performance.md has the figures, and says where the corpora come from.
 """
 
 import argparse
+import json
+import mmap
 import os
 import shutil
+import struct
 import subprocess
+import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple, Sequence
+from typing import Callable, NamedTuple, Sequence
 
-Command = Sequence[str]
+Command = Sequence[object]
 ROOT = Path(__file__).resolve().parents[1]
+TARGET = '.amdgcn_target "amdgcn-amd-amdhsa--gfx900"\n'
 
 
 class Cost(NamedTuple):
@@ -28,7 +33,8 @@ def llvm(name: str) -> str:
 def run_once(commands: Sequence[Command]) -> Cost:
     start, peak_kib = time.perf_counter(), 0
     for command in commands:
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        nowhere = subprocess.DEVNULL
+        process = subprocess.Popen(list(map(str, command)), stdout=nowhere, stderr=nowhere)
         peak_kib = max(peak_kib, os.wait4(process.pid, 0)[2].ru_maxrss)
         process.returncode = 0
     return Cost(time.perf_counter() - start, peak_kib / 1024)
@@ -41,35 +47,122 @@ def measure(label: str, commands: Sequence[Command], runs: int) -> Cost:
 
 
 def ratio(label: str, slow: Cost, fast: Cost) -> None:
-    print(f"{label:<28} {slow.seconds / fast.seconds:9.2f} times")
+    print(f"{label:<28} {slow.seconds / fast.seconds:9.2f} times", flush=True)
 
 
-def is_code_object(path: Path) -> bool:
-    with open(path, "rb") as file:
-        header = file.read(20)
-    return header[:4] == b"\x7fELF" and header[18:] == b"\xe0\x00"
+def is_code_object(header: bytes) -> bool:
+    return header[:4] == b"\x7fELF" and header[18:20] == b"\xe0\x00"
 
 
-def objects(options: argparse.Namespace) -> None:
-    paths = [
-        str(path) for path in options.path.rglob("*") if path.is_file() and is_code_object(path)
-    ]
-    # In batches, so that the peer is not charged for starting up.
-    batches = [paths[start : start + 500] for start in range(0, len(paths), 500)]
-    check = [options.gcnregs, "check", str(options.path)]
+def extract(library: Path, folder: Path) -> None:
+    """Writes out the code objects of a library's uncompressed bundles."""
+    magic = b"__CLANG_OFFLOAD_BUNDLE__"
+    with open(library, "rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as data:
+        start = data.find(magic)
+        while start >= 0:
+            at = start + len(magic) + 8
+            for _ in range(struct.unpack_from("<Q", data, at - 8)[0]):
+                offset, size, name_size = struct.unpack_from("<3Q", data, at)
+                at += 24 + name_size
+                if is_code_object(data[start + offset : start + offset + min(size, 20)]):
+                    (folder / f"{at}.co").write_bytes(data[start + offset : start + offset + size])
+            start = data.find(magic, at)
+
+
+def objects(options: argparse.Namespace, scratch: Path) -> None:
+    check = [options.gcnregs, "check", options.path]
     one = measure("gcnregs, one worker", [[*check, "-j1"]], options.runs)
     two = measure("gcnregs, two workers", [[*check, "-j2"]], options.runs)
+    if options.path.is_file():
+        extract(options.path, scratch)
+    files = (scratch if options.path.is_file() else options.path).rglob("*")
+    paths = [path for path in files if path.is_file() and is_code_object(path.read_bytes())]
+    # In batches, so that the peer is not charged for starting up.
+    batches = [paths[start : start + 500] for start in range(0, len(paths), 500)]
     peer = measure("llvm-objdump -d", [[llvm("llvm-objdump"), "-d", *b] for b in batches], 1)
     ratio("faster than llvm-objdump", peer, one)
     ratio("two workers against one", one, two)
 
 
+def sources(options: argparse.Namespace, scratch: Path) -> None:
+    flags = [f"-I{folder}" for folder in options.include]
+    flags += [f"--defsym={symbol}" for symbol in options.define]
+    report = [options.gcnregs, "report", options.path, *flags, "--format=json"]
+    kernels = json.loads(subprocess.run(report, capture_output=True).stdout)["kernels"]
+    peers = []
+    for file, target in {kernel["file"]: kernel["target"] for kernel in kernels}.items():
+        # LLVM 22 has dropped gfx940.
+        processor, *features = target.replace("gfx940", "gfx942").split(":")
+        attributes = [feature[-1] + feature[:-1] for feature in features]
+        if processor.startswith(("gfx10", "gfx11", "gfx120")):
+            attributes += ["+wavefrontsize32", "+wavefrontsize64"]
+        peers.append([llvm("llvm-mc"), "-triple=amdgcn-amd-amdhsa", f"-mcpu={processor}"])
+        peers[-1] += [f"-mattr={','.join(attributes)}", f"-I{Path(file).parent}", *flags]
+        peers[-1] += ["-filetype=obj", file, "-o", str(scratch / "out.o")]
+    runs = 100 if len(peers) == 1 else 1
+    ours = measure(
+        "gcnregs, one worker", [[options.gcnregs, "check", "-j1", options.path, *flags]], runs
+    )
+    ratio("faster than llvm-mc", measure(f"llvm-mc, {len(peers)} files", peers, runs), ours)
+
+
+def kernel(name: str, body: str) -> str:
+    """One that declares 4 VGPRs."""
+    return (
+        f".text\n{name}:\n{body}s_endpgm\n.rodata\n.amdhsa_kernel {name}\n"
+        ".amdhsa_next_free_vgpr 4\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel\n"
+    )
+
+
+def long_kernel(size: int) -> list[str]:
+    return [kernel("k", "".join(f"v_add_u32 v{n % 4}, {n}, v0\n" for n in range(size)))]
+
+
+def many_blocks(size: int) -> list[str]:
+    block = "b{}: s_cmp_eq_u32 s0, 1\ns_cbranch_scc1 b{}\n"
+    return [kernel("k", "".join(block.format(n, n // 16 * 16) for n in range(size)))]
+
+
+def many_findings(size: int) -> list[str]:
+    macro = ".macro make name\n" + kernel("\\name", "v_mov_b32 v9, 0\n") + ".endm\n"
+    return [macro + "".join(f"make k{n}\n" for n in range(size))]
+
+
+def many_files(size: int) -> list[str]:
+    return [kernel(f"k{n}", "v_mov_b32 v1, 0\n") for n in range(size)]
+
+
+def scaling(options: argparse.Namespace, scratch: Path) -> None:
+    shapes: list[tuple[str, Callable[[int], list[str]], int]] = [
+        ("instructions", long_kernel, 1_000_000),
+        ("blocks", many_blocks, 100_000),
+        ("macro findings", many_findings, 100_000),
+        ("files", many_files, 50_000),
+    ]
+    for name, make, full in shapes:
+        costs = []
+        for size in (full // 10, full):
+            folder = scratch / f"{name} {size}"
+            folder.mkdir()
+            for index, text in enumerate(make(size)):
+                (folder / f"{index}.s").write_text(TARGET + text)
+            command = [options.gcnregs, "check", "-j1", folder]
+            costs.append(measure(f"{size} {name}", [command], options.runs))
+        ratio("ten times the input takes", costs[1], costs[0])
+
+
 def main() -> None:
+    modes = {"objects": objects, "sources": sources, "scaling": scaling}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gcnregs", default=str(ROOT / "build/bin/gcnregs"))
     parser.add_argument("--runs", type=int, default=3, help="the best of these counts")
-    parser.add_argument("path", type=Path, help="a folder of code objects")
-    objects(parser.parse_args())
+    parser.add_argument("-I", dest="include", action="append", default=[], help="for sources")
+    parser.add_argument("-D", dest="define", action="append", default=[], help="for sources")
+    parser.add_argument("mode", choices=modes)
+    parser.add_argument("path", type=Path, nargs="?", default=Path(), help="a file or a folder")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        modes[options.mode](options, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,10 @@ gcnregs_configure_target(fuzz)
 gcnregs_use_llvm(fuzz)
 target_link_libraries(fuzz PRIVATE gcnregs_library -fsanitize=fuzzer)
 
+# A test builds the samples against the installed package. This is for clang-tidy.
+add_library(samples OBJECT EXCLUDE_FROM_ALL ../samples/cmake/budget.cpp ../samples/cmake/peaks.cpp)
+target_link_libraries(samples PRIVATE gcnregs_library)
+
 file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM module)

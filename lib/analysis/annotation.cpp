@@ -144,18 +144,21 @@ private:
     bool stops = false;
   };
 
+  using Judge = llvm::function_ref<Found(const Use&)>;
+
+  [[nodiscard]] Found scan(unsigned slot, unsigned first, unsigned end, bool forwards,
+                           Judge judge) const {
+    const auto from = std::ranges::lower_bound(uses[slot], first, {}, &Use::row);
+    const auto to = std::ranges::lower_bound(uses[slot], end, {}, &Use::row);
+    for (std::ptrdiff_t index = 0; index < to - from; ++index)
+      if (const Found found = judge(forwards ? from[index] : to[-1 - index]);
+          found.row || found.stops)
+        return found;
+    return {};
+  }
+
   /// Searches from the peak, the nearest blocks first.
-  std::optional<unsigned> search(unsigned slot, bool forwards,
-                                 llvm::function_ref<Found(const Use&)> judge) const {
-    auto scan = [&](unsigned first, unsigned end) {
-      const auto from = std::ranges::lower_bound(uses[slot], first, {}, &Use::row);
-      const auto to = std::ranges::lower_bound(uses[slot], end, {}, &Use::row);
-      for (std::ptrdiff_t index = 0; index < to - from; ++index)
-        if (const Found found = judge(forwards ? from[index] : to[-1 - index]);
-            found.row || found.stops)
-          return found;
-      return Found();
-    };
+  std::optional<unsigned> search(unsigned slot, bool forwards, Judge judge) const {
     const auto start = static_cast<BlockId>(
         std::ranges::upper_bound(graph.blocks, annotation.peakRow, {}, &Block::endStep) -
         graph.blocks.begin());
@@ -164,8 +167,8 @@ private:
     std::deque<BlockId> pending{start};
     for (bool isFirst = true; !pending.empty(); isFirst = false, pending.pop_front()) {
       const Block& block = graph.blocks[pending.front()];
-      const Found found = scan(isFirst && forwards ? cut : block.firstStep,
-                               isFirst && !forwards ? cut : block.endStep);
+      const Found found = scan(slot, isFirst && forwards ? cut : block.firstStep,
+                               isFirst && !forwards ? cut : block.endStep, forwards, judge);
       if (found.row)
         return found.row;
       for (const BlockId next : (forwards ? successors : predecessors)[pending.front()]) {

@@ -193,12 +193,24 @@ private:
     return operand.use != Use::Value && (operand.use != Use::StoredData || !isSpill);
   }
 
+  /// `cause` is the register that makes the result unset, if one does.
+  void write(const Step& step, isa::Registers result, std::optional<unsigned> cause,
+             std::optional<Effect>& effect) {
+    const bool isExec = result.contains(Special::ExecLo) || result.contains(Special::ExecHi);
+    // Compilers set FLAT_SCRATCH up from junk too, if there is no scratch.
+    const bool isBase = hasScratch && result.contains(Special::FlatScratchLo);
+    if ((isExec || isBase) && cause && !effect)
+      effect = {&step, *cause, isExec ? Use::Value : Use::Address};
+    RegisterSet(current).assign(slots.of(result), result.count, cause && !isExec);
+    const bool isCopy = step.instruction->operation == isa::Operation::Move;
+    if (result.file == RegisterFile::Sgpr && result.first < (isCopy ? 16 : 4))
+      computed |= RegisterSet::ones(result.count) << result.first;
+  }
+
   template <bool kIsTracing>
   void passOn(const Step& step, std::optional<Effect>& effect) {
-    const RegisterSet unset(current);
     const Causes causes = causesOf(step, effect);
     std::array<Origin, 2> inherited;
-    const bool isCopy = step.instruction->operation == isa::Operation::Move;
     for (unsigned bit = 0; kIsTracing && bit < 2; ++bit) {
       inherited.at(bit) = origins[causes.at(bit).value_or(0)];
       if (inherited.at(bit).firstRead == nullptr)
@@ -213,16 +225,7 @@ private:
       const bool keepsOld = operand.access == Access::Merge && !step.instruction->replacesValue;
       if (!operand.writes() || (cause && keepsOld))
         continue;
-      const bool isExec = operand.registers.contains(Special::ExecLo) ||
-                          operand.registers.contains(Special::ExecHi);
-      // Compilers set FLAT_SCRATCH up from junk too, if there is no scratch.
-      const bool isBase = hasScratch && operand.registers.contains(Special::FlatScratchLo);
-      if ((isExec || isBase) && cause && !effect)
-        effect = {&step, *cause, isExec ? Use::Value : Use::Address};
-      unset.assign(slots.of(operand.registers), operand.registers.count, cause && !isExec);
-      if (operand.registers.file == RegisterFile::Sgpr &&
-          operand.registers.first < (isCopy ? 16 : 4))
-        computed |= RegisterSet::ones(operand.registers.count) << operand.registers.first;
+      write(step, operand.registers, cause, effect);
       if constexpr (kIsTracing)
         std::fill_n(origins.begin() + slots.of(operand.registers), operand.registers.count,
                     inherited.at(bit));

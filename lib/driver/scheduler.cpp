@@ -6,8 +6,10 @@
 #include "gcnregs/error.h"
 #include "support/format.h"
 
+#include <llvm/ADT/StringRef.h>
 #include <poll.h>
 
+#include <algorithm>
 #include <deque>
 
 namespace gcnregs::driver {
@@ -120,11 +122,16 @@ private:
 
   void finish(const Task& task, JobResult job) {
     std::vector<JobResult>& results = jobs[task.request.input];
+    const size_t first = waiting.size();
     for (Part& part : job.parts) {
       waiting.push_back({{task.request.input, std::move(part)}, results.size()});
       results.emplace_back();
       ++total;
     }
+    // A member's last name holds its target. Code for one target in a row keeps the cache warm.
+    std::ranges::stable_sort(waiting.begin() + first, waiting.end(), {}, [](const Task& added) {
+      return llvm::StringRef(added.request.part->member).rsplit('/').second;
+    });
     results[task.place] = std::move(job);
     ++done;
   }

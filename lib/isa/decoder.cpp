@@ -41,7 +41,7 @@ public:
       if (const Instruction* hit = oneWord.lookup(first))
         return *hit;
     if (bytes.size() >= 8)
-      if (const Instruction* hit = twoWords.lookup(llvm::support::endian::read64le(bytes.data())))
+      if (const Instruction* hit = twoWords.lookup(keyOfTwoWords(bytes)))
         return *hit;
     if (isLongFamily)
       if (const Instruction* hit = oneWord.lookup(first))
@@ -74,6 +74,11 @@ public:
   size_t stored = 0;
 
 private:
+  [[nodiscard]] std::uint64_t keyOfTwoWords(Bytes bytes) const {
+    const std::uint64_t bits = llvm::support::endian::read64le(bytes.data());
+    return bits & ~offsetBitsOf(processor, static_cast<std::uint32_t>(bits));
+  }
+
   static llvm::StringRef key(Bytes bytes, size_t size) {
     return {reinterpret_cast<const char*>(bytes.data()), size};
   }
@@ -92,7 +97,7 @@ private:
     if (decoded->size == 4) {
       oneWord[words[0]] = &instruction;
     } else if (decoded->size == 8) {
-      twoWords[llvm::support::endian::read64le(bytes.data())] = &instruction;
+      twoWords[keyOfTwoWords(bytes)] = &instruction;
     } else {
       longer[key(bytes, decoded->size)] = &instruction;
       if (!llvm::is_contained(longerSizes, decoded->size))
@@ -113,7 +118,8 @@ private:
 
   Describer describer;
   llvm::BumpPtrAllocator arena;
-  llvm::DenseMap<std::uint32_t, const Instruction*> oneWord;
+  /// The key is wide because the hash of a narrow one ignores its high bits, where the opcode is.
+  llvm::DenseMap<std::uint64_t, const Instruction*> oneWord;
   llvm::DenseMap<std::uint64_t, const Instruction*> twoWords;
   llvm::StringMap<const Instruction*> longer;
   llvm::SmallVector<unsigned, 4> longerSizes;
@@ -137,15 +143,18 @@ std::string Decoder::print(Bytes bytes) { return implementation->disassembler.pr
 size_t Decoder::size() const { return implementation->stored; }
 
 Decoder& DecoderPool::get(const Processor& processor, unsigned waveSize) {
+  latest = &processor;
   return decoders.try_emplace({&processor, waveSize}, processor, waveSize).first->second;
 }
 
 void DecoderPool::trim() {
-  size_t total = 0;
-  for (const auto& [key, decoder] : decoders)
-    total += decoder.size();
-  if (total > kMostCachedInstructions)
-    decoders.clear();
+  for (const Processor* kept : {latest, static_cast<const Processor*>(nullptr)}) {
+    size_t total = 0;
+    for (const auto& [key, decoder] : decoders)
+      total += decoder.size();
+    if (total > kMostCachedInstructions)
+      std::erase_if(decoders, [&](const auto& entry) { return entry.first.first != kept; });
+  }
 }
 
 } // namespace gcnregs::isa

@@ -43,6 +43,7 @@ public:
 
 private:
   std::map<std::pair<const Processor*, unsigned>, Decoder> decoders;
+  const Processor* latest = nullptr; ///< Its decoders are the last to go.
 };
 
 } // namespace gcnregs::isa

@@ -19,6 +19,18 @@ Words wordsAt(Bytes bytes);
 /// Sets the unused fields that LLVM 22 insists on and other assemblers leave clear.
 void normalizeUnusedFields(const Hardware& hardware, Words& words);
 
+/// The bits of a vector memory instruction that hold its offset. No register depends on them, so
+/// the decode cache leaves them out of its key.
+inline std::uint64_t offsetBitsOf(const Hardware& hardware, std::uint32_t firstWord) {
+  switch (firstWord >> 26) {
+  case 0b110110: // DS
+  case 0b110111: // FLAT
+  case 0b111000: // MUBUF
+    return hardware.generation >= 9 && hardware.generation < 12 ? 0xfff : 0;
+  default: return 0;
+  }
+}
+
 /// Whether it asks for a literal where none is allowed, and LLVM would crash on that.
 bool takesNoLiteral(const Hardware& hardware, const Words& words);
 

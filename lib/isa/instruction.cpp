@@ -15,7 +15,7 @@ std::string registerName(RegisterFile file, unsigned index) {
 }
 
 std::string nameOf(Registers registers) {
-  const std::string first = registerName(registers.file, registers.first);
+  std::string first = registerName(registers.file, registers.first);
   if (registers.count == 1)
     return first;
   if (registers.file == RegisterFile::Special)

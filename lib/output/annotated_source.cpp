@@ -130,9 +130,9 @@ private:
     const std::string& name = annotation.kernel.name;
     const auto entry = std::ranges::find(annotation.rows, name, &Row::symbol);
     size_t first = indexOf(entry == annotation.rows.end() ? annotation.rows.front() : *entry);
-    for (size_t index = first; index-- > 0 && !marks.contains(index);) {
-      if (lines[index].text.ltrim().starts_with(name + ":")) {
-        first = index;
+    for (size_t next = first; next > 0 && !marks.contains(next - 1); --next) {
+      if (lines[next - 1].text.ltrim().starts_with(name + ":")) {
+        first = next - 1;
         break;
       }
     }

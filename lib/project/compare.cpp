@@ -116,6 +116,7 @@ std::vector<Difference> compare(std::span<const KernelReport> before,
   }
 
   std::vector<Difference> differences;
+  differences.reserve(after.size());
   for (size_t index = 0; index < after.size(); ++index)
     differences.push_back(
         partners[index] != nullptr

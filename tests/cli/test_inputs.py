@@ -1,5 +1,6 @@
 """Paths, exit codes, the form of the output, and input that is broken."""
 
+import os
 import random
 import struct
 
@@ -109,8 +110,8 @@ class Broken(Case):
         self.assert_refused(run("check", self.folder / "absent.s"), "absent.s", "No such file")
 
     def test_a_job_that_never_ends_is_stopped(self):
-        chain = "".join(f".set s{index}_, s{index + 1}_ + s{index + 1}_\n" for index in range(60))
-        done = run("check", "-", "--timeout", 1, stdin=GOOD + chain + ".set s60_, 1\n.long s0_\n")
+        os.mkfifo(self.folder / "never.s")
+        done = run("check", self.folder / "never.s", "--timeout", 1)
         self.assert_refused(done, "--timeout")
 
     def test_damage_to_an_object_never_kills_a_worker(self):

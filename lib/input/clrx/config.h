@@ -18,7 +18,7 @@ struct KernelConfig {
   };
 
   /// Returns whether the directive is one of a kernel's configuration.
-  bool read(llvm::StringRef directive, Cursor& cursor, Symbols& symbols, Origin origin);
+  bool read(llvm::StringRef directive, Cursor& cursor, Symbols& symbols, Origin place);
 
   [[nodiscard]] const Setting* find(llvm::StringRef directive) const;
   /// The directive that holds a field, if it is given.

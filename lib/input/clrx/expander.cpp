@@ -110,7 +110,7 @@ private:
     if (word.empty())
       cursor.fail("an instruction or a directive");
     if (const auto macro = macros.find(name); macro != macros.end() && !isAssignment)
-      call(macro->second, cursor, origin);
+      call(*macro->second, cursor, origin);
     else if (isAssignment || !executeDirective(name, cursor, origin, rest))
       program.add(word, cursor, origin);
   }
@@ -120,7 +120,7 @@ private:
       const Statements body = takeBody(rest, ".macro", ".endm .endmacro");
       const llvm::StringRef macro = cursor.expectName();
       spend(body.size());
-      macros[macro.lower()] = std::make_shared<Macro>(
+      macros[macro.lower()] = &definitions.emplace_back(
           Macro{macro.str(), Macro::parseParameters(cursor), {body.begin(), body.end()}});
     } else if (lists(kRepetitions, name)) {
       repeat(name, cursor, origin, takeBody(rest, kRepetitions, ".endr .endrept"));
@@ -154,14 +154,12 @@ private:
     run(copies, sources.keep(std::move(context)));
   }
 
-  /// It takes a share of the macro, whose body may define it anew.
-  void call(std::shared_ptr<const Macro> macro, Cursor& cursor,
-            Origin origin) { // NOLINT(performance-unnecessary-value-param)
-    Substitutions substitutions = macro->bind(cursor, symbols);
+  void call(const Macro& macro, Cursor& cursor, Origin origin) {
+    Substitutions substitutions = macro.bind(cursor, symbols);
     substitutions["@"] = std::to_string(calls++);
     const llvm::SaveAndRestore inside(openMacros, openMacros + 1);
     const size_t open = conditions.size();
-    runWith(macro->body, substitutions, {Context::Kind::Macro, origin, macro->name});
+    runWith(macro.body, substitutions, {Context::Kind::Macro, origin, macro.name});
     if (std::exchange(leavesMacro, false))
       conditions.resize(std::min(open, conditions.size()));
   }
@@ -248,7 +246,8 @@ private:
   Symbols& symbols;
   std::uint64_t budget;
   const unsigned deepest;
-  llvm::StringMap<std::shared_ptr<const Macro>> macros; ///< In lower case.
+  std::deque<Macro> definitions;        ///< A macro may be defined anew while it runs.
+  llvm::StringMap<const Macro*> macros; ///< In lower case.
   std::vector<Condition> conditions;
   std::vector<Fault> faults;
   unsigned depth = 0;

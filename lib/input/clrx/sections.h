@@ -39,8 +39,7 @@ public:
   [[nodiscard]] bool isInCode() const { return all.at(current).kind == Section::Kind::Code; }
 
   /// Returns its bytes.
-  llvm::StringRef addInstruction(ParsedInstruction parsed, const Processor& processor,
-                                 Origin origin);
+  llvm::StringRef addInstruction(ParsedInstruction parsed, const Processor& target, Origin origin);
   /// Returns whether the directive is one that adds data or moves the dot.
   bool addData(llvm::StringRef directive, Cursor& cursor, Origin origin);
   /// Fills in what rested on later symbols.

@@ -234,7 +234,7 @@ std::int64_t Symbols::takeNumber(Cursor& cursor) {
   return value.number;
 }
 
-std::optional<RegisterRange> Symbols::takeRegisterName(Cursor& cursor) {
+std::optional<RegisterRange> Symbols::takeRegisterName(Cursor& cursor) const {
   constexpr std::int64_t kWholeFile = 1024;
   Cursor after = cursor;
   const llvm::StringRef word = after.takeWord();

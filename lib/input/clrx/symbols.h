@@ -80,7 +80,7 @@ private:
   void parseBinary(Cursor& cursor, unsigned loosest, Expression& expression);
   void parseOperand(Cursor& cursor, Expression& expression);
   void parseWord(Cursor& cursor, Expression& expression);
-  std::optional<RegisterRange> takeRegisterName(Cursor& cursor);
+  std::optional<RegisterRange> takeRegisterName(Cursor& cursor) const;
 
   std::deque<Symbol> all;
   llvm::StringMap<Symbol*> byName;
