@@ -13,6 +13,7 @@ import struct
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Callable, NamedTuple, Sequence
 
@@ -50,6 +51,12 @@ def ratio(label: str, slow: Cost, fast: Cost) -> None:
     print(f"{label:<28} {slow.seconds / fast.seconds:9.2f} times", flush=True)
 
 
+def apart(function: Callable[..., None], *arguments: object) -> None:
+    """A child's peak memory starts at ours, so what takes much runs in a process of its own."""
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(function, *arguments).result()
+
+
 def is_code_object(header: bytes) -> bool:
     return header[:4] == b"\x7fELF" and header[18:20] == b"\xe0\x00"
 
@@ -74,7 +81,7 @@ def objects(options: argparse.Namespace, scratch: Path) -> None:
     one = measure("gcnregs, one worker", [[*check, "-j1"]], options.runs)
     two = measure("gcnregs, two workers", [[*check, "-j2"]], options.runs)
     if options.path.is_file():
-        extract(options.path, scratch)
+        apart(extract, options.path, scratch)
     files = (scratch if options.path.is_file() else options.path).rglob("*")
     paths = [path for path in files if path.is_file() and is_code_object(path.read_bytes())]
     # In batches, so that the peer is not charged for starting up.
@@ -132,6 +139,12 @@ def many_files(size: int) -> list[str]:
     return [kernel(f"k{n}", "v_mov_b32 v1, 0\n") for n in range(size)]
 
 
+def write_sources(folder: Path, make: Callable[[int], list[str]], size: int) -> None:
+    folder.mkdir()
+    for index, text in enumerate(make(size)):
+        (folder / f"{index}.s").write_text(TARGET + text)
+
+
 def scaling(options: argparse.Namespace, scratch: Path) -> None:
     shapes: list[tuple[str, Callable[[int], list[str]], int]] = [
         ("instructions", long_kernel, 1_000_000),
@@ -143,9 +156,7 @@ def scaling(options: argparse.Namespace, scratch: Path) -> None:
         costs = []
         for size in (full // 10, full):
             folder = scratch / f"{name} {size}"
-            folder.mkdir()
-            for index, text in enumerate(make(size)):
-                (folder / f"{index}.s").write_text(TARGET + text)
+            apart(write_sources, folder, make, size)
             command = [options.gcnregs, "check", "-j1", folder]
             costs.append(measure(f"{size} {name}", [command], options.runs))
         ratio("ten times the input takes", costs[1], costs[0])

@@ -15,8 +15,8 @@ namespace gcnregs {
 /// Checks and measures kernels in this process. Keep one for many inputs, since it caches
 /// decoded instructions, and give each thread its own.
 ///
-/// LLVM's assembler can abort or hang on hostile input. The command-line tool contains that in
-/// worker processes; this class does not.
+/// LLVM's assembler and DWARF reader can abort or hang on hostile input. The command-line tool
+/// contains that in worker processes; this class does not.
 class Checker {
 public:
   /// Throws `Error` for an unknown rule or a malformed pattern.

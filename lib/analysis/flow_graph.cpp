@@ -146,7 +146,7 @@ private:
 
   void formBlocks() {
     if (!std::ranges::is_sorted(graph.steps, {}, &Step::offset))
-      std::ranges::sort(graph.steps, {}, &Step::offset);
+      std::ranges::stable_sort(graph.steps, {}, &Step::offset); // It gains from the sorted runs.
     std::vector<Offset> starts(leaders.begin(), leaders.end());
     std::ranges::sort(starts);
     auto nextLeader = starts.begin();

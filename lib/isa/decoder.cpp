@@ -2,6 +2,7 @@
 
 #include "isa/describe.h"
 #include "isa/disassembler.h"
+#include "isa/word_table.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
@@ -14,8 +15,8 @@ namespace {
 /// About 150 bytes each.
 constexpr size_t kMostCachedInstructions = 600'000;
 
-/// No instruction starts with this word, and DenseMap reserves keys that are all ones.
-constexpr std::uint32_t kFirstReservedWord = 0xfffffffe;
+/// Most encodings that start so have two words.
+bool isLongFamily(std::uint32_t firstWord) { return firstWord >> 30 == 0b11; }
 
 } // namespace
 
@@ -34,17 +35,15 @@ public:
     if (bytes.size() < 4)
       return undecodable[0];
     const std::uint32_t first = llvm::support::endian::read32le(bytes.data());
-    if (first >= kFirstReservedWord)
-      return undecodable[0];
-    const bool isLongFamily = first >> 30 == 0b11;
-    if (!isLongFamily)
-      if (const Instruction* hit = oneWord.lookup(first))
+    lookAhead(bytes);
+    if (!isLongFamily(first))
+      if (const Instruction* hit = oneWord.find(first))
         return *hit;
     if (bytes.size() >= 8)
-      if (const Instruction* hit = twoWords.lookup(keyOfTwoWords(bytes)))
+      if (const Instruction* hit = twoWords.find(keyOfTwoWords(bytes)))
         return *hit;
-    if (isLongFamily)
-      if (const Instruction* hit = oneWord.lookup(first))
+    if (isLongFamily(first))
+      if (const Instruction* hit = oneWord.find(first))
         return *hit;
     for (const size_t size : longerSizes)
       if (const Instruction* hit = size <= bytes.size() ? longer.lookup(key(bytes, size)) : nullptr)
@@ -79,6 +78,23 @@ private:
     return bits & ~offsetBitsOf(processor, static_cast<std::uint32_t>(bits));
   }
 
+  /// Any word ahead may start an instruction. Two for each call cover them all.
+  [[gnu::always_inline]] void lookAhead(Bytes bytes) const {
+    if (bytes.size() < 72)
+      return;
+    auto entryAt = [&](size_t at) {
+      const std::uint32_t first = llvm::support::endian::read32le(&bytes[at]);
+      return isLongFamily(first) ? std::pair(&twoWords, keyOfTwoWords(bytes.subspan(at)))
+                                 : std::pair(&oneWord, std::uint64_t{first});
+    };
+    for (const size_t word : {0, 4}) {
+      const auto [farTable, farKey] = entryAt(56 + word);
+      farTable->prefetchSlot(farKey);
+      const auto [nearTable, nearKey] = entryAt(24 + word);
+      nearTable->prefetchInstruction(nearKey);
+    }
+  }
+
   static llvm::StringRef key(Bytes bytes, size_t size) {
     return {reinterpret_cast<const char*>(bytes.data()), size};
   }
@@ -95,9 +111,9 @@ private:
     if (describer.facts(decoded->inst.getOpcode()).isPrefix)
       return instruction;
     if (decoded->size == 4) {
-      oneWord[words[0]] = &instruction;
+      oneWord.add(words[0], instruction);
     } else if (decoded->size == 8) {
-      twoWords[keyOfTwoWords(bytes)] = &instruction;
+      twoWords.add(keyOfTwoWords(bytes), instruction);
     } else {
       longer[key(bytes, decoded->size)] = &instruction;
       if (!llvm::is_contained(longerSizes, decoded->size))
@@ -118,9 +134,8 @@ private:
 
   Describer describer;
   llvm::BumpPtrAllocator arena;
-  /// The key is wide because the hash of a narrow one ignores its high bits, where the opcode is.
-  llvm::DenseMap<std::uint64_t, const Instruction*> oneWord;
-  llvm::DenseMap<std::uint64_t, const Instruction*> twoWords;
+  WordTable oneWord;
+  WordTable twoWords;
   llvm::StringMap<const Instruction*> longer;
   llvm::SmallVector<unsigned, 4> longerSizes;
   llvm::DenseMap<std::pair<const Instruction*, unsigned>, const Instruction*> banked;

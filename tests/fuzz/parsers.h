@@ -23,7 +23,8 @@ inline void feedChecker(llvm::StringRef bytes, bool wantsText) {
   }());
   const bool isText =
       input::identify(input::asBytes(bytes), true).format == input::Format::Assembly;
-  if (isText == wantsText)
+  // DWARF is read by LLVM too.
+  if (isText == wantsText && !bytes.contains(".debug_line"))
     checker.checkBuffer(bytes, "/absent/input");
 }
 

@@ -111,6 +111,14 @@ bool Guard::admitRepetition(Position position) {
   // A line may be a comment, or lie in a branch that is not taken, so only long bodies count more.
   const std::uint64_t weight = 1 + (isNested ? 0 : body.size() / 128);
   repeated = llvm::SaturatingMultiplyAdd(rounds, weight, repeated);
+  // The later rounds of an outer repetition will ask as much again. That shows a runaway early.
+  if (sources.isExpanded(position.buffer) && lastNest < position.buffer) {
+    const std::uint64_t again = sources.textFrom(position).count(sources.lineAt(position).trim());
+    nestRounds = llvm::SaturatingMultiply(lastNest + 1 == position.buffer ? nestRounds : 1, again);
+    lastNest = position.buffer;
+    if (llvm::SaturatingMultiply(rounds, nestRounds) / 10 > limits.maxStatements)
+      repeated = ~std::uint64_t{0};
+  }
   return admitStatement();
 }
 
@@ -123,6 +131,10 @@ bool Guard::admitData(llvm::StringRef name, Position position) {
   if (name.starts_with(".p2align"))
     size = std::uint64_t{1} << std::min<std::uint64_t>(first, 62);
   bytes = name == ".org" ? std::max(bytes, size) : llvm::SaturatingAdd(bytes, size);
+  // In code it has to be analysed, as if it had been written out.
+  if (parser.getStreamer().getCurrentSectionOnly()->isText() && !name.contains("align") &&
+      name != ".org")
+    repeated = llvm::SaturatingAdd(repeated, size / 16);
   if (bytes < limits.maxExpandedBytes)
     return goOn();
   return refuse(formatted("{} makes it {} MiB or more; --max-size raises the limit", name.str(),

@@ -42,6 +42,8 @@ private:
   std::uint64_t statements = 0;
   std::uint64_t repeated = 0; ///< The lines that repetitions have asked for.
   std::uint64_t bytes = 0;
+  unsigned lastNest = 0;        ///< The last expansion that was searched for repetitions.
+  std::uint64_t nestRounds = 1; ///< How often the repetition in it will come.
   bool isStopped = false;
 };
 
