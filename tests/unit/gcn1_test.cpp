@@ -20,7 +20,8 @@ using namespace isa::gcn1;
 
 /// The bytes of one instruction; none if the assembler rejects it.
 std::vector<std::uint8_t> assembled(const Processor& processor, const std::string& text) {
-  const input::Assembly assembly = input::assemble({"k.s", text, {}, {}}, {{&processor}});
+  const input::Assembly assembly =
+      input::assemble({"k.s", text, {}, {}, Options()}, {{&processor}});
   if (assembly.errors.empty())
     for (const auto& section :
          input::ElfFile::parse(input::asBytes({assembly.object.data(), assembly.object.size()}))

@@ -78,7 +78,7 @@ Assembly assemble(const Source& source, const AssemblerMode& mode,
   for (const Definition& definition : source.definitions)
     context.setSymbolValue(*streamer, definition.name, definition.value);
 
-  Listener listener(*parser, *targetParser, assembly, tracedBuffers, *source.limits);
+  Listener listener(*parser, *targetParser, assembly, tracedBuffers, source.limits);
   listener.finish(parser->Run(/*NoInitialTextSection=*/false));
   if (!listener.guard.refusal.empty())
     throw Error(listener.guard.refusal);

@@ -19,7 +19,7 @@ struct Source {
   llvm::StringRef text;
   std::vector<std::string> includeDirectories;
   std::vector<Definition> definitions;
-  const Options* limits = nullptr;
+  const Options& limits;
 };
 
 struct AssemblerMode {

@@ -15,7 +15,7 @@ using llvm::AsmToken;
 
 /// One missing symbol can fail every line after it.
 constexpr size_t kMostErrors = 20;
-constexpr size_t kMostRepeats = 500;
+constexpr size_t kHopeless = 20'000;
 
 /// Words that instructions take as they are, and that therefore are no symbols.
 bool isKeyword(llvm::StringRef word) {
@@ -80,7 +80,8 @@ void Diagnostics::addCaller(Position call) {
 void Diagnostics::addError(Position position, std::string message) {
   // An .if that fails stays open, so this one only repeats an earlier error.
   const bool isEcho = !assembly.errors.empty() && message == "unmatched .ifs or .elses";
-  if (assembly.errors.size() >= kMostErrors || ++reported > kMostRepeats)
+  // A run for the wrong target must go on, since a later line may name the right one.
+  if (++reported > kHopeless || message.starts_with("macros cannot be nested"))
     guard.stop();
   if (isEcho || assembly.errors.size() >= kMostErrors)
     return;

@@ -33,7 +33,9 @@ Target parseTargetId(llvm::StringRef id) {
 
 /// What the source seems to say, before conditions, includes and comments have had their say.
 std::optional<Target> guessTarget(llvm::StringRef text) {
-  const llvm::StringRef line = text.split(".amdgcn_target").second.split('\n').first;
+  const llvm::StringRef stated =
+      text.contains(".amdgcn_target") ? ".amdgcn_target" : ".amd_amdgpu_isa";
+  const llvm::StringRef line = text.split(stated).second.split('\n').first;
   try {
     return line.empty() ? std::nullopt
                         : std::optional(parseTargetId(line.split('"').second.split('"').first));

@@ -195,7 +195,7 @@ private:
 
 SourceResult readSource(Bytes text, const std::string& name, const Options& options,
                         const Aim& aim) {
-  Source source{name, asText(text), options.includeDirectories, options.definitions, &options};
+  Source source{name, asText(text), options.includeDirectories, options.definitions, options};
   source.text.consume_front(kByteOrderMark);
   if (const llvm::StringRef folder = llvm::sys::path::parent_path(name); !folder.empty())
     source.includeDirectories.insert(source.includeDirectories.begin(), folder.str());
