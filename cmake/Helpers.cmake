@@ -9,8 +9,18 @@ function(gcnregs_configure_target target)
                          "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
   # As headers, so that neither the tool nor the libraries need fmt on the user's machine.
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
+  # A unity build, as in the preset "sanitize", compiles each folder as one file.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   if(GCNREGS_SANITIZE)
-    target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+    # The check of virtual tables needs LLVM's type information, which not every build of it has.
+    target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize=vptr
+                                             -fno-sanitize-recover=all)
     target_compile_definitions(${target} PRIVATE GCNREGS_SANITIZE)
     target_link_options(${target} PUBLIC -fsanitize=address,undefined)
   endif()

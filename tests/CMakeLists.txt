@@ -8,6 +8,7 @@ gcnregs_use_llvm(unit_tests)
 target_link_libraries(unit_tests PRIVATE gcnregs_library doctest::doctest)
 target_compile_definitions(unit_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_compile_options(unit_tests PRIVATE -O0) # They run in less time than optimising them takes.
+set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME unit COMMAND unit_tests)
 
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp) # Only the preset "fuzz" can link it.
@@ -25,5 +26,9 @@ foreach(suite IN LISTS suites)
   string(REPLACE test_ "" name ${module})
   add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${module}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GCNREGS=$<TARGET_FILE:gcnregs>")
 endforeach()
+
+# LLVM's inline allocator poisons memory that its uninstrumented libraries go on to hand out.
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT
+                     "GCNREGS=$<TARGET_FILE:gcnregs>;ASAN_OPTIONS=allow_user_poisoning=0")

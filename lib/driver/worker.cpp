@@ -93,6 +93,7 @@ void confine(std::uint64_t memoryLimit) {
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
   watchStack();
+  std::signal(SIGFPE, SIG_DFL); // The parent names the cause by it, so no sanitizer may catch it.
   // LLVM prints some complaints by itself. Sanitizers need standard error, and address space.
   const int nowhere = open("/dev/null", O_WRONLY);
   dup2(nowhere, STDOUT_FILENO);

@@ -12,12 +12,12 @@
 namespace gcnregs::output {
 namespace {
 
-struct Line {
+struct CardLine {
   std::string_view label;
   std::string_view pattern; ///< With keys in braces. The line is empty if one has no value.
 };
 
-constexpr auto kLines = std::to_array<Line>({
+constexpr auto kLines = std::to_array<CardLine>({
     {"target", "{target}"},
     {"product", "{product}"},
     {"GPUs", "{gpu_count} x {gpu_model}"},
@@ -80,7 +80,7 @@ void writeCards(llvm::raw_ostream& out, std::span<const std::string> titles,
     cells.insert(cells.begin(), std::string(label));
     table.rows.push_back(std::move(cells));
   };
-  for (const Line& line : kLines)
+  for (const CardLine& line : kLines)
     addRow(line.label, [&](const Record& record) {
       // Where CLRX has no name, `device` only repeats the processor.
       return line.label.starts_with("CLRX") &&

@@ -7,7 +7,7 @@
 namespace gcnregs::output {
 namespace {
 
-Value unlessZero(unsigned value) { return value == 0 ? Value() : value; }
+Value ifItApplies(unsigned value) { return value == 0 ? Value() : value; }
 
 Value unlessEmpty(std::string_view text) { return text.empty() ? Value() : std::string(text); }
 
@@ -29,17 +29,17 @@ Record hardwareOf(const Processor& processor) {
       {"xnack", processor.xnack != Support::No},
       {"sramecc", processor.sramecc != Support::No},
       {"addressable_sgprs", processor.addressableSgprs},
-      {"total_sgprs", unlessZero(processor.totalSgprs)},
-      {"sgpr_alloc_granule", unlessZero(processor.sgprAllocationGranule)},
+      {"total_sgprs", ifItApplies(processor.totalSgprs)},
+      {"sgpr_alloc_granule", ifItApplies(processor.sgprAllocationGranule)},
       {"addressable_vgprs", processor.addressableVgprs},
       {"agprs", processor.agprs},
       {"unified_register_file", processor.unifiedRegisterFile},
-      {"total_vgprs_wave64", unlessZero(processor.wave64.total)},
-      {"total_vgprs_wave32", unlessZero(processor.wave32.total)},
-      {"vgpr_alloc_granule_wave64", unlessZero(processor.wave64.allocationGranule)},
-      {"vgpr_alloc_granule_wave32", unlessZero(processor.wave32.allocationGranule)},
-      {"vgpr_encoding_granule_wave64", unlessZero(processor.wave64.encodingGranule)},
-      {"vgpr_encoding_granule_wave32", unlessZero(processor.wave32.encodingGranule)},
+      {"total_vgprs_wave64", ifItApplies(processor.wave64.total)},
+      {"total_vgprs_wave32", ifItApplies(processor.wave32.total)},
+      {"vgpr_alloc_granule_wave64", ifItApplies(processor.wave64.allocationGranule)},
+      {"vgpr_alloc_granule_wave32", ifItApplies(processor.wave32.allocationGranule)},
+      {"vgpr_encoding_granule_wave64", ifItApplies(processor.wave64.encodingGranule)},
+      {"vgpr_encoding_granule_wave32", ifItApplies(processor.wave32.encodingGranule)},
       {"max_waves_per_simd", processor.maxWavesPerSimd},
       {"max_workgroup_size", processor.maxWorkgroupSize},
       {"max_lds_per_workgroup", processor.maxLdsPerWorkgroup},

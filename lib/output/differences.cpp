@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array kTrends{"worse", "better", "changed", "new", "gone", "same"};
 
-const char* nameOf(Trend trend) { return kTrends.at(static_cast<size_t>(trend)); }
+const char* wordFor(Trend trend) { return kTrends.at(static_cast<size_t>(trend)); }
 
 auto shown(std::span<const Difference> differences) {
   return llvm::make_filter_range(differences,
@@ -40,7 +40,7 @@ void writeDifferences(llvm::raw_ostream& out, std::span<const Difference> differ
   Table table{{{"result"}, {"target"}, {"kernel"}, {"changes"}}};
   for (const Difference& difference : shown(differences))
     table.rows.push_back(
-        {nameOf(difference.trend), difference.target, demangled(difference.name),
+        {wordFor(difference.trend), difference.target, demangled(difference.name),
          llvm::join(llvm::to_vector(llvm::map_range(difference.changes, describe)), ", ")});
   if (!table.rows.empty()) {
     (asMarkdown ? writeMarkdown : writeAligned)(out, table);
@@ -61,7 +61,7 @@ void writeDifferencesJson(llvm::raw_ostream& out, std::span<const Difference> di
       json.text("name", difference.name);
       json.text("target", difference.target);
       json.text("file", difference.file);
-      json.text("status", nameOf(difference.trend));
+      json.text("status", wordFor(difference.trend));
       json.attributeObject("changes", [&] {
         for (const FigureChange& change : difference.changes)
           json.attribute(change.figure, llvm::json::Array{change.before, change.after});

@@ -40,7 +40,7 @@ void writeArtifact(JsonWriter& json, const Location& location) {
   json.attributeObject("artifactLocation", [&] { json.text("uri", uriOf(location.file)); });
 }
 
-void writeLocation(JsonWriter& json, const Location& location) {
+void writePhysicalLocation(JsonWriter& json, const Location& location) {
   json.attributeObject("physicalLocation", [&] {
     writeArtifact(json, location);
     if (location.line != 0)
@@ -77,7 +77,7 @@ void writeFix(JsonWriter& json, const Fix& fix) {
                });
 }
 
-void writeFinding(JsonWriter& json, const Finding& finding) {
+void writeSarifResult(JsonWriter& json, const Finding& finding) {
   json.text("ruleId", finding.rule);
   json.attribute("ruleIndex", &rules::ruleNamed(finding.rule) - rules::allRules().data());
   json.text("level", nameOf(finding.severity));
@@ -86,11 +86,11 @@ void writeFinding(JsonWriter& json, const Finding& finding) {
                                       ? ""
                                       : " (on " + llvm::join(finding.targets, ", ") + ")"));
   json.objects("locations", std::array{finding.location},
-               [&](const Location& location) { writeLocation(json, location); });
+               [&](const Location& location) { writePhysicalLocation(json, location); });
   json.objects("relatedLocations", finding.notes, [&](const Note& note) {
     json.attribute("id", &note - finding.notes.data());
     writeMessage(json, "message", note.message);
-    writeLocation(json, note.location);
+    writePhysicalLocation(json, note.location);
   });
   if (finding.fix)
     json.objects("fixes", std::array{*finding.fix}, [&](const Fix& fix) { writeFix(json, fix); });
@@ -131,7 +131,7 @@ void writeRun(JsonWriter& json, const Result& result, std::string_view version) 
   });
   json.text("columnKind", "unicodeCodePoints");
   json.objects("results", result.findings,
-               [&](const Finding& finding) { writeFinding(json, finding); });
+               [&](const Finding& finding) { writeSarifResult(json, finding); });
 }
 
 } // namespace

@@ -9,7 +9,7 @@ set_target_properties(gcnregs PROPERTIES EXPORT_NAME cli
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Relocating LLVM's tables and the C++ runtime would be most of the time of a short run.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT GCNREGS_SANITIZE)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_options(gcnregs PRIVATE -no-pie -static-libstdc++ -static-libgcc
                                       LINKER:--gc-sections LINKER:--as-needed)
 endif()
