@@ -27,7 +27,8 @@ struct Task {
 
 struct Slot {
   std::unique_ptr<Worker> worker; ///< Started when it is first needed, and again after a death.
-  std::deque<Task> tasks;         ///< The first is being worked on.
+  std::deque<Task> tasks;         ///< Handed out. The first is being worked on.
+  std::deque<Task> waiting;
   Clock::time_point deadline;
 };
 
@@ -37,16 +38,21 @@ public:
       : inputs(inputs), limits(limits), slots(std::max(limits.workers, 1U)), jobs(inputs.size()),
         total(inputs.size()) {
     for (size_t index = 0; index < inputs.size(); ++index) {
-      waiting.push_back({{index, std::nullopt}});
+      slots[0].waiting.push_back({{index, std::nullopt}});
       jobs[index].resize(1);
     }
   }
 
   std::vector<Outcome> run(const Progress& progress) {
     while (done < total) {
-      for (Slot& slot : slots)
-        while (!waiting.empty() && slot.tasks.size() <= tasksAhead())
+      for (Slot& slot : slots) {
+        if (slot.waiting.empty() && slot.tasks.empty())
+          takeOverWork(slot);
+        // Queues shorten towards the end, so that all workers finish together.
+        while (!slot.waiting.empty() &&
+               slot.tasks.size() <= std::min(slot.waiting.size() / 8, kLongestQueue))
           handOut(slot);
+      }
       progress(done, total);
       awaitAnswers();
     }
@@ -65,9 +71,14 @@ private:
     return encode(pipeline.run(inputs[request.input], request.part));
   }
 
-  /// Queues shorten towards the end, so that all workers finish together.
-  [[nodiscard]] size_t tasksAhead() const {
-    return std::min(waiting.size() / (8 * slots.size()), kLongestQueue);
+  /// Takes the last half of the longest queue. Neighbours share most of their instructions, so
+  /// handing them out in turns would have each worker decode the same ones.
+  void takeOverWork(Slot& idle) {
+    std::deque<Task>& longest = std::ranges::max_element(slots, {}, [](const Slot& slot) {
+                                  return slot.waiting.size();
+                                })->waiting;
+    for (const size_t kept = longest.size() / 2; longest.size() > kept; longest.pop_back())
+      idle.waiting.push_front(std::move(longest.back()));
   }
 
   void handOut(Slot& slot) {
@@ -76,8 +87,8 @@ private:
           [this](std::string_view message) { return answer(message); }, limits.memoryBytes);
     if (slot.tasks.empty())
       slot.deadline = Clock::now() + limits.timeout;
-    slot.tasks.push_back(std::move(waiting.front()));
-    waiting.pop_front();
+    slot.tasks.push_back(std::move(slot.waiting.front()));
+    slot.waiting.pop_front();
     slot.worker->send(encode(slot.tasks.back().request));
   }
 
@@ -113,14 +124,15 @@ private:
       const auto& [input, part] = task.request;
       job.outcome.result.failures.push_back(
           {inputs[input].path, part ? part->member : "", error.what()});
-      waiting.insert(waiting.begin(), slot.tasks.begin(), slot.tasks.end());
-      slot = {};
+      slot.waiting.insert(slot.waiting.begin(), slot.tasks.begin(), slot.tasks.end());
+      slot.tasks.clear();
+      slot.worker.reset();
     }
     slot.deadline = Clock::now() + limits.timeout;
-    finish(task, std::move(job));
+    finish(task, std::move(job), slot.waiting);
   }
 
-  void finish(const Task& task, JobResult job) {
+  void finish(const Task& task, JobResult job, std::deque<Task>& waiting) {
     std::vector<JobResult>& results = jobs[task.request.input];
     const size_t first = waiting.size();
     for (Part& part : job.parts) {
@@ -140,7 +152,6 @@ private:
   const WorkerLimits& limits;
   Pipeline pipeline; ///< Each worker fills its own copy.
   std::vector<Slot> slots;
-  std::deque<Task> waiting;
   std::vector<std::vector<JobResult>> jobs; ///< By input.
   size_t done = 0;
   size_t total;
