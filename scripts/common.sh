@@ -43,7 +43,7 @@ install_with_apt() {
   say "installing with apt-get: ${missing[*]}"
   as_root apt-get update -qq >&2 </dev/null || return 1
   apt_has_llvm || {
-    say "apt has no LLVM 22 here"
+    say "apt has no LLVM 22 here; Debian 12 has it in the suite bookworm-security"
     return 1
   }
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
