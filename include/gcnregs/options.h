@@ -53,7 +53,7 @@ struct Options {
   std::vector<Definition> definitions;
   std::optional<Syntax> syntax;        ///< By default it is told from the directives.
   unsigned waveSize = 0;               ///< For code that does not state one; 0 to infer it.
-  std::uint64_t workgroupSize = 0;     ///< The work-items of a launch to check; 0 for none.
+  std::vector<unsigned> workgroupSize; ///< A launch to check: its work-items, or X, Y and Z.
   std::string kernelPattern;           ///< A regular expression; empty selects every kernel.
   std::map<std::string, Level> levels; ///< By rule.
   std::vector<Budget> budgets;

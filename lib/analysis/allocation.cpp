@@ -22,6 +22,15 @@ Resources resourcesOf(const Kernel& kernel, const Descriptor& descriptor) {
   return resources;
 }
 
+Resources leastResourcesOf(const Kernel& kernel, const isa::Footprint& used) {
+  if (kernel.descriptor)
+    return resourcesOf(kernel, *kernel.descriptor);
+  const Processor& processor = kernel.processor();
+  return {.waveSize = kernel.waveSize,
+          .vgprs = vectorRegisterTotal(processor, used.vgprs, used.agprs),
+          .sgprs = used.sgprs + occupiedSgprs(processor, neededExtras(kernel, used))};
+}
+
 // AMDGPUUsage, "Initial Kernel Execution State".
 RegisterCounts launchRegisters(const Kernel& kernel, const Descriptor& descriptor) {
   const Processor& processor = kernel.processor();

@@ -15,6 +15,9 @@ RegisterCounts allocationOf(const Kernel& kernel, const Descriptor& descriptor);
 /// The kernel's demands as its descriptor and metadata state them.
 Resources resourcesOf(const Kernel& kernel, const Descriptor& descriptor);
 
+/// The same, or with no descriptor, the least that one could state.
+Resources leastResourcesOf(const Kernel& kernel, const isa::Footprint& used);
+
 /// The registers that the hardware writes before the first instruction.
 RegisterCounts launchRegisters(const Kernel& kernel, const Descriptor& descriptor);
 

@@ -3,11 +3,34 @@
 #include "driver/job.h"
 #include "driver/selection.h"
 #include "input/module.h"
+#include "project/comments.h"
+
+#include <set>
 
 namespace gcnregs::driver {
 
-/// Takes out the findings that comments and the config suppress, and notes which suppressions and
-/// budgets this module had a use for.
-void applyClauses(const input::Module& module, const Selection& selection, Outcome& outcome);
+/// The suppressions and budgets that bear on a module, and which of them it has a use for.
+class Clauses {
+public:
+  Clauses(const input::Module& module, const Selection& selection);
+
+  [[nodiscard]] bool hasLineComment(std::string_view rule) const;
+  /// Whether a comment or the config suppresses it.
+  bool hide(const Finding& finding);
+  /// Once all findings have been seen.
+  [[nodiscard]] std::vector<Clause> conclude() const;
+
+private:
+  const input::Module& module;
+  const Selection& selection;
+  std::vector<project::Suppression> comments;
+  std::vector<Note> invalidComments;
+  std::multimap<std::string_view, project::Suppression*> byKernel;
+  std::set<const std::string*> usedIgnores; ///< Among the rules of `Options::ignores`.
+};
+
+/// The finding for a budget that matches no kernel, unless that rule is off or the run is too
+/// narrow to tell.
+std::optional<Finding> unusedBudget(const Budget& budget, const Selection& selection);
 
 } // namespace gcnregs::driver

@@ -19,7 +19,7 @@ struct Raised {
   rules::Draft draft;
 };
 
-std::vector<Finding> locate(std::vector<Raised> raised, input::Module& module,
+std::vector<Finding> locate(std::span<Raised> raised, input::Module& module,
                             isa::DecoderPool& decoders) {
   std::vector<input::Query> queries;
   for (const auto& [kernel, rule, draft] : raised) {
@@ -50,6 +50,30 @@ std::vector<Finding> locate(std::vector<Raised> raised, input::Module& module,
   return findings;
 }
 
+/// Where the user asked for fixes, a finding that gets none says why.
+void attach(project::PlannedFix planned, Finding& finding, Wishes::Fixes wanted) {
+  finding.fix = std::move(planned.fix);
+  if (wanted != Wishes::Fixes::None && planned.obstacle)
+    finding.notes.push_back(std::move(*planned.obstacle));
+  if (wanted == Wishes::Fixes::Safe && finding.fix && !finding.fix->isSafe)
+    finding.notes.push_back({"the fix replaces an expression or lowers a count, so it takes "
+                             "--unsafe-fixes",
+                             finding.fix->edits.front().location});
+}
+
+/// Keeps each fault once, at its first place that nothing suppresses.
+void sift(std::span<const Raised> raised, std::vector<Finding> findings, Clauses& clauses,
+          Result& result) {
+  bool isReported = false;
+  for (auto [origin, finding] : llvm::zip(raised, findings)) {
+    isReported &= origin.draft.isRepeat;
+    if (clauses.hide(finding))
+      ++result.ignored;
+    else if (!std::exchange(isReported, true))
+      result.findings.push_back(std::move(finding));
+  }
+}
+
 } // namespace
 
 Outcome examine(input::Module& module, const Selection& selection, const Wishes& wishes,
@@ -57,6 +81,7 @@ Outcome examine(input::Module& module, const Selection& selection, const Wishes&
   Outcome outcome;
   Result& result = outcome.result;
   Listings listings(module, decoders);
+  Clauses clauses(module, selection);
   std::vector<Raised> raised;
   std::vector<project::Remedy> remedies;
   for (const Kernel& kernel : module.kernels) {
@@ -70,20 +95,25 @@ Outcome examine(input::Module& module, const Selection& selection, const Wishes&
     if (wishes.annotations)
       listings.add(kernel, analysis, result.kernels.back());
     const std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
-    const rules::Subject subject{kernel, analysis, budgets, selection.options.workgroupSize};
+    rules::Subject subject{kernel, analysis, budgets, selection.options.workgroupSize};
     for (const rules::Rule& rule : selection.rules) {
+      subject.wantsRepeats = clauses.hasLineComment(rule.name);
       for (rules::Draft& draft : rule.check != nullptr ? rule.check(subject) : rules::Drafts()) {
-        remedies.push_back({&kernel, remedyOf(subject, draft.repair)});
+        remedies.push_back(draft.isRepeat
+                               ? remedies.back()
+                               : project::Remedy{&kernel, remedyOf(subject, draft.repair)});
         raised.push_back({&kernel, &rule, std::move(draft)});
       }
     }
   }
-  if (!raised.empty())
-    result.findings = locate(std::move(raised), module, decoders);
-  if (module.syntax && !remedies.empty())
-    for (auto [finding, fix] : llvm::zip(result.findings, planFixes(remedies, module, decoders)))
-      finding.fix = std::move(fix);
-  applyClauses(module, selection, outcome);
+  if (!raised.empty()) {
+    std::vector<Finding> findings = locate(raised, module, decoders);
+    if (module.syntax)
+      for (auto [finding, planned] : llvm::zip(findings, planFixes(remedies, module, decoders)))
+        attach(std::move(planned), finding, wishes.fixes);
+    sift(raised, std::move(findings), clauses, result);
+  }
+  outcome.clauses = clauses.conclude();
   result.codeObjects = 1;
   for (const input::SourceText& text :
        wishes.dependencies ? module.texts : decltype(module.texts)())

@@ -20,24 +20,31 @@ using Fixes = Wishes::Fixes;
 /// Raising a shared accum_offset can call for a higher count in another kernel.
 constexpr unsigned kMostFixRounds = 4;
 
-std::vector<Edit> editsOf(const Result& result, Fixes wanted) {
+/// By kernel, why it is left as it is.
+using Spared = std::map<std::string, std::string>;
+
+std::vector<Edit> editsOf(const Result& result, Fixes wanted, const Spared& spared) {
   std::vector<Edit> edits;
   for (const Finding& finding : result.findings)
-    if (finding.fix && (finding.fix->isSafe || wanted == Fixes::All))
+    if (finding.fix && (finding.fix->isSafe || wanted == Fixes::All) &&
+        !spared.contains(finding.kernel))
       llvm::append_range(edits, finding.fix->edits);
   return edits;
 }
 
-/// A finding that the fixes brought about. An overflow that became a lesser fault is none.
-const Finding* findNewFault(const Result& before, const Result& after) {
+/// The findings that the fixes brought about. An overflow that became a lesser fault is none, nor
+/// is the waste in a kernel that shares its count with a larger one.
+Spared newFaults(const Result& before, const Result& after) {
   std::set<std::tuple<std::string_view, std::string_view, std::string_view>> known;
   for (const Finding& finding : before.findings)
     known.emplace(finding.rule, finding.kernel, finding.target);
+  Spared faults;
   for (const Finding& finding : after.findings)
     if (!known.contains({finding.rule, finding.kernel, finding.target}) &&
-        (finding.severity == Severity::Error || !finding.fix))
-      return &finding;
-  return nullptr;
+        (finding.severity == Severity::Error ||
+         (!finding.fix && finding.rule != rules::kOverDeclaredRule)))
+      faults.emplace(finding.kernel, finding.message);
+  return faults;
 }
 
 class SourceJob {
@@ -76,32 +83,45 @@ public:
   }
 
   Outcome fix(llvm::StringRef original, Outcome first) {
+    std::optional<Outcome> fixed = tryFixes(original, first.result, {});
+    const Spared spared = fixed ? newFaults(first.result, fixed->result) : Spared();
+    if (!spared.empty()) {
+      fixed = tryFixes(original, first.result, spared);
+      if (fixed && !newFaults(first.result, fixed->result).empty())
+        fixed.reset();
+    }
+    Outcome outcome = fixed ? std::move(*fixed) : std::move(first);
+    for (const auto& [kernel, fault] : spared)
+      outcome.result.assumed.push_back({input.path, "", "a fix is left out, since then " + fault});
+    for (Finding& finding : outcome.result.findings)
+      if (!spared.empty())
+        finding.fix.reset();
+    return outcome;
+  }
+
+private:
+  /// What the source gives with its fixes made, if that changes it.
+  std::optional<Outcome> tryFixes(llvm::StringRef original, const Result& first,
+                                  const Spared& spared) {
     std::string text = original.str();
     std::optional<Outcome> last;
     for (unsigned round = 0; round < kMostFixRounds; ++round) {
-      const std::vector<Edit> edits = editsOf((last ? *last : first).result, input.wishes.fixes);
+      const std::vector<Edit> edits =
+          editsOf(last ? last->result : first, input.wishes.fixes, spared);
       if (edits.empty())
         break;
       text = project::applyEdits(text, edits);
       last = check(text);
     }
     if (!last || text == original)
-      return first;
-    if (const Finding* fault = findNewFault(first.result, last->result)) {
-      first.result.assumed.push_back(
-          {input.path, "", "it is not fixed, since then " + fault->message});
-      for (Finding& finding : first.result.findings)
-        finding.fix.reset();
-      return first;
-    }
-    const size_t found = first.result.findings.size();
+      return std::nullopt;
+    const size_t found = first.findings.size();
     last->rewrites.push_back(
         {input.path, original.str(), text,
          static_cast<unsigned>(found - std::min(found, last->result.findings.size()))});
-    return std::move(*last);
+    return last;
   }
 
-private:
   [[nodiscard]] Outcome refusal(std::vector<Finding> errors) const {
     // Turned off or down, it would let a file pass that was not checked.
     const rules::Rule* rule = selection.rule(rules::kAssemblerRule);

@@ -1,5 +1,7 @@
 #include "driver/walk.h"
 
+#include "input/format.h"
+
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
@@ -22,7 +24,8 @@ void walk(const fs::path& folder, llvm::function_ref<bool(const std::string&)> i
     failures.push_back({folder, "", "cannot be read: " + error.message()});
   std::ranges::sort(entries, {}, [](const auto& entry) -> auto& { return entry.path().native(); });
   for (const fs::directory_entry& entry : entries) {
-    if (entry.is_regular_file(error))
+    // A link to a source that is gone gets its message when it is read.
+    if (entry.is_regular_file(error) || (error && input::hasSourceExtension(entry.path().native())))
       files.push_back(llvm::sys::path::remove_leading_dotslash(entry.path().native()).str());
     else if (entry.is_directory(error) && !entry.is_symlink(error))
       walk(entry.path(), isExcluded, files, failures);

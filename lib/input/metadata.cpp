@@ -94,12 +94,13 @@ private:
   }
 
   /// A number, or the product of a list of dimensions. Zeros there mean that none is required.
-  std::optional<std::uint64_t> numberOrProduct(const Object& object) {
+  std::optional<std::uint64_t> numberOrProduct(const Object& object, Metadata& metadata) {
     if (object.Kind != Type::Array)
       return number(object);
     std::uint64_t product = 1;
     for (size_t index = 0; index < object.Length; ++index)
-      product = llvm::SaturatingMultiply(product, number(next()).value_or(0));
+      product = llvm::SaturatingMultiply(
+          product, metadata.requiredWorkgroupShape.emplace_back(number(next()).value_or(0)));
     return product == 0 ? std::nullopt : std::optional(product);
   }
 
@@ -107,7 +108,7 @@ private:
     MetadataEntry entry;
     forEachKey(next(), [&](llvm::StringRef key, const Object& value) {
       if (const auto* known = std::ranges::find(kKeys, key, &Key::name); known != kKeys.end())
-        entry.values.*known->member = numberOrProduct(value);
+        entry.values.*known->member = numberOrProduct(value, entry.values);
       else if (key == ".name" && value.Kind == Type::String)
         entry.name = value.Raw;
       else if (key == ".symbol" && value.Kind == Type::String)
@@ -140,8 +141,10 @@ bool readMetadataV2(llvm::StringRef yaml, std::span<Kernel> kernels) {
     Metadata& metadata = kernel.metadata;
     if (entry->mCodeProps.mMaxFlatWorkGroupSize != 0)
       metadata.maxWorkgroupSize = entry->mCodeProps.mMaxFlatWorkGroupSize;
-    if (const auto& size = entry->mAttrs.mReqdWorkGroupSize; size.size() == 3 && size[0] != 0)
+    if (const auto& size = entry->mAttrs.mReqdWorkGroupSize; size.size() == 3 && size[0] != 0) {
       metadata.requiredWorkgroupSize = std::uint64_t{size[0]} * size[1] * size[2];
+      metadata.requiredWorkgroupShape.assign(size.begin(), size.end());
+    }
     metadata.spilledVgprs = entry->mCodeProps.mNumSpilledVGPRs;
     metadata.spilledSgprs = entry->mCodeProps.mNumSpilledSGPRs;
   }

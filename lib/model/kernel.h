@@ -69,6 +69,7 @@ struct Metadata {
   std::optional<std::uint64_t> kernargBytes;
   std::optional<std::uint64_t> maxWorkgroupSize;
   std::optional<std::uint64_t> requiredWorkgroupSize; ///< The product of the three dimensions.
+  std::vector<std::uint64_t> requiredWorkgroupShape;  ///< Those, where they are known.
   std::optional<std::uint64_t> spilledVgprs;
   std::optional<std::uint64_t> spilledSgprs;
 

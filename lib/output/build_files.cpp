@@ -12,7 +12,7 @@ using Lines = llvm::SmallVector<llvm::StringRef, 0>;
 std::string escapedForMake(llvm::StringRef path) {
   std::string escaped;
   for (const char c : path)
-    escaped.append(c == ' ' || c == '#' ? "\\" : "").append(c == '$' ? 2 : 1, c);
+    escaped.append(c == ' ' || c == '#' || c == ':' ? "\\" : "").append(c == '$' ? 2 : 1, c);
   return escaped;
 }
 
@@ -33,6 +33,11 @@ std::string depfileOf(const std::string& target, std::span<const std::string> de
     empty += escapedForMake(path) + ":\n";
   }
   return rule + "\n" + empty;
+}
+
+bool isDepfile(llvm::StringRef text) {
+  const auto [first, rest] = text.split('\n');
+  return first.ends_with(": \\") || (first.ends_with(":") && rest.empty());
 }
 
 void writePatch(llvm::raw_ostream& out, const std::string& file, llvm::StringRef before,

@@ -34,7 +34,9 @@ Baseline::Baseline(const std::string& path)
     : folder(llvm::sys::path::parent_path(absolutePath(path))) {}
 
 Baseline::Baseline(const std::string& path, llvm::StringRef text) : Baseline(path) {
-  for (const llvm::json::Object& entry : readSavedObjects(text, path, "baseline", "baseline")) {
+  const llvm::json::Object file = readSavedFile(text, path, "baseline", "baseline");
+  for (const llvm::json::Value& item : *file.getArray("baseline")) {
+    const llvm::json::Object& entry = *item.getAsObject();
     Key key;
     for (size_t index = 0; index < key.size(); ++index) {
       const std::optional<llvm::StringRef> value = entry.getString(kKeyNames.at(index));

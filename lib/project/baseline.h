@@ -20,6 +20,8 @@ public:
 
   /// A source that does not assemble was not checked, so that finding is never taken.
   void add(const Finding& finding);
+  /// Adds the entries of `old` that this one lacks.
+  void keep(const Baseline& old) { counts.insert(old.counts.begin(), old.counts.end()); }
   /// Takes the known findings out of the result. Each entry serves once.
   void filter(Result& result);
 

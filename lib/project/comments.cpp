@@ -16,8 +16,18 @@ using Lines = llvm::SmallVector<llvm::StringRef, 0>;
 llvm::StringRef codeOf(llvm::StringRef line) {
   if (line.ltrim().starts_with("*"))
     return "";
-  return line.take_front(std::min({line.find_first_of(";#"), line.find("//"), line.find("/*")}))
-      .trim();
+  bool isInString = false;
+  for (size_t at = 0; at < line.size(); ++at) {
+    const llvm::StringRef rest = line.substr(at);
+    if (rest.front() == '"')
+      isInString = !isInString;
+    else if (isInString)
+      at += rest.front() == '\\' ? 1 : 0;
+    else if (rest.front() == ';' || rest.front() == '#' || rest.starts_with("//") ||
+             rest.starts_with("/*"))
+      return line.take_front(at).trim();
+  }
+  return line.trim();
 }
 
 /// What follows the marker, if the line has it in a comment.

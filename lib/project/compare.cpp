@@ -66,10 +66,12 @@ Difference differenceOf(const KernelReport& before, const KernelReport& after) {
 
 } // namespace
 
-std::vector<KernelReport> readSavedReport(llvm::StringRef text, const std::string& path) {
+SavedReport readSavedReport(llvm::StringRef text, const std::string& path) {
+  const llvm::json::Object file =
+      readSavedFile(text, path, "kernels", "report of 'gcnregs report --format json'");
   std::vector<KernelReport> kernels;
-  for (const llvm::json::Object& saved :
-       readSavedObjects(text, path, "kernels", "report of 'gcnregs report --format json'")) {
+  for (const llvm::json::Value& item : *file.getArray("kernels")) {
+    const llvm::json::Object& saved = *item.getAsObject();
     const llvm::json::Object* referenced = saved.getObject("referenced");
     if (!saved.getString("name") || !saved.getString("target") || referenced == nullptr)
       throw Error(path + ": a kernel in it lacks its name, its target or its counts");
@@ -89,7 +91,9 @@ std::vector<KernelReport> readSavedReport(llvm::StringRef text, const std::strin
             numberIn(saved.getObject("occupancy"), "waves_per_simd"))
       kernel.occupancy = Occupancy{*waves};
   }
-  return kernels;
+  const llvm::json::Object* summary = file.getObject("summary");
+  return {std::move(kernels), numberIn(summary, "failures").value_or(0) == 0 &&
+                                  numberIn(summary, "errors").value_or(0) == 0};
 }
 
 std::vector<Difference> compare(std::span<const KernelReport> before,

@@ -129,7 +129,12 @@ constexpr auto kKeys = std::to_array<Key>({
            at(node, [size = node.count()](const auto&) { return checkedWaveSize(size); });
      }},
     {"workgroup-size",
-     [](N node, Options& options) { options.workgroupSize = at(node, parseWorkgroupSize); }},
+     [](N node, Options& options) {
+       for (N item : node.items())
+         llvm::append_range(options.workgroupSize, at(item, parseWorkgroupSize));
+       if (options.workgroupSize.size() > 3)
+         node.fail("a workgroup has at most three dimensions");
+     }},
     {"require",
      [](N node, Options& options) {
        for (N item : node.items())
@@ -222,11 +227,14 @@ const Config* ConfigFinder::nearestTo(const std::string& folder) {
     return nullptr;
   if (const auto known = byFolder.find(folder); known != byFolder.end())
     return known->second;
-  const std::string path = llvm::StringRef(folder).rtrim('/').str() + "/.gcnregs.yaml";
+  const std::string stem = llvm::StringRef(folder).rtrim('/').str() + "/.gcnregs";
+  const std::string path = stem + ".yaml";
+  const bool exists = llvm::sys::fs::exists(path) || llvm::sys::fs::is_symlink_file(path);
+  if (!exists && llvm::sys::fs::exists(stem + ".yml"))
+    throw Error(stem + ".yml is not read; rename it to .gcnregs.yaml");
   const llvm::StringRef shorter = relativeTo(workingFolder, path);
-  return byFolder[folder] = llvm::sys::fs::exists(path)
-                                ? &load(shorter.empty() ? path : shorter.str())
-                                : nearestTo(llvm::sys::path::parent_path(folder).str());
+  return byFolder[folder] = exists ? &load(shorter.empty() ? path : shorter.str())
+                                   : nearestTo(llvm::sys::path::parent_path(folder).str());
 }
 
 const Config* ConfigFinder::configOf(llvm::StringRef absoluteFile) {
@@ -257,6 +265,15 @@ bool ConfigFinder::excludes(const std::string& file) {
   const std::string path = absolutePath(file);
   const Config* config = configOf(path);
   return config != nullptr && config->excluded.matches(relativeTo(config->folder, path));
+}
+
+std::vector<Budget> ConfigFinder::budgetsWithin(const std::string& folder) const {
+  std::vector<Budget> budgets;
+  for (const auto& [path, config] : configs)
+    if (!relativeTo(absolutePath(folder), absolutePath(path)).empty())
+      for (const Config::Layer& layer : config.layers)
+        llvm::append_range(budgets, layer.options.budgets);
+  return budgets;
 }
 
 std::vector<std::string> ConfigFinder::filesRead() const {

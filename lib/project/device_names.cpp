@@ -94,13 +94,24 @@ std::vector<Target> targetsNamed(std::string_view name, bool expandsGeneric) {
     for (const Target& gpu : gpusOfThisMachine())
       if (!llvm::is_contained(targets, gpu))
         targets.push_back(gpu);
-  } else if (const std::optional<Architecture> architecture = findArchitecture(name)) {
-    for (const Processor* member : processorsOf(*architecture))
-      targets.push_back({member});
   } else {
-    failUnknown(name);
+    for (const Processor* member : processorsOfGroup(name))
+      targets.push_back({member});
   }
+  if (targets.empty())
+    failUnknown(name);
   return targets;
+}
+
+// As an architecture, "gfx10" is gfx1010 alone. A budget for it would then miss gfx1030 in silence.
+std::vector<const Processor*> processorsOfGroup(std::string_view name) {
+  std::vector<const Processor*> members;
+  for (const Processor& processor : processors())
+    if (!processor.isGeneric() &&
+        llvm::StringRef(name).equals_insensitive(formatted("gfx{}", processor.generation)))
+      members.push_back(&processor);
+  const std::optional<Architecture> architecture = findArchitecture(name);
+  return members.empty() && architecture ? processorsOf(*architecture) : members;
 }
 
 std::vector<const Processor*> processorsMatching(const std::string& pattern) {

@@ -21,6 +21,9 @@ Device deviceNamed(std::string_view name);
 /// generic target.
 std::vector<Target> targetsNamed(std::string_view name, bool expandsGeneric);
 
+/// The processors of a generation, such as "gfx11", or of an architecture. None for another name.
+std::vector<const Processor*> processorsOfGroup(std::string_view name);
+
 /// The processors that have a name or a family which matches.
 std::vector<const Processor*> processorsMatching(const std::string& pattern);
 

@@ -45,8 +45,7 @@ public:
     module.texts.front().text.split(lines, '\n');
   }
 
-  std::vector<std::optional<Fix>> plan(std::span<const Remedy> remedies,
-                                       isa::DecoderPool& decoders) {
+  std::vector<PlannedFix> plan(std::span<const Remedy> remedies, isa::DecoderPool& decoders) {
     std::set<Field> fields;
     for (const Remedy& remedy : remedies) {
       for (const auto [field, value] : remedy.assignments) {
@@ -61,7 +60,7 @@ public:
                                                   value = site.value](const Kernel* kernel) {
         return rules::canTake(*kernel, {field, value});
       });
-    std::vector<std::optional<Fix>> fixes;
+    std::vector<PlannedFix> fixes;
     for (const Remedy& remedy : remedies)
       fixes.push_back(fixOf(remedy));
     return fixes;
@@ -79,9 +78,14 @@ private:
     for (const auto& [query, place] : llvm::zip(queries, module.locate(queries, decoders))) {
       // Other sources may include the same file, and what they need is not known.
       Location location = place.location;
-      if (!place.isSetting || location.file != module.texts.front().name || location.line == 0)
-        continue;
       const Setting setting{query.kernel, std::get<Field>(query.anchor)};
+      if (!place.isSetting || location.file != module.texts.front().name || location.line == 0) {
+        outOfReach[setting] = {place.isSetting
+                                   ? "there is no fix, since other sources may include this file"
+                                   : "there is no fix, since the setting has to be added",
+                               location};
+        continue;
+      }
       const llvm::StringRef line = lines[location.line - 1];
       Site& site = sites[{location.line, location.column, setting.second}];
       site.written = valueIn(line.substr(location.column - 1), *module.syntax);
@@ -95,21 +99,30 @@ private:
     }
   }
 
-  std::optional<Fix> fixOf(const Remedy& remedy) {
+  PlannedFix fixOf(const Remedy& remedy) {
     Fix fix;
     for (const auto [field, value] : remedy.assignments) {
       const Site* site = sitesBySetting[{remedy.kernel, field}];
+      if (site == nullptr)
+        return {.obstacle = outOfReach[{remedy.kernel, field}]};
+      auto decline = [&](const std::string& reason) {
+        return PlannedFix{.obstacle = Note{"there is no fix, since " + reason, site->location}};
+      };
       const std::int64_t current = *rules::currentValue(*remedy.kernel, field);
-      if (site == nullptr || site->written.empty() || site->written.ends_with("\\") ||
-          !site->suitsAll || (value < current && site->value >= current))
-        return std::nullopt;
+      if (site->written.empty() || site->written.ends_with("\\"))
+        return decline("the value is not all on this line");
+      if (!site->suitsAll)
+        return decline(
+            formatted("{} would not fit the device, or a stated workgroup", site->value));
+      if (value < current && site->value >= current)
+        return decline("another kernel needs this value");
       std::int64_t number = 0;
       fix.isSafe &= !site->written.getAsInteger(0, number) && value > current;
       fix.edits.push_back({site->location, static_cast<unsigned>(site->written.size()),
                            site->written.starts_with("0x") ? formatted("{:#x}", site->value)
                                                            : std::to_string(site->value)});
     }
-    return fix.edits.empty() ? std::nullopt : std::optional(std::move(fix));
+    return fix.edits.empty() ? PlannedFix() : PlannedFix{std::move(fix)};
   }
 
   input::Module& module;
@@ -117,12 +130,13 @@ private:
   std::map<Setting, std::int64_t> wanted;
   std::map<std::tuple<unsigned, unsigned, Field>, Site> sites;
   std::map<Setting, const Site*> sitesBySetting;
+  std::map<Setting, Note> outOfReach;
 };
 
 } // namespace
 
-std::vector<std::optional<Fix>> planFixes(std::span<const Remedy> remedies, input::Module& module,
-                                          isa::DecoderPool& decoders) {
+std::vector<PlannedFix> planFixes(std::span<const Remedy> remedies, input::Module& module,
+                                  isa::DecoderPool& decoders) {
   return Planner(module).plan(remedies, decoders);
 }
 

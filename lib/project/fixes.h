@@ -11,10 +11,15 @@ struct Remedy {
   std::vector<rules::Assignment> assignments;
 };
 
+struct PlannedFix {
+  std::optional<Fix> fix = {};
+  std::optional<Note> obstacle = {}; ///< Why a remedy has no fix.
+};
+
 /// The edits for each remedy, where the source itself holds all of its settings. A setting that
 /// several kernels share gets a value that suits them all.
-std::vector<std::optional<Fix>> planFixes(std::span<const Remedy> remedies, input::Module& module,
-                                          isa::DecoderPool& decoders);
+std::vector<PlannedFix> planFixes(std::span<const Remedy> remedies, input::Module& module,
+                                  isa::DecoderPool& decoders);
 
 /// The text with the edits made. Of several at one place, the largest number wins.
 std::string applyEdits(llvm::StringRef text, std::vector<Edit> edits);

@@ -28,8 +28,8 @@ bool isNestedTooDeeply(llvm::StringRef text) {
 
 } // namespace
 
-std::vector<llvm::json::Object> readSavedObjects(llvm::StringRef text, const std::string& path,
-                                                 llvm::StringRef key, std::string_view what) {
+llvm::json::Object readSavedFile(llvm::StringRef text, const std::string& path, llvm::StringRef key,
+                                 std::string_view what) {
   auto fail = [&](const std::string& reason) {
     return Error(formatted("{}: it is no {}: {}", path, what, reason));
   };
@@ -47,13 +47,10 @@ std::vector<llvm::json::Object> readSavedObjects(llvm::StringRef text, const std
     throw fail(formatted("it has no list '{}'", key.str()));
   if (top->getInteger("schema") != output::kJsonSchema)
     throw fail("its schema is not 1; a later gcnregs may have written it");
-  std::vector<llvm::json::Object> objects;
-  for (llvm::json::Value& item : *items) {
+  for (const llvm::json::Value& item : *items)
     if (item.getAsObject() == nullptr)
       throw fail(formatted("an item of '{}' is no object", key.str()));
-    objects.push_back(std::move(*item.getAsObject()));
-  }
-  return objects;
+  return std::move(*top);
 }
 
 } // namespace gcnregs::project

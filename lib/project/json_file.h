@@ -6,9 +6,9 @@
 
 namespace gcnregs::project {
 
-/// The objects in the array `key` of a file that gcnregs wrote. Throws an `Error` that says that
-/// the file is no `what`.
-std::vector<llvm::json::Object> readSavedObjects(llvm::StringRef text, const std::string& path,
-                                                 llvm::StringRef key, std::string_view what);
+/// A file that gcnregs wrote, in which `key` is an array of objects. Throws an `Error` that says
+/// that the file is no `what`.
+llvm::json::Object readSavedFile(llvm::StringRef text, const std::string& path, llvm::StringRef key,
+                                 std::string_view what);
 
 } // namespace gcnregs::project

@@ -15,16 +15,16 @@ Definition parseDefinition(llvm::StringRef text) {
   return definition;
 }
 
-std::uint64_t parseWorkgroupSize(llvm::StringRef text) {
-  std::uint64_t product = 1;
+std::vector<unsigned> parseWorkgroupSize(llvm::StringRef text) {
+  std::vector<unsigned> sizes;
   for (const llvm::StringRef part : llvm::split(text, ',')) {
     std::uint16_t size = 0;
     if (part.trim().getAsInteger(10, size) || size == 0 || text.count(',') > 2)
       throw Error("a workgroup size is X, X,Y or X,Y,Z, each from 1 to 65535, not '" + text.str() +
                   "'");
-    product *= size;
+    sizes.push_back(size);
   }
-  return product;
+  return sizes;
 }
 
 unsigned checkedWaveSize(unsigned size) {

@@ -27,8 +27,8 @@ constexpr auto kBudgetLimits = std::to_array<BudgetLimit>({
 
 /// "NAME=VALUE", or "NAME" for 1.
 Definition parseDefinition(llvm::StringRef text);
-/// The product of "X[,Y[,Z]]".
-std::uint64_t parseWorkgroupSize(llvm::StringRef text);
+/// "X[,Y[,Z]]".
+std::vector<unsigned> parseWorkgroupSize(llvm::StringRef text);
 unsigned checkedWaveSize(unsigned size);
 Syntax parseSyntax(llvm::StringRef name);
 

@@ -57,15 +57,13 @@ Drafts overBudget(const Subject& subject) {
   const std::uint64_t spills =
       kernel.metadata.spilledVgprs.value_or(0) + kernel.metadata.spilledSgprs.value_or(0);
   compare(&Budget::maxSpills, Field::Descriptor, spills, "spills " + counted(spills, "register"));
-  if (!kernel.descriptor)
-    return drafts;
-
-  const Descriptor& descriptor = *kernel.descriptor;
-  compare(&Budget::maxLdsBytes, Field::LdsBytes, descriptor.ldsBytes,
-          formatted("takes {} of LDS", counted(descriptor.ldsBytes, "byte")));
-  compare(&Budget::maxScratchBytes, Field::ScratchBytes, descriptor.scratchBytes,
-          formatted("takes {} of scratch", counted(descriptor.scratchBytes, "byte")));
-  const Resources resources = analysis::resourcesOf(kernel, descriptor);
+  if (const std::optional<Descriptor>& descriptor = kernel.descriptor) {
+    compare(&Budget::maxLdsBytes, Field::LdsBytes, descriptor->ldsBytes,
+            formatted("takes {} of LDS", counted(descriptor->ldsBytes, "byte")));
+    compare(&Budget::maxScratchBytes, Field::ScratchBytes, descriptor->scratchBytes,
+            formatted("takes {} of scratch", counted(descriptor->scratchBytes, "byte")));
+  }
+  const Resources resources = analysis::leastResourcesOf(kernel, subject.analysis.used);
   const Occupancy occupancy = occupancyOf(kernel.processor(), resources);
   if (const auto least = tightest(subject, &Budget::minWaves, std::greater<>());
       occupancy.wavesPerSimd < least) {

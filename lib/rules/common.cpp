@@ -10,8 +10,9 @@ namespace gcnregs::rules {
 
 using isa::RegisterFile;
 
-std::optional<Reference> findReference(const Subject& subject, RegisterFile file,
-                                       llvm::function_ref<bool(unsigned)> matches) {
+std::vector<Reference> findReferences(const Subject& subject, RegisterFile file,
+                                      llvm::function_ref<bool(unsigned)> matches) {
+  std::vector<Reference> found;
   for (const analysis::Step& step : subject.analysis.graph.steps) {
     std::optional<unsigned> highest;
     for (const isa::Operand& operand : step.instruction->operands)
@@ -20,19 +21,34 @@ std::optional<Reference> findReference(const Subject& subject, RegisterFile file
           if (matches(index))
             highest = std::max(highest.value_or(0), index);
     if (highest)
-      return Reference{step.offset, isa::registerName(file, *highest), *highest};
+      found.push_back({step.offset, isa::registerName(file, *highest), *highest, !found.empty()});
+    if (highest && !subject.wantsRepeats)
+      break;
   }
-  return std::nullopt;
+  return found;
 }
 
-std::optional<Reference> findReferenceFrom(const Subject& subject, RegisterFile file,
-                                           unsigned limit) {
+std::vector<Reference> findReferencesFrom(const Subject& subject, RegisterFile file,
+                                          unsigned limit) {
   const isa::Footprint& used = subject.analysis.used;
-  if ((file == RegisterFile::Vgpr && used.vgprs <= limit) ||
-      (file == RegisterFile::Agpr && used.agprs <= limit) ||
-      (file == RegisterFile::Sgpr && used.sgprs <= limit))
-    return std::nullopt;
-  return findReference(subject, file, [&](unsigned index) { return index >= limit; });
+  const unsigned count =
+      std::array<unsigned, 3>{used.vgprs, used.agprs, used.sgprs}.at(static_cast<size_t>(file));
+  if (count <= limit)
+    return {};
+  std::vector<Reference> found =
+      findReferences(subject, file, [&](unsigned index) { return index >= limit; });
+  for (Reference& reference : found)
+    if (reference.index + 1 < count)
+      reference.name += formatted(" (and elsewhere {})", isa::registerName(file, count - 1));
+  return found;
+}
+
+Drafts draftEach(std::span<const Reference> references,
+                 llvm::function_ref<Draft(const Reference&)> draftOf) {
+  Drafts drafts;
+  for (const Reference& reference : references)
+    drafts.emplace_back(draftOf(reference)).isRepeat = reference.isRepeat;
+  return drafts;
 }
 
 std::string onlyFirst(RegisterFile file, std::int64_t count) {

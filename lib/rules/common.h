@@ -14,16 +14,20 @@ struct Reference {
   Offset offset = 0;
   std::string name;
   unsigned index = 0;
+  bool isRepeat = false; ///< It is not the first.
 };
 
-/// The first instruction that names a register of `file` that `matches`, and the highest such
-/// register in it.
-std::optional<Reference> findReference(const Subject& subject, isa::RegisterFile file,
-                                       llvm::function_ref<bool(unsigned)> matches);
+/// The instructions that name a register of `file` that `matches`, each with the highest such
+/// register in it. Only the first, unless the subject wants repeats.
+std::vector<Reference> findReferences(const Subject& subject, isa::RegisterFile file,
+                                      llvm::function_ref<bool(unsigned)> matches);
 
-/// The first reference to a register of `file` whose number is `limit` or more.
-std::optional<Reference> findReferenceFrom(const Subject& subject, isa::RegisterFile file,
-                                           unsigned limit);
+/// Those for the registers from `limit` up. Each name also tells the highest of all.
+std::vector<Reference> findReferencesFrom(const Subject& subject, isa::RegisterFile file,
+                                          unsigned limit);
+
+Drafts draftEach(std::span<const Reference> references,
+                 llvm::function_ref<Draft(const Reference&)> draftOf);
 
 /// "only v0-v7 are", "only v0 is", "no AGPRs are".
 std::string onlyFirst(isa::RegisterFile file, std::int64_t count);

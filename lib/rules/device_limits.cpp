@@ -11,11 +11,11 @@ using isa::RegisterFile;
 
 std::optional<Draft> referenceBeyond(const Subject& subject, RegisterFile file, unsigned limit,
                                      std::string_view condition = "") {
-  const std::optional<Reference> reference = findReferenceFrom(subject, file, limit);
-  if (!reference)
+  const std::vector<Reference> references = findReferencesFrom(subject, file, limit);
+  if (references.empty())
     return std::nullopt;
-  return Draft{reference->offset,
-               formatted("references {}, but {} available on {}{}", reference->name,
+  return Draft{references.front().offset,
+               formatted("references {}, but {} available on {}{}", references.front().name,
                          onlyFirst(file, limit), subject.kernel.processor().name, condition)};
 }
 

@@ -20,6 +20,9 @@ struct Rule {
 
 constexpr std::string_view kAssemblerRule = "assembler";
 constexpr std::string_view kIncompleteAnalysisRule = "incomplete-analysis";
+constexpr std::string_view kLaunchLimitRule = "launch-limit";
+constexpr std::string_view kOverDeclaredRule = "over-declared";
+constexpr std::string_view kBudgetRule = "budget";
 constexpr std::string_view kUnusedBudgetRule = "unused-budget";
 constexpr std::string_view kUnusedIgnoreRule = "unused-ignore";
 constexpr std::string_view kInvalidIgnoreRule = "invalid-ignore";

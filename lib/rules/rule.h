@@ -23,6 +23,7 @@ struct Draft {
   std::string message;
   std::vector<Remark> notes = {};
   Repair repair = Repair::None;
+  bool isRepeat = false; ///< The fault of the draft before it, at a later instruction.
 };
 
 using Drafts = std::vector<Draft>;
@@ -31,8 +32,9 @@ using Drafts = std::vector<Draft>;
 struct Subject {
   const Kernel& kernel;
   const analysis::Analysis& analysis;
-  std::span<const Budget* const> budgets = {}; ///< Those that match the kernel.
-  std::uint64_t workgroupSize = 0;             ///< As in `Options`.
+  std::span<const Budget* const> budgets = {};  ///< Those that match the kernel.
+  std::span<const unsigned> workgroupSize = {}; ///< As in `Options`.
+  bool wantsRepeats = false; ///< A comment may hide a fault on one line, and not on the next.
 };
 
 // vector_registers.cpp

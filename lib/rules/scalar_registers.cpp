@@ -67,6 +67,17 @@ Remark neededCount(const Subject& subject, const Budget& budget) {
                 subject.kernel.declaresBlocks ? asFieldValue(needed, kSgprEncodingGranule) : "")};
 }
 
+Drafts beyond(const Subject& subject, const Budget& budget, unsigned count,
+              std::string_view predicate) {
+  constexpr RegisterFile kFile = RegisterFile::Sgpr;
+  return draftEach(findReferencesFrom(subject, kFile, count), [&](const Reference& reference) {
+    return Draft{
+        reference.offset,
+        formatted("references {}, but {} {}", reference.name, onlyFirst(kFile, count), predicate),
+        {neededCount(subject, budget)}};
+  });
+}
+
 Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
   const unsigned written = analysis::launchRegisters(kernel, budget.descriptor).sgprs;
   // LLVM leaves the inputs that a kernel ignores out of its count, and nobody can change that.
@@ -92,34 +103,31 @@ Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
 
 Drafts sgprOverflow(const Subject& subject) {
   const std::optional<Budget> budget = budgetOf(subject);
-  const auto reference =
-      budget ? findReferenceFrom(subject, RegisterFile::Sgpr, budget->numbered()) : std::nullopt;
-  if (!budget || !reference)
+  if (!budget || subject.analysis.used.sgprs <= budget->numbered())
     return {};
   const std::optional<Declared>& declared = subject.kernel.declared;
   const std::vector<Unreserved> unreserved = unreservedPairs(subject);
-  Draft draft;
+  Drafts drafts;
   if (declared && subject.analysis.used.sgprs <= declared->sgprs && !unreserved.empty()) {
-    draft = {unreserved.front().firstUse,
-             formatted("uses {}, but its {} allocated SGPRs leave no room for it above s0-s{}",
-                       unreserved.front().name, budget->allocated,
-                       subject.analysis.used.sgprs - 1)};
+    drafts = {
+        {unreserved.front().firstUse,
+         formatted("uses {}, but its {} allocated SGPRs leave no room for it above s0-s{}",
+                   unreserved.front().name, budget->allocated, subject.analysis.used.sgprs - 1)}};
   } else {
     const std::string rest = budget->extraSgprs == 0
                                  ? "allocated"
                                  : formatted("free of the {} allocated, below {}",
                                              budget->allocated, namesOf(budget->extras));
-    draft = {reference->offset,
-             formatted("references {}, but {} {}", reference->name,
-                       onlyFirst(RegisterFile::Sgpr, budget->numbered()), rest),
-             {neededCount(subject, *budget)}};
+    drafts = beyond(subject, *budget, budget->numbered(), rest);
   }
-  for (const Unreserved& pair : unreserved)
-    draft.notes.push_back(pair.advice);
   const Metadata& metadata = subject.kernel.metadata;
-  noteStaleCount(draft, Field::MetadataSgprs, metadata.sgprsKey, metadata.sgprs,
-                 subject.analysis.used.sgprs);
-  return {draft};
+  for (Draft& draft : drafts) {
+    for (const Unreserved& pair : unreserved)
+      draft.notes.push_back(pair.advice);
+    noteStaleCount(draft, Field::MetadataSgprs, metadata.sgprsKey, metadata.sgprs,
+                   subject.analysis.used.sgprs);
+  }
+  return drafts;
 }
 
 Drafts undeclaredScalarRegisters(const Subject& subject) {
@@ -133,14 +141,8 @@ Drafts undeclaredScalarRegisters(const Subject& subject) {
     drafts = undeclaredAtLaunch(kernel, *budget);
   // A binary is not held to its encoded count: AMDGPUUsage has gfx9 round that field down.
   if (drafts.empty() && kernel.declared)
-    if (const auto reference = findReferenceFrom(subject, RegisterFile::Sgpr,
-                                                 static_cast<unsigned>(kernel.declared->sgprs)))
-      drafts.push_back(
-          {reference->offset,
-           formatted("references {}, but {} declared; it fits only because more "
-                     "are allocated",
-                     reference->name, onlyFirst(RegisterFile::Sgpr, kernel.declared->sgprs)),
-           {neededCount(subject, *budget)}});
+    drafts = beyond(subject, *budget, static_cast<unsigned>(kernel.declared->sgprs),
+                    "declared; it fits only because more are allocated");
   for (const Unreserved& pair : unreservedPairs(subject))
     drafts.push_back({pair.firstUse,
                       formatted("uses {}, which is not reserved; it fits only because the "

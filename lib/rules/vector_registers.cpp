@@ -5,7 +5,7 @@
 #include "rules/common.h"
 #include "support/format.h"
 
-#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::rules {
 namespace {
@@ -41,13 +41,12 @@ Drafts beyond(const Subject& subject, const Descriptor& descriptor, RegisterFile
               unsigned count, std::string_view predicate) {
   if (file == RegisterFile::Agpr)
     count -= std::min(count, descriptor.accumOffset.value_or(0));
-  const std::optional<Reference> reference = findReferenceFrom(subject, file, count);
-  if (!reference)
-    return {};
-  return {
-      {reference->offset,
-       formatted("references {}, but {} {}", reference->name, onlyFirst(file, count), predicate),
-       {neededCount(subject, descriptor)}}};
+  return draftEach(findReferencesFrom(subject, file, count), [&](const Reference& reference) {
+    return Draft{
+        reference.offset,
+        formatted("references {}, but {} {}", reference.name, onlyFirst(file, count), predicate),
+        {neededCount(subject, descriptor)}};
+  });
 }
 
 Drafts overflow(const Subject& subject, const Descriptor& descriptor, RegisterFile file) {
@@ -86,26 +85,25 @@ Drafts agprOverlap(const Subject& subject) {
       used.vgprs <= *descriptor->accumOffset)
     return {};
   const unsigned base = *descriptor->accumOffset;
-  llvm::BitVector taken(std::max<unsigned>(base + used.agprs, used.vgprs));
-  for (const analysis::Step& step : subject.analysis.graph.steps)
+  // The first instruction that names each register as an AGPR.
+  std::vector<std::optional<Offset>> asAgpr(std::max<unsigned>(base + used.agprs, used.vgprs));
+  for (const analysis::Step& step : llvm::reverse(subject.analysis.graph.steps))
     for (const isa::Operand& operand : step.instruction->operands)
       if (operand.registers.file == RegisterFile::Agpr)
-        taken.set(base + operand.registers.first, base + operand.registers.end());
+        std::fill_n(&asAgpr[base + operand.registers.first], operand.registers.count, step.offset);
 
-  const auto vgpr =
-      findReference(subject, RegisterFile::Vgpr, [&](unsigned index) { return taken[index]; });
-  const auto agpr = findReference(subject, RegisterFile::Agpr, [&](unsigned index) {
-    return vgpr && base + index == vgpr->index;
-  });
-  if (!vgpr || !agpr)
-    return {};
   const unsigned total = vectorRegisterTotal(subject.kernel.processor(), used.vgprs, used.agprs);
-  return {{vgpr->offset,
-           formatted("references {} and {}, which are the same register", vgpr->name, agpr->name),
-           {{agpr->offset, formatted("{} is referenced here", agpr->name)},
-            {Field::AccumOffset,
-             formatted("accum_offset is {}; the kernel needs {}, and {} VGPRs in all", base,
-                       total - used.agprs, total)}}}};
+  const std::vector<Reference> vgprs = findReferences(
+      subject, RegisterFile::Vgpr, [&](unsigned index) { return asAgpr[index].has_value(); });
+  return draftEach(vgprs, [&](const Reference& vgpr) {
+    const std::string agpr = isa::registerName(RegisterFile::Agpr, vgpr.index - base);
+    return Draft{vgpr.offset,
+                 formatted("references {} and {}, which are the same register", vgpr.name, agpr),
+                 {{*asAgpr[vgpr.index], formatted("{} is referenced here", agpr)},
+                  {Field::AccumOffset,
+                   formatted("accum_offset is {}; the kernel needs {}, and {} VGPRs in all", base,
+                             total - used.agprs, total)}}};
+  });
 }
 
 Drafts undeclaredVectorRegisters(const Subject& subject) {

@@ -4,6 +4,9 @@
 #include "rules/common.h"
 #include "support/format.h"
 
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+
 namespace gcnregs::rules {
 namespace {
 
@@ -15,9 +18,9 @@ std::optional<Draft> doesNotFit(const Subject& subject, std::uint64_t size, Fiel
   if (size > processor.maxWorkgroupSize)
     return Draft{field, formatted("{} workgroups of {} work-items, but {} runs at most {}", verb,
                                   size, processor.name, processor.maxWorkgroupSize)};
-  if (!kernel.descriptor || kernel.descriptor->splitWorkgroups || exceedsVectorLimit(subject))
+  if ((kernel.descriptor && kernel.descriptor->splitWorkgroups) || exceedsVectorLimit(subject))
     return std::nullopt;
-  Resources resources = analysis::resourcesOf(kernel, *kernel.descriptor);
+  Resources resources = analysis::leastResourcesOf(kernel, subject.analysis.used);
   resources.workgroupSize = static_cast<unsigned>(size);
   const unsigned largest = largestWorkgroup(processor, resources);
   if (size <= largest)
@@ -27,12 +30,18 @@ std::optional<Draft> doesNotFit(const Subject& subject, std::uint64_t size, Fiel
       formatted("{} workgroups of {} work-items, but with {} VGPRs per wave at most {} fit", verb,
                 size, allocatedVgprs(processor, kernel.waveSize, resources.vgprs), largest),
       {{Field::Vgprs,
-        formatted("{}; {} work-items fit with at most {}", statedVgprs(kernel, *kernel.descriptor),
+        formatted("{}; {} work-items fit with at most {}",
+                  kernel.descriptor ? statedVgprs(kernel, *kernel.descriptor)
+                                    : formatted("{} VGPRs are referenced", resources.vgprs),
                   size, vgprsForWorkgroup(processor, resources))}}};
 }
 
 /// Why the launch that the user has in mind would fail.
-std::optional<Draft> refusesLaunch(const Subject& subject, std::uint64_t size) {
+std::optional<Draft> refusesLaunch(const Subject& subject) {
+  std::vector<std::uint64_t> shape(subject.workgroupSize.begin(), subject.workgroupSize.end());
+  if (shape.empty())
+    return std::nullopt;
+  const std::uint64_t size = llvm::product_of(shape);
   const Metadata& metadata = subject.kernel.metadata;
   if (auto draft = doesNotFit(subject, size, Field::Descriptor, "is to run in"))
     return draft;
@@ -41,6 +50,14 @@ std::optional<Draft> refusesLaunch(const Subject& subject, std::uint64_t size) {
     return Draft{
         Field::MetadataRequiredWorkgroupSize,
         formatted("is to run in workgroups of {} work-items, but requires {}", size, required)};
+  shape.resize(3, 1);
+  // One number is a total, in any shape.
+  if (const auto& required = metadata.requiredWorkgroupShape;
+      subject.workgroupSize.size() > 1 && metadata.requiredWorkgroupSize && !required.empty() &&
+      required != shape)
+    return Draft{Field::MetadataRequiredWorkgroupSize,
+                 formatted("is to run in workgroups of {}, but requires {}",
+                           fmt::join(shape, " x "), fmt::join(required, " x "))};
   if (const std::uint64_t most = metadata.maxWorkgroupSize.value_or(0); most != 0 && size > most)
     return Draft{
         Field::MetadataMaxWorkgroupSize,
@@ -76,8 +93,7 @@ Need needOf(const Subject& subject, const Descriptor& descriptor) {
 
 Drafts launchLimit(const Subject& subject) {
   const Metadata& metadata = subject.kernel.metadata;
-  if (const auto draft =
-          subject.workgroupSize != 0 ? refusesLaunch(subject, subject.workgroupSize) : std::nullopt)
+  if (const auto draft = refusesLaunch(subject))
     return {*draft};
   if (!metadata.requiredWorkgroupSize)
     return {};
@@ -96,7 +112,8 @@ Drafts launchLimit(const Subject& subject) {
 Drafts oversizedWorkgroup(const Subject& subject) {
   const Metadata& metadata = subject.kernel.metadata;
   // Where the size of the launch is known, the maximum does not matter.
-  if (!metadata.maxWorkgroupSize || metadata.requiredWorkgroupSize || subject.workgroupSize != 0)
+  if (!metadata.maxWorkgroupSize || metadata.requiredWorkgroupSize ||
+      !subject.workgroupSize.empty())
     return {};
   const auto draft =
       doesNotFit(subject, *metadata.maxWorkgroupSize, Field::MetadataMaxWorkgroupSize, "allows");

@@ -88,7 +88,8 @@ class Valid(Case):
         (self.folder / "self.s").symlink_to("self.s")
         (self.folder / "up").symlink_to(".")
         self.assertEqual(run_json("check", self.folder)["summary"]["kernels"], 1)
-        self.assert_refused(run("check", self.folder / "self.s"), "self.s: cannot be read")
+        for path in (self.folder / "self.s", self.folder):
+            self.assert_refused(run("check", path), "self.s: cannot be read")
 
 
 class CutShort(Case):

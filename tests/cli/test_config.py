@@ -73,8 +73,47 @@ class Config(Tree):
                 self.write(".gcnregs.yaml", text)
                 self.assert_refused(run("check", ".", cwd=self.folder), ".gcnregs.yaml", *phrases)
 
+    def test_one_that_would_be_missed_is_refused(self):
+        self.write("k.s", kernel("gfx900", ""))
+        self.write(".gcnregs.yml", "devices: fiji")
+        self.assert_refused(run("check", self.folder), "rename it to .gcnregs.yaml")
+        (self.folder / ".gcnregs.yaml").symlink_to("gone")
+        self.assert_refused(run("check", self.folder), ".gcnregs.yaml")
+
+    def test_a_launch_has_a_shape(self):
+        self.write("k.s", kernel("gfx900", "", {"reqd_workgroup_size": [16, 4, 1]}))
+        for size, rules in [(64, []), ([16, 4], []), ("16,4,1", []), ([4, 16], ["launch-limit"])]:
+            self.write(".gcnregs.yaml", f"workgroup-size: {size}")
+            self.assertEqual(self.rules(), rules)
+
 
 class Budgets(Tree):
+    def test_a_flag_turns_the_rule_on(self):
+        self.write("k.s", kernel("gfx900", ""))
+        self.write(".gcnregs.yaml", "rules: {budget: off}")
+        self.assertEqual(self.rules("--max-vgprs", 1), ["budget"])
+        self.assertEqual(self.rules("--max-vgprs", 1, "--disable", "budget"), [])
+
+    def test_code_with_no_descriptor_is_held_to_what_it_references(self):
+        bare = ("v_mov_b32 v64, 0\ns_endpgm", "-d", "gfx900")
+        self.assert_quiet(*bare, "--min-occupancy", 3, "--workgroup-size", 768)
+        self.assert_fires("budget", *bare, "--min-occupancy", 4)
+        self.assert_fires("launch-limit", *bare, "--workgroup-size", 1024)
+
+    def test_a_generation_is_all_of_its_processors(self):
+        for target in ("gfx90a", "gfx1030", "gfx1151"):
+            self.write(f"{target}.s", kernel(target, ""))
+        self.write(".gcnregs.yaml", "budgets: [{target: [gfx10, gfx11], max-vgprs: 4}]")
+        self.assertEqual([f["target"] for f in self.check()["findings"]], ["gfx1030", "gfx1151"])
+
+    def test_one_for_paths_that_are_gone_is_reported_by_a_check_of_the_tree(self):
+        self.write("new/k.s", kernel("gfx900", ""))
+        self.write(".gcnregs.yaml", "overrides: [{paths: old, budgets: [{max-vgprs: 8}]}]")
+        self.assertEqual(self.rules(), ["unused-budget"])
+        self.assertEqual(run_json("check", self.folder / "new")["findings"], [])
+        self.write("old/k.s", kernel("gfx900", ""))
+        self.assertEqual(self.rules(), [])
+
     def test_each_limit_is_kept_to_the_unit(self):
         sizes = dict(group_segment_fixed_size=64, private_segment_fixed_size=32)
         metadata = dict(vgpr_spill_count=2, sgpr_spill_count=1, **sizes)
@@ -116,11 +155,34 @@ class Suppressions(Tree):
             (kernel("gfx900", OVERFLOW).replace("k:", f"k: /* {ignore} */"), ["other"]),
             (kernel("gfx900", f"{OVERFLOW}\n// gcnregs-ignore-kernel: vgpr-overflow"), ["other"]),
             (kernel("gfx900", f".macro m\n{OVERFLOW}\n.endm\nm // {ignore}"), ["other"]),
+            (kernel("gfx900", f'.ident "// {ignore}"; x\n{OVERFLOW}'), ["k", "other"]),
             (f"// {ignore}\n" + kernel("gfx900", OVERFLOW), []),
             (kernel("gfx900", f"{OVERFLOW}\n// gcnregs-ignore-file: vgpr-overflow"), []),
         ]:
             with self.subTest(source):
                 self.assertEqual([f["kernel"] for f in self.findings(source + second)], left)
+
+    def test_a_comment_hides_no_other_line(self):
+        uses_a0 = "v_accvgpr_write_b32 a0, 0\ns_endpgm"
+        for rule, target, first, second, settings in [
+            ("vgpr-overflow", "gfx900", OVERFLOW, "v_mov_b32 v100, 0", {}),
+            ("sgpr-overflow", "gfx900", "s_mov_b32 s40, 0", "s_mov_b32 s41, 0", {}),
+            (
+                "undeclared-register",
+                "gfx900",
+                "v_mov_b32 v6, 0",
+                "v_mov_b32 v7, 0",
+                {"next_free_vgpr": 6},
+            ),
+            ("agpr-overlap", "gfx90a", "v_mov_b32 v4, 0", "v_mov_b32 v4, 1", {"end": uses_a0}),
+        ]:
+            comment = f" // gcnregs-ignore: {rule}"
+            flags = ("--enable", "unused-ignore")
+            source = kernel(target, f"{first}{comment}\n{second}\n{second}", **settings)
+            self.assert_fires(rule, source, *flags, line=5)
+            source = kernel(target, f"{first}\n{second}{comment}", **settings)
+            self.assert_fires(rule, source, *flags, line=4)
+            self.assert_quiet(kernel(target, f"{first}{comment}\n{second}{comment}", **settings))
 
     def test_a_wrong_or_unused_one_is_reported(self):
         source = kernel("gfx900", "s_nop 0 // gcnregs-ignore: vgpr-overflow")
@@ -152,8 +214,16 @@ class Baselines(Tree):
         self.write("src/k.s", "\n\n" + kernel("gfx900", "s_nop 0\n" + OVERFLOW))
         moved = run("check", "k.s", "--baseline", "../b.json", cwd=self.folder / "src")
         self.assertEqual(moved.returncode, 0)
-        self.write("src/k.s", kernel("gfx900", "v_mov_b32 v9, 0"))
-        self.assertEqual(self.rules("--baseline", "b.json"), ["vgpr-overflow"])
+        for worse in ("v_mov_b32 v9, 0", OVERFLOW + "\nv_mov_b32 v100, 0"):
+            self.write("src/k.s", kernel("gfx900", worse))
+            self.assertEqual(self.rules("--baseline", "b.json"), ["vgpr-overflow"])
+
+    def test_entries_go_only_if_all_input_was_checked(self):
+        for body, entries in [(OVERFLOW, 1), ("v_nonsense", 1), ("", 0)]:
+            self.write("k.s", kernel("gfx900", body))
+            self.check("--write-baseline", "b.json")
+            saved = json.loads((self.folder / "b.json").read_text())
+            self.assertEqual(len(saved["baseline"]), entries)
 
     def test_the_first_format_opens(self):
         self.write("k.s", kernel("gfx900", OVERFLOW))

@@ -86,8 +86,27 @@ class Fixes(Case):
         ]:
             self.assertEqual(self.fixed(source, "--unsafe-fixes"), source)
 
+    def test_it_says_why_there_is_no_fix(self):
+        self.write("n.inc", kernel("gfx900", "v_mov_b32 v8, 0"))
+        for source, reason in [
+            (kernel("gfx900", "v_mov_b32 v8, 0", next_free_vgpr="4+4"), "--unsafe-fixes"),
+            (kernel("gfx900", "v_mov_b32 v64, 0", {"max_flat_workgroup_size": 1024}), "not fit"),
+            ('.include "n.inc"\n', "may include this file"),
+        ]:
+            done = run("check", "--diff", self.write("k.s", source))
+            self.assertEqual((done.returncode, done.stdout), (1, ""))
+            self.assertIn(reason, done.stderr)
+
+    def test_a_fix_that_breaks_a_budget_holds_up_no_other(self):
+        def source(count):
+            other = kernel("gfx900", "v_mov_b32 v8, 0", name="other", next_free_vgpr=count)
+            return kernel("gfx900", "v_mov_b32 v40, 0") + other.split("\n", 1)[1]
+
+        self.assertEqual(self.fixed(source(8), "--min-occupancy", 8), source(9))
+
     def test_a_shared_directive_suits_all_its_kernels(self):
         self.assertEqual(self.fixed(SHARED.format(8, 20)), SHARED.format(21, 20))
+        self.assertEqual(self.fixed(SHARED.format(8, 199)), SHARED.format(200, 199))
         self.assertEqual(
             self.fixed(SHARED.format(256, 99), "--unsafe-fixes"), SHARED.format(100, 99)
         )
@@ -127,3 +146,11 @@ class Differences(Case):
         self.assertEqual(done.returncode, 1)
         self.assertIn("waves per simd 10 to 9", done.stdout)
         self.assert_refused(run("diff", old, self.write("x.json", '{"a": 1}')), "no report")
+
+    def test_a_saved_run_that_failed_does_not_pass(self):
+        self.write("old/a.s", kernel("gfx900", "", name="a"))
+        self.write("old/b.s", kernel("gfx900", "", name="b"))
+        broken = self.write("b.s", kernel("gfx900", "v_nonsense", name="b"))
+        report = run("report", self.folder / "old/a.s", broken, "--format", "json").stdout
+        done = run("diff", self.folder / "old", self.write("new.json", report))
+        self.assert_refused(done, "new.json", "could not read all")

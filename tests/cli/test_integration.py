@@ -59,6 +59,18 @@ class Builds(Case):
             for _ in range(2):
                 self.assertIn(f"{self.folder}/k.s:5:1: error:", shell(*build, fails=True))
 
+    def test_a_depfile_holds_odd_names_and_replaces_no_source(self):
+        text = kernel("gfx90a", "")
+        source = self.write("gfx90a:xnack+ #$1.s", text)
+        for _ in range(2):
+            shell("gcnregs", "check", source.name, "--depfile", "deps", cwd=self.folder)
+        self.write("Makefile", "include deps\ndeps: ; @echo '$^'\n")
+        self.assertIn(source.name, shell("make", "-B", "deps", cwd=self.folder))
+        self.assertIn(
+            "no depfile", shell("gcnregs", "check", source, "--depfile", source, fails=True)
+        )
+        self.assertEqual(source.read_text(), text)
+
     def test_the_samples(self):
         samples = shutil.copytree(PREFIX / "share/doc/gcnregs/samples", self.folder / "samples")
         self.assertEqual(shell("make", cwd=samples).count("gcnregs check"), 3)

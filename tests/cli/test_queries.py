@@ -84,6 +84,11 @@ class Occupancy(Case):
             [s["max_vgprs"] for s in steps], [24, 28, 32, 36, 40, 48, 64, 84, 128, 256]
         )
         self.assertEqual(run_json("occupancy", "gfx900", "--waves", 3)["max_vgprs"], 84)
+        # 1024 work-items are four waves on each SIMD.
+        large = run_json("occupancy", "gfx900", "--waves", 2, "--workgroup-size", 1024)
+        self.assertEqual(large["max_vgprs"], 64)
+        self.assertEqual(run_json("occupancy", "gfx900", "--vgprs", "0100")["waves_per_simd"], 2)
+        self.assert_refused(run("occupancy", "gfx900", "--waves", 2, "--lds", 8), "take no")
         self.assertIn("shed 2 VGPRs for 4", run("occupancy", "gfx900", "--vgprs", 66).stdout)
         self.assert_refused(run("occupancy", "gfx900", "--waves", 11), "at most 10")
         self.assert_refused(run("occupancy", "gfx900", "--vgprs", 257), "at most 256")

@@ -51,7 +51,7 @@ inline void feed(std::string_view parser, llvm::StringRef bytes) {
     } else if (bytes.contains("baseline")) {
       std::ignore = project::Baseline("baseline", bytes).text();
     } else {
-      const std::vector<KernelReport> kernels = project::readSavedReport(bytes, "report");
+      const std::vector<KernelReport> kernels = project::readSavedReport(bytes, "report").kernels;
       project::compare(kernels, kernels);
     }
   } catch (const Error&) { // NOLINT(bugprone-empty-catch): a refusal is a right answer.

@@ -9,6 +9,7 @@
 #include "project/baseline.h"
 #include "project/settings.h"
 #include "reading.h"
+#include "rules/registry.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -21,6 +22,11 @@ namespace gcnregs::tool {
 namespace {
 
 using Fixes = driver::Wishes::Fixes;
+
+bool holdsData(const std::string& path) {
+  std::uint64_t size = 0;
+  return !llvm::sys::fs::file_size(path, size) && size != 0;
+}
 
 class Check : public Command {
 public:
@@ -54,10 +60,12 @@ public:
   ExitCode run() override {
     std::optional<project::Baseline> baseline = openBaseline();
     prepare();
+    if (newBaseline)
+      recorded.emplace(baselinePath);
     if (baseline)
       reading.filter = [&](Result& result) {
         if (newBaseline)
-          llvm::for_each(result.findings, [&](const Finding& finding) { baseline->add(finding); });
+          llvm::for_each(result.findings, [&](const Finding& finding) { recorded->add(finding); });
         else
           baseline->filter(result);
       };
@@ -68,7 +76,10 @@ public:
     if (!depfile.empty())
       writeDepfile(outcome.dependencies);
     applyRewrites(outcome);
-    if (!showsPatch)
+    if (showsPatch) // Standard output has only the patch.
+      for (const Finding& finding : result.findings)
+        output::writeFinding(llvm::errs(), finding);
+    else
       print(result);
     const bool fails =
         (warningsFail && !result.findings.empty()) || (showsPatch && !outcome.rewrites.empty());
@@ -91,11 +102,19 @@ private:
       flags.levels[rule] = Level::Off;
     for (const std::string& feature : splitAtCommas(required))
       flags.requiredFeatures.push_back(&resolveFeature(feature));
-    if (!workgroupSize.empty())
+    // A flag wins over a config that turns its rule off.
+    if (!workgroupSize.empty()) {
       flags.workgroupSize = project::parseWorkgroupSize(workgroupSize);
+      flags.levels.emplace(rules::kLaunchLimitRule, Level::On);
+    }
     if (llvm::any_of(project::kBudgetLimits,
-                     [&](const auto& limit) { return (budget.*limit.member).has_value(); }))
+                     [&](const auto& limit) { return (budget.*limit.member).has_value(); })) {
       flags.budgets.push_back(budget);
+      flags.levels.emplace(rules::kBudgetRule, Level::On);
+    }
+    if (holdsData(depfile) && !depfile.ends_with(".d") &&
+        !output::isDepfile(readFile(depfile)->getBuffer()))
+      throw Error("--depfile would overwrite " + depfile + ", which is no depfile");
     reading.expandsGeneric = true;
     reading.wishes.dependencies = !depfile.empty();
     if (fixes || showsPatch)
@@ -114,16 +133,19 @@ private:
       throw Error("--write-baseline needs a file, after it or as --baseline FILE");
     if (baselinePath.empty())
       return std::nullopt;
-    if (!newBaseline)
-      return project::Baseline(baselinePath, readFile(baselinePath)->getBuffer());
-    // Only a baseline may be overwritten.
-    if (std::uint64_t size = 0; !llvm::sys::fs::file_size(baselinePath, size) && size != 0)
-      const project::Baseline old(baselinePath, readFile(baselinePath)->getBuffer());
-    return project::Baseline(baselinePath);
+    // One that is to be written is read too, since only a baseline may be overwritten.
+    return !newBaseline || holdsData(baselinePath)
+               ? project::Baseline(baselinePath, readFile(baselinePath)->getBuffer())
+               : project::Baseline(baselinePath);
   }
 
-  [[nodiscard]] ExitCode writeBaseline(const project::Baseline& baseline, Result& result) const {
-    writeFile(baselinePath, baseline.text());
+  [[nodiscard]] ExitCode writeBaseline(const project::Baseline& old, Result& result) {
+    if (!result.failures.empty() ||
+        std::ranges::count(result.findings, rules::kAssemblerRule, &Finding::rule) != 0) {
+      recorded->keep(old);
+      printNote("some input was not checked, so no entry is taken out of " + baselinePath);
+    }
+    writeFile(baselinePath, recorded->text());
     result.ignored += std::erase_if(result.findings,
                                     [](const Finding& finding) { return !finding.kernel.empty(); });
     printNote("wrote " + baselinePath);
@@ -190,6 +212,7 @@ private:
   bool showsPatch = false;
   std::string baselinePath;
   std::optional<std::string> newBaseline;
+  std::optional<project::Baseline> recorded;
   std::string depfile;
   std::string depfileTarget;
   bool quiet = false;

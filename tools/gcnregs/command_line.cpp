@@ -42,7 +42,12 @@ void Arguments::number(const std::string& names, std::optional<unsigned>& value,
   app.add_option_function<unsigned>(
          names, [&value](unsigned given) { value = given; }, help)
       ->type_name("N")
-      ->check(CLI::Range(least, kMost).description(""));
+      ->check(CLI::Range(least, kMost).description(""))
+      ->transform([](std::string text) { // CLI11 would read 0100 as octal.
+        return text.starts_with("0x")
+                   ? text
+                   : text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+      });
 }
 
 void Arguments::choice(const std::string& names, std::string& value,

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "console.h"
 #include "output/differences.h"
 #include "project/compare.h"
 #include "reading.h"
@@ -43,9 +44,12 @@ private:
   std::vector<KernelReport> kernelsOf(const std::string& path) {
     const auto file = llvm::sys::fs::is_directory(path) ? nullptr : readFile(path);
     if (file && file->getBuffer().ltrim("\xEF\xBB\xBF\xFF\xFE \t\r\n").starts_with("{")) {
-      std::vector<KernelReport> kernels = project::readSavedReport(file->getBuffer(), path);
-      std::erase_if(kernels, reading.leavesOut());
-      return kernels;
+      project::SavedReport saved = project::readSavedReport(file->getBuffer(), path);
+      if (!saved.isWhole)
+        printError(path + ": the run that wrote it could not read all of its input");
+      isWhole &= saved.isWhole;
+      std::erase_if(saved.kernels, reading.leavesOut());
+      return std::move(saved.kernels);
     }
     Result result = (file ? reading.read(path, file->getBuffer()) : reading.read({path})).result;
     isWhole &= exitCodeOf(result) == ExitCode::Success;

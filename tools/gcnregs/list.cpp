@@ -48,9 +48,10 @@ private:
       });
     std::vector<const Processor*> members;
     for (const std::string& name : splitAtCommas(families)) {
-      if (!findArchitecture(name))
+      const std::vector<const Processor*> group = project::processorsOfGroup(name);
+      if (group.empty())
         project::failUnknown(name, true);
-      llvm::append_range(members, processorsOf(resolveArchitecture(name)));
+      llvm::append_range(members, group);
     }
     std::erase_if(found, [&](const Processor* processor) {
       return !families.empty() && !llvm::is_contained(members, processor);

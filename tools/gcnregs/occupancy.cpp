@@ -6,6 +6,8 @@
 #include "support/format.h"
 #include "support/text.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace gcnregs::tool {
 namespace {
 
@@ -29,6 +31,9 @@ public:
 
   ExitCode run() override {
     processor = project::deviceNamed(query.names.front()).target.processor;
+    if ((showsTable || waves) && (vgprs || agprs || sgprs || lds))
+      throw Error(
+          "--waves and --table give budgets, so they take no --vgprs, --agprs, --sgprs or --lds");
     gatherResources();
     if (showsTable)
       printTable();
@@ -53,8 +58,9 @@ private:
            processor->maxVectorRegisters(), "VGPRs and AGPRs");
     resources.sgprs = within(sgprs.value_or(0), kMostEncodedSgprs, "SGPRs");
     resources.ldsBytes = within(lds.value_or(0), processor->maxLdsPerWorkgroup, "bytes of LDS");
-    resources.workgroupSize = within(project::parseWorkgroupSize(workgroupSize),
-                                     processor->maxWorkgroupSize, "work-items");
+    resources.workgroupSize =
+        within(llvm::product_of(project::parseWorkgroupSize(workgroupSize), std::uint64_t{1}),
+               processor->maxWorkgroupSize, "work-items");
     resources.waveSize = waveSize ? project::checkedWaveSize(*waveSize) : 0;
     occupancy = occupancyOf(*processor, resources);
   }
@@ -81,7 +87,7 @@ private:
 
   [[nodiscard]] output::Record recordOf(unsigned count, const Amounts& most) const {
     return {{"waves_per_simd", count},
-            {"max_vgprs", most.vgprs},
+            {"max_vgprs", std::min(most.vgprs, vgprsForWorkgroup(*processor, resources))},
             {"max_sgprs", processor->allocatesSgprs() ? most.sgprs : output::Value()},
             {"max_lds_bytes", most.ldsBytes}};
   }

@@ -1,6 +1,7 @@
 #include "reading.h"
 
 #include "console.h"
+#include "driver/clauses.h"
 #include "driver/selection.h"
 #include "driver/verdicts.h"
 #include "driver/walk.h"
@@ -29,6 +30,16 @@ std::string whyNothingWasChecked(const driver::Outcome& outcome, const std::stri
   if (kernelPattern.empty() || outcome.result.codeObjects == 0)
     return "no AMD GPU kernel was found, so nothing was checked";
   return "no kernel matches '" + kernelPattern + "'";
+}
+
+/// No input speaks for the budget of an override whose paths match none.
+void noteBudgets(const std::vector<std::string>& paths, project::ConfigFinder& configs,
+                 driver::Outcome& outcome) {
+  for (const std::string& path : paths)
+    for (const Budget& budget : configs.budgetsWithin(path))
+      if (std::optional<Finding> finding =
+              unusedBudget(budget, driver::Selection(*configs.optionsFor(budget.origin.file))))
+        outcome.clauses.push_back({std::move(*finding)});
 }
 
 } // namespace
@@ -166,6 +177,8 @@ driver::Outcome Reading::read(const std::vector<std::string>& paths,
   }
 
   driver::Outcome outcome = run(inputs);
+  noteBudgets(paths, configs, outcome);
+  outcome.settleClauses();
   Result& result = outcome.result;
   llvm::append_range(outcome.dependencies, configs.filesRead());
   llvm::append_range(result.failures, unlisted);
@@ -190,7 +203,6 @@ driver::Outcome Reading::run(std::span<const driver::Input> inputs) const {
       outcome.dependencies.push_back(input.path);
     all.append(std::move(outcome));
   }
-  all.settleClauses();
   return all;
 }
 
