@@ -26,7 +26,31 @@ void survey(const Step& step, Analysis& analysis) {
     analysis.firstLaneMasking.at(instruction.maskWidth / 64) = step;
 }
 
+/// What only a source or a relocation tells.
+void surveySpelling(const Code& code, Analysis& analysis) {
+  if (code.strayNames.empty() && code.narrowSpellings.empty())
+    return;
+  for (const Step& step : analysis.graph.steps) {
+    if (!analysis.firstNarrowSpelling && code.narrowSpellings.contains(step.offset))
+      analysis.firstNarrowSpelling = step;
+    if (strayNameIn(step, code) != nullptr) {
+      analysis.gaps.push_back(step);
+      analysis.used.lowerBound = true;
+    }
+  }
+}
+
 } // namespace
+
+// Added to the PC, such a name is an address.
+const std::string* strayNameIn(const Step& step, const Code& code) {
+  const isa::Operation operation = step.instruction->operation;
+  const auto found = code.strayNames.upper_bound(step.offset);
+  return found != code.strayNames.end() && found->first < step.end() &&
+                 operation != isa::Operation::Add && operation != isa::Operation::AddCarry
+             ? &found->second
+             : nullptr;
+}
 
 Analysis analyze(const Kernel& kernel, isa::Decoder& decoder) {
   Analysis analysis;
@@ -44,6 +68,7 @@ Analysis analyze(const Kernel& kernel, isa::Decoder& decoder) {
                        block.exit == Exit::UnknownJump;
   }
   analysis.used = used;
+  surveySpelling(*kernel.code, analysis);
   return analysis;
 }
 

@@ -43,8 +43,7 @@ public:
 
   FlowGraph build() {
     entries.push_back(kernel.entry);
-    if (kernel.descriptor && kernel.descriptor->inputs.preloadedKernargs != 0 &&
-        kernel.processor().preloadSkipsPrologue &&
+    if (kernel.hasLateEntry() &&
         code.functionAt(kernel.entry + kPreloadEntry) == code.functionAt(kernel.entry))
       entries.push_back(kernel.entry + kPreloadEntry);
     for (const Offset entry : entries)
@@ -226,8 +225,18 @@ private:
   bool followIndirectTargets() {
     bool changed = false;
     for (auto [offset, target] : resolveIndirectTargets(kernel, graph)) {
-      if (target.kind == TargetKind::Known && !isCode(target.offset))
+      for (const std::int64_t candidate : std::exchange(target.candidates, {})) {
+        if (enqueue(candidate)) {
+          presumed.push_back(static_cast<Offset>(candidate));
+          changed = true;
+        }
+      }
+      if (target.kind == TargetKind::Known && !isCode(target.offset)) {
+        leavingCode.insert(offset);
         target = {};
+      } else {
+        leavingCode.erase(offset);
+      }
       auto [known, isNew] = indirectTargets.try_emplace(offset, target);
       // A transfer that has had two answers has more than one target, and stays unknown.
       if (!isNew && (known->second == target || known->second.kind == TargetKind::Unknown))
@@ -249,7 +258,11 @@ private:
     for (const Block& block : graph.blocks) {
       if (block.exit != Exit::UnknownJump && block.exit != Exit::UnknownCall)
         continue;
-      const Function& function = *code.functionAt(graph.lastStepOf(block).offset);
+      const Offset offset = graph.lastStepOf(block).offset;
+      const Function& function = *code.functionAt(offset);
+      // A call to another object comes back to where it left.
+      if (block.exit == Exit::UnknownCall && leavingCode.contains(offset))
+        continue;
       if (swept.insert(function.start).second)
         sweep(regionOf(function));
     }
@@ -296,6 +309,7 @@ private:
   std::vector<Offset> blockStarts;
   std::vector<Offset> presumed;
   llvm::DenseSet<Offset> swept;
+  llvm::DenseSet<Offset> leavingCode; ///< Transfers whose target is known to lie outside.
   llvm::DenseMap<Offset, IndirectTarget> indirectTargets;
   bool hasIndirectFlow = false;
 };

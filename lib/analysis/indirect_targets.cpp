@@ -47,6 +47,8 @@ public:
     for (const Block& block : graph.blocks)
       if (const Step& last = graph.lastStepOf(block); last.instruction->flow == Flow::IndirectJump)
         settleReturn(last);
+    for (BlockId id = 0; id < graph.blocks.size(); ++id)
+      findCandidatesAfter(id);
     return std::move(targets);
   }
 
@@ -58,6 +60,25 @@ private:
     else if (!state->keepCommon(values))
       return;
     pending.insert(id);
+  }
+
+  /// Two branches may each pick a function, and then meet to call it.
+  void findCandidatesAfter(BlockId id) {
+    for (const BlockId next : graph.blocks[id].successors) {
+      const Step& call = graph.lastStepOf(graph.blocks[next]);
+      if (!states[id] || graph.blocks[id].exit != Exit::Onward ||
+          call.instruction->flow != Flow::IndirectCall || isResolved(call))
+        continue;
+      KnownValues values = *states[id];
+      for (const BlockId block : {id, next})
+        for (const Step& step : graph.stepsOf(graph.blocks[block]))
+          if (&step != &call)
+            values.execute(step, *kernel.code);
+      if (const IndirectTarget target =
+              targetOf(values.get(call.instruction->sources[0].registers));
+          target.kind == TargetKind::Known)
+        targets[call.offset].candidates.push_back(target.offset);
+    }
   }
 
   void visit(BlockId id) {

@@ -11,6 +11,7 @@ enum class TargetKind : std::uint8_t { Unknown, Known, Return };
 struct IndirectTarget {
   TargetKind kind = TargetKind::Unknown;
   std::int64_t offset = 0;
+  llvm::SmallVector<std::int64_t, 0> candidates = {}; ///< Where some paths lead an unknown call.
 
   bool operator==(const IndirectTarget&) const = default;
 };

@@ -36,9 +36,10 @@ std::optional<LaunchHint> explainVgpr(const Kernel& kernel, unsigned index) {
     return LaunchHint{Field::WorkitemIds, formatted("{} delivers the {} in bits {} to {} of v0",
                                                     kernel.processor().name, kWorkitemIds.at(index),
                                                     10 * index, (10 * index) + 9)};
-  return LaunchHint{Field::WorkitemIds,
-                    formatted("v{0} would hold the {1}, which is not enabled; set this to {0}",
-                              index, kWorkitemIds.at(index))};
+  return LaunchHint{
+      Field::WorkitemIds,
+      formatted("v{0} would hold the {1}, which is not enabled; if that is meant, set this to {0}",
+                index, kWorkitemIds.at(index))};
 }
 
 /// `place` counts from the first system SGPR.

@@ -59,7 +59,8 @@ public:
   }
 
   /// After each find, its registers count as set, so that the next find has another cause.
-  void find(bool onEveryPath, std::vector<UnsetRead>& reads) {
+  void find(std::span<const BlockId> from, bool onEveryPath, std::vector<UnsetRead>& reads) {
+    entries = from;
     everyPath = onEveryPath;
     while (reads.size() < kMostReads) {
       const std::optional<BlockId> block = solve();
@@ -86,7 +87,7 @@ private:
       pending.add(id);
     };
     const std::vector<Word> none(slots.words());
-    for (const BlockId entry : graph.entries)
+    for (const BlockId entry : entries)
       flowInto(entry, atLaunch);
     for (const BlockId id : graph.presumed)
       flowInto(id, none);
@@ -253,9 +254,13 @@ private:
     follow(start, effect.step, {effect.slot, effect.step});
     for (size_t next = 0; next < found.size(); ++next) { // NOLINT(modernize-loop-convert): it grows
       const auto [id, origin] = found[next];
-      if (llvm::is_contained(graph.entries, id) && RegisterSet(atLaunch).contains(origin.slot))
-        return UnsetRead{unsetPartOfOperand(origin), *origin.firstRead, *effect.step, effect.use,
-                         everyPath};
+      if (llvm::is_contained(entries, id) && RegisterSet(atLaunch).contains(origin.slot))
+        return UnsetRead{unsetPartOfOperand(origin),
+                         *origin.firstRead,
+                         *effect.step,
+                         effect.use,
+                         everyPath,
+                         entries.size() < graph.entries.size()};
       for (const BlockId before : predecessors[id])
         if (reached[before] && !isIgnoredEdge(before, id))
           follow(before, nullptr, origin);
@@ -274,7 +279,6 @@ private:
       return std::ranges::any_of(origin.firstRead->instruction->operands,
                                  [&](const Operand& operand) {
                                    return operand.access == Access::Read &&
-
                                           slot - slots.of(operand.registers) <
                                               operand.registers.count;
                                  }) &&
@@ -293,6 +297,7 @@ private:
   const bool hasScratch;
   const Word handedOn;
   Word computed = 0; ///< Those of them that this block has filled from unset registers.
+  std::span<const BlockId> entries;
   bool everyPath = true;
   llvm::BitVector reached;
   std::vector<Origin> origins;
@@ -308,9 +313,12 @@ std::vector<UnsetRead> findUnsetReads(const Kernel& kernel, const Analysis& anal
     if (const auto read = findDisabledId(kernel, analysis.graph))
       reads.push_back(*read);
   Finder finder(kernel, analysis);
-  finder.find(true, reads);
+  const std::span<const BlockId> entries = analysis.graph.entries;
+  finder.find(entries, true, reads);
+  if (entries.size() > 1) // The firmware picks one, so all of its waves start there.
+    finder.find(entries.last(1), true, reads);
   if (includeSomePaths)
-    finder.find(false, reads);
+    finder.find(entries, false, reads);
   return reads;
 }
 

@@ -12,6 +12,7 @@ struct UnsetRead {
   /// `Value` stands for a write of EXEC. None if the read is a fault whatever it leads to.
   std::optional<isa::Use> use;
   bool onEveryPath = true;
+  bool isFromLateEntry = false; ///< The code before that entry would have set it.
 };
 
 /// One for each such register, up to a limit. The kernel has a descriptor.

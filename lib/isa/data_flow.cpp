@@ -33,6 +33,9 @@ bool mergesResult(const Description& description) {
 }
 
 void describeResult(Description& description) {
+  if (description.facts.has(Trait::WritesSource))
+    for (Entry& operand : reads(description))
+      operand.access = operand.isImplicit ? Access::Read : Access::Write;
   if (description.operands.empty() || description.operands.front().index != 0)
     return;
   Entry& result = description.operands.front();
@@ -144,11 +147,13 @@ void describeBlend(Description& description) {
   const auto& [first, second] = description.instruction.sources;
   const bool mayPickConstant =
       facts.has(Trait::Selects) && (first.registers.count == 0 || second.registers.count == 0);
+  OperandName chooser = facts.has(Trait::MaskComesFirst) ? Src0 : Src2;
+  if (facts.has(Trait::PlaceComesSecond))
+    chooser = Src1;
   for (Entry& operand : reads(description)) {
     const bool chooses = facts.has(Trait::ShiftsDown)
                              ? operand.registers.count == 1
-                             : operand.isImplicit ||
-                                   operand.name == (facts.has(Trait::MaskComesFirst) ? Src0 : Src2);
+                             : operand.isImplicit || operand.name == chooser;
     if (chooses)
       operand.flows = Operand::kChooses;
     else if (mayPickConstant)
@@ -156,15 +161,21 @@ void describeBlend(Description& description) {
   }
 }
 
-/// `x ^ x`, `x & 0` and `x * 0`.
-bool isConstantResult(const Description& description) {
+/// The `x` of `x ^ x`, `x & 0`, `x | -1` and `x * 0`.
+bool isIrrelevant(const Description& description, const Entry& operand) {
   const auto& [first, second] = description.instruction.sources;
-  auto isZero = [](const Source& source) { return source.isConstant && source.constant == 0; };
-  const bool isPlain =
-      !indexOfOperand(description.inst.getOpcode(), Old) && !description.immediate(DstSel);
-  return (description.facts.has(Trait::CancelsItself) && isPlain && first.registers.count != 0 &&
-          first.registers == second.registers) ||
-         (description.facts.has(Trait::ZeroAbsorbs) && (isZero(first) || isZero(second)));
+  auto hasConstant = [&](std::int64_t value) {
+    return llvm::any_of(description.instruction.sources, [&](const Source& source) {
+      return source.isConstant && source.constant == value;
+    });
+  };
+  const OpcodeFacts& facts = description.facts;
+  if (facts.has(Trait::CancelsItself))
+    return first.registers.count != 0 && first.registers == second.registers &&
+           !operand.isImplicit && operand.name != Src2 &&
+           !indexOfOperand(description.inst.getOpcode(), Old) && !description.immediate(DstSel);
+  return (facts.has(Trait::ZeroAbsorbs) && hasConstant(0)) ||
+         (facts.has(Trait::OnesAbsorb) && hasConstant(-1));
 }
 
 /// A compiler builds a lane mask by clearing or setting the active lanes of a register that may
@@ -192,10 +203,9 @@ void describeArithmetic(Description& description) {
 
   if (description.instruction.blends)
     describeBlend(description);
-  const bool isConstant = isConstantResult(description);
   const bool isIndexed = description.instruction.footprint.lowerBound;
   for (Entry& operand : reads(description)) {
-    if (isConstant)
+    if (isIrrelevant(description, operand))
       operand.access = Access::Named;
     else if (updatesLaneMask(description) || (isIndexed && !operand.isImplicit))
       operand.flows = 0;

@@ -181,8 +181,12 @@ Instruction Describer::describe(const MachineInstruction& decoded, const Words& 
   addExplicitOperands(description);
   addImplicitOperands(description, words);
 
-  for (const Operand& operand : description.operands)
+  const bool isShort = opcode.isImage && hasShortResource(hardware, words);
+  for (Operand& operand : description.operands) {
+    if (isShort && operand.registers.file == RegisterFile::Sgpr)
+      operand.registers.count = std::min<std::uint8_t>(operand.registers.count, 4);
     instruction.footprint.add(operand.registers);
+  }
   instruction.footprint.flatScratch |= opcode.usesFlatScratch;
   // Before gfx10 an image instruction does not encode how many address registers it reads.
   instruction.footprint.lowerBound =

@@ -62,6 +62,15 @@ bool takesNoLiteral(const Hardware& hardware, const Words& words) {
          ((opcode >= 78 && opcode <= 82) || opcode == 87);
 }
 
+// On gfx9 the bit is A16.
+bool hasShortResource(const Hardware& hardware, const Words& words) {
+  return hardware.generation != 9 && (words[0] >> (hardware.generation >= 12 ? 4 : 15) & 1) != 0;
+}
+
+bool isDualIssue(const Hardware& hardware, const Words& words) {
+  return hardware.generation >= 11 && words[0] >> 26 == 0b110010;
+}
+
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words) {
   const unsigned prefix = words[0] >> 26;
   auto isOneOf = [&](std::initializer_list<unsigned> prefixes) {

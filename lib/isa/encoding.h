@@ -34,6 +34,12 @@ inline std::uint64_t offsetBitsOf(const Hardware& hardware, std::uint32_t firstW
 /// Whether it asks for a literal where none is allowed, and LLVM would crash on that.
 bool takesNoLiteral(const Hardware& hardware, const Words& words);
 
+/// Whether an image instruction sets R128, and so reads four of the eight SGPRs that LLVM names.
+bool hasShortResource(const Hardware& hardware, const Words& words);
+
+/// Whether it is a pair of `v_dual_*` instructions, which only a wave of 32 can run.
+bool isDualIssue(const Hardware& hardware, const Words& words);
+
 /// The length in bytes that the encoding family implies, or 0 if it takes the opcode to tell.
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words);
 

@@ -77,6 +77,9 @@ constexpr auto kTraits = std::to_array<TraitRow>({
     {Trait::Selects, "V_CNDMASK S_CSELECT"},
     {Trait::Blends, "V_PERM_B32 V_ALIGNB V_BFI_ V_PACK_ S_PACK_ V_CVT_PK V_SWAP_ V_PERMLANE*_SWAP"},
     {Trait::MaskComesFirst, "V_BFI_"},
+    {Trait::PlaceComesSecond, "V_CVT_PK_U8_F32"},
+    {Trait::WritesSource, "S_SUBVECTOR_LOOP_BEGIN"},
+    {Trait::OnesAbsorb, "S_OR_B V_OR_B"},
     {Trait::ShiftsDown, "V_LSHR*_B64 V_ASHR*_I64 S_LSHR_B64 S_ASHR_I64 S_BFE_*64"},
     {Trait::ZeroAbsorbs,
      "S_AND_B V_AND_B S_MUL_I32 S_MUL_HI_ V_MUL_LO_ V_MUL_HI_ V_MUL_U32_U24 V_MUL_I32_I24"},
@@ -92,7 +95,8 @@ constexpr auto kTraits = std::to_array<TraitRow>({
     {Trait::SecondHalfSelects, "V_DUAL_*_X_CNDMASK"},
     {Trait::Dual, "V_DUAL_"},
     {Trait::CancelsItself, "S_XOR_B V_XOR_B S_XNOR_B V_XNOR_B S_ANDN2_B S_SUB_*32 V_SUB_U V_SUB_I "
-                           "V_SUB_NC_ V_SUB_CO_U S_CMP_*_U S_CMP_*_I V_CMP*_U32 V_CMP*_I32"},
+                           "S_SUBB_ V_SUBB V_SUBREV_U V_SUBREV_NC_ V_SUB*_CO_ V_SUB_NC_ S_CMP_*_U "
+                           "S_CMP_*_I V_CMP*_U32 V_CMP*_I32"},
     {Trait::And, "S_AND_B S_AND_SAVEEXEC"},
     {Trait::AndNot, "S_ANDN2_B"},
     {Trait::Or, "S_OR_B S_ORN2_B"},

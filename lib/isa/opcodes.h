@@ -9,22 +9,25 @@ namespace gcnregs::isa {
 
 /// How an opcode's results follow from its sources. Any number of these may apply.
 enum class Trait : std::uint8_t {
-  Accumulates,    ///< It reads its result, though LLVM does not say so.
-  Merges,         ///< It keeps part of its result.
-  Selects,        ///< Its result is its first or its second source.
-  Blends,         ///< It takes some bits from each source, as its third says. One may be junk.
-  MaskComesFirst, ///< Or as its first says.
-  ShiftsDown,     ///< Half of its 64-bit source may be junk.
+  Accumulates,      ///< It reads its result, though LLVM does not say so.
+  Merges,           ///< It keeps part of its result.
+  Selects,          ///< Its result is its first or its second source.
+  Blends,           ///< It takes some bits from each source, as its third says. One may be junk.
+  MaskComesFirst,   ///< Or as its first says.
+  PlaceComesSecond, ///< Or as its second says.
+  ShiftsDown,       ///< Half of its 64-bit source may be junk.
   ZeroAbsorbs,
-  ByHalves,   ///< Each half of its 64-bit result comes from that half of its sources.
-  CarriesUp,  ///< The low half of its result does not depend on the high halves.
-  PackedF32,  ///< `op_sel` and `op_sel_hi` pick the source's register for each half.
-  PackedMove, ///< `op_sel` picks a register from each source.
-  Dual,       ///< Two instructions in one.
+  OnesAbsorb,
+  WritesSource, ///< What LLVM lists as its source is its result.
+  ByHalves,     ///< Each half of its 64-bit result comes from that half of its sources.
+  CarriesUp,    ///< The low half of its result does not depend on the high halves.
+  PackedF32,    ///< `op_sel` and `op_sel_hi` pick the source's register for each half.
+  PackedMove,   ///< `op_sel` picks a register from each source.
+  Dual,         ///< Two instructions in one.
   FirstHalfSelects,
   SecondHalfSelects,
   Packed,        ///< In the VOP3P encoding, where `op_sel_hi` exists.
-  CancelsItself, ///< With equal sources, its result is a constant.
+  CancelsItself, ///< With equal sources, its result rests on no more than a carry.
   And,
   AndNot,
   Or,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,6 +32,10 @@ struct Code {
   /// The addresses that the loader stores in tables such as the GOT, by their place.
   /// Both count from the start of `bytes`, and may lie outside.
   std::map<std::int64_t, std::int64_t> pointers;
+  /// The undefined symbols that stand as plain operands, by the place of their literal.
+  std::map<Offset, std::string> strayNames = {};
+  /// The instructions that a source spells as only a wave of 32 has them. The bytes do not show it.
+  std::set<Offset> narrowSpellings = {};
 
   [[nodiscard]] const Function* functionAt(std::int64_t offset) const {
     auto next = std::ranges::upper_bound(functions, offset, {}, [](const Function& function) {

@@ -92,6 +92,11 @@ struct Kernel {
   bool declaresBlocks = false; ///< Its source gives the encoded fields, rather than counts.
 
   [[nodiscard]] const Processor& processor() const { return *target.processor; }
+  /// Whether firmware that preloads arguments skips the start of the code.
+  [[nodiscard]] bool hasLateEntry() const {
+    return descriptor && descriptor->inputs.preloadedKernargs != 0 &&
+           processor().preloadSkipsPrologue;
+  }
 };
 
 /// A setting of a kernel that a finding can point at.

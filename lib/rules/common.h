@@ -49,7 +49,9 @@ void noteStaleCount(Draft& draft, Field field, std::string_view key,
 /// "VCC and FLAT_SCRATCH".
 std::string namesOf(ExtraRegisters extras);
 
-/// An instruction that masks lanes for the other wave size, if none does for the kernel's own.
+bool writesFlatScratch(const Subject& subject);
+
+/// An instruction that is written for the other wave size, if none is for the kernel's own.
 std::optional<Offset> findForeignMask(const Subject& subject);
 
 /// Whether `device-limit` has the vector or the scalar registers to report. The other rules then

@@ -3,22 +3,33 @@
 #include "support/format.h"
 
 namespace gcnregs::rules {
+namespace {
+
+std::string causeOfGap(const Kernel& kernel, const analysis::Step& step) {
+  if (const std::string* name = analysis::strayNameIn(step, *kernel.code))
+    return formatted("has the undefined name '{0}' as an operand, which becomes a relocation; "
+                     "define it, or pass -D {0}=VALUE",
+                     *name);
+  if (step.instruction->understood)
+    return "branches to a place outside its code";
+  const isa::Words words = isa::wordsAt(kernel.code->bytes.subspan(step.offset));
+  if (kernel.waveSize == 64 && isa::isDualIssue(kernel.processor(), words))
+    return "reaches a v_dual instruction, which needs waves of 32 lanes";
+  return formatted("reaches the word {:#010x}, which is no {} instruction that LLVM knows",
+                   words[0], kernel.processor().name);
+}
+
+} // namespace
 
 Drafts incompleteAnalysis(const Subject& subject) {
   const std::vector<analysis::Step>& gaps = subject.analysis.gaps;
   if (gaps.empty())
     return {};
   const analysis::Step& first = gaps.front();
-  const std::string cause =
-      first.instruction->understood
-          ? "branches to a place outside its code"
-          : formatted("reaches the word {:#010x}, which is no {} instruction that LLVM knows",
-                      isa::wordsAt(subject.kernel.code->bytes.subspan(first.offset))[0],
-                      subject.kernel.processor().name);
   const std::string others =
       gaps.size() == 1 ? "" : formatted(" (and {} like it)", counted(gaps.size() - 1, "place"));
   return {{first.offset, formatted("{}{}; its counts are a lower bound, and faults may be missed",
-                                   cause, others)}};
+                                   causeOfGap(subject.kernel, first), others)}};
 }
 
 Drafts missingEndpgm(const Subject& subject) {
@@ -28,6 +39,11 @@ Drafts missingEndpgm(const Subject& subject) {
     return {};
   if (graph.steps.empty() && !kernel.byCompiler)
     return {{Field::Descriptor, "has no instruction; it needs at least s_endpgm"}};
+
+  if (kernel.hasLateEntry() && graph.entries.size() == 1)
+    return {{Field::PreloadedKernargs,
+             "preloads arguments, so it is entered 256 bytes in, where it has no code; start it "
+             "with a prologue that loads them, padded with .p2align 8"}};
 
   for (const analysis::Block& block : graph.blocks) {
     const analysis::Step& last = graph.lastStepOf(block);
@@ -50,7 +66,9 @@ std::optional<Offset> findForeignMask(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const auto& [for32, for64] = subject.analysis.firstLaneMasking;
   const bool isWide = kernel.waveSize == 64;
-  const std::optional<analysis::Step>& evidence = isWide ? for32 : for64;
+  std::optional<analysis::Step> evidence = isWide ? for32 : for64;
+  if (!evidence && isWide)
+    evidence = subject.analysis.firstNarrowSpelling;
   // Code may work on a wide mask in halves.
   const bool fitsToo = isWide ? subject.analysis.namesHighLanes : for32.has_value();
   if (!evidence || fitsToo || !kernel.processor().supportsWaveSize(isWide ? 32 : 64))
@@ -70,7 +88,7 @@ Drafts waveSizeMismatch(const Subject& subject) {
        formatted(
            "runs in waves of {} lanes, but its code is written for {}; set wavefront_size32 to {}",
            kernel.waveSize, other, other == 32 ? 1 : 0),
-       {{*mask, formatted("this masks {} lanes", other)}}}};
+       {{*mask, formatted("this is written for {} lanes", other)}}}};
 }
 
 } // namespace gcnregs::rules

@@ -57,13 +57,8 @@ std::optional<Step> findScratchBufferAccess(const Subject& subject) {
 /// Without architected flat scratch, code may point FLAT_SCRATCH at memory of its own.
 bool bringsOwnScratch(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  if (kernel.processor().architectedFlatScratch || kernel.descriptor->inputs.flatScratchInit)
-    return false;
-  return std::ranges::any_of(subject.analysis.graph.steps, [](const Step& step) {
-    return std::ranges::any_of(step.instruction->operands, [](const isa::Operand& operand) {
-      return operand.writes() && operand.registers.contains(isa::Special::FlatScratchLo);
-    });
-  });
+  return !kernel.processor().architectedFlatScratch && !kernel.descriptor->inputs.flatScratchInit &&
+         writesFlatScratch(subject);
 }
 
 /// Whether the pointer is ever added to or indexed, which the loads' own offsets would not show.
@@ -78,6 +73,14 @@ bool mayMovePointer(const Subject& subject, isa::Registers pointer) {
 }
 
 } // namespace
+
+bool writesFlatScratch(const Subject& subject) {
+  return std::ranges::any_of(subject.analysis.graph.steps, [](const Step& step) {
+    return std::ranges::any_of(step.instruction->operands, [](const isa::Operand& operand) {
+      return operand.writes() && operand.registers.contains(isa::Special::FlatScratchLo);
+    });
+  });
+}
 
 Drafts kernargOverrun(const Subject& subject) {
   const Kernel& kernel = subject.kernel;

@@ -35,6 +35,12 @@ Drafts unsetReads(const Subject& subject, bool onEveryPath) {
     if (read.effect.offset != read.firstRead.offset)
       draft.notes.push_back(
           {read.effect.offset, formatted("it reaches {} here", effectOf(*read.use))});
+    if (read.isFromLateEntry) {
+      draft.notes.push_back(
+          {Field::PreloadedKernargs,
+           "firmware that preloads arguments skips the first 256 bytes; set it after those"});
+      continue;
+    }
     const bool isPointer = read.use == isa::Use::Address;
     if (auto hint = analysis::explainUnset(kernel, *kernel.descriptor, read.registers, isPointer);
         hint && onEveryPath)
@@ -43,9 +49,29 @@ Drafts unsetReads(const Subject& subject, bool onEveryPath) {
   return drafts;
 }
 
+// AMDGPUUsage, "Kernel Prolog": without architected flat scratch, the code has to set it.
+std::optional<Draft> unsetFlatScratch(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  const analysis::Analysis& analysis = subject.analysis;
+  if (!analysis.firstScratchAccess || !kernel.descriptor || !analysis.isExact() ||
+      kernel.processor().architectedFlatScratch || writesFlatScratch(subject) ||
+      !scratchDisabled(subject).empty())
+    return std::nullopt;
+  return Draft{
+      analysis.firstScratchAccess->offset,
+      formatted("accesses scratch through FLAT_SCRATCH, which nothing has set; on {} set it to the "
+                "flat scratch base plus the wave's offset",
+                kernel.processor().name)};
+}
+
 } // namespace
 
-Drafts uninitializedRead(const Subject& subject) { return unsetReads(subject, true); }
+Drafts uninitializedRead(const Subject& subject) {
+  Drafts drafts = unsetReads(subject, true);
+  if (std::optional<Draft> draft = unsetFlatScratch(subject))
+    drafts.push_back(std::move(*draft));
+  return drafts;
+}
 
 Drafts maybeUninitialized(const Subject& subject) { return unsetReads(subject, false); }
 

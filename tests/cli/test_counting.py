@@ -42,6 +42,22 @@ class Counting(Case):
         used = self.referenced("gfx900", CALL.format("elsewhere") + function, end="")
         self.assertEqual([used["vgprs"], used["exact"]], [0, False])
 
+    def test_a_call_to_another_object_reaches_no_other_code(self):
+        helper = "\ns_endpgm\nv_mov_b32 v40, 0"
+        self.assertEqual(self.referenced("gfx900", CALL.format("elsewhere") + helper)["vgprs"], 0)
+        unknown = "s_swappc_b64 s[30:31], s[0:1]"
+        self.assertEqual(self.referenced("gfx900", unknown + helper)["vgprs"], 41)
+
+    def test_each_of_two_callees_counts(self):
+        address, call = CALL.rsplit("\n", 1)
+        body = f"{address.format('f')}\ns_cbranch_scc1 meet\n{address.format('g')}\nmeet: {call}"
+        body += "\ns_endpgm\n.size k, .-k"
+        for name, register in (("f", "v40"), ("g", "a9"), ("unused", "v90")):
+            body += f"\n.type {name},@function\n{name}: ds_read_b32 {register}, v0"
+            body += "\ns_setpc_b64 s[30:31]"
+        used = self.referenced("gfx90a", body, end="")
+        self.assertEqual([used["vgprs"], used["agprs"], used["exact"]], [41, 10, False])
+
     def test_an_unknown_jump_counts_the_whole_kernel(self):
         used = self.referenced("gfx900", "s_setpc_b64 s[0:1]\nv_mov_b32 v6, 0")
         self.assertEqual([used["vgprs"], used["exact"]], [7, False])

@@ -1,6 +1,6 @@
 """The rules that follow values: each fires on a fault, and keeps quiet on its near miss."""
 
-from support import Case, kernel
+from support import Case, kernel, lines_of
 
 STORE = "ds_write_b32 v0, {}"
 
@@ -39,6 +39,13 @@ class UnsetReads(ValueCase):
             ("gfx900", "{}; s_cbranch_scc1 0", "s_cmp_eq_u32 s9, 0", "s_cmp_eq_u32 s0, 0"),
             ("gfx900", "{}; s_cbranch_vccz 0", "s_nop 0", "v_cmp_eq_u32 vcc, 0, v0"),
             ("gfx900", "s_or_b64 s[8:9], s[8:9], {}; s_mov_b64 exec, s[8:9]", "1", "exec"),
+            ("gfx900", "v_or_b32 v4, {}, v3; ds_write_b32 v0, v4", "1", "-1"),
+            ("gfx900", "v_cvt_pk_u8_f32 v4, v0, {}, v4; ds_write_b32 v0, v4", "v5", "0"),
+            ("gfx900", "v_cmp_eq_u32 vcc, 0, v0; v_subb_co_u32 v4, vcc, v4, v4, {};"
+                       "ds_write_b32 v0, v4", "s[8:9]", "vcc"),
+            ("gfx900", "{}; s_subb_u32 m0, s8, s8; ds_write_b32 v0, v0 gds",
+                       "s_nop 0", "s_cmp_eq_u32 s0, 0"),
+            ("gfx1030", "s_subvector_loop_{} s8, 0", "end", "begin"),
             ("gfx90a", "v_mov_b32 v4, 0; v_pk_mul_f32 v[6:7], v[4:5], v[4:5] {};"
                        "ds_write_b32 v0, v7", "", "op_sel_hi:[0,0]"),
             ("gfx942", "v_mfma_f32_4x4x1_16b_f32 a[0:3], v0, v0, {}; ds_write_b32 v0, a3",
@@ -51,6 +58,26 @@ class UnsetReads(ValueCase):
             with self.subTest(target=target, body=body):
                 self.assert_fires("uninitialized-read", source(target, body.format(unset)))
                 self.assert_quiet(source(target, body.format(harmless)))
+
+    def test_a_short_image_resource_is_four_sgprs(self):
+        body = "s_mov_b64 s[8:9], 0; s_mov_b64 s[10:11], 0; image_load v4, v0, s[8:15] dmask:1 "
+        dimension = "dim:SQ_RSRC_IMG_1D "
+        for target in ("gfx700", "gfx803", "gfx1030", "gfx1100", "gfx1201"):
+            with self.subTest(target):
+                load = body + dimension * (len(target) > 6)
+                self.assert_fires("uninitialized-read", source(target, load), says="s[12:15]")
+                self.assert_quiet(source(target, load + "r128", next_free_sgpr=12))
+
+    def test_flat_scratch_is_for_the_code_to_set(self):
+        asked = dict(system_sgpr_private_segment_wavefront_offset=1, user_sgpr_flat_scratch_init=1,
+                     private_segment_fixed_size=4)  # fmt: skip
+        store = "s_mov_b32 s8, 0; scratch_store_dword off, v0, s8"
+        for target, set_up in [
+            ("gfx900", "s_add_u32 flat_scratch_lo, s0, s3; s_addc_u32 flat_scratch_hi, s1, 0;"),
+            ("gfx1030", "s_setreg_b32 hwreg(HW_REG_FLAT_SCR_LO), s0;"),
+        ]:
+            self.assert_fires("uninitialized-read", source(target, store, **asked), says="FLAT_SC")
+            self.assert_quiet(source(target, set_up + store, **asked))
 
     def test_a_value_that_has_no_effect_is_no_finding(self):
         self.assert_quiet(source("gfx900", "v_add_u32 v4, v5, v6"))
@@ -80,9 +107,15 @@ class UnsetReads(ValueCase):
 
     def test_preloaded_arguments_are_set(self):
         preload = dict(user_sgpr_kernarg_segment_ptr=1, user_sgpr_kernarg_preload_length=2)
-        body = "v_mov_b32 v1, s{};" + STORE.format("v1")
+        body = "s_nop 0; .p2align 8; v_mov_b32 v1, s{};" + STORE.format("v1")
         self.assert_quiet(source("gfx942", body.format(4), **preload))
         self.assert_fires("uninitialized-read", source("gfx942", body.format(5), **preload))
+
+    def test_preloading_skips_the_first_256_bytes(self):
+        preload = dict(user_sgpr_kernarg_segment_ptr=1, user_sgpr_kernarg_preload_length=2)
+        late = source("gfx942", "v_mov_b32 v1, 0; .p2align 8;" + STORE.format("v1"), **preload)
+        self.assert_fires("uninitialized-read", late, says="first 256 bytes")
+        self.assert_fires("missing-endpgm", source("gfx942", "", **preload), says="256 bytes in")
 
 
 class Memory(ValueCase):
@@ -125,6 +158,26 @@ class ControlFlow(ValueCase):
         self.assert_quiet(
             source("gfx1030", wide, metadata={"wavefront_size": 32}, wavefront_size32=1)
         )
+
+    def test_a_carry_must_be_as_wide_as_the_wave(self):
+        body = ".macro add; v_add_co_u32 v1, {}, v0, v0; .endm; s_nop 0; add"
+        narrow = source("gfx1030", body.format("s4"), wavefront_size32=0)
+        self.assertEqual(lines_of(self.assert_fires("wave-size-mismatch", narrow))[1], 5)
+        self.assert_quiet(source("gfx1030", body.format("s[4:5]"), wavefront_size32=0))
+        other = source("gfx1030", "", name="other", wavefront_size32=0).split("\n", 1)[1]
+        self.assert_quiet(source("gfx1030", body.format("s4"), wavefront_size32=1) + other)
+
+    def test_dual_issue_needs_a_narrow_wave(self):
+        text = source("gfx1100", "v_dual_mov_b32 v4, 0 :: v_dual_mov_b32 v5, 0", wavefront_size32=0)
+        mismatch, gap = self.findings(text)
+        self.assertEqual(mismatch["rule"], "wave-size-mismatch")
+        self.assertIn("needs waves of 32", gap["message"])
+
+    def test_a_mistyped_name_is_no_operand(self):
+        body = "offset = 3; v_add_u32 v1, {}, v0"
+        self.assert_fires("incomplete-analysis", source("gfx900", body.format("ofset")), line=5)
+        for operand in ("offset", "table@abs32@lo"):
+            self.assert_quiet(source("gfx900", body.format(operand)))
 
 
 class Liveness(Case):

@@ -92,6 +92,7 @@ public:
         kernel.declaresBlocks = true;
       }
     }
+    findNarrowSpellings();
     syntax = Syntax::Llvm;
     texts = assembly.sources.files();
     if (assembly.metadataV2)
@@ -131,6 +132,26 @@ public:
   }
 
 private:
+  /// The source was read with the spellings of both wave sizes allowed. A mask spelled as one SGPR
+  /// takes two in a wave of 64, so that is tried alone.
+  void findNarrowSpellings() {
+    AssemblerMode mode = attempt->mode;
+    if (std::exchange(mode.waveSize, 64) != 0 || !mode.target.processor->supportsWaveSize(32) ||
+        std::ranges::count(kernels, 64U, &Kernel::waveSize) == 0)
+      return;
+    const std::vector<Statement>& statements = attempt->assembly.statements;
+    SourceMap& sources = attempt->assembly.sources;
+    auto lineOf = [&](Position position) { return sources.lineAt(position).data(); };
+    std::set<const char*> lines;
+    for (const AssemblerError& error : assemble(source, mode).errors)
+      if (error.position && error.position.buffer <= sources.manager().getNumBuffers())
+        lines.insert(lineOf(error.position));
+    for (size_t index = 0; !lines.empty() && index < statements.size(); ++index)
+      if (const auto& [section, offset, position] = statements[index];
+          lines.contains(lineOf(position)))
+        code.narrowSpellings.insert(static_cast<Offset>(image.startOf(section) + offset));
+  }
+
   [[nodiscard]] Position positionOf(Offset offset) const {
     return statementAt(image.sectionAt(offset));
   }

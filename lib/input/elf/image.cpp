@@ -105,6 +105,12 @@ void Image::apply(const ElfFile::Relocation& relocation) {
     return;
   }
 
+  // Mesa's driver fills in the scratch resource by these names.
+  if (const llvm::StringRef name = relocation.symbol.name;
+      type == R_AMDGPU_REL32 && relocation.symbol.section == 0 && !name.empty() &&
+      !name.starts_with("SCRATCH_RSRC_DWORD"))
+    strayNames[static_cast<Offset>(place)] = name;
+
   auto write = [&](auto value) {
     slice(section.bytes, relocation.offset, sizeof value, "a relocation");
     std::memcpy(&copy[place], &value, sizeof value);
@@ -180,7 +186,7 @@ Code Image::code(std::span<const Function> kernels) const {
     found.try_emplace(static_cast<Offset>(starts[index]),
                       Function{file.sections[index].name.str()});
 
-  Code code{bytes, {}, pointers};
+  Code code{bytes, {}, pointers, strayNames};
   for (auto entry = found.begin(); entry != found.end(); ++entry) {
     Function& function = code.functions.emplace_back(std::move(entry->second.function));
     const unsigned section = sectionAt(entry->first).first;
