@@ -39,6 +39,10 @@ def llvm_path(name):
     return path
 
 
+# clang-offload-bundler looks for llvm-objcopy by its plain name.
+os.environ["PATH"] += os.pathsep + str(Path(llvm_path("llvm-mc")).resolve().parent)
+
+
 def llvm(name, *arguments, stdin=None):
     done = subprocess.run(
         [llvm_path(name), *map(str, arguments)], input=stdin, capture_output=True, text=True
