@@ -147,6 +147,7 @@ class Containers(Case):
             (plain[:-100], "--gfx1100", 2),
             (plain[:second] + b"junk" + plain[second + 4 :], "--gfx1100", 2),
             (packed[:60] + bytes(40) + packed[100:] + plain, "#1", 4),
+            (packed[:24] + b"bad hash" + packed[32:] + plain, "#1", 4),
             (plain + bytes(8) + b"junk" + plain, "#2", 8),
             ((self.folder / "lib.a").read_bytes()[:-100], "gfx1100.co", 2),
             (host[:-300], "", 4),

@@ -7,6 +7,7 @@
 
 #include <llvm/Object/OffloadBinary.h>
 #include <llvm/Support/Compression.h>
+#include <llvm/Support/MD5.h>
 #include <zstd.h>
 
 #include <cstring>
@@ -82,6 +83,7 @@ struct Compressed {
   Bytes data;
   std::uint64_t expandedSize;
   std::uint64_t size; ///< With the header.
+  std::uint64_t hash; ///< The start of the expanded bundle's MD5 sum, or 0.
 };
 
 Compressed describeCompressed(Bytes bytes) {
@@ -98,7 +100,7 @@ Compressed describeCompressed(Bytes bytes) {
   };
   const std::uint64_t size = version == 1 ? bytes.size() : nextSize();
   const std::uint64_t expandedSize = nextSize();
-  at += 8; // The hash.
+  const auto hash = numberAt<std::uint64_t>(bytes, std::exchange(at, at + 8), kWhat);
   const auto format = static_cast<llvm::compression::Format>(method);
   Bytes data = slice(bytes, at, size - at, kWhat);
 
@@ -107,7 +109,7 @@ Compressed describeCompressed(Bytes bytes) {
     data = slice(data, 0, ZSTD_findFrameCompressedSize(data.data(), data.size()), kWhat);
   else if (version == 1)
     data = data.first(std::min(data.size(), asText(data).find(llvm::StringRef("CCOB\1\0", 6))));
-  return {format, data, expandedSize, at + data.size()};
+  return {format, data, expandedSize, at + data.size(), hash};
 }
 
 void expand(const Compressed& bundle, std::uint64_t maxExpandedBytes, MemberVisitor& visitor) {
@@ -118,6 +120,9 @@ void expand(const Compressed& bundle, std::uint64_t maxExpandedBytes, MemberVisi
   require(llvm::compression::decompress(bundle.format, {bundle.data.data(), bundle.data.size()},
                                         expanded, bundle.expandedSize),
           "the compressed bundle is damaged");
+  // LLVM's zstd frames have no checksum, so much damage expands without a complaint.
+  if (bundle.hash != 0 && llvm::MD5::hash(expanded).low() != bundle.hash)
+    throw Error("the compressed bundle is damaged: its contents do not match its hash");
   visitor.member("", expanded);
 }
 
