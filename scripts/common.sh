@@ -16,8 +16,8 @@ apt_packages() {
 }
 conda_packages() {
   case $1 in
-  build) echo cxx-compiler c-compiler cmake ninja llvmdev=22 cli11 fmt doctest zlib zstd \
-    libxml2-devel ;;
+  build) echo cxx-compiler c-compiler binutils cmake ninja llvmdev=22 cli11 fmt doctest zlib \
+    zstd libxml2-devel ;;
   test) echo python clang=22 lld=22 llvm-tools=22 git make patch ;;
   ci) echo clang-tools=22 shellcheck flake8 mypy ;;
   esac

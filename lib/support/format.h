@@ -11,7 +11,11 @@ std::string formatArguments(fmt::string_view pattern, fmt::format_args arguments
 /// `fmt::format`. Called directly, it adds seconds to the build of each file that uses it.
 template <typename... Arguments>
 std::string formatted(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+#if FMT_VERSION >= 100000
+  return formatArguments(pattern.get(), fmt::make_format_args(arguments...));
+#else
   return formatArguments(pattern, fmt::make_format_args(arguments...));
+#endif
 }
 
 } // namespace gcnregs
