@@ -8,8 +8,8 @@ conda_prefix=$root/build-deps
 apt_packages() {
   case $1 in
   build) echo g++ cmake ninja-build llvm-22-dev libcli11-dev libfmt-dev doctest-dev zlib1g-dev \
-    libzstd-dev ;;
-  test) echo python3 clang-22 clang-tools-22 lld-22 git make patch ;;
+    libzstd-dev python3 ;;
+  test) echo clang-22 clang-tools-22 lld-22 git make patch ;;
   ci) echo clang-format-22 clang-tidy-22 shellcheck flake8 mypy chromium fonts-dejavu-core \
     python3-jsonschema zsh groff-base dpkg-dev file ;;
   esac
@@ -17,8 +17,8 @@ apt_packages() {
 conda_packages() {
   case $1 in
   build) echo cxx-compiler c-compiler binutils cmake ninja llvmdev=22 cli11 fmt doctest zlib \
-    zstd libxml2-devel ;;
-  test) echo python clang=22 lld=22 llvm-tools=22 git make patch ;;
+    zstd libxml2-devel python ;;
+  test) echo clang=22 lld=22 llvm-tools=22 git make patch ;;
   ci) echo clang-tools=22 shellcheck flake8 mypy ;;
   esac
 }
