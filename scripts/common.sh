@@ -18,8 +18,8 @@ conda_packages() {
   case $1 in
   build) echo cxx-compiler c-compiler binutils cmake ninja llvmdev=22 cli11 fmt doctest zlib \
     zstd libxml2-devel python ;;
-  test) echo clang=22 lld=22 llvm-tools=22 git make patch ;;
-  ci) echo clang-tools=22 shellcheck flake8 mypy ;;
+  test) echo clang=22 clang-tools=22 lld=22 llvm-tools=22 git make patch ;;
+  ci) echo shellcheck flake8 mypy ;;
   esac
 }
 
