@@ -33,6 +33,7 @@ class Refused(Case):
             (".long " + "-" * 500000 + "1", "nested too deeply"),
             (metadata, "nested too deeply"),
             (".zero 1<<40", "--max-size"),
+            (".zero N\nN = 1<<40", "--max-size"),
             (".fill 1<<40, 4, 1", "--max-size"),
             (".org 1<<40", "--max-size"),
             (".p2align 31", "--max-size"),

@@ -42,6 +42,14 @@ bool isExpression(const llvm::MCSymbol& symbol) {
   return symbol.isVariable() && symbol.getVariableValue()->getKind() != llvm::MCExpr::Constant;
 }
 
+/// None if it rests on what is not known yet.
+std::optional<std::uint64_t> amountOf(const llvm::MCExpr* operand, std::int64_t ifOmitted) {
+  std::int64_t value = ifOmitted;
+  if (operand != nullptr && !operand->evaluateAsAbsolute(value))
+    return std::nullopt;
+  return std::max<std::int64_t>(value, 0);
+}
+
 /// LLVM has only a global option for this.
 void allowMacroNesting(unsigned depth) {
   static std::mutex mutex;
@@ -83,29 +91,27 @@ bool Guard::admitStatement() {
                 limits.maxStatements));
 }
 
-std::array<std::uint64_t, 2> Guard::previewNumbers(Position position) {
+Guard::Operands Guard::previewOperands(Position position) {
   llvm::AsmLexer& lexer = parser.getLexer();
-  std::array<std::uint64_t, 2> numbers{0, 1};
+  Operands operands{};
   if (lexer.is(llvm::AsmToken::EndOfStatement))
-    return numbers;
+    return operands;
   const char* start = lexer.getTok().getLoc().getPointer();
-  for (std::uint64_t& number : numbers) {
-    const llvm::MCExpr* expression = nullptr;
-    if (std::int64_t value = 0;
-        !parser.parseExpression(expression) && expression->evaluateAsAbsolute(value))
-      number = std::max<std::int64_t>(value, 0);
+  for (const llvm::MCExpr*& operand : operands) {
+    if (parser.parseExpression(operand))
+      operand = nullptr;
     if (!parser.parseOptionalToken(llvm::AsmToken::Comma))
       break;
   }
   parser.clearPendingErrors(); // LLVM will find them again.
   lexer.setBuffer(sources.textFrom({position.buffer, 0}), start);
   lexer.Lex();
-  return numbers;
+  return operands;
 }
 
 // LLVM writes out all rounds before it reads the first.
 bool Guard::admitRepetition(Position position) {
-  const std::uint64_t rounds = previewNumbers(position)[0];
+  const std::uint64_t rounds = amountOf(previewOperands(position)[0], 0).value_or(0);
   const llvm::StringRef body = sources.textFrom(position).split('\n').second.split(".endr").first;
   const bool isNested = body.contains(".rep") || body.contains(".irp");
   // A line may be a comment, or lie in a branch that is not taken, so only long bodies count more.
@@ -122,18 +128,17 @@ bool Guard::admitRepetition(Position position) {
   return admitStatement();
 }
 
-bool Guard::admitData(llvm::StringRef name, Position position) {
-  if (parser.getStreamer().getCurrentSectionOnly()->isBssSection())
-    return true;
-  const auto [first, second] = previewNumbers(position);
+bool Guard::admitData(const Data& data) {
+  const llvm::StringRef name = data.directive;
+  const std::uint64_t first = amountOf(data.operands[0], 0).value_or(0);
+  const std::uint64_t second = amountOf(data.operands[1], 1).value_or(1);
   std::uint64_t size =
       llvm::SaturatingMultiply(first, name == ".fill" ? std::min<std::uint64_t>(second, 8) : 1);
   if (name.starts_with(".p2align"))
     size = std::uint64_t{1} << std::min<std::uint64_t>(first, 62);
   bytes = name == ".org" ? std::max(bytes, size) : llvm::SaturatingAdd(bytes, size);
   // In code it has to be analysed, as if it had been written out.
-  if (parser.getStreamer().getCurrentSectionOnly()->isText() && !name.contains("align") &&
-      name != ".org")
+  if (data.isCode && !name.contains("align") && name != ".org")
     repeated = llvm::SaturatingAdd(repeated, size / 16);
   if (bytes < limits.maxExpandedBytes)
     return goOn();
@@ -145,8 +150,13 @@ bool Guard::admitDirective(llvm::StringRef name, Position position) {
   if (name == ".rept" || name == ".rep")
     return admitRepetition(position);
   if (llvm::is_contained(
-          {".zero", ".space", ".skip", ".fill", ".org", ".p2align", ".align", ".balign"}, name))
-    return admitData(name, position) && admitStatement();
+          {".zero", ".space", ".skip", ".fill", ".org", ".p2align", ".align", ".balign"}, name)) {
+    const llvm::MCSection& section = *parser.getStreamer().getCurrentSectionOnly();
+    const Data data{name.str(), previewOperands(position), section.isText()};
+    if (!section.isBssSection() && !amountOf(data.operands[0], 0))
+      laterData.push_back(data);
+    return (section.isBssSection() || admitData(data)) && admitStatement();
+  }
   unsigned depth = 0;
   for (; name == ".include" && position; ++depth)
     position = sources.positionOf(sources.manager().getParentIncludeLoc(position.buffer));
@@ -179,6 +189,13 @@ bool Guard::admitAllSymbols() {
       return admitSymbol(*symbol);
   }
   return true;
+}
+
+bool Guard::admitLayout() {
+  if (refusal.empty() && admitAllSymbols() &&
+      llvm::all_of(laterData, [&](const Data& data) { return admitData(data); }))
+    admitStatement();
+  return refusal.empty();
 }
 
 } // namespace gcnregs::input

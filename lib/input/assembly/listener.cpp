@@ -87,7 +87,7 @@ bool Listener::parsePrimaryExpr(const llvm::MCExpr*& result, llvm::SMLoc& end) {
 
 void Listener::onEndOfFile() {
   // An error keeps LLVM from laying the sections out.
-  if (!guard.refusal.empty() || !guard.admitAllSymbols())
+  if (!guard.admitLayout())
     getParser().Error({}, guard.refusal);
   inner.onEndOfFile();
 }
