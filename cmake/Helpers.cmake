@@ -17,6 +17,9 @@ function(gcnregs_configure_target target)
     cmake_path(GET folder FILENAME group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
+  if(CMAKE_UNITY_BUILD) # GCC then takes the sources for headers.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   if(GCNREGS_SANITIZE)
     # The check of virtual tables needs LLVM's type information, which not every build of it has.
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize=vptr
