@@ -19,6 +19,20 @@ struct Raised {
   rules::Draft draft;
 };
 
+/// Adds a remedy for each draft that it raises.
+void applyRules(rules::Subject subject, const Selection& selection, const Clauses& clauses,
+                std::vector<Raised>& raised, std::vector<project::Remedy>& remedies) {
+  for (const rules::Rule& rule : selection.rules) {
+    subject.wantsRepeats = clauses.hasLineComment(rule.name);
+    for (rules::Draft& draft : rule.check != nullptr ? rule.check(subject) : rules::Drafts()) {
+      remedies.push_back(draft.isRepeat
+                             ? remedies.back()
+                             : project::Remedy{&subject.kernel, remedyOf(subject, draft.repair)});
+      raised.push_back({&subject.kernel, &rule, std::move(draft)});
+    }
+  }
+}
+
 std::vector<Finding> locate(std::span<Raised> raised, input::Module& module,
                             isa::DecoderPool& decoders) {
   std::vector<input::Query> queries;
@@ -95,16 +109,8 @@ Outcome examine(input::Module& module, const Selection& selection, const Wishes&
     if (wishes.annotations)
       listings.add(kernel, analysis, result.kernels.back());
     const std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
-    rules::Subject subject{kernel, analysis, budgets, selection.options.workgroupSize};
-    for (const rules::Rule& rule : selection.rules) {
-      subject.wantsRepeats = clauses.hasLineComment(rule.name);
-      for (rules::Draft& draft : rule.check != nullptr ? rule.check(subject) : rules::Drafts()) {
-        remedies.push_back(draft.isRepeat
-                               ? remedies.back()
-                               : project::Remedy{&kernel, remedyOf(subject, draft.repair)});
-        raised.push_back({&kernel, &rule, std::move(draft)});
-      }
-    }
+    applyRules({kernel, analysis, budgets, selection.options.workgroupSize}, selection, clauses,
+               raised, remedies);
   }
   if (!raised.empty()) {
     std::vector<Finding> findings = locate(raised, module, decoders);
