@@ -21,7 +21,7 @@ function(gcnregs_configure_target target)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   endif()
   if(GCNREGS_SANITIZE)
-    # The check of virtual tables needs LLVM's type information, which not every build of it has.
+    # The check of virtual tables misfires in the test that leaves no file descriptor free.
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize=vptr
                                              -fno-sanitize-recover=all)
     target_compile_definitions(${target} PRIVATE GCNREGS_SANITIZE)

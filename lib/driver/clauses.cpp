@@ -22,14 +22,11 @@ Clauses::Clauses(const input::Module& module, const Selection& selection)
     llvm::append_range(comments, found.valid);
     llvm::append_range(invalidComments, found.invalid);
   }
-  for (project::Suppression& comment : comments)
+  for (project::Suppression& comment : comments) {
     byKernel.emplace(comment.kernel, &comment);
-}
-
-bool Clauses::hasLineComment(std::string_view rule) const {
-  return llvm::any_of(
-      llvm::make_second_range(llvm::make_range(byKernel.equal_range(""))),
-      [&](const auto* comment) { return comment->line != 0 && comment->rule == rule; });
+    if (comment.line != 0)
+      rulesOnLines.insert(comment.rule);
+  }
 }
 
 bool Clauses::hide(const Finding& finding) {

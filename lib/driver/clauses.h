@@ -14,7 +14,9 @@ class Clauses {
 public:
   Clauses(const input::Module& module, const Selection& selection);
 
-  [[nodiscard]] bool hasLineComment(std::string_view rule) const;
+  [[nodiscard]] bool hasLineComment(std::string_view rule) const {
+    return rulesOnLines.contains(rule);
+  }
   /// Whether a comment or the config suppresses it.
   bool hide(const Finding& finding);
   /// Once all findings have been seen.
@@ -26,6 +28,7 @@ private:
   std::vector<project::Suppression> comments;
   std::vector<Note> invalidComments;
   std::multimap<std::string_view, project::Suppression*> byKernel;
+  std::set<std::string_view> rulesOnLines;
   std::set<const std::string*> usedIgnores; ///< Among the rules of `Options::ignores`.
 };
 

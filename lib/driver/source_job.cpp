@@ -93,8 +93,8 @@ public:
     Outcome outcome = fixed ? std::move(*fixed) : std::move(first);
     for (const auto& [kernel, fault] : spared)
       outcome.result.assumed.push_back({input.path, "", "a fix is left out, since then " + fault});
-    for (Finding& finding : outcome.result.findings)
-      if (!spared.empty())
+    if (!spared.empty())
+      for (Finding& finding : outcome.result.findings)
         finding.fix.reset();
     return outcome;
   }

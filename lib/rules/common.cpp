@@ -21,7 +21,7 @@ std::vector<Reference> findReferences(const Subject& subject, RegisterFile file,
           if (matches(index))
             highest = std::max(highest.value_or(0), index);
     if (highest)
-      found.push_back({step.offset, isa::registerName(file, *highest), *highest, !found.empty()});
+      found.push_back({step.offset, isa::registerName(file, *highest), *highest});
     if (highest && !subject.wantsRepeats)
       break;
   }
@@ -47,8 +47,18 @@ Drafts draftEach(std::span<const Reference> references,
                  llvm::function_ref<Draft(const Reference&)> draftOf) {
   Drafts drafts;
   for (const Reference& reference : references)
-    drafts.emplace_back(draftOf(reference)).isRepeat = reference.isRepeat;
+    drafts.emplace_back(draftOf(reference)).isRepeat = &reference != references.data();
   return drafts;
+}
+
+Drafts draftReferencesFrom(const Subject& subject, RegisterFile file, unsigned limit,
+                           std::string_view predicate, llvm::function_ref<Remark()> advice) {
+  return draftEach(findReferencesFrom(subject, file, limit), [&](const Reference& reference) {
+    return Draft{
+        reference.offset,
+        formatted("references {}, but {} {}", reference.name, onlyFirst(file, limit), predicate),
+        {advice()}};
+  });
 }
 
 std::string onlyFirst(RegisterFile file, std::int64_t count) {

@@ -14,7 +14,6 @@ struct Reference {
   Offset offset = 0;
   std::string name;
   unsigned index = 0;
-  bool isRepeat = false; ///< It is not the first.
 };
 
 /// The instructions that name a register of `file` that `matches`, each with the highest such
@@ -26,8 +25,13 @@ std::vector<Reference> findReferences(const Subject& subject, isa::RegisterFile 
 std::vector<Reference> findReferencesFrom(const Subject& subject, isa::RegisterFile file,
                                           unsigned limit);
 
+/// All but the first are repeats.
 Drafts draftEach(std::span<const Reference> references,
                  llvm::function_ref<Draft(const Reference&)> draftOf);
+
+/// "references v8, but only v0-v7 are " and the predicate, for the registers from `limit` up.
+Drafts draftReferencesFrom(const Subject& subject, isa::RegisterFile file, unsigned limit,
+                           std::string_view predicate, llvm::function_ref<Remark()> advice);
 
 /// "only v0-v7 are", "only v0 is", "no AGPRs are".
 std::string onlyFirst(isa::RegisterFile file, std::int64_t count);

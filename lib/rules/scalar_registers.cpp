@@ -69,13 +69,8 @@ Remark neededCount(const Subject& subject, const Budget& budget) {
 
 Drafts beyond(const Subject& subject, const Budget& budget, unsigned count,
               std::string_view predicate) {
-  constexpr RegisterFile kFile = RegisterFile::Sgpr;
-  return draftEach(findReferencesFrom(subject, kFile, count), [&](const Reference& reference) {
-    return Draft{
-        reference.offset,
-        formatted("references {}, but {} {}", reference.name, onlyFirst(kFile, count), predicate),
-        {neededCount(subject, budget)}};
-  });
+  return draftReferencesFrom(subject, RegisterFile::Sgpr, count, predicate,
+                             [&] { return neededCount(subject, budget); });
 }
 
 Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {

@@ -41,12 +41,8 @@ Drafts beyond(const Subject& subject, const Descriptor& descriptor, RegisterFile
               unsigned count, std::string_view predicate) {
   if (file == RegisterFile::Agpr)
     count -= std::min(count, descriptor.accumOffset.value_or(0));
-  return draftEach(findReferencesFrom(subject, file, count), [&](const Reference& reference) {
-    return Draft{
-        reference.offset,
-        formatted("references {}, but {} {}", reference.name, onlyFirst(file, count), predicate),
-        {neededCount(subject, descriptor)}};
-  });
+  return draftReferencesFrom(subject, file, count, predicate,
+                             [&] { return neededCount(subject, descriptor); });
 }
 
 Drafts overflow(const Subject& subject, const Descriptor& descriptor, RegisterFile file) {

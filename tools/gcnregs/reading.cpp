@@ -35,11 +35,15 @@ std::string whyNothingWasChecked(const driver::Outcome& outcome, const std::stri
 /// No input speaks for the budget of an override whose paths match none.
 void noteBudgets(const std::vector<std::string>& paths, project::ConfigFinder& configs,
                  driver::Outcome& outcome) {
-  for (const std::string& path : paths)
-    for (const Budget& budget : configs.budgetsWithin(path))
+  std::map<const Options*, driver::Selection> selections; // Each compiles all of its patterns.
+  for (const std::string& path : paths) {
+    for (const Budget& budget : configs.budgetsWithin(path)) {
+      const Options& options = *configs.optionsFor(budget.origin.file);
       if (std::optional<Finding> finding =
-              unusedBudget(budget, driver::Selection(*configs.optionsFor(budget.origin.file))))
+              unusedBudget(budget, selections.try_emplace(&options, options).first->second))
         outcome.clauses.push_back({std::move(*finding)});
+    }
+  }
 }
 
 } // namespace

@@ -152,10 +152,12 @@ bool Guard::admitDirective(llvm::StringRef name, Position position) {
   if (llvm::is_contained(
           {".zero", ".space", ".skip", ".fill", ".org", ".p2align", ".align", ".balign"}, name)) {
     const llvm::MCSection& section = *parser.getStreamer().getCurrentSectionOnly();
+    if (section.isBssSection())
+      return admitStatement();
     const Data data{name.str(), previewOperands(position), section.isText()};
-    if (!section.isBssSection() && !amountOf(data.operands[0], 0))
+    if (!amountOf(data.operands[0], 0))
       laterData.push_back(data);
-    return (section.isBssSection() || admitData(data)) && admitStatement();
+    return admitData(data) && admitStatement();
   }
   unsigned depth = 0;
   for (; name == ".include" && position; ++depth)
