@@ -1,8 +1,28 @@
-find_package(LLVM 22.1 CONFIG REQUIRED GLOBAL HINTS /usr/lib/llvm-22)
+# LLVM's package answers only a request for its own release, so none is named. LLVM_DIR picks one.
+find_package(LLVM CONFIG REQUIRED GLOBAL HINTS /usr/lib/llvm-22 /usr/lib/llvm-23)
+if(LLVM_VERSION_MAJOR LESS 22)
+  message(FATAL_ERROR "gcnregs needs LLVM 22 or 23, but ${LLVM_DIR} is ${LLVM_PACKAGE_VERSION}; "
+                      "set LLVM_DIR to the folder that holds LLVMConfig.cmake")
+endif()
 find_package(fmt 9 CONFIG REQUIRED)
 find_package(CLI11 2 CONFIG REQUIRED)
+find_package(LibArchive 3.3 REQUIRED)
 
 # The static libraries, because loading the shared one takes longer than checking a kernel.
 set(GCNREGS_LLVM_LIBRARIES
     LLVMAMDGPUAsmParser LLVMAMDGPUDisassembler LLVMAMDGPUDesc LLVMAMDGPUInfo LLVMAMDGPUUtils
     LLVMDebugInfoDWARF LLVMMCParser LLVMMC LLVMObject LLVMBinaryFormat LLVMDemangle LLVMSupport)
+
+# The same goes for libarchive, whose shared library loads libxml2 and ICU. The static one needs
+# only those of these libraries that our few formats call.
+find_library(GCNREGS_STATIC_LIBARCHIVE libarchive.a)
+set(GCNREGS_ARCHIVE_LIBRARIES LibArchive::LibArchive)
+if(GCNREGS_STATIC_LIBARCHIVE)
+  set(GCNREGS_ARCHIVE_LIBRARIES ${GCNREGS_STATIC_LIBARCHIVE})
+  foreach(name z zstd lzma bz2 nettle crypto)
+    find_library(GCNREGS_LIB_${name} ${name})
+    if(GCNREGS_LIB_${name})
+      list(APPEND GCNREGS_ARCHIVE_LIBRARIES ${GCNREGS_LIB_${name}})
+    endif()
+  endforeach()
+endif()

@@ -16,6 +16,9 @@ gcnregs_embed(gcnregs_library ${PROJECT_SOURCE_DIR}/docs/rules.md rules_manual.i
 gcnregs_embed(gcnregs_library ${CMAKE_CURRENT_SOURCE_DIR}/output/annotation_page.html
               annotation_page.inc)
 target_link_libraries(gcnregs_library PUBLIC gcnregs_device)
+target_include_directories(gcnregs_library SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
+target_link_libraries(gcnregs_library PRIVATE "$<BUILD_INTERFACE:${GCNREGS_ARCHIVE_LIBRARIES}>"
+                                              $<INSTALL_INTERFACE:LibArchive::LibArchive>)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(tables ${generated}/gcn1_table.inc ${generated}/operand_names.inc)

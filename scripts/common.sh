@@ -8,7 +8,7 @@ conda_prefix=$root/build-deps
 apt_packages() {
   case $1 in
   build) echo g++ cmake ninja-build llvm-22-dev libcli11-dev libfmt-dev doctest-dev zlib1g-dev \
-    libzstd-dev python3 ;;
+    libzstd-dev libarchive-dev liblzma-dev libbz2-dev nettle-dev python3 ;;
   test) echo clang-22 clang-tools-22 lld-22 git make patch ;;
   ci) echo clang-format-22 clang-tidy-22 shellcheck flake8 mypy chromium fonts-dejavu-core \
     python3-jsonschema zsh groff-base dpkg-dev file ;;
@@ -17,7 +17,7 @@ apt_packages() {
 conda_packages() {
   case $1 in
   build) echo cxx-compiler c-compiler binutils cmake ninja llvmdev=22 cli11 fmt doctest zlib \
-    zstd libxml2-devel python ;;
+    zstd libarchive libxml2-devel python ;;
   test) echo clang=22 clang-tools=22 lld=22 llvm-tools=22 git make patch ;;
   ci) echo shellcheck flake8 mypy ;;
   esac

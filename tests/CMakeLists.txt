@@ -31,4 +31,4 @@ endforeach()
 # LLVM's inline allocator poisons memory that its uninstrumented libraries go on to hand out.
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT
-                     "GCNREGS=$<TARGET_FILE:gcnregs>;ASAN_OPTIONS=allow_user_poisoning=0")
+                     "GCNREGS=$<TARGET_FILE:gcnregs>;GCNREGS_LLVM=${LLVM_VERSION_MAJOR};ASAN_OPTIONS=allow_user_poisoning=0")

@@ -12,6 +12,8 @@ namespace gcnregs {
 struct Definition {
   std::string name;
   std::int64_t value = 1;
+  /// Set instead of `value` if that is no whole number. Only the C preprocessor can take it.
+  std::optional<std::string> text = {};
 };
 
 /// The dialect of a source.
@@ -59,12 +61,15 @@ struct Options {
   std::vector<Budget> budgets;
   std::vector<Ignore> ignores;
   bool measureLiveness = true; ///< No rule needs it, so a check is faster without.
-  /// The most that a compressed bundle, or the data of a source, may grow to.
+  /// The most that a compressed bundle, a member of an archive, or the data of a source may grow
+  /// to.
   std::uint64_t maxExpandedBytes = std::uint64_t{2} << 30;
   /// The most instructions and directives that a source may expand to.
   std::uint64_t maxStatements = 2'000'000;
   /// How deep macros, includes and containers may be nested.
   unsigned maxNesting = 100;
+  /// The compiler driver that preprocesses sources named `*.S`; empty for `cc`.
+  std::string preprocessor;
 };
 
 } // namespace gcnregs

@@ -16,7 +16,9 @@ Resources resourcesOf(const Kernel& kernel, const Descriptor& descriptor) {
                       .cuMode = descriptor.cuMode};
   const std::uint64_t stated =
       kernel.metadata.requiredWorkgroupSize.value_or(kernel.metadata.maxWorkgroupSize.value_or(0));
-  if (stated != 0)
+  if (descriptor.isGraphics)
+    resources.workgroupSize = kernel.waveSize;
+  else if (stated != 0)
     resources.workgroupSize =
         static_cast<unsigned>(std::min<std::uint64_t>(stated, kernel.processor().maxWorkgroupSize));
   return resources;

@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/allocation.h"
+#include "isa/llvm_target.h"
 
 #include <limits>
 
@@ -52,9 +53,14 @@ const std::string* strayNameIn(const Step& step, const Code& code) {
              : nullptr;
 }
 
-Analysis analyze(const Kernel& kernel, isa::Decoder& decoder) {
+Analysis analyze(const Kernel& kernel, isa::DecoderPool& decoders) {
   Analysis analysis;
-  analysis.graph = buildFlowGraph(kernel, decoder);
+  if (isa::obstacleToDecoding(kernel.processor())) {
+    analysis.isDecoded = false;
+    analysis.used.lowerBound = true;
+    return analysis;
+  }
+  analysis.graph = buildFlowGraph(kernel, decoders.get(kernel.processor(), kernel.waveSize));
   isa::Footprint used;
   for (const Step& step : analysis.graph.steps) {
     used.add(step.instruction->footprint);
@@ -79,7 +85,7 @@ KernelReport reportOf(const Kernel& kernel, const Analysis& analysis) {
   report.target = kernel.target.id();
   report.waveSize = kernel.waveSize;
   report.instructions = static_cast<unsigned>(analysis.graph.steps.size());
-  report.incomplete = !analysis.gaps.empty();
+  report.incomplete = !analysis.gaps.empty() || !analysis.isDecoded;
   report.referenced = {used.vgprs, used.agprs, used.sgprs, used.vcc, analysis.isExact()};
   if (const Metadata& metadata = kernel.metadata; metadata.spilledVgprs || metadata.spilledSgprs)
     report.spills = {static_cast<unsigned>(metadata.spilledVgprs.value_or(0)),

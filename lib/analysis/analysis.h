@@ -7,6 +7,7 @@ namespace gcnregs::analysis {
 
 /// What the rules know about a kernel's code.
 struct Analysis {
+  bool isDecoded = true; ///< If not, LLVM lacks the processor, and the graph is empty.
   FlowGraph graph;
   isa::Footprint used;
   /// The instructions that were not understood, have a stray name, or branch out of the code.
@@ -23,7 +24,7 @@ struct Analysis {
   [[nodiscard]] bool isExact() const { return !used.lowerBound; }
 };
 
-Analysis analyze(const Kernel& kernel, isa::Decoder& decoder);
+Analysis analyze(const Kernel& kernel, isa::DecoderPool& decoders);
 
 /// The undefined symbol in its literal, which may have been meant as a register. Null for none.
 const std::string* strayNameIn(const Step& step, const Code& code);

@@ -70,6 +70,8 @@ std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& de
   const Processor& processor = kernel.processor();
   const LaunchInputs& inputs = descriptor.inputs;
   std::vector<LaunchValue> values;
+  if (!inputs.isKnown)
+    return values;
   values.reserve(16);
   unsigned next = 0;
   auto add = [&](RegisterFile file, unsigned first, unsigned count, std::string_view meaning) {

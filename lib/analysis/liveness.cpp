@@ -112,7 +112,7 @@ private:
   /// Finds what may have been written, and where lanes may be off.
   void followForwards(const Kernel& kernel) {
     for (const BlockId entry : graph.entries) {
-      if (!kernel.descriptor) {
+      if (!kernel.hasLaunchState()) {
         written[entry].fill(0, slots.size(), true);
         continue;
       }

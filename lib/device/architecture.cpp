@@ -31,8 +31,10 @@ constexpr auto kRows = std::to_array<Row>({
     {Architecture::Rdna2, "RDNA2", ""},
     {Architecture::Rdna3, "RDNA3", ""},
     {Architecture::Rdna35, "RDNA3.5", ""},
+    {Architecture::Gfx117, "GFX11.7", ""},
     {Architecture::Rdna4, "RDNA4", ""},
     {Architecture::Gfx125, "GFX12.5", ""},
+    {Architecture::Gfx13, "GFX13", ""},
 });
 
 } // namespace

@@ -1,5 +1,5 @@
-// The processor table. Its figures are LLVM 22's (LLVM 19's for gfx940 and gfx941), taken from
-// AMDGPUUsage and the subtarget queries; tests/data/facts/processors.tsv holds the measurements.
+// The processor table. Its figures are LLVM's, taken from AMDGPUUsage, the subtarget queries and
+// the compiler's output; tests/data/facts/processors.tsv holds the measurements.
 
 #include "gcnregs/device/processor.h"
 
@@ -99,9 +99,15 @@ constexpr Hardware kGfx125 = derive(kRdna4, [](Hardware& h) {
   h.wave32 = {1024, 16, 16};
   h.maxLdsPerWorkgroup = h.ldsPoolBytes = 327680;
   h.ldsEncodingGranule = 2048;
-  h.xnack = h.sramecc = Support::Always;
+  // Target ids such as gfx1250:sramecc+:xnack- are in use, though clang 23 takes only the first.
+  h.xnack = h.sramecc = Support::Selectable;
   h.kernargPreload = h.alignedVgprTuples = true;
   h.workgroupProcessors = false;
+});
+constexpr Hardware kGfx13 = derive(kRdna4, [](Hardware& h) {
+  h.generation = 13;
+  h.maxUserSgprs = 32;
+  h.wave64 = {};
 });
 
 constexpr Hardware withInit16Bug(Hardware hardware) {
@@ -134,8 +140,8 @@ constexpr auto kProcessors = std::to_array<Processor>({
     {kGfx9, "gfx909", 0x31, Gcn14, "gfx9-generic"},
     {kCdna2, "gfx90a", 0x3f, Cdna2},
     {kGfx9, "gfx90c", 0x32, Gcn14, "gfx9-generic"},
-    {kCdna3, "gfx940", 0x40, Cdna3, "", "", "gfx942"},
-    {kCdna3, "gfx941", 0x4b, Cdna3, "", "", "gfx942"},
+    {kCdna3, "gfx940", 0x40, Cdna3, "", "", "gfx942", 19},
+    {kCdna3, "gfx941", 0x4b, Cdna3, "", "", "gfx942", 19},
     {kCdna3, "gfx942", 0x4c, Cdna3, "gfx9-4-generic"},
     {kCdna4, "gfx950", 0x4f, Cdna4, "gfx9-4-generic"},
     {kRdna1, "gfx1010", 0x33, Gcn15, "gfx10-1-generic"},
@@ -157,16 +163,24 @@ constexpr auto kProcessors = std::to_array<Processor>({
     {kRdna3Large, "gfx1151", 0x4a, Rdna35, "gfx11-generic"},
     {kRdna3, "gfx1152", 0x55, Rdna35, "gfx11-generic"},
     {kRdna3, "gfx1153", 0x58, Rdna35, "gfx11-generic"},
+    {kRdna3, "gfx1154", 0x57, Rdna35, "gfx11-generic", "", "gfx1153", 23},
+    {kRdna3, "gfx1170", 0x5d, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
+    {kRdna3, "gfx1171", 0x5e, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
+    {kRdna3, "gfx1172", 0x5c, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
     {kRdna4, "gfx1200", 0x48, Rdna4, "gfx12-generic"},
     {kRdna4, "gfx1201", 0x4e, Rdna4, "gfx12-generic"},
-    {kGfx125, "gfx1250", 0x49, Gfx125},
-    {kGfx125, "gfx1251", 0x5a, Gfx125},
+    {kGfx125, "gfx1250", 0x49, Gfx125, "gfx12-5-generic"},
+    {kGfx125, "gfx1251", 0x5a, Gfx125, "gfx12-5-generic"},
+    {kGfx13, "gfx1310", 0x50, Gfx13, "gfx13-generic", "", "gfx1201", 23, true},
     {kGfx9, "gfx9-generic", 0x51, Gcn14},
     {kCdna3, "gfx9-4-generic", 0x5f, Cdna3},
     {kRdna1, "gfx10-1-generic", 0x52, Rdna1},
     {kRdna2, "gfx10-3-generic", 0x53, Rdna2},
     {withInit16Bug(kRdna3), "gfx11-generic", 0x54, Rdna3},
+    {kRdna3, "gfx11-7-generic", 0x62, Gfx117, "", "", "gfx1153", 23, true},
     {kRdna4, "gfx12-generic", 0x59, Rdna4},
+    {kGfx125, "gfx12-5-generic", 0x5b, Gfx125, "", "", "gfx1250", 23},
+    {kGfx13, "gfx13-generic", 0x63, Gfx13, "", "", "gfx1201", 23, true},
 });
 
 } // namespace

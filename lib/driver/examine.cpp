@@ -4,6 +4,7 @@
 #include "analysis/liveness.h"
 #include "driver/clauses.h"
 #include "driver/listing.h"
+#include "isa/llvm_target.h"
 #include "project/fixes.h"
 #include "rules/rule.h"
 #include "support/text.h"
@@ -101,12 +102,11 @@ Outcome examine(input::Module& module, const Selection& selection, const Wishes&
   for (const Kernel& kernel : module.kernels) {
     if (!selection.kernels.matches(kernel.name))
       continue;
-    const analysis::Analysis analysis =
-        analysis::analyze(kernel, decoders.get(kernel.processor(), kernel.waveSize));
+    const analysis::Analysis analysis = analysis::analyze(kernel, decoders);
     result.kernels.push_back(analysis::reportOf(kernel, analysis));
-    if (selection.options.measureLiveness)
+    if (selection.options.measureLiveness && analysis.isDecoded)
       result.kernels.back().live = analysis::peakLiveness(kernel, analysis);
-    if (wishes.annotations)
+    if (wishes.annotations && analysis.isDecoded)
       listings.add(kernel, analysis, result.kernels.back());
     const std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
     applyRules({kernel, analysis, budgets, selection.options.workgroupSize}, selection, clauses,
@@ -124,6 +124,11 @@ Outcome examine(input::Module& module, const Selection& selection, const Wishes&
   for (const input::SourceText& text :
        wishes.dependencies ? module.texts : decltype(module.texts)())
     outcome.dependencies.push_back(text.name);
+  if (const auto obstacle = result.kernels.empty()
+                                ? std::nullopt
+                                : isa::obstacleToDecoding(module.kernels.front().processor()))
+    module.problems.push_back("only its descriptors and metadata were checked, not its code: " +
+                              *obstacle);
   for (std::string& problem : module.problems)
     result.failures.push_back({"", "", std::move(problem)});
   for (std::string& assumption : module.assumptions)

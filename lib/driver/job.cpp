@@ -40,12 +40,17 @@ void Outcome::settleClauses() {
 Outcome outcomeOfInput(const Input& input, std::vector<JobResult> jobs) {
   Outcome outcome;
   std::set<std::string> otherTargets;
+  std::vector<Unchecked> elsewhere;
   for (JobResult& job : jobs) {
+    std::ranges::move(job.elsewhere, std::back_inserter(elsewhere));
     outcome.append(std::move(job.outcome));
     otherTargets.insert(job.otherTargets.begin(), job.otherTargets.end());
   }
   Result& result = outcome.result;
   result.files = result.codeObjects == 0 ? 0 : 1;
+  const bool hasNothingElse = result.codeObjects == 0 && otherTargets.empty();
+  std::vector<Unchecked>& ifNamed = hasNothingElse ? result.failures : result.assumed;
+  std::ranges::move(elsewhere, std::back_inserter(input.isNamed ? ifNamed : result.skipped));
   if (result.codeObjects != 0 || !result.failures.empty() || !outcome.unfit.empty())
     return outcome;
 

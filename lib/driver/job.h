@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gcnregs/check.h"
+#include "input/container/container.h"
 #include "model/annotation.h"
 #include "model/syntax.h"
 
@@ -36,6 +37,8 @@ struct Part {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
   std::string member;
+  input::MemberKind kind = input::MemberKind::Any;
+  std::optional<std::uint64_t> zipEntry = {}; ///< The stretch is a zip file, and this is wanted.
 };
 
 /// A budget or a suppression. It is unused only if no input of the whole run has a use for it.
@@ -80,6 +83,7 @@ struct JobResult {
   Outcome outcome;
   std::vector<Part> parts;               ///< Left for further jobs.
   std::vector<std::string> otherTargets; ///< Those of the code that `--device` left out.
+  std::vector<Unchecked> elsewhere;      ///< Libraries whose code lies in other files.
 };
 
 /// Joins the results of all of an input's jobs, given in order.

@@ -3,11 +3,15 @@
 #include "driver/examine.h"
 #include "driver/source_job.h"
 #include "driver/verdicts.h"
+#include "driver/walk.h"
+#include "input/assembly/preprocessor.h"
 #include "input/binary.h"
 #include "input/bytes.h"
 #include "input/container/container.h"
 #include "input/elf/target.h"
 #include "input/format.h"
+#include "input/listing/reader.h"
+#include "input/listing/target.h"
 #include "input/target_choice.h"
 #include "support/format.h"
 
@@ -17,28 +21,31 @@
 namespace gcnregs::driver {
 namespace {
 
+using input::MemberKind;
+
 /// "k.o/.hip_fatbin#2/hipv4-amdgcn-amd-amdhsa--gfx906".
 std::string pathWithin(const std::string& outer, const std::string& name) {
   return outer.empty() || name.empty() || name.starts_with('#') ? outer + name : outer + "/" + name;
 }
 
-/// Whether the last name of the path is that of a bundle's entry for an AMD GPU.
-bool isNamedForGpu(llvm::StringRef path) {
-  const llvm::StringRef name = path.substr(path.rfind('/') + 1);
-  return name.contains("amdgcn-amd-") && !name.contains('.');
-}
-
 class Job : input::MemberVisitor {
 public:
-  Job(const Input& input, isa::DecoderPool& decoders)
-      : input(input), options(*input.options), selection(options), decoders(decoders) {}
+  Job(const Input& input, isa::DecoderPool& decoders, const std::function<void()>& onCodeObject)
+      : input(input), options(*input.options), selection(options), decoders(decoders),
+        onCodeObject(onCodeObject), budget{options.maxExpandedBytes} {}
 
   JobResult run(const std::optional<Part>& part) {
     isWholeFile = !part;
     path = part ? part->member : "";
     guarded([&] {
       file = open();
-      read(part ? input::slice(file, part->offset, part->size, "the member") : file);
+      if (!part)
+        return read(file, MemberKind::File);
+      const Bytes bytes = input::slice(file, part->offset, part->size, "the member");
+      if (part->zipEntry)
+        input::openZip(bytes, part->zipEntry, budget, *this);
+      else
+        read(bytes, part->kind);
     });
     return std::move(job);
   }
@@ -63,7 +70,9 @@ private:
     return input::asBytes(buffer->getBuffer());
   }
 
-  void member(const std::string& name, Bytes bytes) override {
+  void member(const std::string& name, Bytes bytes, MemberKind kind) override {
+    if (name.empty() && kind == MemberKind::Any) // It is the same member, unwrapped.
+      kind = outerKind == MemberKind::GpuCode ? outerKind : kind;
     const llvm::SaveAndRestore outer(path, pathWithin(path, name));
     const llvm::SaveAndRestore level(depth, depth + 1);
     guarded([&] {
@@ -71,7 +80,7 @@ private:
         throw Error(
             formatted("containers are nested more than {} deep; --max-nesting raises the limit",
                       options.maxNesting));
-      read(bytes);
+      read(bytes, kind);
     });
   }
 
@@ -79,13 +88,23 @@ private:
     job.outcome.result.failures.push_back({input.path, pathWithin(path, name), reason});
   }
 
-  /// Leaves a member of the file to a job of its own, so that workers share a large library.
-  bool defer(Bytes bytes) {
-    const auto offset = reinterpret_cast<std::uintptr_t>(bytes.data()) -
-                        reinterpret_cast<std::uintptr_t>(file.data());
-    if (!isWholeFile || depth == 0 || offset >= file.size() || !isRereadable())
+  void codeLiesIn(const std::string& files) override {
+    job.elsewhere.push_back(
+        {input.path, path, formatted("it loads GPU code from {}; check that as well", files)});
+  }
+
+  bool defer(const std::string& name, Bytes zip, std::uint64_t entry) override {
+    return defer(zip, {.member = pathWithin(path, name), .zipEntry = entry});
+  }
+
+  /// Leaves a stretch of the file to a job of its own, so that workers share a large library.
+  bool defer(Bytes bytes, Part part) {
+    part.offset = reinterpret_cast<std::uintptr_t>(bytes.data()) -
+                  reinterpret_cast<std::uintptr_t>(file.data());
+    part.size = bytes.size();
+    if (!isWholeFile || part.offset >= file.size() || !isRereadable())
       return false;
-    job.parts.push_back({offset, bytes.size(), path});
+    job.parts.push_back(std::move(part));
     return true;
   }
 
@@ -93,55 +112,153 @@ private:
     return input.contents || buffer->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap;
   }
 
-  void read(Bytes bytes) {
+  [[nodiscard]] bool isTop() const { return isWholeFile && depth == 0; }
+  [[nodiscard]] bool isNamed() const { return isTop() && input.isNamed; }
+  [[nodiscard]] const std::string& name() const { return path.empty() ? input.path : path; }
+
+  void skip(std::string reason) {
+    job.outcome.result.skipped.push_back({input.path, path, std::move(reason)});
+  }
+
+  void read(Bytes bytes, MemberKind kind) {
     using enum input::Format;
-    const bool isTop = isWholeFile && depth == 0;
-    const bool mayBeSource = isTop && (input.isNamed || input::hasSourceExtension(input.path));
+    const llvm::SaveAndRestore outer(outerKind, kind);
+    const bool mayBeSource =
+        kind == MemberKind::File && (isNamed() || input::hasSourceExtension(name()));
     const auto [format, reason] = input::identify(bytes, mayBeSource);
-    const bool isCostly = format == CodeObject || input::asText(bytes).starts_with("CCOB");
-    if (isCostly && defer(bytes))
+    const bool isCostly = format == CodeObject ||
+                          (format == Stream && kind == MemberKind::GpuCode) ||
+                          input::asText(bytes).starts_with("CCOB");
+    if (isCostly && depth != 0 && defer(bytes, {.member = path, .kind = kind}))
       return;
+    const bool opensArchives =
+        isNamed() || kind == MemberKind::GpuCode || input::hasArchiveExtension(name());
     switch (format) {
-    case Assembly: return add(checkSource(input, input::asText(bytes), selection, decoders));
+    case Assembly: return readSource(input::asText(bytes));
+    case Listing: return readListing(input::asText(bytes));
     case CodeObject:
     case Catalyst:
     case Amdcl2: return readBinary(format, bytes);
     case Offload: return input::openOffloadSequence(bytes, options.maxExpandedBytes, *this);
-    case HostFile: return input::openHostFile(bytes, *this);
+    case HostFile: return readHostFile(bytes);
     case Archive: return input::openArchive(bytes, input.path, *this);
     case Gallium: return input::openGallium(bytes, *this);
+    case Kpack: return input::openKpack(bytes, *this);
+    case Zip: return opensArchives ? input::openZip(bytes, {}, budget, *this) : void();
+    case Stream: return opensArchives ? input::openStream(bytes, budget, *this) : void();
     case Unusable: throw Error(std::string(reason));
     case Intermediate:
     case Other:
-      if (isTop && input.isNamed)
+      if (reason == input::kNoAssembly && isTop() && readThroughIncludes(input::asText(bytes)))
+        return;
+      if (isNamed())
         throw Error(std::string(reason));
-      if (format == Other && isNamedForGpu(path))
-        throw Error("it is damaged: it is named as AMD GPU code, but is no code object");
+      if (format == Other && (kind == MemberKind::GpuCode || isNamedAsPackage(kind)))
+        throw Error(kind == MemberKind::GpuCode
+                        ? "it is damaged: it is named as AMD GPU code, but is no code object"
+                        : "it is damaged: it is not the kind of archive that its name says");
       if (mayBeSource || format == Intermediate)
-        job.outcome.result.skipped.push_back({input.path, path, std::string(reason)});
+        skip(std::string(reason));
     }
   }
 
+  [[nodiscard]] bool isNamedAsPackage(MemberKind kind) const {
+    return kind == MemberKind::File && (name().ends_with(".whl") || name().ends_with(".kpack"));
+  }
+
+  void readHostFile(Bytes bytes) {
+    input::openHostFile(bytes, *this);
+    if (const auto folder = isNamed() ? tensileFolderOf(input.path) : std::nullopt)
+      codeLiesIn(*folder);
+  }
+
+  void readSource(llvm::StringRef text) {
+    const Input member{"", input.options, false, {}, {.annotations = input.wishes.annotations}};
+    if (!isTop() && (text.contains_insensitive(".include") || text.contains(".incbin") ||
+                     input::needsPreprocessor(path, text, options)))
+      return skip("it is a source that needs other files or the C preprocessor; unpack it");
+    // A piece of a listing has no headings, and often assembles. If not, its encodings will do.
+    const bool mayBeListing = input::listing::isAllEncoded(text);
+    Outcome outcome = checkSource(isTop() ? input : member, text, selection, decoders);
+    if (mayBeListing && outcome.result.kernels.empty())
+      return readListing(text);
+    add(std::move(outcome));
+  }
+
+  /// All the code of a `.S` file may come from its headers. In a folder it may as well be for a
+  /// CPU, and need headers that only its own build has. Returns whether it was GPU code.
+  bool readThroughIncludes(llvm::StringRef text) {
+    if (!input::needsPreprocessor(input.path, text, options))
+      return false;
+    try {
+      const std::vector<Target>& devices =
+          options.devices.empty() ? options.fallbackDevices : options.devices;
+      const input::Preprocessed whole(input.path, text, options,
+                                      devices.empty() ? nullptr : devices.front().processor);
+      if (input::identify(input::asBytes(whole.text), true).format != input::Format::Assembly)
+        return false;
+    } catch (const Error& error) {
+      if (isNamed())
+        throw;
+      skip(formatted("it has no AMD GPU code of its own, and {}", error.what()));
+      return true;
+    }
+    readSource(text);
+    return true;
+  }
+
+  void readListing(llvm::StringRef text) {
+    input::listing::Listing listing = input::listing::parse(text, options.maxExpandedBytes);
+    const input::TargetChoice choice = chooseTarget(listing, options, decoders);
+    if (!isWanted(choice, 0))
+      return;
+    const auto module = input::readListing(std::move(listing), {isTop() ? input.path : "", text},
+                                           choice.target, options.waveSize, decoders);
+    examineModule(*module, choice);
+  }
+
   void readBinary(input::Format format, Bytes bytes) {
-    const input::TargetChoice choice =
-        input::chooseTarget(input::targetsOf(format, bytes), options);
-    if (!choice.isWanted)
-      return job.otherTargets.push_back(choice.target.id());
-    if (const std::optional<std::string> lack = lackOf(choice.target, options.requiredFeatures)) {
+    std::vector<Target> targets;
+    try {
+      targets = input::targetsOf(format, bytes);
+    } catch (const input::UnknownProcessor& error) {
+      // It is not for the device that is asked about, since that one is known.
+      if ((options.devices.empty() && !input.wishes.targetsOnly) || isNamed())
+        throw;
+      job.otherTargets.emplace_back("an unknown processor");
+      Result& result = job.outcome.result;
+      return (input.wishes.targetsOnly ? result.assumed : result.skipped)
+          .push_back({input.path, path, formatted("passed over, since {}", error.what())});
+    }
+    const input::TargetChoice choice = input::chooseTarget(targets, options);
+    const bool isGeneric =
+        format == input::Format::CodeObject && choice.target.processor->isGeneric();
+    if (isWanted(choice, isGeneric ? input::genericVersionOf(bytes) : 0))
+      examineModule(*input::readBinary(format, bytes, choice.target, options.waveSize), choice);
+  }
+
+  /// If the code is not to be analysed, this records why.
+  bool isWanted(const input::TargetChoice& choice, unsigned genericVersion) {
+    if (!choice.isWanted) {
+      job.otherTargets.push_back(choice.target.id());
+    } else if (const auto lack = lackOf(choice.target, options.requiredFeatures)) {
       job.outcome.unfit.push_back({input.path, choice.target.id(), Status::Skip, *lack});
-      return job.outcome.result.skipped.push_back({input.path, path, *lack});
-    }
-    if (input.wishes.targetsOnly) {
+      skip(*lack);
+    } else if (input.wishes.targetsOnly) {
       ++job.outcome.result.codeObjects;
-      const bool isGeneric =
-          format == input::Format::CodeObject && choice.target.processor->isGeneric();
-      return job.outcome.offers.push_back(
-          {path, choice.target.id(), isGeneric ? input::genericVersionOf(bytes) : 0});
+      job.outcome.offers.push_back({path, choice.target.id(), genericVersion});
+    } else {
+      return true;
     }
-    const auto module = input::readBinary(format, bytes, choice.target, options.waveSize);
+    return false;
+  }
+
+  void examineModule(input::Module& module, const input::TargetChoice& choice) {
     if (!choice.assumption.empty())
-      module->assumptions.push_back(choice.assumption);
-    add(examine(*module, selection, input.wishes, decoders));
+      module.assumptions.push_back(choice.assumption);
+    Outcome outcome = examine(module, selection, input.wishes, decoders);
+    outcome.syntax = module.syntax;
+    add(std::move(outcome));
   }
 
   void add(Outcome outcome) {
@@ -155,33 +272,53 @@ private:
     std::ranges::for_each(result.kernels, name);
     std::ranges::for_each(result.failures, name);
     std::ranges::for_each(result.assumed, name);
+    std::ranges::for_each(result.skipped, name);
+    std::ranges::for_each(outcome.unfit, [&](Verdict& verdict) { verdict.file = input.path; });
+    std::erase(outcome.dependencies, "");
+    for (Clause& clause : outcome.clauses)
+      name(clause.ifUnused.location);
     for (Finding& finding : result.findings) {
       name(finding.location);
       for (Note& note : finding.notes)
         name(note.location);
+      if (!isTop())
+        finding.fix.reset();
     }
-    for (Annotation& annotation : outcome.annotations)
+    for (Annotation& annotation : outcome.annotations) {
       name(annotation.kernel);
+      for (Row& row : annotation.rows)
+        if (outcome.syntax && !isTop())
+          row.compiledFrom = path;
+    }
+    if (!isTop())
+      outcome.syntax.reset();
     job.outcome.append(std::move(outcome));
+    // One member of an archive can hold thousands of code objects.
+    decoders.trim();
+    if (depth != 0 && onCodeObject)
+      onCodeObject();
   }
 
   const Input& input;
   const Options& options;
   const Selection selection;
   isa::DecoderPool& decoders;
+  const std::function<void()>& onCodeObject;
+  input::ExpansionBudget budget;
   std::unique_ptr<llvm::MemoryBuffer> buffer;
   Bytes file;
   bool isWholeFile = true;
-  std::string path; ///< Of the member being read.
+  std::string path;                       ///< Of the member being read.
+  MemberKind outerKind = MemberKind::Any; ///< Of that member.
   unsigned depth = 0;
   JobResult job;
 };
 
 } // namespace
 
-JobResult Pipeline::run(const Input& input, const std::optional<Part>& part) {
-  decoders.trim();
-  return Job(input, decoders).run(part);
+JobResult Pipeline::run(const Input& input, const std::optional<Part>& part,
+                        const std::function<void()>& onCodeObject) {
+  return Job(input, decoders, onCodeObject).run(part);
 }
 
 Result Pipeline::runAll(const Input& input) {

@@ -65,10 +65,10 @@ public:
 
 private:
   /// Runs in a worker.
-  std::string answer(std::string_view message) {
+  std::string answer(std::string_view message, const std::function<void()>& showProgress) {
     Request request;
     decode(message, request);
-    return encode(pipeline.run(inputs[request.input], request.part));
+    return encode(pipeline.run(inputs[request.input], request.part, showProgress));
   }
 
   /// Takes the last half of the longest queue. Neighbours share most of their instructions, so
@@ -83,8 +83,8 @@ private:
 
   void handOut(Slot& slot) {
     if (!slot.worker)
-      slot.worker = std::make_unique<Worker>(
-          [this](std::string_view message) { return answer(message); }, limits.memoryBytes);
+      slot.worker =
+          std::make_unique<Worker>(std::bind_front(&Scheduler::answer, this), limits.memoryBytes);
     if (slot.tasks.empty())
       slot.deadline = Clock::now() + limits.timeout;
     slot.tasks.push_back(std::move(slot.waiting.front()));
@@ -112,23 +112,26 @@ private:
   }
 
   void collect(Slot& slot, bool hasAnswer) {
-    const Task task = std::move(slot.tasks.front());
-    slot.tasks.pop_front();
+    const Task task = slot.tasks.front();
+    slot.deadline = Clock::now() + limits.timeout;
     JobResult job;
     try {
       if (!hasAnswer)
         throw Error(
             formatted("it was not done after {} s; --timeout allows more", limits.timeout.count()));
-      decode(slot.worker->receive(), job);
+      const std::string answer = slot.worker->receive();
+      if (answer.empty()) // The time limit is for one code object, and another has been read.
+        return;
+      decode(answer, job);
+      slot.tasks.pop_front();
     } catch (const Error& error) {
       const auto& [input, part] = task.request;
       job.outcome.result.failures.push_back(
           {inputs[input].path, part ? part->member : "", error.what()});
-      slot.waiting.insert(slot.waiting.begin(), slot.tasks.begin(), slot.tasks.end());
+      slot.waiting.insert(slot.waiting.begin(), slot.tasks.begin() + 1, slot.tasks.end());
       slot.tasks.clear();
       slot.worker.reset();
     }
-    slot.deadline = Clock::now() + limits.timeout;
     finish(task, std::move(job), slot.waiting);
   }
 

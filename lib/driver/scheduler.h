@@ -10,7 +10,7 @@ namespace gcnregs::driver {
 
 struct WorkerLimits {
   unsigned workers = 1;
-  std::chrono::seconds timeout{60};                   ///< For one job.
+  std::chrono::seconds timeout{60};                   ///< For one source or code object.
   std::uint64_t memoryBytes = std::uint64_t{3} << 30; ///< For one worker.
 };
 

@@ -3,7 +3,6 @@
 #include "driver/examine.h"
 #include "gcnregs/error.h"
 #include "input/assembly/source.h"
-#include "input/bytes.h"
 #include "input/clrx/reader.h"
 #include "project/comments.h"
 #include "project/fixes.h"
@@ -65,7 +64,7 @@ public:
         (isChosen ? aim.device : aim.fallback) = devices[index];
       input::SourceResult source =
           isClrx ? input::readClrxSource(text, input.path, options, aim, decoders)
-                 : input::readSource(input::asBytes(text), input.path, options, aim);
+                 : input::readSource(text, input.path, options, aim);
       outcome.syntax = source.syntax;
       if (const std::optional<std::string> lack = lackOf(source.target, required)) {
         outcome.unfit.push_back(

@@ -12,13 +12,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// ROCm keeps the code of its libraries in a folder named .kpack.
+bool isHidden(const fs::path& path) {
+  return path.filename().native().starts_with('.') && path.filename() != ".kpack";
+}
+
 void walk(const fs::path& folder, llvm::function_ref<bool(const std::string&)> isExcluded,
           std::vector<std::string>& files, std::vector<Unchecked>& failures) {
   std::error_code error;
   std::vector<fs::directory_entry> entries;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error))
-    if (!entry->path().filename().native().starts_with('.') && !isExcluded(entry->path()))
+    if (!isHidden(entry->path()) && !isExcluded(entry->path()))
       entries.push_back(*entry);
   if (error)
     failures.push_back({folder, "", "cannot be read: " + error.message()});
@@ -32,7 +37,31 @@ void walk(const fs::path& folder, llvm::function_ref<bool(const std::string&)> i
   }
 }
 
+bool holdsTensileFiles(const fs::path& folder) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error))
+    if (const std::string name = entry->path().filename();
+        name.starts_with("Tensile") || name.starts_with("Kernels.so") || name.starts_with("gfx"))
+      return true;
+  return false;
+}
+
 } // namespace
+
+// ROCm has libNAME.so beside NAME/library, and Debian puts a version between the two.
+std::optional<std::string> tensileFolderOf(const std::string& library) {
+  llvm::StringRef name = llvm::sys::path::filename(library).split('.').first;
+  name.consume_front("lib");
+  const fs::path own = fs::path(library).parent_path() / name.str();
+  std::vector<fs::path> folders{own / "library"};
+  std::error_code error;
+  for (fs::directory_iterator entry(own, error);
+       !name.empty() && !error && entry != fs::directory_iterator(); entry.increment(error))
+    folders.push_back(entry->path() / "library");
+  const auto found = std::ranges::find_if(folders, holdsTensileFiles);
+  return found == folders.end() ? std::nullopt : std::optional(found->native());
+}
 
 std::vector<std::string> filesBelow(const std::string& folder,
                                     llvm::function_ref<bool(const std::string&)> isExcluded,

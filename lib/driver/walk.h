@@ -9,10 +9,14 @@
 
 namespace gcnregs::driver {
 
-/// The regular files in a folder and below it, in order of their names. Hidden entries and links
-/// to folders are left out. A folder that cannot be listed is added to `failures`.
+/// The regular files in a folder and below it, in order of their names. Hidden entries other
+/// than .kpack, and links to folders, are left out. A folder that cannot be listed is added to
+/// `failures`.
 std::vector<std::string> filesBelow(const std::string& folder,
                                     llvm::function_ref<bool(const std::string&)> isExcluded,
                                     std::vector<Unchecked>& failures);
+
+/// The folder of kernels that a library such as rocBLAS loads at run time, if one lies beside it.
+std::optional<std::string> tensileFolderOf(const std::string& library);
 
 } // namespace gcnregs::driver

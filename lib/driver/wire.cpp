@@ -38,7 +38,7 @@ GCNREGS_FIELDS(Unchecked, file, member, reason)
 GCNREGS_FIELDS(Verdict, file, device, status, reason)
 GCNREGS_FIELDS(Result, files, codeObjects, kernels, findings, failures, skipped, assumed, verdicts,
                ignored)
-GCNREGS_FIELDS(Part, offset, size, member)
+GCNREGS_FIELDS(Part, offset, size, member, kind, zipEntry)
 GCNREGS_FIELDS(Track::Run, firstRow, touch)
 GCNREGS_FIELDS(Track, name, runs)
 GCNREGS_FIELDS(Row, symbol, offset, text, line, compiledFrom, live)
@@ -51,7 +51,7 @@ GCNREGS_FIELDS(Clause, ifUnused, isUsed)
 GCNREGS_FIELDS(Offer, member, target, genericVersion)
 GCNREGS_FIELDS(Rewrite, file, before, after, fixed)
 GCNREGS_FIELDS(Outcome, result, syntax, annotations, clauses, offers, rewrites, dependencies, unfit)
-GCNREGS_FIELDS(JobResult, outcome, parts, otherTargets)
+GCNREGS_FIELDS(JobResult, outcome, parts, otherTargets, elsewhere)
 GCNREGS_FIELDS(Request, input, part)
 
 template <typename Value>

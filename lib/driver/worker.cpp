@@ -115,7 +115,7 @@ void confine(std::uint64_t memoryLimit) {
       &socket);
   try {
     while (const std::optional<std::string> request = receiveMessage(socket))
-      sendMessage(socket, handler(*request));
+      sendMessage(socket, handler(*request, [&] { sendMessage(socket, ""); }));
   } catch (const std::exception& error) {
     sendMessage(socket, formatted("internal error, please report it: {}", error.what()), true);
   }

@@ -14,7 +14,9 @@ namespace gcnregs::driver {
 /// input, and here that costs one answer.
 class Worker {
 public:
-  using Handler = std::function<std::string(std::string_view)>;
+  /// Takes a request and gives the answer. On the way it may call `showProgress`.
+  using Handler =
+      std::function<std::string(std::string_view, const std::function<void()>& showProgress)>;
 
   /// Throws `Error` if no process can be started. `memoryLimit` does not count mapped files.
   Worker(const Handler& handler, std::uint64_t memoryLimit);
@@ -28,7 +30,8 @@ public:
   /// Becomes readable once there is an answer, or the process has died.
   [[nodiscard]] int descriptor() const { return socket; }
 
-  /// Throws an `Error` that says what happened if the process died. The worker is then spent.
+  /// Empty if the worker only shows progress. Throws an `Error` that says what happened if the
+  /// process died. The worker is then spent.
   std::string receive();
 
 private:

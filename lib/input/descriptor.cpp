@@ -175,4 +175,14 @@ void readProgramRegisters(std::uint32_t rsrc1, std::uint32_t rsrc2, Kernel& kern
   read(raw, kernel);
 }
 
+void describeByCounts(RegisterCounts counts, Kernel& kernel) {
+  const Processor& processor = kernel.processor();
+  constexpr unsigned kMostSgprs = 128; // The field has four bits.
+  Descriptor& descriptor = kernel.descriptor.emplace();
+  descriptor.vgprs = encodedVgprs(processor, kernel.waveSize,
+                                  std::min(counts.vgprs, processor.maxVectorRegisters()));
+  descriptor.sgprs = encodedSgprs(processor, std::min(counts.sgprs, kMostSgprs));
+  descriptor.inputs.isKnown = false;
+}
+
 } // namespace gcnregs::input

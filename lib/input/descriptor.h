@@ -24,4 +24,8 @@ std::uint64_t readKernelHeader(Bytes bytes, Kernel& kernel);
 /// the user SGPRs are for.
 void readProgramRegisters(std::uint32_t rsrc1, std::uint32_t rsrc2, Kernel& kernel);
 
+/// As `readKernelDescriptor`, for formats that state counts and no launch state. The wave size is
+/// set already. `counts.sgprs` includes the extras.
+void describeByCounts(RegisterCounts counts, Kernel& kernel);
+
 } // namespace gcnregs::input

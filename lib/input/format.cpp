@@ -5,6 +5,8 @@
 #include "input/clrx/reader.h"
 #include "input/container/container.h"
 #include "input/elf/legacy_kernels.h"
+#include "input/listing/parser.h"
+#include "isa/encoding.h"
 #include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -22,20 +24,28 @@ namespace {
 /// Whether some line starts as only AMD GPU assembly does, or includes what might.
 bool looksLikeAssembly(llvm::StringRef text) {
   static constexpr auto kStarts = std::to_array<llvm::StringRef>(
-      {".amdgcn_", ".amdhsa_", ".amdgpu_", ".amd_", ".hsa_", ".include", "s_", "v_", "ds_", "flat_",
-       "global_", "scratch_", "buffer_", "tbuffer_", "image_"});
+      {".amdgcn_", ".amdhsa_", ".amdgpu_", ".amd_", ".hsa_", ".include"});
   text.consume_front(kByteOrderMark);
   while (!text.empty()) {
     llvm::StringRef line;
     line = text.take_front(text.find_first_of("\r\n"));
     text = text.substr(line.size() + 1);
-    line = line.ltrim();
-    if (const auto [label, rest] = line.split(':'); !rest.empty() && !label.contains(' '))
+    line = line.ltrim(" \t\xC2\xA0"); // A web page may have left no-break spaces.
+    if (const auto [label, rest] = line.split(':');
+        label != line && label.find_first_of(" #;/") == llvm::StringRef::npos)
       line = rest.ltrim();
-    if (llvm::any_of(kStarts, [&](auto start) { return line.starts_with_insensitive(start); }))
+    if (isa::startsWithMnemonic(line) ||
+        llvm::any_of(kStarts, [&](auto start) { return line.starts_with_insensitive(start); }))
       return true;
   }
   return false;
+}
+
+/// By gzip, xz, zstd or bzip2.
+bool isCompressed(llvm::StringRef text) {
+  return text.starts_with("\x1f\x8b") || text.starts_with("\xfd\x37zXZ") ||
+         text.starts_with("\x28\xb5\x2f\xfd") ||
+         (text.starts_with("BZh") && text.substr(4).starts_with("1AY&SY"));
 }
 
 Identity identifyElf(Bytes bytes) {
@@ -62,8 +72,9 @@ Identity identifyText(llvm::StringRef text) {
   const llvm::StringRef start = text.take_front(4096);
   if (start.count('\0') > 8)
     return {Format::Other, "no AMD GPU code: it is a binary file of an unknown kind"};
-  if (!looksLikeAssembly(text) && !isClrxSource(text))
-    return {Format::Other, "no AMD GPU code: no line has an AMD GPU instruction or directive"};
+  const bool isListing = listing::hasHeadings(text);
+  if (!isListing && !looksLikeAssembly(text) && !isClrxSource(text))
+    return {Format::Other, kNoAssembly};
   if (start.contains("__CLANG_OFFLOAD_BUNDLE____START__"))
     return {Format::Unusable, "it is a bundle of sources; split it with 'clang-offload-bundler "
                               "--unbundle --type=s', or compile with --no-gpu-bundle-output"};
@@ -71,7 +82,7 @@ Identity identifyText(llvm::StringRef text) {
     return {Format::Unusable, "it is text with a NUL byte in it; remove that byte"};
   if (start.contains('\r') && !start.contains('\n'))
     return {Format::Unusable, "its lines end in a bare CR; save it with LF or CRLF"};
-  return {Format::Assembly};
+  return {isListing ? Format::Listing : Format::Assembly};
 }
 
 } // namespace
@@ -96,6 +107,12 @@ Identity identify(Bytes bytes, bool mayBeSource) {
     return {Format::Intermediate, "it is SPIR-V, which has no registers yet"};
   default: break;
   }
+  if (text.starts_with("KPAK") && text.take_front(8).contains('\0'))
+    return {Format::Kpack};
+  if (text.starts_with("PK\3\4") || text.starts_with("PK\5\6"))
+    return {Format::Zip};
+  if (isTar(bytes) || isCompressed(text))
+    return {Format::Stream};
   if (isGallium(bytes))
     return {Format::Gallium};
   if (text.empty())
@@ -108,8 +125,16 @@ Identity identify(Bytes bytes, bool mayBeSource) {
 }
 
 bool hasSourceExtension(std::string_view path) {
-  return llvm::is_contained({".s", ".asm", ".isa", ".gcn", ".amdgcn", ".clrx"},
+  return llvm::is_contained({".s", ".asm", ".isa", ".gcn", ".amdgcn", ".rocmasm", ".clrx"},
                             llvm::sys::path::extension(path).lower());
+}
+
+bool hasArchiveExtension(std::string_view path) {
+  const std::string extension = llvm::sys::path::extension(path).lower();
+  if (llvm::is_contained({".gz", ".bz2", ".xz", ".zst"}, extension))
+    return llvm::is_contained({".tar", ".co", ".hsaco", ".kpack", ".so", ".a", ".o"},
+                              llvm::sys::path::extension(llvm::sys::path::stem(path)).lower());
+  return llvm::is_contained({".whl", ".zip", ".tar", ".tgz", ".tbz2", ".txz", ".tzst"}, extension);
 }
 
 } // namespace gcnregs::input

@@ -1,12 +1,8 @@
-// The keys are those of AMDGPUUsage, "Code Object V3 Metadata". The note is streamed, because
-// most of it describes arguments, and a library holds megabytes of them.
+// The keys are those of AMDGPUUsage, "Code Object V3 Metadata".
 
 #include "input/metadata.h"
 
-#include "input/bytes.h"
-
 #include <llvm/ADT/StringMap.h>
-#include <llvm/BinaryFormat/MsgPackReader.h>
 #include <llvm/Support/AMDGPUMetadata.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -14,9 +10,6 @@
 
 namespace gcnregs::input {
 namespace {
-
-using llvm::msgpack::Object;
-using llvm::msgpack::Type;
 
 struct Key {
   llvm::StringRef name;
@@ -39,92 +32,48 @@ constexpr auto kKeys = std::to_array<Key>({
     {".sgpr_spill_count", std::nullopt, &Metadata::spilledSgprs},
 });
 
-class MetadataReader {
-public:
-  explicit MetadataReader(Bytes note) : reader(asText(note)) {}
-
-  std::vector<MetadataEntry> read() {
-    std::vector<MetadataEntry> entries;
-    forEachKey(next(), [&](llvm::StringRef key, const Object& value) {
-      if (key != "amdhsa.kernels" || value.Kind != Type::Array)
-        return skip(value);
-      for (size_t index = 0; index < value.Length; ++index)
-        entries.push_back(readKernel());
-    });
-    return entries;
-  }
-
-private:
-  Object next() {
-    Object object;
-    if (!require(reader.read(object), "the metadata note is malformed"))
-      throw Error("the metadata note is cut off");
-    return object;
-  }
-
-  static std::uint64_t childCount(const Object& object) {
-    if (object.Kind == Type::Map)
-      return 2 * std::uint64_t{object.Length};
-    return object.Kind == Type::Array ? object.Length : 0;
-  }
-
-  void skip(const Object& object) {
-    for (std::uint64_t left = childCount(object); left > 0; --left)
-      left += childCount(next());
-  }
-
-  template <typename Visit>
-  void forEachKey(const Object& map, Visit visit) {
-    if (map.Kind != Type::Map)
-      throw Error("the metadata note is malformed: a map is missing");
-    for (size_t index = 0; index < map.Length; ++index) {
-      const Object key = next();
-      skip(key);
-      visit(key.Kind == Type::String ? key.Raw : "", next());
-    }
-  }
-
-  std::optional<std::uint64_t> number(const Object& object) {
-    if (object.Kind == Type::UInt)
-      return object.UInt;
-    if (object.Kind == Type::Int && object.Int >= 0)
-      return object.Int;
-    skip(object);
-    return std::nullopt;
-  }
-
-  /// A number, or the product of a list of dimensions. Zeros there mean that none is required.
-  std::optional<std::uint64_t> numberOrProduct(const Object& object, Metadata& metadata) {
-    if (object.Kind != Type::Array)
-      return number(object);
-    std::uint64_t product = 1;
-    for (size_t index = 0; index < object.Length; ++index)
-      product = llvm::SaturatingMultiply(
-          product, metadata.requiredWorkgroupShape.emplace_back(number(next()).value_or(0)));
-    return product == 0 ? std::nullopt : std::optional(product);
-  }
-
-  MetadataEntry readKernel() {
-    MetadataEntry entry;
-    forEachKey(next(), [&](llvm::StringRef key, const Object& value) {
-      if (const auto* known = std::ranges::find(kKeys, key, &Key::name); known != kKeys.end())
-        entry.values.*known->member = numberOrProduct(value, entry.values);
-      else if (key == ".name" && value.Kind == Type::String)
-        entry.name = value.Raw;
-      else if (key == ".symbol" && value.Kind == Type::String)
-        entry.symbol = value.Raw;
-      else
-        skip(value);
-    });
-    return entry;
-  }
-
-  llvm::msgpack::Reader reader;
-};
+MetadataEntry readKernelEntry(MsgPack& note) {
+  MetadataEntry entry;
+  note.forEachKey([&](const MsgPack::Key& key) {
+    const auto* known = std::ranges::find(kKeys, key.name, &Key::name);
+    if (known != kKeys.end() && known->field == Field::MetadataRequiredWorkgroupSize)
+      readWorkgroupShape(note, entry.values);
+    else if (known != kKeys.end())
+      entry.values.*known->member = note.number();
+    else if (key.name == ".name")
+      entry.name = note.text();
+    else if (key.name == ".symbol")
+      entry.symbol = note.text();
+    else
+      note.skip();
+  });
+  return entry;
+}
 
 } // namespace
 
-std::vector<MetadataEntry> readMetadata(Bytes note) { return MetadataReader(note).read(); }
+// Zeros there mean that no size is required.
+void readWorkgroupShape(MsgPack& note, Metadata& metadata) {
+  std::uint64_t product = 1;
+  note.forEachItem([&] {
+    product = llvm::SaturatingMultiply(
+        product, metadata.requiredWorkgroupShape.emplace_back(note.number().value_or(0)));
+  });
+  if (product != 0 && !metadata.requiredWorkgroupShape.empty())
+    metadata.requiredWorkgroupSize = product;
+}
+
+std::vector<MetadataEntry> readMetadata(Bytes bytes) {
+  MsgPack note(bytes, "the metadata note");
+  std::vector<MetadataEntry> entries;
+  note.forEachKey([&](const MsgPack::Key& key) {
+    if (key.name == "amdhsa.kernels")
+      note.forEachItem([&] { entries.push_back(readKernelEntry(note)); });
+    else
+      note.skip();
+  });
+  return entries;
+}
 
 // AMDGPUUsage, "Code Object V2 Metadata". The counts that it repeats are the header's.
 bool readMetadataV2(llvm::StringRef yaml, std::span<Kernel> kernels) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "input/msgpack.h"
 #include "model/kernel.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -15,7 +16,10 @@ struct MetadataEntry {
 };
 
 /// Reads the MessagePack of an NT_AMDGPU_METADATA note. Throws `Error` if it is malformed.
-std::vector<MetadataEntry> readMetadata(Bytes note);
+std::vector<MetadataEntry> readMetadata(Bytes bytes);
+
+/// Reads the list of a required workgroup's dimensions.
+void readWorkgroupShape(MsgPack& note, Metadata& metadata);
 
 /// Adds what the YAML of code object v2 says to the kernels. Returns whether it was understood.
 bool readMetadataV2(llvm::StringRef yaml, std::span<Kernel> kernels);

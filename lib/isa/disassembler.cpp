@@ -1,5 +1,6 @@
 #include "isa/disassembler.h"
 
+#include "gcnregs/error.h"
 #include "isa/gcn1/decode.h"
 #include "isa/llvm_target.h"
 #include "isa/opcodes.h"
@@ -20,7 +21,11 @@ namespace {
 /// invalid one asks for a literal. This lets it see all of the padded copy.
 class RoomyAsmInfo : public llvm::MCAsmInfo {
 public:
+#if LLVM_VERSION_MAJOR >= 23
+  RoomyAsmInfo() : MCAsmInfo(LlvmTarget::get().options) { MaxInstLength = sizeof(Words); }
+#else
   RoomyAsmInfo() { MaxInstLength = sizeof(Words); }
+#endif
 };
 
 } // namespace
@@ -28,9 +33,11 @@ public:
 Disassembler::Disassembler(const Processor& processor, unsigned waveSize)
     : processor(processor), asmInfo(std::make_unique<RoomyAsmInfo>()) {
   const LlvmTarget& llvm = LlvmTarget::get();
-  subtarget = llvm.createSubtarget(processor, waveSizeFeature(waveSize));
-  context = std::make_unique<llvm::MCContext>(llvm.triple, asmInfo.get(), llvm.registers.get(),
-                                              subtarget.get());
+  if (const std::optional<std::string> obstacle = obstacleToDecoding(processor))
+    throw Error(*obstacle);
+  const std::string true16 = processor.generation >= 11 ? ",+" + kTrue16Feature.str() : "";
+  subtarget = llvm.createSubtarget(processor, waveSizeFeature(waveSize).str() + true16);
+  context = llvm.createContext(*asmInfo, *subtarget);
   if (processor.generation >= 8) // For an earlier one LLVM aborts.
     disassembler.reset(llvm.target.createMCDisassembler(*subtarget, *context));
 }

@@ -27,6 +27,7 @@ struct MachineInstruction {
 /// cannot take.
 class Disassembler {
 public:
+  /// Throws `Error` if the linked LLVM is too old for the processor.
   Disassembler(const Processor& processor, unsigned waveSize);
   ~Disassembler();
 

@@ -2,6 +2,8 @@
 
 #include "isa/encoding.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -11,7 +13,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "instruction words are read in place");
 
-constexpr std::uint32_t kNop = 0xbf800000;
 constexpr std::uint32_t kCodeEnd = 0xbf9f0000;
 
 /// A VOP3 or VOP3P instruction from gfx10 on, which a literal or DPP word may follow.
@@ -32,6 +33,10 @@ Words wordsAt(Bytes bytes) {
   return words;
 }
 
+bool isUnlistedWait(const Hardware& hardware, std::string_view mnemonic) {
+  return hardware.generation >= 13 && mnemonic == "s_wait_bvhcnt";
+}
+
 // The values are those that llvm-mc writes for the same instructions.
 void normalizeUnusedFields(const Hardware& hardware, Words& words) {
   // A v_cmpx in its VOP3 form writes only EXEC. LLVM before 16 left the result's field 0.
@@ -41,6 +46,8 @@ void normalizeUnusedFields(const Hardware& hardware, Words& words) {
   if (hardware.generation < 12)
     return;
 
+  if (isUnlistedWait(hardware, "s_wait_bvhcnt") && words[0] >> 16 == 0xbfc3)
+    words[0] = kNop;
   auto opcodeAt = [&](size_t index) { return words.at(index) >> 16; };
   const bool scaled = opcodeAt(0) == 0xcc35 || opcodeAt(0) == 0xcc3a; // v_wmma_ld_scale*
   if (scaled)
@@ -87,6 +94,18 @@ unsigned lengthOfFamily(const Hardware& hardware, const Words& words) {
   if (hardware.generation < 12) // FLAT, MUBUF, MTBUF
     return isOneOf({0b110111, 0b111000, 0b111010}) ? 8 : 0;
   return isOneOf({0b110001, 0b110100, 0b111001, 0b111011}) ? 12 : 0; // Buffer, image, flat
+}
+
+bool startsWithMnemonic(std::string_view text) {
+  const llvm::StringRef rest =
+      llvm::StringRef(text).drop_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+  if (rest.starts_with(":") || rest.starts_with("(") || rest.ltrim().starts_with("="))
+    return false;
+  static constexpr std::array kFamilies{"s_",       "v_",      "ds_",      "flat_", "global_",
+                                        "scratch_", "buffer_", "tbuffer_", "image_"};
+  return std::ranges::any_of(kFamilies, [&](llvm::StringRef family) {
+    return llvm::StringRef(text).starts_with_insensitive(family);
+  });
 }
 
 size_t sizeWithoutPadding(Bytes bytes) {

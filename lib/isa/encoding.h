@@ -14,7 +14,14 @@ namespace gcnregs::isa {
 /// checking that its bytes exist, so it is always handed this much.
 using Words = std::array<std::uint32_t, 8>;
 
+/// `s_nop 0`, in every generation.
+constexpr std::uint32_t kNop = 0xbf800000;
+
 Words wordsAt(Bytes bytes);
+
+/// clang 23 starts each function for gfx13 with a wait that its own assembler and disassembler
+/// refuse. It names no register, so it is read as `s_nop`.
+bool isUnlistedWait(const Hardware& hardware, std::string_view mnemonic);
 
 /// Sets the unused fields that LLVM 22 insists on and other assemblers leave clear.
 void normalizeUnusedFields(const Hardware& hardware, Words& words);
@@ -42,6 +49,10 @@ bool isDualIssue(const Hardware& hardware, const Words& words);
 
 /// The length in bytes that the encoding family implies, or 0 if it takes the opcode to tell.
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words);
+
+/// Whether a statement's first word is shaped like a mnemonic of AMD's GPUs, in either letter case,
+/// and is no label or symbol that is being defined.
+bool startsWithMnemonic(std::string_view text);
 
 /// Where the code in `bytes` ends, once the words that fill gaps between functions are left out.
 size_t sizeWithoutPadding(Bytes bytes);

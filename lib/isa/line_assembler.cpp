@@ -39,18 +39,15 @@ public:
   explicit Implementation(const Processor& processor)
       : subtarget(llvm.createSubtarget(
             processor, processor.supportsWaveSize(32) ? "+wavefrontsize32,+wavefrontsize64" : "")),
-        context(llvm.triple, asmInfo.get(), llvm.registers.get(), subtarget.get(), &sources,
-                &llvm.options),
-        catcher(context) {
+        context(llvm.createContext(*asmInfo, *subtarget, &sources)), catcher(*context) {
     // Every line passes through this one buffer, since a diagnostic must lie in a known one.
     sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(buffer), {});
     llvm.target.createNullTargetStreamer(catcher); // The streamer owns it.
-    parser.reset(llvm::createMCAsmParser(sources, context, catcher, *asmInfo));
-    targetParser.reset(
-        llvm.target.createMCAsmParser(*subtarget, *parser, *llvm.instructions, llvm.options));
+    parser.reset(llvm::createMCAsmParser(sources, *context, catcher, *asmInfo));
+    targetParser = llvm.createTargetParser(*subtarget, *parser);
     parser->setTargetParser(*targetParser);
     targetParser->onBeginOfFile();
-    emitter.reset(llvm.target.createMCCodeEmitter(*llvm.instructions, context));
+    emitter.reset(llvm.target.createMCCodeEmitter(*llvm.instructions, *context));
     sources.setDiagHandler(
         [](const llvm::SMDiagnostic& diagnostic, void* first) {
           if (auto& text = *static_cast<std::string*>(first); text.empty())
@@ -92,7 +89,7 @@ private:
   llvm::SourceMgr sources;
   std::unique_ptr<llvm::MCAsmInfo> asmInfo = llvm.createAsmInfo();
   std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
-  llvm::MCContext context;
+  std::unique_ptr<llvm::MCContext> context;
   Catcher catcher;
   std::unique_ptr<llvm::MCAsmParser> parser;
   std::unique_ptr<llvm::MCTargetAsmParser> targetParser;

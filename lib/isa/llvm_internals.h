@@ -3,9 +3,11 @@
 // From llvm/lib/Target/AMDGPU/Utils/AMDGPUBaseInfo.h, which LLVM does not install.
 // test_vgpr_banks_follow_llvm_objdump and the gfx6 round trip fail if these stop matching.
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCRegister.h>
 
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace llvm {
@@ -15,9 +17,10 @@ class MCSubtargetInfo;
 
 namespace llvm::AMDGPU { // NOLINT(readability-identifier-naming)
 
+using Opcode = std::conditional_t<LLVM_VERSION_MAJOR >= 23, std::uint32_t, std::uint16_t>;
 enum class OpName : std::uint8_t;
-OpName getOperandIdxName(std::uint16_t opcode, std::int16_t index);
-std::int16_t getNamedOperandIdx(std::uint16_t opcode, OpName name);
+OpName getOperandIdxName(Opcode opcode, std::int16_t index);
+std::int16_t getNamedOperandIdx(Opcode opcode, OpName name);
 std::pair<const OpName*, const OpName*> getVGPRLoweringOperandTables(const MCInstrDesc& desc);
 MCRegister getMCReg(MCRegister reg, const MCSubtargetInfo& subtarget);
 

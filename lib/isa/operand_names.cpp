@@ -14,13 +14,13 @@ namespace {
 
 OperandName nameOfOperand(unsigned opcode, unsigned index) {
   const auto number = static_cast<std::uint8_t>(llvm::AMDGPU::getOperandIdxName(
-      static_cast<std::uint16_t>(opcode), static_cast<std::int16_t>(index)));
+      static_cast<llvm::AMDGPU::Opcode>(opcode), static_cast<std::int16_t>(index)));
   return static_cast<OperandName>(std::ranges::find(kNumbers, number) - kNumbers.begin());
 }
 
 std::optional<unsigned> indexOfOperand(unsigned opcode, OperandName name) {
   const int index = llvm::AMDGPU::getNamedOperandIdx(
-      static_cast<std::uint16_t>(opcode),
+      static_cast<llvm::AMDGPU::Opcode>(opcode),
       static_cast<llvm::AMDGPU::OpName>(kNumbers.at(static_cast<size_t>(name))));
   return index < 0 ? std::nullopt : std::optional<unsigned>(index);
 }

@@ -14,6 +14,8 @@ namespace gcnregs {
 
 /// The inputs that the hardware writes into registers before a wave starts.
 struct LaunchInputs {
+  /// False for PAL's stages and for a driver's listing, where all else here is left at its default.
+  bool isKnown = true;
   unsigned userSgprs = 0;
   bool listsUserSgprs = false; ///< The flags below say all that the user SGPRs hold.
   bool privateSegmentBuffer = false;
@@ -45,6 +47,7 @@ struct Descriptor {
   unsigned kernargBytes = 0; ///< 0 if not stated.
   bool cuMode = false;
   bool splitWorkgroups = false; ///< A workgroup may span compute units.
+  bool isGraphics = false;      ///< Its waves are launched one by one, and not in workgroups.
   LaunchInputs inputs;
 };
 
@@ -92,6 +95,8 @@ struct Kernel {
   bool declaresBlocks = false; ///< Its source gives the encoded fields, rather than counts.
 
   [[nodiscard]] const Processor& processor() const { return *target.processor; }
+  /// Whether it is known which registers hold what when it starts.
+  [[nodiscard]] bool hasLaunchState() const { return descriptor && descriptor->inputs.isKnown; }
   /// Whether firmware that preloads arguments skips the start of the code.
   [[nodiscard]] bool hasLateEntry() const {
     return descriptor && descriptor->inputs.preloadedKernargs != 0 &&

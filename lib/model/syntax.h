@@ -6,14 +6,9 @@
 
 namespace gcnregs {
 
-/// What it takes to put a comment into a source.
-struct CommentStyle {
-  std::string_view start;
-  bool backslashJoinsLines = false;
-};
-
-constexpr CommentStyle commentStyleOf(Syntax syntax) {
-  return syntax == Syntax::Clrx ? CommentStyle{"#", true} : CommentStyle{"//"};
+/// What starts a comment that runs to the end of its line.
+constexpr std::string_view commentStartOf(Syntax syntax) {
+  return syntax == Syntax::Clrx ? "#" : "//";
 }
 
 } // namespace gcnregs

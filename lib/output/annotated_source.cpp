@@ -58,7 +58,7 @@ std::string inertText(llvm::StringRef text) {
 class Annotator {
 public:
   Annotator(llvm::StringRef text, Syntax syntax, bool withMap)
-      : lines(splitLines(text)), style(commentStyleOf(syntax)), withMap(withMap) {}
+      : lines(splitLines(text)), commentStart(commentStartOf(syntax)), withMap(withMap) {}
 
   void add(const Annotation& annotation) {
     if (annotation.rows.empty())
@@ -114,9 +114,9 @@ private:
     return std::clamp<size_t>(row.line, 1, lines.size()) - 1;
   }
 
+  /// CLRX and the C preprocessor join a line that ends in a backslash with the next one.
   [[nodiscard]] bool isContinued(size_t index) const {
-    return style.backslashJoinsLines && index + 1 < lines.size() &&
-           lines[index].text.ends_with("\\");
+    return index + 1 < lines.size() && lines[index].text.ends_with("\\");
   }
 
   [[nodiscard]] size_t lastLineOf(size_t index) const {
@@ -163,7 +163,7 @@ private:
         texts.push_back(std::string(column, ' ') + ruler);
     }
     for (std::string& text : texts)
-      text = std::string(style.start) + kHeaderMark.str() + " " + inertText(text);
+      text = commentStart + kHeaderMark.str() + " " + inertText(text);
     return texts;
   }
 
@@ -175,12 +175,12 @@ private:
     const size_t columns = columnsOf(line.text);
     const std::string padding(std::max(column, columns + 2) - columns, ' ');
     if (line.text.ends_with(" "))
-      return std::string(style.start) + kExactMark.str() + padding + text;
-    return padding + std::string(style.start) + kPaddedMark.str() + text;
+      return commentStart + kExactMark.str() + padding + text;
+    return padding + commentStart + kPaddedMark.str() + text;
   }
 
   const std::vector<Line> lines;
-  const CommentStyle style;
+  const std::string commentStart;
   const bool withMap;
   std::map<size_t, Mark> marks;
   std::map<size_t, std::vector<const Annotation*>> headers; ///< By the line that they precede.
@@ -198,7 +198,7 @@ std::pair<std::string, llvm::StringRef> splitMark(llvm::StringRef text) {
 
 std::optional<llvm::StringRef> withoutAnnotation(llvm::StringRef line) {
   for (const Syntax syntax : {Syntax::Llvm, Syntax::Clrx}) {
-    const llvm::StringRef start = commentStyleOf(syntax).start;
+    const llvm::StringRef start = commentStartOf(syntax);
     if (llvm::StringRef rest = line;
         rest.consume_front(start) && rest.consume_front(kHeaderMark) && rest.starts_with(" "))
       return std::nullopt;

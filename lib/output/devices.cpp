@@ -57,7 +57,7 @@ Record hardwareOf(const Processor& processor) {
       {"other_names", otherNamesOf(processor)},
       {"features", has},
       {"quirks", quirksOf(processor)},
-      {"llvm_version", processor.encodedAs.empty() ? 22U : 19U},
+      {"llvm_version", processor.llvmVersion},
   };
 }
 

@@ -10,8 +10,10 @@ namespace gcnregs::project {
 Definition parseDefinition(llvm::StringRef text) {
   const auto [name, number] = text.split('=');
   Definition definition{name.str()};
-  if (name.empty() || (text.contains('=') && number.getAsInteger(0, definition.value)))
-    throw Error("a symbol is defined as NAME=VALUE with a whole number, not '" + text.str() + "'");
+  if (name.empty())
+    throw Error("a symbol is defined as NAME=VALUE, not '" + text.str() + "'");
+  if (text.contains('=') && number.getAsInteger(0, definition.value))
+    definition.text = number;
   return definition;
 }
 
@@ -55,6 +57,7 @@ void overlay(Options& options, const Options& upper) {
   replace(&Options::maxExpandedBytes);
   replace(&Options::maxStatements);
   replace(&Options::maxNesting);
+  replace(&Options::preprocessor);
   options.includeDirectories.insert(options.includeDirectories.begin(),
                                     upper.includeDirectories.begin(),
                                     upper.includeDirectories.end());

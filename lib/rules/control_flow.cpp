@@ -35,7 +35,8 @@ Drafts incompleteAnalysis(const Subject& subject) {
 Drafts missingEndpgm(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const analysis::FlowGraph& graph = subject.analysis.graph;
-  if (!kernel.descriptor)
+  // A graphics shader may be meant to run on into an epilogue that the driver appends.
+  if (!kernel.hasLaunchState() || !subject.analysis.isDecoded)
     return {};
   if (graph.steps.empty() && !kernel.byCompiler)
     return {{Field::Descriptor, "has no instruction; it needs at least s_endpgm"}};

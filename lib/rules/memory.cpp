@@ -84,7 +84,7 @@ bool writesFlatScratch(const Subject& subject) {
 
 Drafts kernargOverrun(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  if (!kernel.descriptor)
+  if (!kernel.hasLaunchState())
     return {};
   const std::uint64_t inMetadata = kernel.metadata.kernargBytes.value_or(0);
   const std::uint64_t size = std::max<std::uint64_t>(kernel.descriptor->kernargBytes, inMetadata);
@@ -122,7 +122,7 @@ Drafts kernargOverrun(const Subject& subject) {
 
 Drafts scratchDisabled(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  if (!kernel.descriptor)
+  if (!kernel.hasLaunchState())
     return {};
   const Descriptor& descriptor = *kernel.descriptor;
   const bool hasSize =

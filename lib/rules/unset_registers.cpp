@@ -20,7 +20,7 @@ std::string_view effectOf(isa::Use use) {
 Drafts unsetReads(const Subject& subject, bool onEveryPath) {
   const Kernel& kernel = subject.kernel;
   // Code for the other wave size reads halves of masks that it never meant to.
-  if (!kernel.descriptor || findForeignMask(subject))
+  if (!kernel.hasLaunchState() || findForeignMask(subject))
     return {};
   Drafts drafts;
   for (const analysis::UnsetRead& read : findUnsetReads(kernel, subject.analysis, !onEveryPath)) {
@@ -53,7 +53,7 @@ Drafts unsetReads(const Subject& subject, bool onEveryPath) {
 std::optional<Draft> unsetFlatScratch(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const analysis::Analysis& analysis = subject.analysis;
-  if (!analysis.firstScratchAccess || !kernel.descriptor || !analysis.isExact() ||
+  if (!analysis.firstScratchAccess || !kernel.hasLaunchState() || !analysis.isExact() ||
       kernel.processor().architectedFlatScratch || writesFlatScratch(subject) ||
       !scratchDisabled(subject).empty())
     return std::nullopt;

@@ -143,7 +143,7 @@ Drafts stalePgmrsrc(const Subject& subject) {
 
 Drafts overDeclared(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  if (!kernel.descriptor || kernel.descriptor->dynamicVgprs || !subject.analysis.isExact() ||
+  if (!kernel.hasLaunchState() || kernel.descriptor->dynamicVgprs || !subject.analysis.isExact() ||
       exceedsVectorLimit(subject) || exceedsScalarLimit(subject) || !stalePgmrsrc(subject).empty())
     return {};
   const Processor& processor = kernel.processor();

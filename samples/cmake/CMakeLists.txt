@@ -8,7 +8,7 @@ gcnregs_check(lint SOURCES ../saxpy_gcn.s ../matrix_cdna.s WERROR)
 add_executable(budget budget.cpp)
 target_link_libraries(budget PRIVATE gcnregs::device)
 
-# The whole library is there if LLVM 22 is.
+# The whole library is there if LLVM and libarchive are.
 if(TARGET gcnregs::gcnregs)
   add_executable(peaks peaks.cpp)
   target_link_libraries(peaks PRIVATE gcnregs::gcnregs)

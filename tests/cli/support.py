@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "tests/data"
 KERNELS = ROOT / "tests/kernels"
 GCNREGS = os.environ.get("GCNREGS", str(ROOT / "build/bin/gcnregs"))
+LLVM_VERSION = int(os.environ.get("GCNREGS_LLVM", "22"))  # The one that the tool is built with.
 os.environ.pop("GCNREGS_DEVICE", None)
 
 
@@ -34,8 +35,8 @@ def in_parallel(function, items):
 
 def llvm_path(name):
     """Debian adds the version to a program's name, and conda-forge does not."""
-    path = shutil.which(f"{name}-22") or shutil.which(name)
-    assert path, f"the tests need {name} of LLVM 22"
+    path = shutil.which(f"{name}-{LLVM_VERSION}") or shutil.which(name)
+    assert path, f"the tests need {name} of LLVM {LLVM_VERSION}"
     return path
 
 

@@ -64,9 +64,7 @@ class Refused(Case):
             )
             self.assert_quiet(kernel("gfx900", body), flag, high)
 
-    def test_a_capital_s_is_not_read_without_its_preprocessor(self):
-        source = kernel("gfx900", "#ifdef FAST\ns_nop 0\n#endif")
-        self.assert_refused(run("check", self.write("k.S", source)), "'#ifdef FAST' needs the C")
+    def test_a_comment_is_not_taken_for_the_preprocessors(self):
         self.assert_quiet(kernel("gfx900", "# define the constants\n/*\n#define A\n*/"))
 
 

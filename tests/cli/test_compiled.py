@@ -6,9 +6,11 @@ from pathlib import Path
 
 import oracle
 from support import KERNELS, PROCESSORS, Case, assemble, compile_opencl, in_parallel, llvm
-from support import llvm_path, run_json
+from support import LLVM_VERSION, llvm_path, run_json
 
-TARGETS = [name for name, row in PROCESSORS.items() if row["llvm_version"] == "22"]
+TARGETS = [
+    name for name, row in PROCESSORS.items() if 22 <= int(row["llvm_version"]) <= LLVM_VERSION
+]
 BUILDS = [(target, level) for target in TARGETS for level in ("O0", "O2")]
 SCRATCH = tempfile.TemporaryDirectory()
 BUILT = Path(SCRATCH.name)
@@ -18,7 +20,11 @@ def build(variant):
     target, level = variant
     stem = BUILT / f"{target}-{level}"
     source = compile_opencl(KERNELS / "mixed.cl", f"{stem}.s", target, f"-{level}", "-S")
-    llvm("ld.lld", "-shared", assemble(source, f"{stem}.o", target), "-o", f"{stem}.hsaco")
+    if target.startswith("gfx13"):  # llvm-mc 23 refuses a wait that clang 23 writes.
+        compile_opencl(KERNELS / "mixed.cl", f"{stem}.o", target, f"-{level}", "-c")
+    else:
+        assemble(source, f"{stem}.o", target)
+    llvm("ld.lld", "-shared", f"{stem}.o", "-o", f"{stem}.hsaco")
 
 
 def setUpModule():

@@ -10,7 +10,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from support import GCNREGS, KERNELS, Case, kernel, llvm, llvm_path, run, run_json
+from support import GCNREGS, KERNELS, LLVM_VERSION, Case, kernel, llvm, llvm_path, run, run_json
 
 SOURCE = KERNELS / "planted.hip"
 TARGETS = ["gfx906", "gfx1100"]
@@ -114,11 +114,13 @@ class Containers(Case):
         packed = self.folder / "packed"
         images = [f"--image=file={BUILT}/{t}.co,triple=amdgcn-amd-amdhsa,arch={t}" for t in TARGETS]
         llvm("clang-offload-packager", *images, "-o", packed)
-        self.assert_planted(packed, member="#2/amdgcn-amd-amdhsa--gfx1100")
+        # Version 1 takes a binary for each image, and version 2 has one for all.
+        second = "#2/" if LLVM_VERSION < 23 else ""
+        self.assert_planted(packed, member=f"{second}amdgcn-amd-amdhsa--gfx1100")
         host = self.folder / "host.o"
         embed = ["-Xclang", f"-fembed-offload-object={packed}"]
         llvm("clang", "-c", "-x", "c", os.devnull, *embed, "-o", host)
-        self.assert_planted(host, member=".llvm.offloading#2")
+        self.assert_planted(host, member=f".llvm.offloading{second or '/'}")
 
     def test_bitcode_and_spirv_are_skipped_with_the_reason(self):
         for driver in ("--offload-new-driver", "--no-offload-new-driver"):

@@ -81,7 +81,7 @@ class Paths(Case):
         for version in (4, 5, 6):
             flags = ["-O2", "-c", f"-mcode-object-version={version}"]
             built = compile_opencl(KERNELS / "mixed.cl", self.folder / "k.o", "gfx942", *flags)
-            self.assertEqual(run_json("check", built)["summary"]["kernels"], 9)
+            self.assertEqual(run_json("check", built)["summary"]["kernels"], 11)
         # LLVM 22 writes neither v3 nor gfx940, which differ only in the ELF header.
         data = bytearray(built.read_bytes())
         data[8] = 1

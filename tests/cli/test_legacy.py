@@ -2,7 +2,7 @@
 
 import legacy_files
 import oracle
-from support import KERNELS, Case, assemble, compile_opencl, kernel, llvm, run, run_json
+from support import KERNELS, Case, assemble, compile_opencl, kernel, run, run_json
 
 V2 = """.hsa_code_object_version 2, 1
 .hsa_code_object_isa 8, 0, 3, "AMD", "AMDGPU"
@@ -78,7 +78,7 @@ class OlderAbis(Case):
                     built = compile_opencl(source, self.folder / "k.o", *flags, "-c")
                     self.assertEqual(run_json("check", text, built)["findings"], [])
                     one, other = (run_json("report", path)["kernels"] for path in (text, built))
-                    self.assertEqual(len(one), 8)
+                    self.assertEqual(len(one), 10)
                     self.assertEqual(
                         [k["referenced"] for k in one], [k["referenced"] for k in other]
                     )
@@ -93,19 +93,6 @@ class OlderAbis(Case):
         # v_cmpx_gt_i32_e64 s1, v9, with 0 in the unused field of the result.
         source = kernel("gfx1010", ".long 0xd4940000, 0x00021201")
         self.assert_fires("vgpr-overflow", source, "--disable", "uninitialized-read")
-
-    def test_pal_is_refused(self):
-        source = self.write("k.s", "s_endpgm")
-        llvm(
-            "llvm-mc",
-            "-triple=amdgcn--amdpal",
-            "-mcpu=gfx1100",
-            "-filetype=obj",
-            source,
-            "-o",
-            self.folder / "k.o",
-        )
-        self.assert_refused(run("check", self.folder / "k.o"), "PAL")
 
 
 class OpenCl(Case):

@@ -1,6 +1,6 @@
 """Each rule on counts fires on a fault, and keeps quiet on its near miss."""
 
-from support import Case, kernel
+from support import LLVM_VERSION, Case, kernel
 
 
 class VectorRegisters(Case):
@@ -79,7 +79,9 @@ class DeviceLimits(Case):
 
     def test_user_sgprs(self):
         self.assert_quiet(kernel("gfx1100", "", user_sgpr_count=16))
-        self.assert_fires("device-limit", kernel("gfx1100", "", user_sgpr_count=17), says="most 16")
+        # From LLVM 23 on, the assembler refuses it first.
+        rule = "device-limit" if LLVM_VERSION < 23 else "assembler"
+        self.assert_fires(rule, kernel("gfx1100", "", user_sgpr_count=17), says=" 16")
 
     def test_lds(self):
         self.assert_quiet(kernel("gfx950", "", group_segment_fixed_size=163840))

@@ -73,6 +73,7 @@ kernel void matrix(global float32* c, global const float* a, uint steps) {
     sum = __builtin_amdgcn_mfma_f32_32x32x1f32(a[i * 64 + ITEM], a[ITEM], sum, 0, 0, 0);
   c[ITEM] = sum;
 }
+#elif defined(__GFX13__) // clang 23 offers a builtin that it cannot compile.
 #elif __has_builtin(__builtin_amdgcn_wmma_f32_16x16x32_f16)
 kernel void matrix(global float8* c, global const half16* a) {
   c[ITEM] = __builtin_amdgcn_wmma_f32_16x16x32_f16(0, a[ITEM], 0, a[ITEM + 32], 0, c[ITEM], 0, 0);
@@ -86,3 +87,16 @@ kernel void matrix(global float8* c, global const half16* a) {
   c[ITEM] = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(a[ITEM], a[ITEM + 32], c[ITEM]);
 }
 #endif
+
+// Newer compilers keep 16-bit values in the halves of registers.
+kernel void polynomial(global half* data, half a, half b) {
+  half x = data[ITEM], y = data[ITEM + 64], z = data[ITEM + 128];
+  data[ITEM] = (x * a + y) * x + z * b;
+  data[ITEM + 64] = x < y ? x / z : -y;
+}
+
+kernel void convert(global half4* out, global const float4* in, global const short* scale) {
+  float4 x = in[ITEM];
+  half s = scale[ITEM] >> 2;
+  out[ITEM] = (half4)((half)x.x * s, (half)x.y + s, (half)x.z, (half)(x.w * (float)s));
+}

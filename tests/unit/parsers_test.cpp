@@ -13,9 +13,17 @@ TEST_CASE("damaged text is read or refused, and nothing else is thrown") {
   const std::string config =
       "devices: [fiji]\nbudgets:\n- {kernel: a, max-lds: 1}\nexclude: '**/a*'\n";
   const std::string baseline = R"({"schema": 1, "baseline": [{"file": "k.s", "count": 1}]})";
+  const std::string listing = "shader main\n asic(GFX10)\n vgpr_count(8)\n"
+                              " s_branch label_0004 // 000000000000: BF820000\nlabel_0004:\n"
+                              " s_endpgm // 000000000004: BF810000\nend\n";
+  const std::string lines = "# 1 \"k.S\"\n.note 1\n# 1 \"a\\303.h\" 1\n.end_note\n# 3 \"k.S\" 2\n"
+                            ".set a, f(1)\n.amdgpu_metadata\n - .args:\n    - .size: 8\n";
   std::mt19937 random(8); // NOLINT(bugprone-random-generator-seed): the same damage in every run.
-  for (const auto& [parser, sound] :
-       {std::pair{"clrx", clrx}, {"config", config}, {"saved", baseline}}) {
+  for (const auto& [parser, sound] : {std::pair{"clrx", clrx},
+                                      {"listing", listing},
+                                      {"lines", lines},
+                                      {"config", config},
+                                      {"saved", baseline}}) {
     for (int trial = 0; trial < 200; ++trial) {
       std::string text = sound;
       for (int change = 0; change < 3; ++change)

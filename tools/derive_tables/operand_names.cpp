@@ -31,7 +31,7 @@ std::string deriveOperandNames() {
   const llvm::MCInstrInfo& instructions = *LlvmTarget::get().instructions;
   std::array<unsigned, kOperandNameCount> numbers{};
   for (const auto& [name, operands] : examples) {
-    std::uint16_t opcode = 0;
+    llvm::AMDGPU::Opcode opcode = 0;
     while (instructions.getName(opcode) != name)
       if (++opcode == instructions.getNumOpcodes())
         llvm::reportFatalUsageError("LLVM has no opcode " + name);

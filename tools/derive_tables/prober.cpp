@@ -51,8 +51,7 @@ Prober::Prober() {
   const LlvmTarget& llvm = LlvmTarget::get();
   asmInfo = llvm.createAsmInfo();
   subtarget = llvm.createSubtarget(*processorsOf(Architecture::Gcn11).front(), "");
-  context = std::make_unique<llvm::MCContext>(llvm.triple, asmInfo.get(), llvm.registers.get(),
-                                              subtarget.get());
+  context = llvm.createContext(*asmInfo, *subtarget);
   emitter.reset(llvm.target.createMCCodeEmitter(*llvm.instructions, *context));
 
   // LLVM's register classes hold the registers of every generation.

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "device/triple.h"
 #include "output/findings.h"
 #include "output/json.h"
 #include "output/json_writer.h"
@@ -50,8 +51,8 @@ public:
   ExitCode run() override {
     device = project::deviceNamed(name).target;
     // A target id may follow its triple, as in amdgcn-amd-amdhsa--gfx90a.
-    const std::string id =
-        code.substr(code.find("--") == std::string::npos ? 0 : code.find("--") + 2);
+    const std::optional<TargetTriple> triple = parseTargetTriple(code);
+    const std::string id = triple ? triple->targetId : code;
     const bool looksLikePath = code == "-" || code.find_first_of("/.") != std::string::npos;
     if (!llvm::sys::fs::is_regular_file(code) && (project::namesDevice(id) || !looksLikePath))
       add({"", project::deviceNamed(id).target.id()});

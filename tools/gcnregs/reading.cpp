@@ -68,6 +68,8 @@ void Reading::declare(Arguments& arguments) {
   arguments.text("--device-regex", "REGEX", devicePattern, "So for each device that matches");
   arguments.list("-I", "DIR", flags.includeDirectories, "Look for included files here");
   arguments.list("-D,--defsym", "SYMBOL=VALUE", definitions, "Define a symbol");
+  arguments.text("--cpp", "PROGRAM", flags.preprocessor,
+                 "Preprocess .S files with this compiler, and not with cc");
   arguments.choice("--syntax", syntax, {"auto", "llvm", "clrx"}, "The dialect of sources");
   arguments.number("--wave-size", waveSize, "32 or 64, for code that does not say");
   arguments.text("--kernel", "REGEX", flags.kernelPattern, "Only kernels whose name matches");
@@ -76,7 +78,8 @@ void Reading::declare(Arguments& arguments) {
   arguments.number("-j,--jobs", jobs, "Worker processes (default: one per core)", 1);
   arguments.number("--timeout", timeout, "Seconds allowed for one source or code object", 1);
   arguments.number("--max-memory", memory, "MiB allowed for one worker", 16);
-  arguments.number("--max-size", size, "MiB that a bundle or a source may expand to", 1);
+  arguments.number("--max-size", size,
+                   "MiB that a bundle, an archive's member or a source may expand to", 1);
   arguments.number("--max-nesting", nesting, "Depth of macros, includes and containers", 1);
   arguments.number("--max-statements", statements, "Statements that a source may expand to", 1);
   arguments.flag("-v,--verbose", verbose, "Say what was skipped, and why");

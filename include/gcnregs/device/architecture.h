@@ -26,6 +26,8 @@ enum class Architecture : std::uint8_t {
   Rdna35,
   Rdna4,
   Gfx125,
+  Gfx117,
+  Gfx13,
 };
 
 /// "GCN1.4.1", "CDNA3".

@@ -77,7 +77,11 @@ struct Processor : Hardware {
   Architecture architecture = Architecture::Gcn10;
   std::string_view genericTarget = {}; ///< The generic target whose code it runs, if any.
   std::string_view aliases = {};       ///< LLVM's other names for it, separated by commas.
-  std::string_view encodedAs = {};     ///< If LLVM has dropped it: a processor with its ISA.
+  /// For an LLVM that lacks this processor: one with the same kernel descriptor and, unless
+  /// `hasOwnIsa`, the same instructions.
+  std::string_view encodedAs = {};
+  unsigned llvmVersion = 22; ///< The release of LLVM that its figures are from.
+  bool hasOwnIsa = false;
 
   /// As `architecture`, but GCN1.5 and GCN1.5.1 go by AMD's name, RDNA1.
   [[nodiscard]] Architecture family() const;

@@ -31,12 +31,19 @@ std::string featuresOf(const AssemblerMode& mode) {
        {std::pair{"xnack", mode.target.xnack}, std::pair{"sramecc", mode.target.sramecc}})
     if (setting != Setting::Any)
       features.push_back(std::string(setting == Setting::On ? "+" : "-").append(name));
+  if (mode.target.processor->generation >= 11)
+    features.push_back((mode.isTrue16 ? "+" : "-") + isa::kTrue16Feature.str());
   return llvm::join(features, ",");
+}
+
+llvm::Triple tripleOf(Abi abi) {
+  static constexpr std::array kSystems{"amdhsa", "mesa3d", "amdpal"};
+  return llvm::Triple("amdgcn", "amd", kSystems.at(static_cast<size_t>(abi)));
 }
 
 /// A processor that is assembled as another must still see its own version number.
 void restoreStepping(const Processor& processor, llvm::MCContext& context) {
-  if (!processor.encodedAs.empty())
+  if (!isa::isKnownToLlvm(processor) && !processor.isGeneric())
     context.getOrCreateSymbol(".amdgcn.gfx_generation_stepping")
         ->setVariableValue(
             llvm::MCConstantExpr::create(llvm::hexDigitValue(processor.name.back()), context));
@@ -53,10 +60,10 @@ Assembly assemble(const Source& source, const AssemblerMode& mode,
   sources.setIncludeDirs(source.includeDirectories);
 
   const auto asmInfo = llvm.createAsmInfo();
-  const llvm::Triple triple = mode.isLegacy ? llvm::Triple("amdgcn-amd-mesa3d") : llvm.triple;
+  const llvm::Triple triple = tripleOf(mode.abi);
   const auto subtarget = llvm.createSubtarget(*mode.target.processor, featuresOf(mode), &triple);
-  llvm::MCContext context(triple, asmInfo.get(), llvm.registers.get(), subtarget.get(), &sources,
-                          &llvm.options);
+  const auto ownedContext = llvm.createContext(*asmInfo, *subtarget, &sources);
+  llvm::MCContext& context = *ownedContext;
   const std::unique_ptr<llvm::MCObjectFileInfo> fileInfo(
       llvm.target.createMCObjectFileInfo(context, /*PIC=*/false));
   context.setObjectFileInfo(fileInfo.get());
@@ -72,13 +79,13 @@ Assembly assemble(const Source& source, const AssemblerMode& mode,
 
   const std::unique_ptr<llvm::MCAsmParser> parser(
       llvm::createMCAsmParser(sources, context, *streamer, *asmInfo));
-  const std::unique_ptr<llvm::MCTargetAsmParser> targetParser(
-      llvm.target.createMCAsmParser(*subtarget, *parser, *llvm.instructions, llvm.options));
+  const auto targetParser = llvm.createTargetParser(*subtarget, *parser);
   restoreStepping(*mode.target.processor, context);
   for (const Definition& definition : source.definitions)
-    context.setSymbolValue(*streamer, definition.name, definition.value);
+    if (!definition.text)
+      context.setSymbolValue(*streamer, definition.name, definition.value);
 
-  Listener listener(*parser, *targetParser, assembly, tracedBuffers, source.limits);
+  Listener listener(*parser, *targetParser, mode, assembly, tracedBuffers, source.limits);
   listener.finish(parser->Run(/*NoInitialTextSection=*/false));
   if (!listener.guard.refusal.empty())
     throw Error(listener.guard.refusal);

@@ -16,16 +16,25 @@ namespace gcnregs::input {
 
 struct Source {
   std::string name;
-  llvm::StringRef text;
+  std::string text;
   std::vector<std::string> includeDirectories;
   std::vector<Definition> definitions;
   const Options& limits;
 };
 
+/// The system in LLVM's triple, which decides the directives that its assembler knows.
+enum class Abi : std::uint8_t {
+  Hsa,
+  Mesa, ///< Also for code object v2, whose directives LLVM keeps only for Mesa.
+  Pal,
+};
+
 struct AssemblerMode {
   Target target;
   unsigned waveSize = 0; ///< 0 accepts the spellings of both sizes.
-  bool isLegacy = false; ///< For code object v2 and Mesa, whose directives LLVM keeps for Mesa.
+  Abi abi = Abi::Hsa;
+  bool isTrue16 = false;         ///< From gfx11 on, 16-bit operands are spelled v1.l, and not v1.
+  bool recordsRegisters = false; ///< Fills in `AssemblerError::registers`, which takes time.
 
   bool operator==(const AssemblerMode&) const = default;
 };
@@ -40,7 +49,8 @@ struct Directive {
 struct KernelBlock {
   std::string name;
   std::map<Field, Directive> directives;
-  bool isHeader = false; ///< It is an `.amd_kernel_code_t`, and has no name.
+  bool isHeader = false;             ///< It is an `.amd_kernel_code_t`, and has no name.
+  std::int64_t enabledUserSgprs = 0; ///< What its `.amdhsa_user_sgpr_*` inputs add up to.
 
   [[nodiscard]] std::optional<std::int64_t> valueOf(Field field) const {
     const auto found = directives.find(field);
@@ -55,10 +65,21 @@ struct Statement {
   Position position;
 };
 
+/// An operand such as `v[tile+2:tile+3]`, and the numbers that it came to.
+struct RegisterRange {
+  std::string text;
+  std::string file;   ///< "v", "s", "a" or the like.
+  std::string symbol; ///< The first that it names, if any.
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+};
+
 struct AssemblerError {
   Position position;
   std::string message;
   std::vector<std::string> undefinedSymbols = {}; ///< Those that the statement names.
+  std::vector<RegisterRange> registers = {};
+  unsigned repeats = 0; ///< The later errors that have the same cause, and are left out.
 };
 
 constexpr llvm::StringRef kEndOfMetadataV2 = ".end_amd_amdgpu_hsa_metadata";
@@ -71,10 +92,11 @@ struct Assembly {
   std::optional<std::string> targetId;               ///< The string of `.amdgcn_target`.
   std::optional<std::array<unsigned, 3>> isaVersion; ///< That of `.hsa_code_object_isa`.
   Position preprocessorLine;                         ///< The first comment that looks like one.
-  bool hasLegacyDirective = false;
+  Abi abi = Abi::Hsa;                                ///< The one that its directives call for.
   std::vector<KernelBlock> kernels;
   std::vector<Position> metadataBlocks;
   std::optional<Position> metadataV2;
+  Position palMetadata;
   std::vector<Statement> statements; ///< By section and offset.
 };
 

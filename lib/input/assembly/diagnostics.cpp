@@ -1,5 +1,8 @@
 #include "input/assembly/diagnostics.h"
 
+#include "input/assembly/causes.h"
+#include "isa/llvm_target.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCContext.h>
@@ -25,10 +28,19 @@ bool isKeyword(llvm::StringRef word) {
   return keyword.match(word);
 }
 
+/// The words of a line of prose or C are no symbols, although the parser took them for some.
+bool isStatement(llvm::StringRef line, llvm::StringRef message) {
+  static const llvm::Regex start("^[ \t]*([^ \t]+:[ \t]*)?(\\.|exp[ \t]|[[:alnum:]]+_[^ \t(]*[ \t]|"
+                                 "[[:alnum:]_.$]+[ \t]*=)");
+  return start.match(line) && !message.starts_with("invalid instruction") &&
+         message != "unknown directive";
+}
+
 } // namespace
 
-Diagnostics::Diagnostics(llvm::MCAsmParser& parser, Assembly& assembly, Guard& guard)
-    : parser(parser), assembly(assembly), guard(guard) {
+Diagnostics::Diagnostics(llvm::MCAsmParser& parser, const Processor& processor, Assembly& assembly,
+                         Guard& guard)
+    : parser(parser), processor(processor), assembly(assembly), guard(guard) {
   parser.getSourceManager().setDiagHandler(
       [](const llvm::SMDiagnostic& diagnostic, void* self) {
         static_cast<Diagnostics*>(self)->handle(diagnostic);
@@ -46,6 +58,11 @@ void Diagnostics::traceExpansions(Position statement) {
   // Any place will do, and LLVM finds the start of the first buffer soonest.
   parser.Note(llvm::SMLoc::getFromPointer(assembly.sources.textFrom({1, 0}).data()), "");
   awaitingCaller = {};
+}
+
+void Diagnostics::noteRegisters(Position statement, std::vector<RegisterRange> ranges) {
+  lineOfRegisters = assembly.sources.lineAt(statement).data();
+  registers = std::move(ranges);
 }
 
 void Diagnostics::handle(const llvm::SMDiagnostic& diagnostic) {
@@ -86,8 +103,21 @@ void Diagnostics::addError(Position position, std::string message) {
   if (isEcho || assembly.errors.size() >= kMostErrors)
     return;
   const llvm::StringRef line = position ? assembly.sources.lineAt(position) : "";
-  if (seen.emplace(line.str(), message).second)
-    assembly.errors.push_back({position, std::move(message), undefinedSymbolsAt(position)});
+  if (!seen.emplace(line.str(), message).second)
+    return;
+  AssemblerError error{position, std::move(message)};
+  if (line.data() == lineOfRegisters)
+    error.registers = registers;
+  if (const std::optional<Cause> cause = findCause(error, line, processor)) {
+    const auto [first, isNew] = errorsByCause.try_emplace(cause->key, assembly.errors.size());
+    if (!isNew) {
+      ++assembly.errors[first->second].repeats;
+      return;
+    }
+  } else if (isStatement(line, error.message)) {
+    error.undefinedSymbols = undefinedSymbolsAt(position);
+  }
+  assembly.errors.push_back(std::move(error));
 }
 
 std::vector<std::string> Diagnostics::undefinedSymbolsAt(Position position) const {
@@ -95,7 +125,7 @@ std::vector<std::string> Diagnostics::undefinedSymbolsAt(Position position) cons
   if (!position)
     return names;
   const std::string line = assembly.sources.lineAt(position).str() + "\n";
-  llvm::AsmLexer lexer(*parser.getContext().getAsmInfo());
+  llvm::AsmLexer lexer(isa::LlvmTarget::get().syntax());
   lexer.setBuffer(line);
   lexer.Lex(); // The mnemonic or directive.
   while (lexer.isNot(AsmToken::EndOfStatement) && lexer.Lex().isNot(AsmToken::Eof)) {

@@ -14,10 +14,14 @@ namespace gcnregs::input {
 /// macro calls from the notes that follow a diagnostic, since LLVM shows it nowhere else.
 class Diagnostics {
 public:
-  Diagnostics(llvm::MCAsmParser& parser, Assembly& assembly, Guard& guard);
+  Diagnostics(llvm::MCAsmParser& parser, const Processor& processor, Assembly& assembly,
+              Guard& guard);
 
   /// Records the expansions that are open at the statement being parsed.
   void traceExpansions(Position statement);
+
+  /// Records the operands of the instruction being parsed, in case it fails.
+  void noteRegisters(Position statement, std::vector<RegisterRange> ranges);
 
   void addError(Position position, std::string message);
 
@@ -27,11 +31,15 @@ private:
   [[nodiscard]] std::vector<std::string> undefinedSymbolsAt(Position position) const;
 
   llvm::MCAsmParser& parser;
+  const Processor& processor;
   Assembly& assembly;
   Guard& guard;
   size_t reported = 0;
   Position awaitingCaller; ///< The next note names the call whose expansion holds this.
   std::set<std::pair<std::string, std::string>> seen;
+  std::map<std::string, size_t> errorsByCause;
+  const char* lineOfRegisters = nullptr;
+  std::vector<RegisterRange> registers;
 };
 
 } // namespace gcnregs::input

@@ -1,10 +1,12 @@
-// The messages matched here are those of LLVM 22. Each hint has a test, which fails if LLVM
+// The messages matched here are those of LLVM 22 and 23. Each hint has a test, which fails if LLVM
 // rewords its message.
 
 #include "input/assembly/hints.h"
 
+#include "input/assembly/causes.h"
 #include "input/assembly/metadata_text.h"
 #include "support/format.h"
+#include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -34,11 +36,37 @@ std::string registerRanges(const Processor& processor) {
 }
 
 std::optional<Hint> metadataFault(const AssemblerError& error, const Assembly& assembly) {
-  for (const Position block : llvm::reverse(assembly.metadataBlocks))
-    if (block.buffer == error.position.buffer && block.offset <= error.position.offset)
-      if (const auto fault = MetadataText::parse(assembly.sources.textFrom(block)).fault)
-        return Hint{fault->message, {block.buffer, block.offset + fault->offset}};
+  for (const Position block : llvm::reverse(assembly.metadataBlocks)) {
+    if (block.buffer != error.position.buffer || block.offset > error.position.offset)
+      continue;
+    const llvm::StringRef text = assembly.sources.textFrom(block);
+    const auto fault = MetadataText::parse(text).fault;
+    // A no-break space upsets the indentation, so the YAML parser may blame another line.
+    for (const llvm::StringRef line : llvm::split(text.split(".end_amdgpu_metadata").first, '\n'))
+      if (const auto foreign = findForeignCharacter(line.split('#').first.split(';').first))
+        return Hint{foreign->second.explanation,
+                    {block.buffer, static_cast<unsigned>(block.offset + foreign->first +
+                                                         (line.data() - text.data()))}};
+    if (fault)
+      return Hint{fault->message, {block.buffer, block.offset + fault->offset}};
+  }
   return std::nullopt;
+}
+
+std::optional<Hint> userSgprHint(const AssemblerError& error, const Attempt& attempt) {
+  const Processor& processor = *attempt.mode.target.processor;
+  const auto block = llvm::find_if(attempt.assembly.kernels, [&](const KernelBlock& block) {
+    return llvm::any_of(block.directives,
+                        [&](const auto& entry) { return entry.second.position == error.position; });
+  });
+  if (block == attempt.assembly.kernels.end())
+    return std::nullopt;
+  const std::int64_t enabled = block->enabledUserSgprs;
+  if (enabled > processor.maxUserSgprs || block->valueOf(Field::UserSgprs) > enabled)
+    return Hint{formatted("{} has {} user SGPRs, and the enabled inputs take {}", processor.name,
+                          processor.maxUserSgprs, enabled)};
+  return Hint{formatted("the enabled inputs take {}; write {}, or leave this directive out",
+                        counted(enabled, "user SGPR"), enabled)};
 }
 
 std::optional<Hint> descriptorHint(llvm::StringRef message, llvm::StringRef line,
@@ -64,8 +92,6 @@ std::optional<Hint> descriptorHint(llvm::StringRef message, llvm::StringRef line
   if (message.contains("accum_offset exceeds total"))
     return Hint{".amdhsa_next_free_vgpr counts the VGPRs below .amdhsa_accum_offset and the AGPRs "
                 "above it, so it must be the larger of the two"};
-  if (message.contains("too many user SGPRs"))
-    return Hint{formatted("{} has {} user SGPRs", processor.name, processor.maxUserSgprs)};
   return std::nullopt;
 }
 
@@ -102,13 +128,24 @@ std::vector<Hint> hintsFor(const AssemblerError& error, const Attempt& attempt) 
   if (const llvm::StringRef name = guardedSymbol(sources, error.position); !name.empty())
     hints.push_back(undefinedSymbol(name));
 
-  std::optional<Hint> cause = error.message == "invalid HSA metadata"
-                                  ? metadataFault(error, attempt.assembly)
-                                  : descriptorHint(error.message, line, attempt.mode.target);
-  if (!cause)
-    cause = instructionHint(error.message, attempt.mode);
+  const llvm::StringRef message = error.message;
+  const std::optional<Cause> cause = findCause(error, line, *attempt.mode.target.processor);
   if (cause)
-    hints.push_back(*cause);
+    hints.push_back({cause->explanation + (error.repeats == 0
+                                               ? ""
+                                               : formatted(" (the cause of {})",
+                                                           counted(error.repeats, "more error")))});
+  std::optional<Hint> advice;
+  if (message == "invalid HSA metadata")
+    advice = metadataFault(error, attempt.assembly);
+  else if (message.contains("user SGPRs"))
+    advice = userSgprHint(error, attempt);
+  else
+    advice = descriptorHint(message, line, attempt.mode.target);
+  if (!advice && (!cause || message.contains("register index") || message.contains("available")))
+    advice = instructionHint(message, attempt.mode);
+  if (advice)
+    hints.push_back(*advice);
   return hints;
 }
 

@@ -1,6 +1,7 @@
 #include "input/assembly/listener.h"
 
 #include "input/elf/legacy_kernels.h"
+#include "isa/encoding.h"
 #include "isa/llvm_target.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -50,18 +51,44 @@ std::optional<Field> fieldOf(llvm::StringRef directive) {
       .Default(std::nullopt);
 }
 
+/// How many user SGPRs a value of 1 takes (AMDGPUUsage, "SGPR Register Set Up Order").
+unsigned userSgprsOf(llvm::StringRef directive) {
+  if (!directive.consume_front(".amdhsa_user_sgpr_"))
+    return 0;
+  return llvm::StringSwitch<unsigned>(directive)
+      .Case("private_segment_buffer", 4)
+      .Cases(
+          {"dispatch_ptr", "queue_ptr", "kernarg_segment_ptr", "dispatch_id", "flat_scratch_init"},
+          2)
+      .Cases({"private_segment_size", "kernarg_preload_length"}, 1)
+      .Default(0);
+}
+
+/// LLVM 23 added these to describe call frames for a debugger. LLVM 22 does not know them.
+bool isNewFrameDirective(llvm::StringRef directive) {
+  return llvm::is_contained({".cfi_llvm_register_pair", ".cfi_llvm_vector_registers",
+                             ".cfi_llvm_vector_offset", ".cfi_llvm_vector_register_mask"},
+                            directive);
+}
+
 bool belongsInKernelBlock(llvm::StringRef directive) {
   return directive.starts_with(".amdhsa_") || directive == ".end_amdhsa_kernel";
 }
 
 } // namespace
 
-Listener::Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner, Assembly& assembly,
+Listener::Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner,
+                   const AssemblerMode& mode, Assembly& assembly,
                    const std::set<unsigned>& tracedBuffers, const Options& limits)
+#if LLVM_VERSION_MAJOR >= 23
+    : MCTargetAsmParser(inner.getSTI(), *isa::LlvmTarget::get().instructions),
+#else
     : MCTargetAsmParser(inner.getTargetOptions(), inner.getSTI(),
                         *isa::LlvmTarget::get().instructions),
-      guard(parser, assembly.sources, limits), inner(inner), assembly(assembly),
-      tracedBuffers(tracedBuffers), diagnostics(parser, assembly, guard) {
+#endif
+      guard(parser, assembly.sources, limits), inner(inner), mode(mode),
+      encodesInstructions(!isa::obstacleToDecoding(*mode.target.processor)), assembly(assembly),
+      tracedBuffers(tracedBuffers), diagnostics(parser, *mode.target.processor, assembly, guard) {
   inner.Initialize(parser);
   parser.setTargetParser(*this);
   parser.getLexer().setCommentConsumer(this);
@@ -78,7 +105,74 @@ void Listener::HandleComment(llvm::SMLoc loc, llvm::StringRef text) {
     assembly.preprocessorLine = assembly.sources.positionOf(loc);
 }
 
+bool Listener::parseInstruction(llvm::ParseInstructionInfo& info, llvm::StringRef name,
+                                llvm::SMLoc loc, llvm::OperandVector& operands) {
+  const Position position = noteStatement(loc);
+  if (!guard.admitStatement())
+    return true;
+  isPlaceholder = !encodesInstructions || isa::isUnlistedWait(*mode.target.processor, name);
+  if (isPlaceholder) {
+    getParser().eatToEndOfStatement();
+    return false;
+  }
+  if (mode.recordsRegisters)
+    diagnostics.noteRegisters(position, previewRegisters(position));
+  return inner.parseInstruction(info, name, loc, operands);
+}
+
+bool Listener::matchAndEmitInstruction(llvm::SMLoc loc, unsigned& opcode,
+                                       llvm::OperandVector& operands, llvm::MCStreamer& out,
+                                       std::uint64_t& errorInfo, bool isInlineAsm) {
+  if (!isPlaceholder)
+    return inner.matchAndEmitInstruction(loc, opcode, operands, out, errorInfo, isInlineAsm);
+  out.emitInt32(isa::kNop);
+  return false;
+}
+
+// The lexer stands at the first operand, and is put back there.
+std::vector<RegisterRange> Listener::previewRegisters(Position statement) {
+  llvm::AsmLexer& lexer = getLexer();
+  std::vector<RegisterRange> ranges;
+  auto isAtEnd = [&] { return lexer.is(AsmToken::EndOfStatement) || lexer.is(AsmToken::Eof); };
+  if (isAtEnd())
+    return ranges;
+  const char* start = lexer.getTok().getString().data();
+  while (!isAtEnd()) {
+    const llvm::StringRef file = lexer.getTok().getString();
+    if (lexer.Lex().isNot(AsmToken::LBrac) ||
+        !llvm::is_contained({"v", "s", "a", "acc", "ttmp"}, file))
+      continue;
+    RegisterRange range{.text = "", .file = file.str(), .symbol = ""};
+    if (lexer.Lex().is(AsmToken::Identifier))
+      range.symbol = lexer.getTok().getString();
+    if (getParser().parseAbsoluteExpression(range.first))
+      continue;
+    range.last = range.first;
+    if ((getParser().parseOptionalToken(AsmToken::Colon) &&
+         getParser().parseAbsoluteExpression(range.last)) ||
+        lexer.isNot(AsmToken::RBrac))
+      continue;
+    range.text.assign(file.data(), lexer.getTok().getEndLoc().getPointer());
+    ranges.push_back(std::move(range));
+  }
+  getParser().clearPendingErrors(); // The target parser will find them again.
+  lexer.setBuffer(assembly.sources.textFrom({statement.buffer, 0}), start);
+  lexer.Lex();
+  return ranges;
+}
+
 bool Listener::parsePrimaryExpr(const llvm::MCExpr*& result, llvm::SMLoc& end) {
+  // LLVM 23 added this function for the size of the instruction prefetch, which no rule reads.
+  if (getTok().getString() == "instprefsize" &&
+      assembly.sources.lineAt(assembly.sources.positionOf(getTok().getLoc()))
+          .contains(".amdhsa_inst_pref_size")) {
+    Lex();
+    if (getParser().parseToken(AsmToken::LParen, "expected '('") ||
+        getParser().parseParenExpression(result, end))
+      return true;
+    result = llvm::MCConstantExpr::create(0, getContext());
+    return false;
+  }
   if (inner.parsePrimaryExpr(result, end))
     return true;
   const auto* reference = llvm::dyn_cast<llvm::MCSymbolRefExpr>(result);
@@ -113,13 +207,18 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
   const Position position = noteStatement(directive.getLoc());
   if (!guard.admitDirective(name, position))
     return ParseStatus::Success;
-  assembly.hasLegacyDirective |= name.starts_with(".hsa_code_object_") ||
-                                 name == ".amd_kernel_code_t" || name == ".amdgpu_hsa_kernel";
+  if (name.starts_with(".hsa_code_object_") || name == ".amd_kernel_code_t" ||
+      name == ".amdgpu_hsa_kernel")
+    assembly.abi = Abi::Mesa;
   if (name == ".macro" || name == ".purgem" || name == ".include") {
     // Later positions lead back to this one, when its macro calls can no longer be asked for.
     diagnostics.traceExpansions(position);
   } else if (name == ".amdhsa_kernel" || name == ".amd_kernel_code_t") {
     previewKernelBlock(position, name == ".amd_kernel_code_t");
+    return takeKernelBlock(directive);
+  } else if (name == ".amdgpu_pal_metadata" || name == ".amd_amdgpu_pal_metadata") {
+    assembly.abi = Abi::Pal;
+    assembly.palMetadata = position;
   } else if (name == ".amdgpu_metadata") {
     assembly.metadataBlocks.push_back(position);
   } else if (name == ".amdgcn_target" || name == ".amd_amdgpu_isa") {
@@ -130,13 +229,29 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
     return takeMetadataV2();
   } else if (name == ".amdhsa_code_object_version") {
     return takeCodeObjectVersion();
-  } else if (name == ".print" || name == ".hsa_code_object_version" ||
+  } else if (name == ".print" || name == ".hsa_code_object_version" || isNewFrameDirective(name) ||
              (!assembly.errors.empty() && belongsInKernelBlock(name))) {
     // LLVM would print to standard output, or call these unknown.
     getParser().eatToEndOfStatement();
     return ParseStatus::Success;
   }
   return inner.parseDirective(directive);
+}
+
+// LLVM checks the number of user SGPRs last, and blames whatever follows the block.
+ParseStatus Listener::takeKernelBlock(AsmToken directive) {
+  const ParseStatus status = inner.parseDirective(directive);
+  if (!status.isFailure() || assembly.kernels.empty())
+    return status;
+  const size_t first = assembly.errors.size();
+  getParser().printPendingErrors();
+  const std::map<Field, Directive>& written = assembly.kernels.back().directives;
+  for (AssemblerError& error : llvm::drop_begin(assembly.errors, first))
+    if (llvm::StringRef(error.message).contains("user SGPRs"))
+      for (const Field field : {Field::Descriptor, Field::PreloadedKernargs, Field::UserSgprs})
+        if (written.contains(field))
+          error.position = written.at(field).position;
+  return status;
 }
 
 // LLVM rejects a target that differs from the one it was set up with. We settle that ourselves.
@@ -216,18 +331,22 @@ void Listener::previewKernelBlock(Position start, bool isHeader) {
     const AsmToken token = lexer.getTok();
     lexer.Lex();
     const std::optional<Field> field = fieldOf(token.getString());
-    if (!field)
+    if (!field && userSgprsOf(token.getString()) == 0)
       continue;
     while (lexer.is(AsmToken::Comment) || lexer.is(AsmToken::Equal))
       lexer.Lex();
     const llvm::MCExpr* expression = nullptr;
-    Directive& directive = block.directives[*field];
-    directive.position = assembly.sources.positionOf(token.getLoc());
+    if (field)
+      block.directives[*field].position = assembly.sources.positionOf(token.getLoc());
     if (lexer.is(AsmToken::Eof) || getParser().parseExpression(expression))
       break;
-    if (std::int64_t value = 0; expression->evaluateAsAbsolute(value))
-      directive.value = value;
-    else
+    std::int64_t value = 0;
+    const bool isKnown = expression->evaluateAsAbsolute(value);
+    block.enabledUserSgprs +=
+        userSgprsOf(token.getString()) * std::clamp<std::int64_t>(value, 0, 127);
+    if (field && isKnown)
+      block.directives[*field].value = value;
+    else if (field)
       deferred.push_back({assembly.kernels.size() - 1, *field, expression});
   }
   getParser().clearPendingErrors(); // The target parser will find them again.

@@ -16,8 +16,8 @@ namespace gcnregs::input {
 /// and directive first, after macros and conditions have been dealt with.
 class Listener : public llvm::MCTargetAsmParser, llvm::AsmCommentConsumer {
 public:
-  Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner, Assembly& assembly,
-           const std::set<unsigned>& tracedBuffers, const Options& limits);
+  Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner, const AssemblerMode& mode,
+           Assembly& assembly, const std::set<unsigned>& tracedBuffers, const Options& limits);
 
   /// Call after the run, when symbols and offsets have their final values.
   void finish(bool failed);
@@ -26,15 +26,10 @@ public:
 
   using MCTargetAsmParser::parseInstruction;
   bool parseInstruction(llvm::ParseInstructionInfo& info, llvm::StringRef name, llvm::SMLoc loc,
-                        llvm::OperandVector& operands) override {
-    noteStatement(loc);
-    return !guard.admitStatement() || inner.parseInstruction(info, name, loc, operands);
-  }
+                        llvm::OperandVector& operands) override;
   bool matchAndEmitInstruction(llvm::SMLoc loc, unsigned& opcode, llvm::OperandVector& operands,
                                llvm::MCStreamer& out, std::uint64_t& errorInfo,
-                               bool isInlineAsm) override {
-    return inner.matchAndEmitInstruction(loc, opcode, operands, out, errorInfo, isInlineAsm);
-  }
+                               bool isInlineAsm) override;
   bool parseRegister(llvm::MCRegister& reg, llvm::SMLoc& start, llvm::SMLoc& end) override {
     return inner.parseRegister(reg, start, end);
   }
@@ -69,6 +64,8 @@ private:
   void HandleComment(llvm::SMLoc loc, llvm::StringRef text) override;
   Position noteStatement(llvm::SMLoc loc);
   void previewKernelBlock(Position start, bool isHeader);
+  std::vector<RegisterRange> previewRegisters(Position statement);
+  llvm::ParseStatus takeKernelBlock(llvm::AsmToken directive);
   llvm::ParseStatus takeTarget();
   llvm::ParseStatus takeCodeObjectVersion();
   llvm::ParseStatus takeIsaVersion();
@@ -76,6 +73,9 @@ private:
   void padBeforeAlignment(llvm::StringRef directive);
 
   llvm::MCTargetAsmParser& inner;
+  const AssemblerMode& mode;
+  const bool encodesInstructions; ///< Whether LLVM knows those of the target.
+  bool isPlaceholder = false;     ///< The instruction being parsed becomes an `s_nop`.
   Assembly& assembly;
   const std::set<unsigned>& tracedBuffers;
   Diagnostics diagnostics;

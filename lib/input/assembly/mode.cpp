@@ -1,6 +1,7 @@
 #include "input/assembly/mode.h"
 
 #include "device/legacy.h"
+#include "device/triple.h"
 #include "gcnregs/error.h"
 #include "support/format.h"
 
@@ -10,38 +11,32 @@
 namespace gcnregs::input {
 namespace {
 
-/// "amdgcn-amd-amdhsa--gfx90a:xnack-", or as code object v3 wrote it, "...--gfx906+xnack".
 Target parseTargetId(llvm::StringRef id) {
-  llvm::SmallVector<llvm::StringRef, 5> parts;
-  id.split(parts, '-', 4);
-  if (parts.size() < 5 || parts[0] != "amdgcn")
+  const std::optional<TargetTriple> triple = parseTargetTriple(id);
+  if (!triple || triple->targetId.empty())
     throw Error(formatted(R"(.amdgcn_target "{}" is malformed; write it as "{}")", id.str(),
                           "amdgcn-amd-amdhsa--PROCESSOR"));
-  if (parts[2] == "amdpal")
-    throw Error("PAL graphics pipelines are not supported");
-  std::string name = parts[4].str();
-  if (!parts[4].contains(':') && parts[4].contains('+'))
-    name = formatted("{}{}{}", parts[4].split('+').first.str(),
-                     parts[4].contains("+sram") ? ":sramecc+" : "",
-                     parts[4].contains("+xnack") ? ":xnack+" : "");
   try {
-    return resolveDevice(name).target;
+    return resolveDevice(triple->targetId).target;
   } catch (const Error& error) {
     throw Error(formatted(R"({} in .amdgcn_target "{}")", error.what(), id.str()));
   }
 }
 
-/// What the source seems to say, before conditions, includes and comments have had their say.
-std::optional<Target> guessTarget(llvm::StringRef text) {
-  const llvm::StringRef stated =
-      text.contains(".amdgcn_target") ? ".amdgcn_target" : ".amd_amdgpu_isa";
-  const llvm::StringRef line = text.split(stated).second.split('\n').first;
-  try {
-    return line.empty() ? std::nullopt
-                        : std::optional(parseTargetId(line.split('"').second.split('"').first));
-  } catch (const Error&) {
-    return std::nullopt;
+/// Whether the text has an operand such as v1.h or v[i].l.
+bool namesHalves(llvm::StringRef text) {
+  for (size_t at = text.find('.', 1); at < text.size(); at = text.find('.', at + 1)) {
+    const llvm::StringRef word = text.substr(at + 1).take_while(llvm::isAlnum);
+    if ((word == "l" || word == "h") && (llvm::isDigit(text[at - 1]) || text[at - 1] == ']'))
+      return true;
   }
+  return false;
+}
+
+bool hasErrorIn(const Assembly& assembly, llvm::StringRef part) {
+  return llvm::any_of(assembly.errors, [&](const AssemblerError& error) {
+    return error.position && assembly.sources.lineAt(error.position).contains(part);
+  });
 }
 
 std::optional<Target> statedTarget(const Assembly& assembly) {
@@ -85,26 +80,54 @@ bool leavesWaveSizeOpen(const Attempt& attempt) {
 
 } // namespace
 
+std::optional<Target> guessTarget(llvm::StringRef text) {
+  const llvm::StringRef stated =
+      text.contains(".amdgcn_target") ? ".amdgcn_target" : ".amd_amdgpu_isa";
+  const llvm::StringRef line = text.split(stated).second.split('\n').first;
+  try {
+    return line.empty() ? std::nullopt
+                        : std::optional(parseTargetId(line.split('"').second.split('"').first));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 Attempt assembleInRightMode(const Source& source, const Aim& aim) {
   auto attempt = [&](const AssemblerMode& mode) { return Attempt{mode, assemble(source, mode)}; };
-  const Target anyTarget{&processors().back()};
-  Attempt best = attempt({aim.combinedWith(guessTarget(source.text)).value_or(anyTarget)});
+  // With no target yet, any will do for the run that finds the one which the source names.
+  const Target anyTarget{&processors().front()};
+  AssemblerMode mode{aim.combinedWith(guessTarget(source.text)).value_or(anyTarget)};
+  mode.isTrue16 = mode.target.processor->generation >= 11 && namesHalves(source.text);
+  Attempt best = attempt(mode);
   // One round finds the processor, and the next what the descriptors say under it.
-  for (int round = 0; round < 2; ++round)
-    if (const AssemblerMode mode{chooseTarget(aim, best.assembly), 0,
-                                 best.assembly.hasLegacyDirective};
-        mode != best.mode)
+  for (int round = 0; round < 2; ++round) {
+    mode.target = chooseTarget(aim, best.assembly);
+    mode.abi = best.assembly.abi;
+    if (mode != best.mode)
       best = attempt(mode);
+  }
+  // Both spellings of 16-bit operands are in use, and an assembler takes only one.
+  if (mode.target.processor->generation >= 11 && hasErrorIn(best.assembly, "16")) {
+    mode.isTrue16 = !mode.isTrue16;
+    if (Attempt other = attempt(mode); other.assembly.errors.size() < best.assembly.errors.size())
+      best = std::move(other);
+    mode = best.mode;
+  }
+  if (hasErrorIn(best.assembly, "[")) {
+    mode.recordsRegisters = true;
+    return attempt(mode);
+  }
   if (!best.assembly.errors.empty() || !leavesWaveSizeOpen(best))
     return best;
 
   // The size is then up to the flags of the user's assembler. Only one may fit the code.
-  if (aim.waveSize != 0)
-    return attempt({best.mode.target, aim.waveSize, best.mode.isLegacy});
-  for (const unsigned waveSize : {32U, 64U})
-    if (Attempt narrow = attempt({best.mode.target, waveSize, best.mode.isLegacy});
-        narrow.assembly.errors.empty())
+  if (mode.waveSize = aim.waveSize; mode.waveSize != 0)
+    return attempt(mode);
+  for (const unsigned waveSize : {32U, 64U}) {
+    mode.waveSize = waveSize;
+    if (Attempt narrow = attempt(mode); narrow.assembly.errors.empty())
       return narrow;
+  }
   return best;
 }
 

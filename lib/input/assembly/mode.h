@@ -11,6 +11,9 @@ struct Attempt {
   Assembly assembly;
 };
 
+/// What the source seems to say, before conditions, includes and comments have had their say.
+std::optional<Target> guessTarget(llvm::StringRef text);
+
 /// Assembles for the target and wave size that the user and the source call for. Only the
 /// assembler can tell what the source says, so a wrong first guess costs another run.
 /// Throws `Error` if there is no target, or an unknown one.

@@ -3,16 +3,22 @@
 
 #include "input/assembly/source.h"
 
+#include "input/assembly/causes.h"
+#include "input/assembly/compiler_output.h"
 #include "input/assembly/hints.h"
 #include "input/assembly/metadata_text.h"
 #include "input/assembly/mode.h"
+#include "input/assembly/preprocessor.h"
 #include "input/bytes.h"
 #include "input/elf/code_object.h"
 #include "input/elf/legacy_kernels.h"
+#include "input/elf/pal.h"
 #include "input/metadata.h"
+#include "isa/llvm_target.h"
 #include "support/format.h"
 #include "support/text.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 namespace gcnregs::input {
@@ -41,7 +47,8 @@ std::vector<Place> placesOf(const std::vector<Position>& positions, const Source
   return places;
 }
 
-std::vector<Finding> errorsOf(const Source& source, Attempt& attempt) {
+std::vector<Finding> errorsOf(const Source& source, Attempt& attempt,
+                              const std::optional<Preprocessed>& preprocessed) {
   std::vector<Finding> findings;
   for (const AssemblerError& error : attempt.assembly.errors) {
     const std::vector<Hint> hints = hintsFor(error, attempt);
@@ -49,6 +56,9 @@ std::vector<Finding> errorsOf(const Source& source, Attempt& attempt) {
     for (const Hint& hint : hints)
       positions.push_back(hint.position ? hint.position : error.position);
     std::vector<Place> places = placesOf(positions, source, attempt);
+    for (Place& place : places)
+      if (preprocessed)
+        preprocessed->restore(place);
 
     Finding& finding = findings.emplace_back();
     finding.message = error.message;
@@ -72,10 +82,10 @@ Declared declaredBy(const KernelBlock& block, const Attempt& attempt) {
 
 class SourceModule : public CodeObject {
 public:
-  SourceModule(Source source, std::unique_ptr<Attempt> run)
+  SourceModule(Source source, std::unique_ptr<Attempt> run, std::optional<Preprocessed> origin)
       : CodeObject(asBytes({run->assembly.object.data(), run->assembly.object.size()}),
                    run->mode.target, run->mode.waveSize),
-        source(std::move(source)), attempt(std::move(run)) {
+        source(std::move(source)), attempt(std::move(run)), preprocessed(std::move(origin)) {
     const Assembly& assembly = attempt->assembly;
     std::map<Position, const KernelBlock*> headers;
     for (const KernelBlock& block : assembly.kernels) {
@@ -95,6 +105,9 @@ public:
     findNarrowSpellings();
     syntax = Syntax::Llvm;
     texts = assembly.sources.files();
+    if (preprocessed)
+      texts.insert(texts.erase(texts.begin()), preprocessed->files.begin(),
+                   preprocessed->files.end());
     if (assembly.metadataV2)
       addMetadataV2(assembly.sources.textFrom(*assembly.metadataV2).split(kEndOfMetadataV2).first);
   }
@@ -116,6 +129,8 @@ public:
         places[index].isSetting = static_cast<bool>(
             settingOf(*queries[index].kernel, std::get<Field>(queries[index].anchor)));
       }
+      if (preprocessed)
+        preprocessed->restore(places[index]);
     }
     return places;
   }
@@ -126,8 +141,10 @@ public:
       positions.push_back(positionOf(offset));
     trace(positions, source, *attempt);
     std::vector<Location> lines(positions.size());
-    for (size_t index = 0; index < lines.size(); ++index)
-      lines[index].line = attempt->assembly.sources.lineInMainFile(positions[index]);
+    for (size_t index = 0; index < lines.size(); ++index) {
+      const unsigned line = attempt->assembly.sources.lineInMainFile(positions[index]);
+      lines[index].line = preprocessed ? preprocessed->lineInMainFile(line) : line;
+    }
     return lines;
   }
 
@@ -167,6 +184,9 @@ private:
 
   /// Where a field is written, if it is.
   Position settingOf(const Kernel& kernel, Field field) {
+    if (const Position block = attempt->assembly.palMetadata; block && stages.contains(kernel.name))
+      return {block.buffer, block.offset + findPalSetting(attempt->assembly.sources.textFrom(block),
+                                                          stages.at(kernel.name), field)};
     if (const llvm::StringRef key = metadataKeyOf(field); !key.empty())
       if (const Position position = metadataPosition(kernel, key))
         return position;
@@ -208,38 +228,91 @@ private:
 
   Source source;
   std::unique_ptr<Attempt> attempt;
+  std::optional<Preprocessed> preprocessed;
   llvm::StringMap<const KernelBlock*> blocks;
   llvm::StringMap<std::pair<Position, MetadataText::Entry>> metadataEntries;
 };
 
+/// Assembles again without what only a newer LLVM knows. Returns the names of that.
+std::vector<std::string> passOverNewSpellings(Source& source, const Aim& aim, Attempt& attempt) {
+  constexpr unsigned kMostRounds = 16;
+  std::vector<std::string> passedOver;
+  for (unsigned round = 0; round < kMostRounds && !attempt.assembly.errors.empty(); ++round) {
+    const std::vector<std::string> names = blankHarmlessStatements(source.text, attempt.assembly);
+    if (names.empty())
+      break;
+    llvm::append_range(passedOver, names);
+    attempt = assembleInRightMode(source, aim);
+  }
+  return passedOver;
+}
+
+/// What a newer clang wrote may well be right, so it is not called an error.
+void refuseIfTooNew(const Source& source, const Attempt& attempt, const Finding& first) {
+  const unsigned version = clangVersionOf(source.text);
+  const AssemblerError& error = attempt.assembly.errors.front();
+  const std::optional<Target> stated = guessTarget(source.text);
+  const bool isUnknown = llvm::any_of(
+      std::array{"unknown", "invalid instruction", "not supported", "operand", "expected newline"},
+      [&](llvm::StringRef part) { return llvm::StringRef(error.message).contains(part); });
+  if (version > isa::kLlvmVersion && isUnknown && stated &&
+      stated->processor == attempt.mode.target.processor &&
+      !findCause(error, first.location.text, *stated->processor))
+    throw Error(formatted("line {}, '{}': {}; clang {} wrote it, but this gcnregs has LLVM {}, so "
+                          "check the code object, or build gcnregs with LLVM {}",
+                          first.location.line, llvm::StringRef(first.location.text).trim().str(),
+                          error.message, version, isa::kLlvmVersion, version));
+}
+
 } // namespace
 
-SourceResult readSource(Bytes text, const std::string& name, const Options& options,
+void requireWholeNumbers(std::span<const Definition> definitions) {
+  for (const Definition& definition : definitions)
+    if (definition.text)
+      throw Error(formatted("a symbol is defined as NAME=VALUE with a whole number, not '{}={}'; "
+                            "only a source named *.S takes text",
+                            definition.name, *definition.text));
+}
+
+SourceResult readSource(llvm::StringRef text, const std::string& name, const Options& options,
                         const Aim& aim) {
-  Source source{name, asText(text), options.includeDirectories, options.definitions, options};
-  source.text.consume_front(kByteOrderMark);
+  text.consume_front(kByteOrderMark);
+  std::optional<Preprocessed> preprocessed;
+  if (needsPreprocessor(name, text, options))
+    preprocessed.emplace(name, text, options,
+                         aim.combinedWith(guessTarget(text)).value_or(Target()).processor);
+  else
+    requireWholeNumbers(options.definitions);
+  Source source{name, preprocessed ? std::move(preprocessed->text) : text.str(),
+                options.includeDirectories, options.definitions, options};
   if (const llvm::StringRef folder = llvm::sys::path::parent_path(name); !folder.empty())
     source.includeDirectories.insert(source.includeDirectories.begin(), folder.str());
 
   auto attempt = std::make_unique<Attempt>(assembleInRightMode(source, aim));
   const Assembly& assembly = attempt->assembly;
-  SourceResult result{nullptr, errorsOf(source, *attempt), attempt->mode.target,
+  std::vector<std::string> assumptions;
+  if (!assembly.errors.empty() && isCompilerOutput(source.text))
+    if (const auto names = passOverNewSpellings(source, aim, *attempt); !names.empty())
+      assumptions.push_back(formatted("a compiler wrote it, so what LLVM {} does not know is taken "
+                                      "to bear on no rule, and passed over: {}",
+                                      isa::kLlvmVersion, llvm::join(names, ", ")));
+  SourceResult result{nullptr, errorsOf(source, *attempt, preprocessed), attempt->mode.target,
                       assembly.targetId || assembly.isaVersion};
-  std::string doubt;
   if (assembly.preprocessorLine) {
     const Location line = attempt->assembly.sources.placeOf(assembly.preprocessorLine).location;
-    doubt = formatted("'{}' needs the C preprocessor",
-                      llvm::StringRef(line.text).trim().take_front(60).str());
-    if (!result.errors.empty() || name.ends_with(".S"))
-      throw Error(
-          doubt +
-          "; pipe the file through 'clang -E -x assembler-with-cpp' into 'gcnregs check -'");
+    const std::string doubt = formatted("'{}' needs the C preprocessor",
+                                        llvm::StringRef(line.text).trim().take_front(60).str());
+    if (!result.errors.empty())
+      throw Error(doubt + ", which reads only a source named *.S and what that has in #include");
+    assumptions.push_back(doubt + ", and is taken for a comment, as llvm-mc takes it");
   }
-  if (result.errors.empty())
-    result.module = std::make_unique<SourceModule>(std::move(source), std::move(attempt));
-  if (!doubt.empty())
-    result.module->assumptions.push_back(doubt +
-                                         ", and is taken for a comment, as llvm-mc takes it");
+  if (!result.errors.empty()) {
+    refuseIfTooNew(source, *attempt, result.errors.front());
+    return result;
+  }
+  result.module = std::make_unique<SourceModule>(std::move(source), std::move(attempt),
+                                                 std::move(preprocessed));
+  llvm::append_range(result.module->assumptions, assumptions);
   return result;
 }
 

@@ -17,8 +17,11 @@ struct SourceResult {
   Syntax syntax = Syntax::Llvm;
 };
 
+/// Throws `Error` for a definition that only the C preprocessor could take.
+void requireWholeNumbers(std::span<const Definition> definitions);
+
 /// Reads LLVM assembly. The module refers to `text`. Throws `Error` if it has no target.
-SourceResult readSource(Bytes text, const std::string& name, const Options& options,
+SourceResult readSource(llvm::StringRef text, const std::string& name, const Options& options,
                         const Aim& aim);
 
 } // namespace gcnregs::input

@@ -82,9 +82,8 @@ unsigned SourceMap::lineIndex(Position position) const {
 /// The start of the body after a `.rept`, `.irp` or `.irpc`, and its length in lines. This is
 /// the scan of LLVM's AsmParser::parseMacroLikeBody.
 std::pair<Position, unsigned> SourceMap::repeatedBody(const Expansion& expansion) const {
-  static const std::unique_ptr<llvm::MCAsmInfo> asmInfo = isa::LlvmTarget::get().createAsmInfo();
   const llvm::StringRef text = textFrom(expansion.call);
-  llvm::AsmLexer lexer(*asmInfo);
+  llvm::AsmLexer lexer(isa::LlvmTarget::get().syntax());
   lexer.setBuffer(text);
   auto nextStatement = [&] {
     while (lexer.isNot(AsmToken::EndOfStatement) && lexer.isNot(AsmToken::Eof))

@@ -195,6 +195,7 @@ bool isClrxSource(llvm::StringRef text) {
 SourceResult readClrxSource(llvm::StringRef text, const std::string& name, const Options& options,
                             const Aim& aim, isa::DecoderPool& decoders) {
   constexpr size_t kMostShown = 20;
+  requireWholeNumbers(options.definitions);
   auto module = std::make_unique<ClrxModule>(text, name, options, aim, decoders);
   SourceResult result{
       nullptr, {}, *module->program.target(), module->program.stated.has_value(), Syntax::Clrx};

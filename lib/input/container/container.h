@@ -2,9 +2,17 @@
 
 #include "model/code.h"
 
+#include <optional>
 #include <string>
 
 namespace gcnregs::input {
+
+/// What a container says of a member.
+enum class MemberKind : std::uint8_t {
+  Any,
+  GpuCode, ///< If it is not, it is damaged.
+  File,    ///< It is treated as a file in a folder is, so its name tells whether it is a source.
+};
 
 /// Receives what a container holds. A name may be empty.
 class MemberVisitor {
@@ -12,9 +20,17 @@ public:
   virtual ~MemberVisitor() = default;
 
   /// The bytes may last only for the call.
-  virtual void member(const std::string& name, Bytes bytes) = 0;
+  virtual void member(const std::string& name, Bytes bytes, MemberKind kind = MemberKind::Any) = 0;
   virtual void damaged(const std::string& name, const std::string& reason) = 0;
+  /// The container's GPU code has been moved to these files.
+  virtual void codeLiesIn(const std::string& files) = 0;
+  /// Offers an entry of a zip file that can be read later, without the others. Returns whether it
+  /// will be.
+  virtual bool defer(const std::string& name, Bytes zip, std::uint64_t entry) = 0;
 };
+
+/// A bundle's entry is named by its target.
+MemberKind kindOfEntry(std::string_view name);
 
 // Each of these goes on after a damaged member, and throws `Error` if it can read nothing more.
 
@@ -26,7 +42,26 @@ void openHostFile(Bytes bytes, MemberVisitor& visitor);
 void openArchive(Bytes bytes, const std::string& path, MemberVisitor& visitor);
 /// A program of Mesa's Clover.
 void openGallium(Bytes bytes, MemberVisitor& visitor);
+/// A `.kpack` file of ROCm.
+void openKpack(Bytes bytes, MemberVisitor& visitor);
 
+/// How much archives may expand to. Each member of an outermost one has the whole `limit`, which
+/// all that is nested in it shares.
+struct ExpansionBudget {
+  std::uint64_t limit = 0;
+  std::uint64_t used = 0;
+  unsigned depth = 0;
+};
+
+/// A zip file, such as a Python wheel. With `onlyEntry`, that one is read, and its name left empty.
+void openZip(Bytes bytes, std::optional<std::uint64_t> onlyEntry, ExpansionBudget& budget,
+             MemberVisitor& visitor);
+/// A tar file, or any one file, plain or compressed with gzip, bzip2, xz or zstd.
+void openStream(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor);
+
+/// The `.kpack` files that a library's marker section names, joined for a message.
+std::string kpackFilesOf(Bytes marker);
+bool isTar(Bytes bytes);
 bool isGallium(Bytes bytes);
 /// Where the next offload bundle or binary may start; the size of `bytes` if nowhere.
 size_t findOffloadMagic(Bytes bytes, size_t from);

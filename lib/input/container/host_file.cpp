@@ -26,6 +26,10 @@ llvm::Expected<std::unique_ptr<ObjectFile>> open(llvm::MemoryBufferRef buffer) {
 
 void openSections(const ObjectFile& object, MemberVisitor& visitor) {
   constexpr std::string_view kWhat = "it is cut off or damaged";
+  // What is left of such a library's own bundles has been zeroed in part.
+  for (const llvm::object::SectionRef section : object.sections())
+    if (llvm::is_contained({".rocm_kpack_ref", ".kpackrf"}, require(section.getName(), kWhat)))
+      return visitor.codeLiesIn(kpackFilesOf(asBytes(require(section.getContents(), kWhat))));
   for (const llvm::object::SectionRef section : object.sections()) {
     llvm::StringRef name = require(section.getName(), kWhat);
     const bool isEntry = name.consume_front(kEntryPrefix);
@@ -39,7 +43,7 @@ void openSections(const ObjectFile& object, MemberVisitor& visitor) {
       visitor.damaged(name.str(), "it does not start with an offload bundle");
     const Bytes rest = bytes.subspan(isEntry ? 0 : findOffloadMagic(bytes, start));
     if (!rest.empty())
-      visitor.member(name.str(), rest);
+      visitor.member(name.str(), rest, kindOfEntry(name));
   }
 }
 

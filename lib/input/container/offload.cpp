@@ -1,21 +1,19 @@
 // The layouts are those of clang's documents "Clang Offload Bundler" and "Offloading Design".
 // LLVM's own readers trust the offsets in these files, and stop at the first fault.
 
+#include "device/triple.h"
 #include "input/bytes.h"
 #include "input/container/container.h"
 #include "support/format.h"
 
-#include <llvm/Object/OffloadBinary.h>
 #include <llvm/Support/Compression.h>
 #include <llvm/Support/MD5.h>
 #include <zstd.h>
 
-#include <cstring>
+#include <map>
 
 namespace gcnregs::input {
 namespace {
-
-using llvm::object::OffloadBinary;
 
 constexpr llvm::StringRef kBundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
 constexpr llvm::StringRef kCompressedMagic = "CCOB";
@@ -52,30 +50,38 @@ Listing listBundle(Bytes bytes) {
   return listing;
 }
 
-template <typename Record>
-Record recordAt(Bytes bytes, std::uint64_t offset) {
-  Record record;
-  std::memcpy(&record, slice(bytes, offset, sizeof record, "the offload binary's header").data(),
-              sizeof record);
-  return record;
-}
-
+// LLVM's OffloadBinary.h. Version 1 has one entry. Version 2 has several, and sizes its strings.
 Listing listOffloadBinary(Bytes bytes) {
-  const auto header = recordAt<OffloadBinary::Header>(bytes, 0);
-  if (header.Version != OffloadBinary::Version)
-    throw Error(formatted("offload binaries of version {} are not supported", header.Version));
-  const auto entry = recordAt<OffloadBinary::Entry>(bytes, header.EntryOffset);
+  constexpr std::string_view kWhat = "the offload binary's header";
+  constexpr std::uint64_t kHeaderSize = 32;
+  constexpr std::uint64_t kEntrySize = 40;
+  const auto version = numberAt<std::uint32_t>(bytes, 4, kWhat);
+  if (version != 1 && version != 2)
+    throw Error(formatted("offload binaries of version {} are not supported", version));
+  auto field = [&](std::uint64_t record, unsigned index) {
+    return numberAt<std::uint64_t>(bytes, record + (8 * index), kWhat);
+  };
   auto text = [&](std::uint64_t offset) {
     return asText(bytes).substr(offset, 256).split('\0').first;
   };
-  std::map<llvm::StringRef, std::string> strings;
-  for (std::uint64_t index = 0; index < entry.NumStrings; ++index) {
-    const auto [key, value] = recordAt<OffloadBinary::StringEntry>(
-        bytes, entry.StringOffset + (index * sizeof(OffloadBinary::StringEntry)));
-    strings[text(key)] = text(value);
+  const std::uint64_t size = field(0, 1);
+  Listing listing{{}, size > bytes.size() ? kHeaderSize : std::max(size, kHeaderSize)};
+  std::uint64_t stringsLeft = bytes.size() / 16; // Damaged entries may all share one long table.
+  for (std::uint64_t index = 0, count = version == 1 ? 1 : field(0, 3); index < count; ++index) {
+    const std::uint64_t entry = field(0, 2) + (index * kEntrySize);
+    std::map<llvm::StringRef, std::string> strings;
+    for (std::uint64_t string = 0; string < field(entry, 2); ++string) {
+      if (stringsLeft-- == 0)
+        throw Error(std::string(kWhat) + " is damaged");
+      const std::uint64_t record = field(entry, 1) + (string * (version == 1 ? 16 : 24));
+      strings[text(field(record, 0))] = text(field(record, 1));
+    }
+    // An entry without an image holds only metadata.
+    if (version == 1 || field(entry, 4) != 0)
+      listing.entries.push_back(
+          {strings["triple"] + "--" + strings["arch"], field(entry, 3), field(entry, 4)});
   }
-  return {{{strings["triple"] + "--" + strings["arch"], entry.ImageOffset, entry.ImageSize}},
-          header.Size > bytes.size() ? sizeof header : std::max(header.Size, sizeof header)};
+  return listing;
 }
 
 struct Compressed {
@@ -156,6 +162,10 @@ std::vector<Bytes> splitSequence(Bytes bytes) {
 
 } // namespace
 
+MemberKind kindOfEntry(std::string_view name) {
+  return parseTargetTriple(name) ? MemberKind::GpuCode : MemberKind::Any;
+}
+
 size_t findOffloadMagic(Bytes bytes, size_t from) {
   const llvm::StringRef text = asText(bytes);
   for (size_t at = from; at < text.size(); ++at) {
@@ -186,7 +196,7 @@ void openOffloadSequence(Bytes bytes, std::uint64_t maxExpandedBytes, MemberVisi
     if (offset > bytes.size() || size > bytes.size() - offset)
       visitor.damaged(name, "it is cut off or lies outside its bundle");
     else
-      visitor.member(name, bytes.subspan(offset, size));
+      visitor.member(name, bytes.subspan(offset, size), kindOfEntry(name));
   }
 }
 

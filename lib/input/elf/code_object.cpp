@@ -3,6 +3,7 @@
 #include "input/bytes.h"
 #include "input/descriptor.h"
 #include "input/elf/legacy_kernels.h"
+#include "input/elf/pal.h"
 #include "input/metadata.h"
 #include "isa/encoding.h"
 #include "support/format.h"
@@ -16,8 +17,6 @@ namespace {
 using namespace llvm::ELF;
 
 void checkAbi(const ElfFile& file) {
-  if (file.osAbi == ELFOSABI_AMDGPU_PAL)
-    throw Error("PAL graphics pipelines are not supported");
   if (file.osAbi == ELFOSABI_AMDGPU_HSA && file.abiVersion > ELFABIVERSION_AMDGPU_HSA_V6)
     throw Error(
         formatted("code object v{} cannot be read; v2 to v6 are supported", file.abiVersion + 2));
@@ -33,7 +32,10 @@ CodeObject::CodeObject(Bytes bytes, const Target& target, unsigned waveSize)
   if (!target.processor->supportsWaveSize(waveSize))
     waveSize = target.processor->defaultWaveSize();
   code = image.code({});
-  readKernels(target);
+  if (file.osAbi == ELFOSABI_AMDGPU_PAL)
+    readPalStages(target, waveSize);
+  else
+    readKernels(target);
   if (kernels.empty() && problems.empty())
     readLegacyKernels(target, waveSize);
   if (kernels.empty() && problems.empty())
@@ -91,6 +93,17 @@ bool CodeObject::addKernel(Kernel kernel, std::int64_t entry, std::vector<Functi
   entries.push_back({kernel.name, kernel.entry});
   kernels.push_back(std::move(kernel));
   return true;
+}
+
+void CodeObject::readPalStages(const Target& target, unsigned waveSize) {
+  std::vector<Function> entries;
+  for (auto& [key, kernel] : findPalStages(file, target, waveSize)) {
+    const auto symbol = std::ranges::find(file.symbols, kernel.name, &ElfFile::Symbol::name);
+    stages[kernel.name] = key;
+    addKernel(std::move(kernel), symbol == file.symbols.end() ? -1 : image.placeOf(*symbol),
+              entries);
+  }
+  code = image.code(entries);
 }
 
 void CodeObject::readLegacyKernels(const Target& target, unsigned waveSize) {

@@ -21,9 +21,11 @@ protected:
   ElfFile file;
   Image image;
   std::map<std::string, std::uint64_t> configOffsets; ///< By kernel. See `LegacyKernel`.
+  std::map<std::string, std::string_view> stages;     ///< By kernel. See `PalStage`.
 
 private:
   void readKernels(const Target& target);
+  void readPalStages(const Target& target, unsigned waveSize);
   void readLegacyKernels(const Target& target, unsigned waveSize);
   void readBareCode(const Target& target, unsigned waveSize);
   [[nodiscard]] bool isInCode(std::int64_t place) const;

@@ -67,9 +67,9 @@ std::optional<Target> targetOfCodeObject(Bytes bytes) {
     throw Error("R600 code is not supported");
   Target target{findProcessorByElfMach(mach)};
   if (target.processor == nullptr)
-    throw Error(formatted("the ELF header names an unknown processor ({:#x}); it may be newer "
-                          "than this version of gcnregs",
-                          mach));
+    throw UnknownProcessor(formatted("the ELF header names an unknown processor ({:#x}); it may be "
+                                     "newer than this version of gcnregs",
+                                     mach));
 
   const bool hasAny = isHsa && header[EI_ABIVERSION] >= ELFABIVERSION_AMDGPU_HSA_V4;
   auto setting = [&](Support support, unsigned maskV3, unsigned maskV4) {
@@ -77,7 +77,10 @@ std::optional<Target> targetOfCodeObject(Bytes bytes) {
       return Setting::Any;
     if (hasAny)
       return settingOf(flags, maskV4);
-    return (flags & maskV3) != 0 ? Setting::On : Setting::Off;
+    if ((flags & maskV3) == 0)
+      return Setting::Off;
+    // For PAL, LLVM sets the one bit for "any" too (AMDGPUTargetELFStreamer::getEFlagsV3).
+    return header[EI_OSABI] == ELFOSABI_AMDGPU_PAL ? Setting::Any : Setting::On;
   };
   target.xnack =
       setting(target.processor->xnack, EF_AMDGPU_FEATURE_XNACK_V3, EF_AMDGPU_FEATURE_XNACK_V4);

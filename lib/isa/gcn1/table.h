@@ -32,7 +32,7 @@ struct Encoding {
   std::uint32_t key = 0;  ///< See `keyOf`.
   std::uint64_t mask = 0; ///< The bits that tell it from others of the same key.
   std::uint64_t bits = 0; ///< With all operands 0. Hardware ignores unused fields, and so do we.
-  std::uint16_t opcode = 0;
+  std::uint32_t opcode = 0;
   std::uint8_t size = 0; ///< Without a literal.
   bool onGfx6 = false;
   bool onGfx7 = false;

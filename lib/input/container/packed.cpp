@@ -1,0 +1,247 @@
+// Zip and tar files and compressed streams, through libarchive. All is read in memory.
+
+#include "input/bytes.h"
+#include "input/container/container.h"
+#include "support/format.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/SmallVector.h>
+#include <zlib.h>
+
+#include <array>
+
+namespace gcnregs::input {
+namespace {
+
+/// A smaller member of a zip file is not worth a job of its own.
+constexpr std::int64_t kLargeMember = 1 << 20;
+
+class Reader {
+public:
+  explicit Reader(std::initializer_list<int (*)(archive*)> abilities) {
+    for (const auto enable : abilities)
+      enable(handle.get());
+  }
+
+  void open(Bytes bytes) { check(archive_read_open_memory(get(), bytes.data(), bytes.size())); }
+
+  /// Null at the end. A warning is about a name that the locale cannot spell, or the like.
+  archive_entry* nextEntry() {
+    archive_entry* entry = nullptr;
+    const int status = archive_read_next_header(get(), &entry);
+    if (status != ARCHIVE_WARN)
+      check(status);
+    return status == ARCHIVE_EOF ? nullptr : entry;
+  }
+
+  /// Fills `room`, unless the entry ends first.
+  size_t read(std::span<std::uint8_t> room) {
+    size_t filled = 0;
+    for (la_ssize_t count = 1; count != 0 && filled < room.size(); filled += count)
+      check(count = archive_read_data(get(), &room[filled], room.size() - filled));
+    return filled;
+  }
+
+  void check(la_ssize_t status) {
+    if (status >= 0)
+      return;
+    const char* reason = archive_error_string(get());
+    throw Error(
+        formatted("the archive is cut off, damaged or locked: {}",
+                  reason != nullptr ? llvm::StringRef(reason).trim().str() : "it ends early"));
+  }
+
+  archive* get() { return handle.get(); }
+
+private:
+  std::unique_ptr<archive, decltype(&archive_read_free)> handle{archive_read_new(),
+                                                                archive_read_free};
+};
+
+class TooLarge : public Error {
+public:
+  explicit TooLarge(const ExpansionBudget& budget)
+      : Error(formatted("it would expand to more than {} MiB; --max-size raises the limit",
+                        budget.limit >> 20)) {}
+};
+
+/// Reads a member through `read` and visits it. `stated` is its size, or 0 if that is not known.
+void expand(const std::string& name, MemberKind kind, std::uint64_t stated,
+            llvm::function_ref<size_t(std::span<std::uint8_t>)> read, ExpansionBudget& budget,
+            MemberVisitor& visitor) {
+  if (budget.depth == 0)
+    budget.used = 0;
+  const std::uint64_t room = budget.limit - budget.used;
+  llvm::SmallVector<std::uint8_t, 0> bytes;
+  // One byte more shows the end, and has libarchive compare the checksum.
+  size_t filled = 0;
+  while (filled == bytes.size()) {
+    if (std::max<std::uint64_t>(stated, filled) > room) {
+      budget.used = budget.limit;
+      throw TooLarge(budget);
+    }
+    bytes.resize_for_overwrite(std::min(std::max<std::uint64_t>(stated, 2 * filled + 4096), room) +
+                               1);
+    filled += read(std::span(bytes).subspan(filled));
+  }
+  bytes.truncate(filled);
+  budget.used += bytes.size();
+  ++budget.depth;
+  const llvm::scope_exit leave([&] { --budget.depth; });
+  visitor.member(name, bytes, kind);
+}
+
+std::string nameOf(archive_entry* entry) {
+  const char* name = archive_entry_pathname_utf8(entry);
+  llvm::StringRef path = name != nullptr ? name : archive_entry_pathname(entry);
+  path.consume_front("./");
+  return path.empty() ? "(a name that cannot be read)" : path.str();
+}
+
+bool holdsData(archive_entry* entry) {
+  return archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr;
+}
+
+void expandEntry(Reader& reader, archive_entry* entry, const std::string& name,
+                 ExpansionBudget& budget, MemberVisitor& visitor) {
+  expand(
+      name, MemberKind::File, std::max<la_int64_t>(archive_entry_size(entry), 0),
+      [&](std::span<std::uint8_t> room) { return reader.read(room); }, budget, visitor);
+}
+
+/// The bytes of a file with its compression undone.
+class Stream {
+public:
+  explicit Stream(Bytes bytes) : packed(bytes) {
+    reader.open(bytes);
+    reader.nextEntry();
+    ahead = std::span(chunk).first(pull(chunk));
+  }
+
+  /// The first bytes, before anything has been read.
+  [[nodiscard]] Bytes start() const { return ahead; }
+
+  size_t read(std::span<std::uint8_t> room) {
+    const size_t count = std::min(ahead.size(), room.size());
+    std::ranges::copy(ahead.first(count), room.begin());
+    ahead = ahead.subspan(count);
+    return count + pull(room.subspan(count));
+  }
+
+  /// Empty at the end. It lasts until the next call.
+  Bytes nextChunk() {
+    return ahead.empty() ? std::span(chunk).first(pull(chunk)) : std::exchange(ahead, {});
+  }
+
+  [[nodiscard]] std::uint64_t size() const { return total; }
+
+private:
+  size_t pull(std::span<std::uint8_t> room) {
+    const size_t count = hasEnded ? 0 : reader.read(room);
+    total += count;
+    if (isGzip() && count != 0)
+      crc = crc32_z(crc, room.data(), count);
+    if (count < room.size() && !std::exchange(hasEnded, true) && isGzip())
+      compareGzipTrailer();
+    return count;
+  }
+
+  [[nodiscard]] bool isGzip() const { return asText(packed).starts_with("\x1f\x8b"); }
+
+  // libarchive does not (RFC 1952). If the sizes differ, the trailer is that of a last piece only.
+  void compareGzipTrailer() const {
+    auto fromEnd = [&](size_t distance) {
+      return numberAt<std::uint32_t>(packed, packed.size() - distance, "the gzip trailer");
+    };
+    if (fromEnd(4) == static_cast<std::uint32_t>(total) && fromEnd(8) != crc)
+      throw Error("the archive is damaged: its contents do not match its checksum");
+  }
+
+  Bytes packed;
+  Reader reader{archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
+                archive_read_support_filter_xz,   archive_read_support_filter_zstd,
+                archive_read_support_format_raw,  archive_read_support_format_empty};
+  std::vector<std::uint8_t> chunk = std::vector<std::uint8_t>(1 << 16);
+  Bytes ahead; ///< What is left of `chunk`.
+  std::uint64_t total = 0;
+  uLong crc = 0;
+  bool hasEnded = false;
+};
+
+void openTar(Stream& stream, ExpansionBudget& budget, MemberVisitor& visitor) {
+  Reader reader{archive_read_support_format_tar};
+  auto supply = [](archive* handle, void* source, const void** data) -> la_ssize_t {
+    try { // An exception must not pass through libarchive's frames.
+      const Bytes chunk = static_cast<Stream*>(source)->nextChunk();
+      *data = chunk.data();
+      return std::ssize(chunk);
+    } catch (const Error& error) {
+      archive_set_error(handle, EIO, "%s", llvm::StringRef(error.what()).split(": ").second.data());
+      return ARCHIVE_FATAL;
+    }
+  };
+  reader.check(archive_read_open(reader.get(), &stream, nullptr, supply, nullptr));
+  while (archive_entry* entry = reader.nextEntry()) {
+    try {
+      if (holdsData(entry))
+        expandEntry(reader, entry, nameOf(entry), budget, visitor);
+    } catch (const TooLarge& error) {
+      // The only way to the next member is through this one, however far it goes on.
+      visitor.damaged(nameOf(entry), error.what());
+      if (static_cast<std::uint64_t>(archive_entry_size(entry)) > std::uint64_t{4} << 30)
+        throw Error("the members after one of more than 4 GiB were not read");
+    }
+  }
+  // Blocks of zeros end a whole archive, and the compression's checksum comes after those.
+  const std::uint64_t end = archive_read_header_position(reader.get());
+  while (stream.size() < end + budget.limit && !stream.nextChunk().empty()) {
+  }
+  if (stream.size() == end)
+    throw Error("the archive is cut off: its end marker is missing");
+}
+
+} // namespace
+
+bool isTar(Bytes bytes) { return asText(bytes).substr(257).starts_with("ustar"); }
+
+void openZip(Bytes bytes, std::optional<std::uint64_t> onlyEntry, ExpansionBudget& budget,
+             MemberVisitor& visitor) {
+  // The directory comes last (PKWARE's APPNOTE, 4.3.16). Without it, the members are read in turn.
+  constexpr size_t kLongestEndRecord = 22 + 0xffff;
+  const bool hasDirectory = asText(bytes).take_back(kLongestEndRecord).contains("PK\5\6");
+  if (!hasDirectory)
+    visitor.damaged("", "the zip file is cut off: its directory is missing");
+  Reader reader{hasDirectory ? archive_read_support_format_zip_seekable
+                             : archive_read_support_format_zip_streamable};
+  reader.open(bytes);
+  std::uint64_t index = 0;
+  for (archive_entry* entry = nullptr;
+       index <= onlyEntry.value_or(index) && (entry = reader.nextEntry()) != nullptr; ++index) {
+    if (!holdsData(entry) || index != onlyEntry.value_or(index))
+      continue;
+    const std::string name = onlyEntry ? "" : nameOf(entry);
+    if (!onlyEntry && hasDirectory && archive_entry_size(entry) >= kLargeMember &&
+        visitor.defer(name, bytes, index))
+      continue;
+    try {
+      expandEntry(reader, entry, name, budget, visitor);
+    } catch (const Error& error) {
+      visitor.damaged(name, error.what());
+      if (!hasDirectory || (budget.depth != 0 && budget.used == budget.limit))
+        return;
+    }
+  }
+}
+
+void openStream(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor) {
+  Stream stream(bytes);
+  if (isTar(stream.start()))
+    return openTar(stream, budget, visitor);
+  expand(
+      "", MemberKind::Any, 0, [&](std::span<std::uint8_t> room) { return stream.read(room); },
+      budget, visitor);
+}
+
+} // namespace gcnregs::input

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gcnregs {
+
+struct ProgramOutput {
+  bool succeeded = false;
+  bool isCutOff = false; ///< It wrote more than it was allowed to, and was ended.
+  std::string output;
+  std::string errors;
+};
+
+/// Runs the program at `arguments[0]`, with no shell and no input. Throws `Error` if it cannot be
+/// started.
+ProgramOutput runProgram(const std::vector<std::string>& arguments, std::uint64_t maxOutputBytes);
+
+} // namespace gcnregs
