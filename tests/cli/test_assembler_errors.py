@@ -47,6 +47,7 @@ class Causes(Case):
             ("\ufeffv_mov_b32 v1, 0".encode(), "byte order mark"),
             ("gr\u00f6\u00dfe = 4".encode("latin-1"), "Latin-1"),
             ("v_add_f32 v1, \u22121.0, v0".encode(), "U+2212"),
+            (b"\x1b[32mv_mov_b32\x1b[0m v1, 0", "colour codes"),
         ]:
             path = self.write("k.s", kernel("gfx906", "@").encode().replace(b"@", line))
             [finding] = run_json("check", path)["findings"]

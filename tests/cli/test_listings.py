@@ -114,6 +114,7 @@ class Driver(Case):
             (SHADER.replace("// 000000000010: 7E020280", ""), "line 13: this instruction has no"),
             (SHADER.replace("E0702000 80000100", "E0702000"), "line 14: the encoding is cut off"),
             (SHADER.replace("00000000001C:", "7FFF0000001C:"), "--max-size"),
+            (SHADER.replace("  vgpr_count", "\u00a0 vgpr_count"), "line 6: it has a no-break"),
             (SHADER.replace("vgpr_count(16)", "vgpr_count(x)"), "line 6"),
         ]:
             with self.subTest(cause):

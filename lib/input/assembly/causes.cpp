@@ -9,6 +9,8 @@
 namespace gcnregs::input {
 namespace {
 
+constexpr char kEscape = '\x1b';
+
 std::string numberedName(const RegisterRange& range) {
   return range.first == range.last ? formatted("{}{}", range.file, range.first)
                                    : formatted("{}[{}:{}]", range.file, range.first, range.last);
@@ -69,7 +71,7 @@ std::optional<Cause> oldGlobalAddress(const AssemblerError& error, llvm::StringR
 } // namespace
 
 std::optional<std::pair<size_t, Cause>> findForeignCharacter(llvm::StringRef text) {
-  const size_t at = text.find_if_not([](char c) { return llvm::isASCII(c); });
+  const size_t at = text.find_if_not([](char c) { return llvm::isASCII(c) && c != kEscape; });
   if (at == llvm::StringRef::npos)
     return std::nullopt;
   const llvm::UTF8* start = text.bytes_begin() + at;
@@ -83,6 +85,8 @@ std::optional<std::pair<size_t, Cause>> findForeignCharacter(llvm::StringRef tex
                   text.bytes_begin()[at], text[at] == '\xa0' ? ", a no-break space," : "");
   else if (character == 0xa0 || character == 0x202f)
     advice = formatted("there is a no-break space (U+{:04X}) here; write a plain space", character);
+  else if (character == kEscape)
+    advice = "there are a terminal's colour codes here; save the output without colour";
   else if (character == 0xfeff)
     advice = "there is a stray byte order mark (BOM) here, as joining files leaves one; remove it";
   else

@@ -14,7 +14,8 @@ struct Cause {
 std::optional<Cause> findCause(const AssemblerError& error, llvm::StringRef line,
                                const Processor& processor);
 
-/// The first character outside ASCII, and where it lies. Comments and strings are searched too.
+/// The first escape code or character outside ASCII, and where it lies. Comments and strings are
+/// searched too.
 std::optional<std::pair<size_t, Cause>> findForeignCharacter(llvm::StringRef text);
 
 } // namespace gcnregs::input

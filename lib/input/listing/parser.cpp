@@ -75,6 +75,8 @@ public:
     for (const StringRef whole : llvm::split(text, '\n')) {
       ++line;
       const StringRef code = splitComment(whole).first;
+      if (whole.contains("\xC2\xA0") && !code.empty())
+        fail("it has a no-break space, as text from a web page does; write plain spaces");
       if (readHeading(code) || isInData)
         continue;
       if (const std::optional<Encoded> encoded = encodingOf(whole))
