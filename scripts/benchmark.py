@@ -5,6 +5,7 @@ docs/performance.md has the figures, and says where the corpora come from.
 """
 
 import argparse
+import itertools
 import json
 import mmap
 import os
@@ -15,7 +16,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Callable, NamedTuple, Sequence
+from typing import Callable, Iterator, NamedTuple, Sequence
 
 Command = Sequence[object]
 ROOT = Path(__file__).resolve().parents[1]
@@ -61,8 +62,8 @@ def is_code_object(header: bytes) -> bool:
     return header[:4] == b"\x7fELF" and header[18:20] == b"\xe0\x00"
 
 
-def extract(library: Path, folder: Path) -> None:
-    """Writes out the code objects of a library's uncompressed bundles."""
+def bundled_in(library: Path) -> Iterator[bytes]:
+    """The members of a library's uncompressed bundles."""
     magic = b"__CLANG_OFFLOAD_BUNDLE__"
     with open(library, "rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as data:
         start = data.find(magic)
@@ -72,18 +73,42 @@ def extract(library: Path, folder: Path) -> None:
                 offset, size, name_size = struct.unpack_from("<3Q", data, at)
                 at += 24 + name_size
                 if is_code_object(data[start + offset : start + offset + min(size, 20)]):
-                    (folder / f"{at}.co").write_bytes(data[start + offset : start + offset + size])
+                    yield data[start + offset : start + offset + size]
             start = data.find(magic, at)
 
 
+def unbundle(bundle: Path, output: Path) -> None:
+    """Writes out the one code object of a compressed bundle, such as Tensile's."""
+    tool = [llvm("clang-offload-bundler"), "--type=o", f"--input={bundle}"]
+    names = subprocess.run([*tool, "--list"], capture_output=True, text=True, check=True).stdout
+    (target,) = (name for name in names.split() if "amdgcn" in name)
+    subprocess.run([*tool, "--unbundle", f"--targets={target}", f"--output={output}"], check=True)
+
+
+def extract(path: Path, every: int, folder: Path) -> None:
+    """Writes out every Nth code object of a file or a folder."""
+    numbers = itertools.count()
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_symlink() or not file.is_file() or file.stat().st_size == 0:
+            continue
+        with open(file, "rb") as stream:
+            header = stream.read(20)
+        if header.startswith(b"CCOB"):
+            if (number := next(numbers)) % every == 0:
+                unbundle(file, folder / f"{number}.co")
+            continue
+        for contents in [file.read_bytes()] if is_code_object(header) else bundled_in(file):
+            if (number := next(numbers)) % every == 0:
+                (folder / f"{number}.co").write_bytes(contents)
+
+
 def objects(options: argparse.Namespace, scratch: Path) -> None:
-    check = [options.gcnregs, "check", options.path]
+    apart(extract, options.path, options.every, scratch)
+    paths = sorted(scratch.iterdir())
+    print(f"{len(paths)} code objects, {sum(p.stat().st_size for p in paths) / 2**20:.0f} MiB")
+    check = [options.gcnregs, "check", scratch]
     one = measure("gcnregs, one worker", [[*check, "-j1"]], options.runs)
     two = measure("gcnregs, two workers", [[*check, "-j2"]], options.runs)
-    if options.path.is_file():
-        apart(extract, options.path, scratch)
-    files = (scratch if options.path.is_file() else options.path).rglob("*")
-    paths = [path for path in files if path.is_file() and is_code_object(path.read_bytes())]
     # In batches, so that the peer is not charged for starting up.
     batches = [paths[start : start + 500] for start in range(0, len(paths), 500)]
     peer = measure("llvm-objdump -d", [[llvm("llvm-objdump"), "-d", *b] for b in batches], 1)
@@ -117,7 +142,7 @@ def kernel(name: str, body: str) -> str:
     """One that declares 4 VGPRs."""
     return (
         f".text\n{name}:\n{body}s_endpgm\n.rodata\n.amdhsa_kernel {name}\n"
-        ".amdhsa_next_free_vgpr 4\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel\n"
+        ".amdhsa_next_free_vgpr 4\n.amdhsa_next_free_sgpr 32\n.end_amdhsa_kernel\n"
     )
 
 
@@ -139,6 +164,33 @@ def many_files(size: int) -> list[str]:
     return [kernel(f"k{n}", "v_mov_b32 v1, 0\n") for n in range(size)]
 
 
+def function(name: str, body: str) -> str:
+    return f".text\n.type {name},@function\n{name}:\n{body}s_setpc_b64 s[30:31]\n"
+
+
+def address_of(label: str) -> str:
+    return f"s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, {label}-.\ns_addc_u32 s5, s5, 0\n"
+
+
+def call(name: str) -> str:
+    return address_of(name) + "s_swappc_b64 s[30:31], s[4:5]\n"
+
+
+def deep_calls(size: int) -> list[str]:
+    chain = "".join(function(f"f{n}", call(f"f{n + 1}")) for n in range(size))
+    return [chain + function(f"f{size}", "") + kernel("k", call("f0"))]
+
+
+def long_branches(size: int) -> list[str]:
+    jumps = (f"{address_of(f'.L{n}')}s_setpc_b64 s[4:5]\n.L{n}:\n" for n in range(size))
+    return [kernel("k", "".join(jumps))]
+
+
+def shared_callee(size: int) -> list[str]:
+    callee = function("f", "v_add_u32 v0, 1, v0\n" * 10 * size)
+    return [callee + "".join(kernel(f"k{n}", call("f")) for n in range(size))]
+
+
 def write_sources(folder: Path, make: Callable[[int], list[str]], size: int) -> None:
     folder.mkdir()
     for index, text in enumerate(make(size)):
@@ -151,13 +203,16 @@ def scaling(options: argparse.Namespace, scratch: Path) -> None:
         ("blocks", many_blocks, 100_000),
         ("macro findings", many_findings, 100_000),
         ("files", many_files, 50_000),
+        ("nested calls", deep_calls, 20_000),
+        ("long branches", long_branches, 20_000),
+        ("kernels with one callee", shared_callee, 10_000),
     ]
     for name, make, full in shapes:
         costs = []
         for size in (full // 10, full):
             folder = scratch / f"{name} {size}"
             apart(write_sources, folder, make, size)
-            command = [options.gcnregs, "check", "-j1", folder]
+            command = [options.gcnregs, options.command, "-j1", folder]
             costs.append(measure(f"{size} {name}", [command], options.runs))
         ratio("ten times the input takes", costs[1], costs[0])
 
@@ -167,6 +222,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gcnregs", default=str(ROOT / "build/bin/gcnregs"))
     parser.add_argument("--runs", type=int, default=3, help="the best of these counts")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth code object")
+    parser.add_argument("--command", default="check", help="what to run for scaling")
     parser.add_argument("-I", dest="include", action="append", default=[], help="for sources")
     parser.add_argument("-D", dest="define", action="append", default=[], help="for sources")
     parser.add_argument("mode", choices=modes)

@@ -1,81 +1,129 @@
 #include "analysis/analysis.h"
 
 #include "analysis/allocation.h"
+#include "analysis/calling_convention.h"
+#include "analysis/presumed_code.h"
 #include "isa/llvm_target.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <limits>
+#include <set>
 
 namespace gcnregs::analysis {
 namespace {
+
+/// Firmware that preloads arguments skips this much (AMDGPUUsage, "Preloaded Kernel Arguments").
+constexpr Offset kPreloadEntry = 256;
+
+struct GapText {
+  std::string_view reason;
+  std::string_view message;
+};
+
+/// In the order of `Gap`.
+constexpr std::array<GapText, kGapCount> kGapTexts{{
+    {"unknown-instruction", "this is no instruction that LLVM knows"},
+    {"branch-out-of-code", "this branches to a place outside the code"},
+    {"undefined-name", "an operand is an undefined name, which may be meant as a register"},
+    {"unknown-jump", "the target of this jump is not known"},
+    {"unknown-call", "the target of this call is not known"},
+    {"external-call", "this calls a function outside the code object"},
+    {"indexed-registers", "this indexes registers by a value that is known only at run time"},
+    {"image-address", "this image instruction does not encode how many VGPRs its address takes"},
+    {"unknown-banks", "this sets the VGPR banks from a register"},
+}};
 
 unsigned clampedCount(std::int64_t count) {
   return static_cast<unsigned>(
       std::clamp<std::int64_t>(count, 0, std::numeric_limits<unsigned>::max()));
 }
 
-void survey(const Step& step, Analysis& analysis) {
-  const isa::Instruction& instruction = *step.instruction;
-  if (!instruction.understood)
-    analysis.gaps.push_back(step);
-  if (instruction.memory == isa::Memory::Scratch && !analysis.firstScratchAccess)
-    analysis.firstScratchAccess = step;
-  analysis.accessesBuffers |= instruction.memory == isa::Memory::Buffer;
-  if (instruction.operation == isa::Operation::ScalarLoad)
-    analysis.highestLoadOffset = std::max(analysis.highestLoadOffset, instruction.displacement);
-  analysis.namesHighLanes |= instruction.maskWidth == 64;
-  if (instruction.masksLanes && !analysis.firstLaneMasking.at(instruction.maskWidth / 64))
-    analysis.firstLaneMasking.at(instruction.maskWidth / 64) = step;
+/// How many instructions of a function lie in none of `ranges`, which are in order.
+unsigned countOutside(const Function& function, std::span<const Instructions> ranges) {
+  auto lastOffset = [](Instructions range) { return range.back().offset; };
+  size_t count = function.instructions.size();
+  for (const Instructions own : function.ranges)
+    for (auto other = std::ranges::lower_bound(ranges, own.front().offset, {}, lastOffset);
+         other != ranges.end() && other->front().offset <= lastOffset(own); ++other)
+      count -= std::ranges::upper_bound(own, lastOffset(*other), {}, &Instruction::offset) -
+               std::ranges::lower_bound(own, other->front().offset, {}, &Instruction::offset);
+  return static_cast<unsigned>(count);
 }
 
-/// What only a source or a relocation tells.
-void surveySpelling(const Code& code, Analysis& analysis) {
-  if (code.strayNames.empty() && code.narrowSpellings.empty())
-    return;
-  for (const Step& step : analysis.graph.steps) {
-    if (!analysis.firstNarrowSpelling && code.narrowSpellings.contains(step.offset))
-      analysis.firstNarrowSpelling = step;
-    if (strayNameIn(step, code) != nullptr) {
-      analysis.gaps.push_back(step);
-      analysis.used.lowerBound = true;
-    }
-  }
+Analysis analyzeWith(const Kernel& kernel, Program& program, std::span<const Offset> presumed) {
+  llvm::SmallVector<Offset, 2> entries{kernel.entry};
+  if (kernel.hasLateEntry() && kernel.code->functionAt(kernel.entry + kPreloadEntry) ==
+                                   kernel.code->functionAt(kernel.entry))
+    entries.push_back(kernel.entry + kPreloadEntry);
+  // Without a descriptor the code may be a function, which someone else calls.
+  const FunctionKey key{kernel.entry,
+                        kernel.descriptor ? std::nullopt : std::optional(convention::kLink)};
+  Analysis analysis;
+  analysis.body = program.buildKernel(key, entries, presumed);
+  const Reach& callees = program.calleesOf(*analysis.body);
+  analysis.add(*analysis.body);
+  analysis.add(callees);
+  analysis.functions = {analysis.body.get()};
+  llvm::append_range(analysis.functions, callees.functions);
+  analysis.instructions = callees.instructions + countOutside(*analysis.body, callees.ranges);
+  return analysis;
+}
+
+/// The unvisited code of each symbol with an unknown jump or call that is not in `swept` yet.
+std::vector<Offset> sweepOpenSymbols(const Function& body, Program& program,
+                                     std::set<const FunctionSymbol*>& swept) {
+  const Reach& callees = program.calleesOf(body);
+  std::vector<const FunctionSymbol*> symbols;
+  for (const FunctionSymbol* symbol :
+       llvm::concat<const FunctionSymbol* const>(body.openSymbols, callees.openSymbols))
+    if (swept.insert(symbol).second)
+      symbols.push_back(symbol);
+  if (symbols.empty())
+    return {};
+  std::vector<Instructions> covered = body.ranges;
+  llvm::append_range(covered, callees.ranges);
+  return findSkippedCode(program, symbols, withoutOverlaps(std::move(covered)));
 }
 
 } // namespace
 
-// Added to the PC, such a name is an address.
-const std::string* strayNameIn(const Step& step, const Code& code) {
-  const isa::Operation operation = step.instruction->operation;
-  const auto found = code.strayNames.upper_bound(step.offset);
-  return found != code.strayNames.end() && found->first < step.end() &&
-                 operation != isa::Operation::Add && operation != isa::Operation::AddCarry
-             ? &found->second
-             : nullptr;
+bool Analysis::isExact() const {
+  return isDecoded && std::ranges::none_of(gaps, &Occurrences::count);
 }
 
-Analysis analyze(const Kernel& kernel, isa::DecoderPool& decoders) {
-  Analysis analysis;
+Occurrences Analysis::notUnderstood() const {
+  Occurrences all;
+  for (const Gap kind : {Gap::NotUnderstood, Gap::BranchesOut, Gap::UndefinedName})
+    all.add(gap(kind));
+  return all;
+}
+
+Analysis Analyzer::analyze(const Kernel& kernel) {
   if (isa::obstacleToDecoding(kernel.processor())) {
+    Analysis analysis;
     analysis.isDecoded = false;
-    analysis.used.lowerBound = true;
+    analysis.body = std::make_unique<Function>();
     return analysis;
   }
-  analysis.graph = buildFlowGraph(kernel, decoders.get(kernel.processor(), kernel.waveSize));
-  isa::Footprint used;
-  for (const Step& step : analysis.graph.steps) {
-    used.add(step.instruction->footprint);
-    survey(step, analysis);
+  isa::Decoder& decoder = decoders.get(kernel.processor(), kernel.waveSize);
+  Program& program =
+      programs.try_emplace({kernel.code, &decoder}, *kernel.code, kernel.processor(), decoder)
+          .first->second;
+  std::vector<Offset> presumed;
+  std::set<const FunctionSymbol*> swept;
+  for (;;) {
+    Analysis analysis = analyzeWith(kernel, program, presumed);
+    const std::vector<Offset> skipped = sweepOpenSymbols(*analysis.body, program, swept);
+    llvm::append_range(presumed, skipped);
+    if (!skipped.empty())
+      continue;
+    if (const std::vector<Offset> own =
+            presumed.empty() ? presumed : presumedStartsBeyondDoubt(*analysis.body);
+        own.size() != analysis.body->presumed.size())
+      analysis.beyondDoubt = std::make_unique<Analysis>(analyzeWith(kernel, program, own));
+    return analysis;
   }
-  for (const Block& block : analysis.graph.blocks) {
-    const Step& last = analysis.graph.lastStepOf(block);
-    if (block.exit == Exit::Lost && last.instruction->understood)
-      analysis.gaps.push_back(last);
-    used.lowerBound |= block.exit == Exit::Lost || block.exit == Exit::UnknownCall ||
-                       block.exit == Exit::UnknownJump;
-  }
-  analysis.used = used;
-  surveySpelling(*kernel.code, analysis);
-  return analysis;
 }
 
 KernelReport reportOf(const Kernel& kernel, const Analysis& analysis) {
@@ -84,9 +132,13 @@ KernelReport reportOf(const Kernel& kernel, const Analysis& analysis) {
   report.name = kernel.name;
   report.target = kernel.target.id();
   report.waveSize = kernel.waveSize;
-  report.instructions = static_cast<unsigned>(analysis.graph.steps.size());
-  report.incomplete = !analysis.gaps.empty() || !analysis.isDecoded;
+  report.instructions = analysis.instructions;
+  report.incomplete = analysis.notUnderstood().count != 0 || !analysis.isDecoded;
   report.referenced = {used.vgprs, used.agprs, used.sgprs, used.vcc, analysis.isExact()};
+  for (const auto& [gap, occurrences] : llvm::zip(kGapTexts, analysis.gaps))
+    if (occurrences.count != 0)
+      report.lowerBounds.push_back(
+          {std::string(gap.reason), std::string(gap.message), occurrences.count});
   if (const Metadata& metadata = kernel.metadata; metadata.spilledVgprs || metadata.spilledSgprs)
     report.spills = {static_cast<unsigned>(metadata.spilledVgprs.value_or(0)),
                      static_cast<unsigned>(metadata.spilledSgprs.value_or(0))};

@@ -1,34 +1,39 @@
 #pragma once
 
-#include "analysis/flow_graph.h"
+#include "analysis/program.h"
 #include "gcnregs/model/report.h"
+#include "model/kernel.h"
 
 namespace gcnregs::analysis {
 
-/// What the rules know about a kernel's code.
-struct Analysis {
-  bool isDecoded = true; ///< If not, LLVM lacks the processor, and the graph is empty.
-  FlowGraph graph;
-  isa::Footprint used;
+/// The code that a kernel can reach. The summary covers its callees too.
+struct Analysis : Summary {
+  bool isDecoded = true; ///< If not, LLVM lacks the processor, and the body is empty.
+  std::unique_ptr<const Function> body;
+  std::vector<const Function*> functions; ///< The body, and then each callee after its callers.
+  unsigned instructions = 0;
+  /// The same without the code that may belong to an unrelated function, if there is any.
+  std::unique_ptr<const Analysis> beyondDoubt;
+
+  [[nodiscard]] bool isExact() const;
   /// The instructions that were not understood, have a stray name, or branch out of the code.
-  std::vector<Step> gaps;
-
-  // What lets most rules return at once.
-  std::optional<Step> firstScratchAccess;
-  bool accessesBuffers = false;
-  std::int64_t highestLoadOffset = 0; ///< Of scalar loads, as far as their encoding shows.
-  std::array<std::optional<Step>, 2> firstLaneMasking; ///< For waves of 32 and of 64.
-  std::optional<Step> firstNarrowSpelling;
-  bool namesHighLanes = false;
-
-  [[nodiscard]] bool isExact() const { return !used.lowerBound; }
+  [[nodiscard]] Occurrences notUnderstood() const;
 };
 
-Analysis analyze(const Kernel& kernel, isa::DecoderPool& decoders);
+/// Analyses the kernels of one code object, which share its functions. It has to outlive each
+/// result.
+class Analyzer {
+public:
+  explicit Analyzer(isa::DecoderPool& decoders) : decoders(decoders) {}
 
-/// The undefined symbol in its literal, which may have been meant as a register. Null for none.
-const std::string* strayNameIn(const Step& step, const Code& code);
+  Analysis analyze(const Kernel& kernel);
 
+private:
+  isa::DecoderPool& decoders;
+  std::map<std::pair<const Code*, const isa::Decoder*>, Program> programs;
+};
+
+/// Its lower bounds are in the order of `Gap`, and are yet to be located.
 KernelReport reportOf(const Kernel& kernel, const Analysis& analysis);
 
 } // namespace gcnregs::analysis

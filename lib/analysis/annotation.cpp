@@ -2,16 +2,13 @@
 
 #include "analysis/allocation.h"
 #include "analysis/launch_state.h"
-#include "analysis/liveness.h"
+#include "analysis/value_history.h"
 
 #include <llvm/ADT/STLExtras.h>
-
-#include <deque>
 
 namespace gcnregs::analysis {
 namespace {
 
-using isa::Access;
 using isa::RegisterFile;
 using isa::Registers;
 
@@ -22,9 +19,7 @@ bool extends(Registers range, Registers next) {
 class Annotator {
 public:
   Annotator(const Kernel& kernel, const Analysis& analysis)
-      : kernel(kernel), analysis(analysis), graph(analysis.graph), slots(analysis.used),
-        uses(slots.size()), successors(graph.edgesThroughCalls()),
-        predecessors(FlowGraph::reversed(successors)) {
+      : kernel(kernel), analysis(analysis), slots(kernel.processor()) {
     const isa::Footprint& used = analysis.used;
     for (const auto& [file, count] :
          {std::pair<RegisterFile, unsigned>{RegisterFile::Vgpr, used.vgprs},
@@ -34,10 +29,20 @@ public:
         shown.push_back(slots.startOf(file) + index);
   }
 
-  Annotation run() {
-    findUses();
-    followLiveness();
-    describePeak();
+  Annotation run(bool abridges) {
+    const std::vector<std::shared_ptr<FunctionLiveness>> functions = livenessOf(kernel, analysis);
+    for (const std::shared_ptr<FunctionLiveness>& liveness : functions) {
+      const Peak& own = liveness->peak;
+      if (own.instruction != nullptr && peak.isBelow(own.counts, own.instruction->offset))
+        peak = own;
+      if (!std::exchange(liveness->isListed, true) || !abridges)
+        listed.push_back(liveness.get());
+    }
+    if (peak.instruction != nullptr) {
+      describePeak();
+      addRows();
+    }
+    addTracks();
     annotation.sharesVectorFile = kernel.processor().unifiedRegisterFile;
     findOccupancySteps();
     if (kernel.descriptor) {
@@ -49,83 +54,18 @@ public:
   }
 
 private:
-  struct Use {
-    unsigned row = 0;
-    bool reads = false;
-    bool writes = false;
-
-    [[nodiscard]] Touch touch() const {
-      return static_cast<Touch>((reads ? 1 : 0) | (writes ? 2 : 0));
-    }
-  };
-
-  void findUses() {
-    for (unsigned row = 0; row < graph.steps.size(); ++row) {
-      for (const isa::Operand& operand : graph.steps[row].instruction->operands) {
-        for (unsigned index = 0; index < operand.registers.count; ++index) {
-          std::vector<Use>& list = uses[slots.of(operand.registers) + index];
-          if (list.empty() || list.back().row != row)
-            list.push_back({row});
-          list.back().reads |= operand.access == Access::Read;
-          list.back().writes |= operand.writes();
-        }
-      }
-    }
-  }
-
-  void followLiveness() {
-    annotation.rows.resize(graph.steps.size());
-    for (const unsigned slot : shown)
-      annotation.tracks.push_back({nameOf(slots.registerAt(slot)), {}});
-    std::vector<size_t> usesLeft;
-    usesLeft.reserve(shown.size());
-    for (const unsigned slot : shown)
-      usesLeft.push_back(uses[slot].size());
-
-    std::pair<unsigned, unsigned> highest;
-    forEachLiveSet(kernel, analysis, [&](const LiveAtStep& live) {
-      const auto row = static_cast<unsigned>(live.step);
-      annotation.rows[row].live = live.counts;
-      for (size_t index = 0; index < shown.size(); ++index) {
-        Touch touch = Touch::None;
-        if (size_t& left = usesLeft[index]; left != 0 && uses[shown[index]][left - 1].row == row)
-          touch = uses[shown[index]][--left].touch();
-        if (touch == Touch::None && live.before.contains(shown[index]))
-          touch = Touch::Kept;
-        std::vector<Track::Run>& runs = annotation.tracks[index].runs;
-        if (runs.empty() || runs.back().touch != touch)
-          runs.push_back({row, touch});
-        runs.back().firstRow = row;
-      }
-      if (const std::pair height{live.counts.vgprs + live.counts.agprs, live.counts.sgprs};
-          height >= highest) {
-        highest = height;
-        keepPeak(live);
-      }
-    });
-    for (Track& track : annotation.tracks)
-      std::ranges::reverse(track.runs);
-  }
-
-  void keepPeak(const LiveAtStep& live) {
-    auto height = [&](RegisterSet set) {
-      return std::pair(set.count(Slots::kFirstVector, slots.size()),
-                       set.count(0, slots.startOf(RegisterFile::Ttmp)));
-    };
-    annotation.peakRow = static_cast<unsigned>(live.step);
-    peakIsAfter = height(live.after) >= height(live.before);
-    const RegisterSet set = peakIsAfter ? live.after : live.before;
-    atPeak.assign(set.words.begin(), set.words.end());
-  }
-
+  /// There are no rows yet, so the values refer to instructions by their offsets.
   void describePeak() {
+    const ValueHistory history(analysis, peak);
+    auto offsetOf = [](const Instruction* instruction) {
+      return instruction == nullptr ? std::nullopt : std::optional(instruction->offset);
+    };
     Registers range;
     for (const unsigned slot : shown) {
-      if (!RegisterSet(atPeak).contains(slot))
+      if (!peak.registers.contains(slot))
         continue;
-      HeldValue value{"", nearestWrite(slot), nearestRead(slot, true)};
-      if (!value.readAt) // Then it is lanes that are off which hold it.
-        value.readAt = nearestRead(slot, false);
+      const HeldValue value{"", offsetOf(history.lastWrite(slot)),
+                            offsetOf(history.nextRead(slot))};
       std::vector<HeldValue>& values = annotation.atPeak;
       if (extends(range, slots.registerAt(slot)) && values.back().writtenAt == value.writtenAt &&
           values.back().readAt == value.readAt) {
@@ -138,57 +78,81 @@ private:
     }
   }
 
-  /// What a search finds in a stretch of a block: a row, a reason to stop, or neither.
-  struct Found {
-    std::optional<unsigned> row = {};
-    bool stops = false;
-  };
-
-  using Judge = llvm::function_ref<Found(const Use&)>;
-
-  [[nodiscard]] Found scan(unsigned slot, unsigned first, unsigned end, bool forwards,
-                           Judge judge) const {
-    const auto from = std::ranges::lower_bound(uses[slot], first, {}, &Use::row);
-    const auto to = std::ranges::lower_bound(uses[slot], end, {}, &Use::row);
-    for (std::ptrdiff_t index = 0; index < to - from; ++index)
-      if (const Found found = judge(forwards ? from[index] : to[-1 - index]);
-          found.row || found.stops)
-        return found;
-    return {};
+  [[nodiscard]] unsigned rowAt(Offset offset) const {
+    const auto found = std::ranges::lower_bound(offsets, offset);
+    assert(found != offsets.end() && *found == offset);
+    return static_cast<unsigned>(found - offsets.begin());
   }
 
-  /// Searches from the peak, the nearest blocks first.
-  std::optional<unsigned> search(unsigned slot, bool forwards, Judge judge) const {
-    const auto start = static_cast<BlockId>(
-        std::ranges::upper_bound(graph.blocks, annotation.peakRow, {}, &Block::endStep) -
-        graph.blocks.begin());
-    const unsigned cut = annotation.peakRow + (peakIsAfter ? 1 : 0);
-    std::vector<bool> seen(graph.blocks.size());
-    std::deque<BlockId> pending{start};
-    for (bool isFirst = true; !pending.empty(); isFirst = false, pending.pop_front()) {
-      const Block& block = graph.blocks[pending.front()];
-      const Found found = scan(slot, isFirst && forwards ? cut : block.firstStep,
-                               isFirst && !forwards ? cut : block.endStep, forwards, judge);
-      if (found.row)
-        return found.row;
-      for (const BlockId next : (forwards ? successors : predecessors)[pending.front()]) {
-        if (!found.stops && !seen[next]) {
-          seen[next] = true;
-          pending.push_back(next);
-        }
+  void addRows() {
+    std::vector<unsigned*> references{&(annotation.peakRow = peak.instruction->offset)};
+    for (const Occurrences& gap : analysis.gaps)
+      if (gap.count != 0)
+        annotation.lowerBoundRows.push_back(gap.first->offset);
+    for (unsigned& row : annotation.lowerBoundRows)
+      references.push_back(&row);
+    for (HeldValue& value : annotation.atPeak)
+      for (std::optional<unsigned>* place : {&value.writtenAt, &value.readAt})
+        if (*place)
+          references.push_back(&**place);
+    for (const FunctionLiveness* liveness : listed)
+      for (const Instruction& instruction : liveness->function.instructions)
+        offsets.push_back(instruction.offset);
+    for (const unsigned* offset : references)
+      offsets.push_back(*offset);
+    std::ranges::stable_sort(offsets); // It gains from the sorted runs.
+    offsets.erase(llvm::unique(offsets), offsets.end());
+    for (unsigned* reference : references)
+      *reference = rowAt(*reference);
+    for (const Offset offset : offsets)
+      annotation.rows.emplace_back().offset = offset;
+    annotation.rows[annotation.peakRow].live = peak.counts;
+  }
+
+  /// Where functions share an instruction, its row has what is live in any of them.
+  void addTracks() {
+    const unsigned words = slots.size() / 64;
+    std::vector<Word> kept(offsets.size() * words);
+    auto keptAt = [&](unsigned row) {
+      return RegisterSpan{std::span(kept).subspan(size_t{row} * words, words)};
+    };
+    std::vector<const Instruction*> instructions(offsets.size());
+    for (const FunctionLiveness* liveness : listed)
+      liveness->forEach([&](const LiveAround& live) {
+        const unsigned row = rowAt(live.instruction.offset);
+        annotation.rows[row].live.raiseTo(live.counts);
+        keptAt(row).unite(live.before);
+        instructions[row] = &live.instruction;
+      });
+
+    for (const unsigned slot : shown)
+      annotation.tracks.push_back({nameOf(slots.registerAt(slot)), {}});
+    for (unsigned row = 0; row < offsets.size(); ++row) {
+      const auto [reads, writes] = instructions[row] == nullptr ? std::array<RegisterSet, 2>()
+                                                                : accessesOf(*instructions[row]);
+      for (auto [slot, track] : llvm::zip(shown, annotation.tracks)) {
+        auto touch = static_cast<Touch>(reads.within(slot, 1) | writes.within(slot, 1) << 1);
+        if (touch == Touch::None && keptAt(row).contains(slot))
+          touch = Touch::Kept;
+        if (track.runs.empty() || track.runs.back().touch != touch)
+          track.runs.push_back({row, touch});
       }
     }
-    return std::nullopt;
   }
 
-  [[nodiscard]] std::optional<unsigned> nearestWrite(unsigned slot) const {
-    return search(slot, false,
-                  [](const Use& use) { return use.writes ? Found{use.row} : Found(); });
+  /// What it reads, and what it writes.
+  [[nodiscard]] std::array<RegisterSet, 2> accessesOf(const Instruction& instruction) const {
+    std::array<RegisterSet, 2> sets;
+    for (const isa::Operand operand : instruction.reads())
+      sets[0].assign(slots.of(operand.accessed()), operand.accessed().count, true);
+    for (const isa::Operand operand : instruction.writes())
+      sets[1].assign(slots.of(operand.registers), operand.registers.count, true);
+    return sets;
   }
 
-  [[nodiscard]] std::optional<unsigned> nearestRead(unsigned slot, bool stopsAtWrite) const {
-    return search(slot, true, [&](const Use& use) {
-      return use.reads ? Found{use.row} : Found{.stops = use.writes && stopsAtWrite};
+  [[nodiscard]] bool isMentioned(unsigned slot) const {
+    return std::ranges::any_of(analysis.functions, [&](const Function* function) {
+      return !function->cached<Mentions>().bySlot[slot].empty();
     });
   }
 
@@ -221,7 +185,7 @@ private:
     Registers range;
     for (unsigned index = 0; index < allocated; ++index) {
       const Registers reg{file, 1, static_cast<std::uint16_t>(index)};
-      if (index < referenced && !uses[slots.of(reg)].empty())
+      if (index < referenced && isMentioned(slots.of(reg)))
         continue;
       if (extends(range, reg)) {
         ++range.count;
@@ -235,21 +199,18 @@ private:
 
   const Kernel& kernel;
   const Analysis& analysis;
-  const FlowGraph& graph;
   const Slots slots;
-  std::vector<std::vector<Use>> uses; ///< By slot.
-  const FlowGraph::Edges successors;
-  const FlowGraph::Edges predecessors;
   std::vector<unsigned> shown; ///< The slot of each track.
-  std::vector<RegisterSet::Word> atPeak;
-  bool peakIsAfter = false;
+  std::vector<const FunctionLiveness*> listed;
+  std::vector<Offset> offsets; ///< Of the rows.
+  Peak peak;
   Annotation annotation;
 };
 
 } // namespace
 
-Annotation annotationOf(const Kernel& kernel, const Analysis& analysis) {
-  return Annotator(kernel, analysis).run();
+Annotation annotationOf(const Kernel& kernel, const Analysis& analysis, bool abridges) {
+  return Annotator(kernel, analysis).run(abridges);
 }
 
 } // namespace gcnregs::analysis

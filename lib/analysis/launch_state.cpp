@@ -30,6 +30,12 @@ constexpr auto kWorkgroupIds = std::to_array<GridInput>({
 constexpr std::array kWorkitemIds{"work-item id X", "work-item id Y", "work-item id Z"};
 
 std::optional<LaunchHint> explainVgpr(const Kernel& kernel, unsigned index) {
+  if (index == 0 && kernel.processor().packedWorkitemId)
+    return LaunchHint{
+        Field::WorkitemIds,
+        kernel.descriptor->inputs.workitemIds == 1
+            ? "only the work-item id X is enabled; set this to 1 for Y, or to 2 for Y and Z"
+            : "the work-item id Z is not enabled; set this to 2"};
   if (index == 0 || index >= kWorkitemIds.size())
     return std::nullopt;
   if (kernel.processor().packedWorkitemId)
@@ -101,8 +107,8 @@ std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& de
   if (processor.workgroupIdInTtmp) {
     if (inputs.workgroupIdY || inputs.workgroupIdZ)
       values.push_back({kWorkgroupIdsYZ, "workgroup ids Y and Z"});
-    if (inputs.workgroupIdX)
-      values.push_back({kWorkgroupIdX, kWorkgroupIds[0].meaning});
+    // Every compute wave gets it (RDNA4 ISA manual, "Compute Shader" under "SGPR Initialization").
+    values.push_back({kWorkgroupIdX, kWorkgroupIds[0].meaning});
   }
 
   if (processor.packedWorkitemId && inputs.workitemIds > 1)
@@ -125,12 +131,9 @@ std::optional<LaunchHint> explainUnset(const Kernel& kernel, const Descriptor& d
   const LaunchInputs& inputs = descriptor.inputs;
   if (reg.file == RegisterFile::Vgpr)
     return explainVgpr(kernel, reg.first);
-  if (reg.file == RegisterFile::Ttmp) {
-    const size_t later = inputs.workgroupIdY ? 2 : 1;
-    const GridInput& id = kWorkgroupIds.at(reg == kWorkgroupIdX ? 0 : later);
-    return LaunchHint{id.field, formatted("{} would hold the {}, which is not enabled",
-                                          id.placeInTtmp, id.meaning)};
-  }
+  if (reg.file == RegisterFile::Ttmp)
+    return LaunchHint{Field::WorkgroupIdY,
+                      "ttmp7 would hold the workgroup ids Y and Z, but neither is enabled"};
   if (reg.file != RegisterFile::Sgpr)
     return std::nullopt;
   if (inputs.listsUserSgprs && !inputs.kernargPointer && isUsedAsPointer &&

@@ -1,29 +1,34 @@
 #pragma once
 
-#include "isa/instruction.h"
+#include "gcnregs/device/processor.h"
+#include "isa/registers.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <functional>
+#include <cassert>
 #include <span>
-#include <vector>
 
 namespace gcnregs::analysis {
 
-/// Numbers the registers of one kernel from 0, so that a set of them is a few words.
+/// Numbers a processor's registers from 0, so that a set of them is a few words.
 class Slots {
 public:
+  static constexpr unsigned kFirstTtmp = 128;
+  static constexpr unsigned kFirstSpecial = 160;
   static constexpr unsigned kFirstVector = 192;
+  static constexpr unsigned kMostAgprs = 256;
+  static constexpr unsigned kMostWords = (kFirstVector + 1024 + kMostAgprs) / 64;
 
-  explicit Slots(const isa::Footprint& used) {
-    const unsigned firstAgpr =
-        kFirstVector + (((std::max<unsigned>(used.vgprs, 3) + 63) / 64) * 64);
-    starts = {kFirstVector, firstAgpr, 0, 128, 160};
-    wordCount = (firstAgpr + used.agprs + 63) / 64;
+  /// a0 is the register that follows this many VGPRs, and higher VGPRs are AGPRs as well.
+  explicit Slots(unsigned vgprs)
+      : starts{kFirstVector, kFirstVector + vgprs, 0, kFirstTtmp, kFirstSpecial} {
+    assert(size() <= 64 * kMostWords);
   }
+  /// No two registers share a slot.
+  explicit Slots(const Hardware& hardware) : Slots(hardware.addressableVgprs) {}
 
-  [[nodiscard]] unsigned words() const { return wordCount; }
-  [[nodiscard]] unsigned size() const { return 64 * wordCount; }
+  [[nodiscard]] unsigned size() const { return startOf(isa::RegisterFile::Agpr) + kMostAgprs; }
   [[nodiscard]] unsigned startOf(isa::RegisterFile file) const {
     return starts[static_cast<size_t>(file)];
   }
@@ -40,21 +45,25 @@ public:
     return {file, 1, static_cast<std::uint16_t>(slot - startOf(file))};
   }
 
+  auto operator<=>(const Slots&) const = default;
+
 private:
-  std::array<unsigned, 5> starts{}; ///< By `RegisterFile`. Each counted file starts a word.
-  unsigned wordCount = 0;
+  std::array<unsigned, 5> starts; ///< By `RegisterFile`.
 };
 
-/// A view of words as a set of slots. Data flow keeps many such sets in one array. A range has at
-/// most 64 slots.
-class RegisterSet {
-public:
-  using Word = std::uint64_t;
+using Word = std::uint64_t;
 
-  explicit RegisterSet(std::span<Word> words) : words(words) {}
+/// Words as a set of slots. A range has from 1 to 64 slots. Two sets are combined as far as the
+/// shorter one goes.
+template <typename Words>
+struct SlotSet {
+  Words words = {};
+
+  static constexpr Word ones(unsigned count) { return ~Word{0} >> (64 - count); }
 
   /// Bit N says whether `first` + N is in the set.
   [[nodiscard]] Word within(unsigned first, unsigned count) const {
+    assert(count != 0 && first + count <= 64 * words.size());
     const unsigned shift = first % 64;
     Word bits = words[first / 64] >> shift;
     if (shift + count > 64)
@@ -64,7 +73,8 @@ public:
 
   [[nodiscard]] bool contains(unsigned slot) const { return within(slot, 1) != 0; }
 
-  void assign(unsigned first, unsigned count, bool value) const {
+  void assign(unsigned first, unsigned count, bool value) {
+    assert(count != 0 && first + count <= 64 * words.size());
     auto change = [&](Word& word, Word mask) { word = value ? word | mask : word & ~mask; };
     const unsigned shift = first % 64;
     change(words[first / 64], ones(count) << shift);
@@ -72,32 +82,39 @@ public:
       change(words[(first / 64) + 1], ones(count) >> (64 - shift));
   }
 
-  /// `first` and `end` are multiples of 64.
-  void fill(unsigned first, unsigned end, bool value) const {
-    std::ranges::fill(words.subspan(first / 64, (end - first) / 64), value ? ~Word{0} : 0);
-  }
-
+  /// `first` and `end` are multiples of 64, and may lie past the end.
   [[nodiscard]] unsigned count(unsigned first, unsigned end) const {
     unsigned total = 0;
-    for (const Word word : words.subspan(first / 64, (end - first) / 64))
-      total += std::popcount(word);
+    for (size_t index = first / 64; index < std::min<size_t>(end / 64, words.size()); ++index)
+      total += words[index] == 0 ? 0 : std::popcount(words[index]);
     return total;
   }
 
-  /// These two return whether the set changed.
-  bool unite(std::span<const Word> other) const { return combine(other, std::bit_or<>()); }
-  bool intersect(std::span<const Word> other) const { return combine(other, std::bit_and<>()); }
+  template <typename Visit>
+  void forEach(Visit visit) const {
+    for (unsigned index = 0; index < words.size(); ++index)
+      for (Word rest = words[index]; rest != 0; rest &= rest - 1)
+        visit((64 * index) + std::countr_zero(rest));
+  }
 
-  static constexpr Word ones(unsigned count) { return ~Word{0} >> (64 - count); }
+  // These return whether the set changed.
+  bool unite(const auto& other) {
+    return combine(other, [](Word own, Word its) { return own | its; });
+  }
+  bool intersect(const auto& other) {
+    return combine(other, [](Word own, Word its) { return own & its; });
+  }
+  bool subtract(const auto& other) {
+    return combine(other, [](Word own, Word its) { return own & ~its; });
+  }
 
-  std::span<Word> words;
+  auto operator<=>(const SlotSet&) const = default;
 
 private:
-  template <typename Combine>
-  bool combine(std::span<const Word> other, Combine operation) const {
+  bool combine(const auto& other, auto operation) {
     Word changes = 0;
-    for (size_t index = 0; index < words.size(); ++index) {
-      const Word combined = operation(words[index], other[index]);
+    for (size_t index = 0; index < std::min(words.size(), other.words.size()); ++index) {
+      const Word combined = operation(words[index], other.words[index]);
       changes |= combined ^ words[index];
       words[index] = combined;
     }
@@ -105,18 +122,14 @@ private:
   }
 };
 
-/// A set for each block.
-class SetTable {
-public:
-  SetTable(size_t rows, size_t width) : width(width), storage(rows * width) {}
+using RegisterSet = SlotSet<std::array<Word, Slots::kMostWords>>;
+/// A set in words that lie elsewhere.
+using RegisterSpan = SlotSet<std::span<Word>>;
 
-  RegisterSet operator[](size_t row) {
-    return RegisterSet(std::span(storage).subspan(row * width, width));
-  }
-
-private:
-  size_t width;
-  std::vector<RegisterSet::Word> storage;
-};
+inline RegisterSet allRegisters() {
+  RegisterSet all;
+  all.words.fill(~Word{0});
+  return all;
+}
 
 } // namespace gcnregs::analysis

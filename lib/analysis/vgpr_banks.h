@@ -1,11 +1,13 @@
 #pragma once
 
-#include "analysis/flow_graph.h"
+#include "analysis/program.h"
 
 namespace gcnregs::analysis {
 
-/// Follows `s_set_vgpr_msb` along the graph, and gives each instruction its real VGPR numbers.
-/// Where paths with different settings meet, the higher bank counts.
-void applyVgprBanks(FlowGraph& graph, isa::Decoder& decoder);
+/// Follows the setting of the VGPR banks along the graph, and gives each instruction its real VGPR
+/// numbers. `unknown` gets the offsets, in order, at which the banks are set from a register. If a
+/// callee has yet to be built for the banks that it is called with, it only returns that key.
+std::optional<FunctionKey> applyVgprBanks(Program& program, Function& function,
+                                          std::vector<Offset>& unknown);
 
 } // namespace gcnregs::analysis

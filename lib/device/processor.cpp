@@ -104,6 +104,8 @@ constexpr Hardware kGfx125 = derive(kRdna4, [](Hardware& h) {
   h.kernargPreload = h.alignedVgprTuples = true;
   h.workgroupProcessors = false;
 });
+// LLVM's FeatureSetregVGPRMSBFixup.
+constexpr Hardware kGfx1250 = derive(kGfx125, [](Hardware& h) { h.setregBanksBug = true; });
 constexpr Hardware kGfx13 = derive(kRdna4, [](Hardware& h) {
   h.generation = 13;
   h.maxUserSgprs = 32;
@@ -169,7 +171,7 @@ constexpr auto kProcessors = std::to_array<Processor>({
     {kRdna3, "gfx1172", 0x5c, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
     {kRdna4, "gfx1200", 0x48, Rdna4, "gfx12-generic"},
     {kRdna4, "gfx1201", 0x4e, Rdna4, "gfx12-generic"},
-    {kGfx125, "gfx1250", 0x49, Gfx125, "gfx12-5-generic"},
+    {kGfx1250, "gfx1250", 0x49, Gfx125, "gfx12-5-generic"},
     {kGfx125, "gfx1251", 0x5a, Gfx125, "gfx12-5-generic"},
     {kGfx13, "gfx1310", 0x50, Gfx13, "gfx13-generic", "", "gfx1201", 23, true},
     {kGfx9, "gfx9-generic", 0x51, Gcn14},
@@ -179,7 +181,7 @@ constexpr auto kProcessors = std::to_array<Processor>({
     {withInit16Bug(kRdna3), "gfx11-generic", 0x54, Rdna3},
     {kRdna3, "gfx11-7-generic", 0x62, Gfx117, "", "", "gfx1153", 23, true},
     {kRdna4, "gfx12-generic", 0x59, Rdna4},
-    {kGfx125, "gfx12-5-generic", 0x5b, Gfx125, "", "", "gfx1250", 23},
+    {kGfx1250, "gfx12-5-generic", 0x5b, Gfx125, "", "", "gfx1250", 23},
     {kGfx13, "gfx13-generic", 0x63, Gfx13, "", "", "gfx1201", 23, true},
 });
 

@@ -18,18 +18,40 @@ struct Raised {
   const Kernel* kernel;
   const rules::Rule* rule;
   rules::Draft draft;
+  Severity severity;
 };
+
+/// An error has to rest on code that is the kernel's own beyond doubt. Otherwise it is a warning.
+std::pair<rules::Drafts, Severity> check(const rules::Rule& rule, const rules::Subject& subject) {
+  rules::Drafts drafts = rule.check != nullptr ? rule.check(subject) : rules::Drafts();
+  const analysis::Analysis* own = subject.analysis.beyondDoubt.get();
+  if (drafts.empty() || own == nullptr || rule.severity != Severity::Error)
+    return {std::move(drafts), rule.severity};
+  if (rules::Drafts sure = rule.check(
+          {subject.kernel, *own, subject.budgets, subject.workgroupSize, subject.wantsRepeats});
+      !sure.empty())
+    return {std::move(sure), Severity::Error};
+  analysis::Occurrences unknown = own->gap(analysis::Gap::UnknownJump);
+  unknown.add(own->gap(analysis::Gap::UnknownCall));
+  for (rules::Draft& draft : drafts)
+    draft.notes.push_back(
+        {unknown.first->offset,
+         "this counts code that only an unknown target, such as this one's, can lead to; "
+         "if that code is another function, give it a .type of @function"});
+  return {std::move(drafts), Severity::Warning};
+}
 
 /// Adds a remedy for each draft that it raises.
 void applyRules(rules::Subject subject, const Selection& selection, const Clauses& clauses,
                 std::vector<Raised>& raised, std::vector<project::Remedy>& remedies) {
   for (const rules::Rule& rule : selection.rules) {
     subject.wantsRepeats = clauses.hasLineComment(rule.name);
-    for (rules::Draft& draft : rule.check != nullptr ? rule.check(subject) : rules::Drafts()) {
+    auto [drafts, severity] = check(rule, subject);
+    for (rules::Draft& draft : drafts) {
       remedies.push_back(draft.isRepeat
                              ? remedies.back()
                              : project::Remedy{&subject.kernel, remedyOf(subject, draft.repair)});
-      raised.push_back({&subject.kernel, &rule, std::move(draft)});
+      raised.push_back({&subject.kernel, &rule, std::move(draft), severity});
     }
   }
 }
@@ -37,7 +59,7 @@ void applyRules(rules::Subject subject, const Selection& selection, const Clause
 std::vector<Finding> locate(std::span<Raised> raised, input::Module& module,
                             isa::DecoderPool& decoders) {
   std::vector<input::Query> queries;
-  for (const auto& [kernel, rule, draft] : raised) {
+  for (const auto& [kernel, rule, draft, severity] : raised) {
     queries.push_back({kernel, draft.anchor});
     for (const rules::Remark& note : draft.notes)
       queries.push_back({kernel, note.anchor});
@@ -46,9 +68,9 @@ std::vector<Finding> locate(std::span<Raised> raised, input::Module& module,
 
   std::vector<Finding> findings;
   auto place = places.begin();
-  for (auto& [kernel, rule, draft] : raised) {
+  for (auto& [kernel, rule, draft, severity] : raised) {
     Finding finding{.rule = std::string(rule->name),
-                    .severity = rule->severity,
+                    .severity = severity,
                     .message = "kernel '" + demangled(kernel->name) + "' " + draft.message,
                     .kernel = kernel->name,
                     .target = kernel->target.id(),
@@ -63,6 +85,22 @@ std::vector<Finding> locate(std::span<Raised> raised, input::Module& module,
     findings.push_back(std::move(finding));
   }
   return findings;
+}
+
+/// `queries` has one entry for each lower bound of the reports, in order.
+void locateLowerBounds(std::span<KernelReport> reports, std::span<const input::Query> queries,
+                       input::Module& module, isa::DecoderPool& decoders, bool asksReader) {
+  std::vector<input::Place> places;
+  if (asksReader && !queries.empty())
+    places = module.locate(queries, decoders);
+  size_t next = 0;
+  for (KernelReport& report : reports)
+    for (LowerBound& bound : report.lowerBounds) {
+      bound.location =
+          asksReader ? std::move(places[next].location)
+                     : input::codeLocation(module.code, std::get<Offset>(queries[next].anchor));
+      ++next;
+    }
 }
 
 /// Where the user asked for fixes, a finding that gets none says why.
@@ -99,19 +137,26 @@ Outcome examine(input::Module& module, const Selection& selection, const Wishes&
   Clauses clauses(module, selection);
   std::vector<Raised> raised;
   std::vector<project::Remedy> remedies;
+  std::vector<input::Query> gaps;
+  analysis::Analyzer analyzer(decoders);
   for (const Kernel& kernel : module.kernels) {
     if (!selection.kernels.matches(kernel.name))
       continue;
-    const analysis::Analysis analysis = analysis::analyze(kernel, decoders);
+    const analysis::Analysis analysis = analyzer.analyze(kernel);
     result.kernels.push_back(analysis::reportOf(kernel, analysis));
+    for (const analysis::Occurrences& gap : analysis.gaps)
+      if (gap.count != 0)
+        gaps.push_back({&kernel, gap.first->offset});
     if (selection.options.measureLiveness && analysis.isDecoded)
       result.kernels.back().live = analysis::peakLiveness(kernel, analysis);
     if (wishes.annotations && analysis.isDecoded)
-      listings.add(kernel, analysis, result.kernels.back());
+      listings.add(kernel, analysis, wishes.marksLines && module.syntax);
     const std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
     applyRules({kernel, analysis, budgets, selection.options.workgroupSize}, selection, clauses,
                raised, remedies);
   }
+  locateLowerBounds(result.kernels, gaps, module, decoders,
+                    wishes.locatesLowerBounds || selection.options.measureLiveness);
   if (!raised.empty()) {
     std::vector<Finding> findings = locate(raised, module, decoders);
     if (module.syntax)
@@ -133,7 +178,7 @@ Outcome examine(input::Module& module, const Selection& selection, const Wishes&
     result.failures.push_back({"", "", std::move(problem)});
   for (std::string& assumption : module.assumptions)
     result.assumed.push_back({"", "", std::move(assumption)});
-  outcome.annotations = listings.finish();
+  outcome.annotations = listings.finish(result.kernels);
   return outcome;
 }
 

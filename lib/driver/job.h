@@ -18,6 +18,8 @@ struct Wishes {
   enum class Fixes : std::uint8_t { None, Safe, All };
 
   bool annotations = false;
+  bool marksLines = false; ///< The annotations go beside a source's lines, which each need one.
+  bool locatesLowerBounds = false;
   bool dependencies = false;
   bool targetsOnly = false; ///< Code objects are listed as offers, and not read.
   Fixes fixes = Fixes::None;

@@ -2,17 +2,16 @@
 
 #include "analysis/annotation.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace gcnregs::driver {
 
-void Listings::add(const Kernel& kernel, const analysis::Analysis& analysis,
-                   const KernelReport& report) {
-  Annotation& annotation = annotations.emplace_back(annotationOf(kernel, analysis));
-  annotation.kernel = report;
+void Listings::add(const Kernel& kernel, const analysis::Analysis& analysis, bool abridges) {
+  Annotation& annotation = annotations.emplace_back(annotationOf(kernel, analysis, abridges));
   isa::Decoder& decoder = decoders.get(kernel.processor(), kernel.waveSize);
-  const Function* function = nullptr;
-  for (size_t index = 0; index < annotation.rows.size(); ++index) {
-    const Offset offset = offsets.emplace_back(analysis.graph.steps[index].offset);
-    Row& row = annotation.rows[index];
+  const FunctionSymbol* function = nullptr;
+  for (Row& row : annotation.rows) {
+    const Offset offset = offsets.emplace_back(row.offset);
     if (function == nullptr || offset >= function->limit) {
       function = module.code.functionAt(offset);
       row.symbol = function->name;
@@ -22,10 +21,11 @@ void Listings::add(const Kernel& kernel, const analysis::Analysis& analysis,
   }
 }
 
-std::vector<Annotation> Listings::finish() {
+std::vector<Annotation> Listings::finish(std::span<const KernelReport> reports) {
   std::vector<Location> lines = module.linesOf(offsets);
   auto line = lines.begin();
-  for (Annotation& annotation : annotations) {
+  for (auto [annotation, report] : llvm::zip(annotations, reports)) {
+    annotation.kernel = report;
     for (Row& row : annotation.rows) {
       row.line = line->line;
       row.compiledFrom = std::move(line++->file);

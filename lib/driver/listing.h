@@ -12,9 +12,9 @@ public:
   Listings(input::Module& module, isa::DecoderPool& decoders)
       : module(module), decoders(decoders) {}
 
-  void add(const Kernel& kernel, const analysis::Analysis& analysis, const KernelReport& report);
-  /// Asks the reader for all lines at once.
-  std::vector<Annotation> finish();
+  void add(const Kernel& kernel, const analysis::Analysis& analysis, bool abridges);
+  /// Asks the reader for all lines at once. There is a report for each kernel that was added.
+  std::vector<Annotation> finish(std::span<const KernelReport> reports);
 
 private:
   input::Module& module;

@@ -173,7 +173,12 @@ private:
   }
 
   void readSource(llvm::StringRef text) {
-    const Input member{"", input.options, false, {}, {.annotations = input.wishes.annotations}};
+    const Input member{"",
+                       input.options,
+                       false,
+                       {},
+                       {.annotations = input.wishes.annotations,
+                        .locatesLowerBounds = input.wishes.locatesLowerBounds}};
     if (!isTop() && (text.contains_insensitive(".include") || text.contains(".incbin") ||
                      input::needsPreprocessor(path, text, options)))
       return skip("it is a source that needs other files or the C preprocessor; unpack it");
@@ -269,7 +274,12 @@ private:
         item.member = path;
       }
     };
-    std::ranges::for_each(result.kernels, name);
+    auto nameKernel = [&](KernelReport& kernel) {
+      name(kernel);
+      for (LowerBound& bound : kernel.lowerBounds)
+        name(bound.location);
+    };
+    std::ranges::for_each(result.kernels, nameKernel);
     std::ranges::for_each(result.failures, name);
     std::ranges::for_each(result.assumed, name);
     std::ranges::for_each(result.skipped, name);
@@ -285,7 +295,7 @@ private:
         finding.fix.reset();
     }
     for (Annotation& annotation : outcome.annotations) {
-      name(annotation.kernel);
+      nameKernel(annotation.kernel);
       for (Row& row : annotation.rows)
         if (outcome.syntax && !isTop())
           row.compiledFrom = path;

@@ -31,9 +31,10 @@ GCNREGS_FIELDS(RegisterCounts, vgprs, sgprs)
 GCNREGS_FIELDS(Occupancy, wavesPerSimd, limitedBy)
 GCNREGS_FIELDS(Amounts, vgprs, sgprs, ldsBytes)
 GCNREGS_FIELDS(NextWave, wavesPerSimd, shed)
+GCNREGS_FIELDS(LowerBound, reason, message, count, location)
 GCNREGS_FIELDS(KernelReport, file, member, name, target, waveSize, instructions, incomplete,
                referenced, live, declared, declaredIsExact, allocated, accumOffset, ldsBytes,
-               scratchBytes, occupancy, nextWave, spills)
+               scratchBytes, occupancy, nextWave, spills, lowerBounds)
 GCNREGS_FIELDS(Unchecked, file, member, reason)
 GCNREGS_FIELDS(Verdict, file, device, status, reason)
 GCNREGS_FIELDS(Result, files, codeObjects, kernels, findings, failures, skipped, assumed, verdicts,
@@ -45,8 +46,8 @@ GCNREGS_FIELDS(Row, symbol, offset, text, line, compiledFrom, live)
 GCNREGS_FIELDS(HeldValue, registers, writtenAt, readAt)
 GCNREGS_FIELDS(LaunchRegisters, registers, meaning)
 GCNREGS_FIELDS(OccupancyStep, wavesPerSimd, vgprs)
-GCNREGS_FIELDS(Annotation, kernel, rows, tracks, peakRow, atPeak, unreferenced, atLaunch, steps,
-               sharesVectorFile)
+GCNREGS_FIELDS(Annotation, kernel, rows, tracks, peakRow, lowerBoundRows, atPeak, unreferenced,
+               atLaunch, steps, sharesVectorFile)
 GCNREGS_FIELDS(Clause, ifUnused, isUsed)
 GCNREGS_FIELDS(Offer, member, target, genericVersion)
 GCNREGS_FIELDS(Rewrite, file, before, after, fixed)

@@ -27,9 +27,9 @@ LaunchInputs launchInputs(const kernel_descriptor_t& raw, const Hardware& hardwa
   const std::uint32_t rsrc2 = raw.compute_pgm_rsrc2;
   const std::uint32_t properties = raw.kernel_code_properties;
   return {
-      .userSgprs =
-          field(rsrc2, hardware.maxUserSgprs > 16 ? COMPUTE_PGM_RSRC2_GFX125_USER_SGPR_COUNT
-                                                  : COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT),
+      .userSgprs = field(rsrc2, hardware.hasWideUserSgprCount()
+                                    ? COMPUTE_PGM_RSRC2_GFX125_USER_SGPR_COUNT
+                                    : COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT),
       .privateSegmentBuffer =
           flag(properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER),
       .dispatchPointer = flag(properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_PTR),
@@ -71,7 +71,7 @@ Descriptor decode(const kernel_descriptor_t& raw, const Hardware& hardware, unsi
   }
   if (hardware.generation >= 12)
     descriptor.dynamicVgprs =
-        hardware.maxUserSgprs > 16 // The wider user SGPR count took this flag's bit.
+        hardware.hasWideUserSgprCount() // The wider user SGPR count took this flag's bit.
             ? flag(rsrc3, COMPUTE_PGM_RSRC3_GFX125_ENABLE_DYNAMIC_VGPR)
             : flag(raw.compute_pgm_rsrc2, COMPUTE_PGM_RSRC2_GFX120_ENABLE_DYNAMIC_VGPR);
   else if (hardware.generation >= 10 && waveSize == 64)

@@ -17,7 +17,7 @@ std::vector<Place> Module::locate(std::span<const Query> queries, isa::DecoderPo
 
 Location codeLocation(const Code& code, Offset offset) {
   Location location;
-  if (const Function* function = code.functionAt(offset)) {
+  if (const FunctionSymbol* function = code.functionAt(offset)) {
     location.symbol = function->name;
     location.offset = offset - function->start + function->headerSize;
   }

@@ -1,145 +1,223 @@
+// An instruction's register numbers and its immediate are taken out of its words, and what remains
+// is the key of its form. If the opcode turns out to use some of those bits otherwise, they are put
+// back for a second look-up. Rare families, such as images, are cached by all of their bytes.
+
 #include "isa/decoder.h"
 
-#include "isa/describe.h"
-#include "isa/disassembler.h"
-#include "isa/word_table.h"
+#include "isa/field_probe.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
-#include <llvm/Support/Allocator.h>
-#include <llvm/Support/Endian.h>
+
+#include <cstring>
 
 namespace gcnregs::isa {
 namespace {
 
-/// About 150 bytes each.
-constexpr size_t kMostCachedInstructions = 600'000;
+/// About 200 bytes each.
+constexpr size_t kMostCachedForms = 300'000;
 
-/// Most encodings that start so have two words.
-bool isLongFamily(std::uint32_t firstWord) { return firstWord >> 30 == 0b11; }
+using Key = std::array<std::uint32_t, Layout::kMostWords>;
+
+/// A hash table without a general map's indirection, since each instruction costs a look-up.
+class FormTable {
+public:
+  struct Slot {
+    Key key = {};
+    /// The bits of the immediate and of the numbers that the form does not leave open.
+    std::uint32_t fixedImmediate = 0;
+    std::uint64_t fixedNumbers = 0;
+    const Form* form = nullptr; ///< Null if the slot is free.
+  };
+
+  /// The key's slot, or a free one.
+  [[nodiscard]] const Slot& find(const Key& key) const {
+    const std::uint64_t low = key[0] | std::uint64_t{key[1]} << 32;
+    size_t index = ((low ^ low >> 29) + key[2] * 0x2545f491ULL) * 0x9e3779b97f4a7c15 >> shift;
+    for (;; index = (index + 1) & (slots.size() - 1)) {
+      const Slot& slot = slots[index];
+      const bool isEqual =
+          ((slot.key[0] ^ key[0]) | (slot.key[1] ^ key[1]) | (slot.key[2] ^ key[2])) == 0;
+      if (isEqual || slot.form == nullptr)
+        return slot;
+    }
+  }
+
+  const Slot& add(const Slot& slot) {
+    if (4 * ++count > slots.size()) {
+      --shift;
+      for (const Slot& old : std::exchange(slots, std::vector<Slot>(2 * slots.size())))
+        if (old.form != nullptr)
+          slots[&find(old.key) - slots.data()] = old;
+    }
+    return slots[&find(slot.key) - slots.data()] = slot;
+  }
+
+private:
+  unsigned shift = 64 - 8;
+  std::vector<Slot> slots = std::vector<Slot>(256);
+  size_t count = 0;
+};
 
 } // namespace
 
 class Decoder::Implementation {
 public:
   Implementation(const Processor& processor, unsigned waveSize)
-      : processor(processor), disassembler(processor, waveSize), describer(processor, waveSize) {
-    for (size_t words = 0; words < undecodable.size(); ++words) {
-      undecodable.at(words).size = static_cast<std::uint8_t>(4 * words);
-      undecodable.at(words).footprint.lowerBound = true;
+      : disassembler(processor, waveSize), describer(processor, waveSize, disassembler.target()),
+        processor(processor), probe(disassembler, describer), layouts(layoutsOf(processor)) {
+    for (size_t words = 0; words < undecodable.size(); ++words)
+      undecodable.at(words) = {.opcode = &unknownOpcode,
+                               .properties = maskOf(Property::NotUnderstood),
+                               .size = static_cast<std::uint8_t>(4 * words)};
+  }
+
+  [[gnu::always_inline]] Instruction decode(Bytes bytes, Offset offset) {
+    std::array<std::uint32_t, Layout::kMostWords + 1> words;
+    const size_t room = bytes.size() - offset;
+    if (room >= sizeof words)
+      std::memcpy(words.data(), &bytes[offset], sizeof words);
+    else
+      std::memcpy(words.data(), wordsAt(bytes.subspan(offset)).data(), sizeof words);
+    const Layout& layout = layoutOf(layouts, words.data());
+
+    const std::uint32_t immediate =
+        words[layout.immediateWord] >> layout.immediateShift & layout.immediateMask;
+    std::uint64_t numbers = 0;
+    std::uint64_t low = (layout.words > 0 ? words[0] : words[0] & 0xff800000) |
+                        (layout.words > 1 ? std::uint64_t{words[1]} << 32 : 0);
+    std::uint32_t high = layout.words > 2 ? words[2] : 0;
+    auto clear = [&](unsigned word, std::uint32_t bits) {
+      low ^= word < 2 ? std::uint64_t{bits} << (32 * word) : 0;
+      high ^= word < 2 ? 0 : bits;
+    };
+#pragma GCC unroll 6
+    for (unsigned index = 0; index < Layout::kFields; ++index) {
+      const FieldLayout field = layout.fields[index];
+      const std::uint32_t bits = words[field.word] >> field.shift & 0x1ff;
+      const std::uint32_t number = bits & kNumberBits[static_cast<size_t>(field.kind)][bits];
+      clear(field.word, number << field.shift);
+      numbers |= std::uint64_t{number} << (8 * index);
     }
-  }
+    clear(layout.immediateWord, immediate << layout.immediateShift);
+    const Key key{static_cast<std::uint32_t>(low), static_cast<std::uint32_t>(low >> 32), high};
 
-  // No encoding in the caches is the start of another, so the order of the look-ups is free.
-  const Instruction& decode(Bytes bytes) {
-    if (bytes.size() < 4)
-      return undecodable[0];
-    const std::uint32_t first = llvm::support::endian::read32le(bytes.data());
-    lookAhead(bytes);
-    if (!isLongFamily(first))
-      if (const Instruction* hit = oneWord.find(first))
-        return *hit;
-    if (bytes.size() >= 8)
-      if (const Instruction* hit = twoWords.find(keyOfTwoWords(bytes)))
-        return *hit;
-    if (isLongFamily(first))
-      if (const Instruction* hit = oneWord.find(first))
-        return *hit;
-    for (const size_t size : longerSizes)
-      if (const Instruction* hit = size <= bytes.size() ? longer.lookup(key(bytes, size)) : nullptr)
-        return *hit;
-    return decodeAndCache(bytes);
-  }
-
-  const Instruction& withBanks(const Instruction& instruction, VgprBanks banks) {
-    const Instruction*& cached = banked[{&instruction, banks}];
-    if (cached == nullptr) {
-      Instruction moved = instruction;
-      OperandList operands(instruction.operands.begin(), instruction.operands.end());
-      for (Operand& operand : operands) {
-        if (operand.bankSlot == Operand::kNoSlot)
-          continue;
-        operand.registers.first += 256 * ((banks >> (2 * operand.bankSlot)) & 3);
-        moved.footprint.add(operand.registers);
-      }
-      moved.operands = operands;
-      cached = &store(moved);
+    const FormTable::Slot* slot = &forms.find(key);
+    if (slot->form == nullptr)
+      slot = &addForm(layout, key);
+    const Form* form = slot->form;
+    if (const std::uint64_t fixed = numbers & slot->fixedNumbers;
+        (fixed | (immediate & slot->fixedImmediate)) != 0 && form != &needsAllBytes) {
+      form = variantOf(layout, key, fixed, immediate & slot->fixedImmediate);
+      numbers ^= fixed;
     }
-    return *cached;
+    if (form == &needsAllBytes || form->size > room)
+      return decodeWhole(bytes, offset);
+    return {form, offset, form->size > 4 * layout.words ? words[layout.words] : immediate,
+            std::bit_cast<Instruction::Numbers>(numbers)};
   }
 
-  const Processor& processor;
+  Instruction decodeWhole(Bytes bytes, Offset offset) {
+    bytes = bytes.subspan(offset);
+    const Words words = wordsAt(bytes);
+    return {&wholeFormOf(bytes, words), offset, words[0] & 0xffff};
+  }
+
+  const Form* withBanks(const Form* form, VgprBanks banks) {
+    const Form*& cached = banked[{form, banks}];
+    if (cached == nullptr)
+      cached = &describer.withBanks(*form, banks);
+    return cached;
+  }
+
   Disassembler disassembler;
-  size_t stored = 0;
+  Describer describer;
 
 private:
-  [[nodiscard]] std::uint64_t keyOfTwoWords(Bytes bytes) const {
-    const std::uint64_t bits = llvm::support::endian::read64le(bytes.data());
-    return bits & ~offsetBitsOf(processor, static_cast<std::uint32_t>(bits));
+  static Words wordsOf(const Layout& layout, const Key& key) {
+    Words words{key[0], key[1], key[2]};
+    words.at(layout.words) = FieldProbe::kLiteral;
+    return words;
   }
 
-  /// Any word ahead may start an instruction. Two for each call cover them all.
-  [[gnu::always_inline]] void lookAhead(Bytes bytes) const {
-    if (bytes.size() < 72)
-      return;
-    auto entryAt = [&](size_t at) {
-      const std::uint32_t first = llvm::support::endian::read32le(&bytes[at]);
-      return isLongFamily(first) ? std::pair(&twoWords, keyOfTwoWords(bytes.subspan(at)))
-                                 : std::pair(&oneWord, std::uint64_t{first});
+  struct Probed {
+    MachineInstruction decoded;
+    FieldProbe::Result result;
+  };
+
+  std::optional<Probed> decodeAndProbe(const Layout& layout, const Key& key) {
+    const Words words = wordsOf(layout, key);
+    std::optional<MachineInstruction> decoded =
+        layout.words == 0 ? std::nullopt : disassembler.decode(bytesOf(words));
+    const auto result = decoded ? probe.probe(layout, words, *decoded) : std::nullopt;
+    return result ? std::optional<Probed>({std::move(*decoded), *result}) : std::nullopt;
+  }
+
+  [[gnu::noinline]] const FormTable::Slot& addForm(const Layout& layout, const Key& key) {
+    const std::optional<Probed> probed = decodeAndProbe(layout, key);
+    if (!probed)
+      return forms.add({key, 0, 0, &needsAllBytes});
+    const auto& [variables, numberBits] = probed->result;
+    return forms.add({key, variables.hasImmediate ? 0 : ~0U,
+                      ~std::bit_cast<std::uint64_t>(numberBits),
+                      &describer.describe(probed->decoded, wordsOf(layout, key), variables)});
+  }
+
+  /// The form of a key with some bits put back into its fields.
+  [[gnu::noinline]] const Form* variantOf(const Layout& layout, const Key& key,
+                                          std::uint64_t numbers, std::uint32_t immediate) {
+    Key exact = key;
+    for (const FieldLayout field : layout.fields)
+      exact[field.word] |= (std::exchange(numbers, numbers >> 8) & 0xff) << field.shift;
+    exact[layout.immediateWord] |= immediate << layout.immediateShift;
+    if (const Form* form = variants.find(exact).form)
+      return form;
+
+    const Probed plain = *decodeAndProbe(layout, key);
+    const Words words = wordsOf(layout, exact);
+    const std::optional<MachineInstruction> decoded = disassembler.decode(bytesOf(words));
+    const bool isAlike = decoded && decoded->size == plain.decoded.size &&
+                         decoded->inst.getOpcode() == plain.decoded.inst.getOpcode();
+    return variants
+        .add({exact, 0, 0,
+              isAlike ? &describer.describe(*decoded, words, plain.result.variables)
+                      : &needsAllBytes})
+        .form;
+  }
+
+  // No encoding in this cache is the start of another, so the order of the look-ups is free.
+  const Form& wholeFormOf(Bytes bytes, const Words& words) {
+    auto start = [&](size_t size) {
+      return llvm::StringRef(reinterpret_cast<const char*>(bytes.data()), size);
     };
-    for (const size_t word : {0, 4}) {
-      const auto [farTable, farKey] = entryAt(56 + word);
-      farTable->prefetchSlot(farKey);
-      const auto [nearTable, nearKey] = entryAt(24 + word);
-      nearTable->prefetchInstruction(nearKey);
-    }
-  }
-
-  static llvm::StringRef key(Bytes bytes, size_t size) {
-    return {reinterpret_cast<const char*>(bytes.data()), size};
-  }
-
-  const Instruction& decodeAndCache(Bytes bytes) {
-    const Words words = wordsAt(bytes);
-    const std::optional<MachineInstruction> decoded = disassembler.decode(bytes);
+    for (const size_t size : wholeSizes)
+      if (const Form* form = size <= bytes.size() ? whole.lookup(start(size)) : nullptr)
+        return *form;
+    const std::optional<MachineInstruction> decoded =
+        bytes.size() < 4 ? std::nullopt : disassembler.decode(bytes);
     if (!decoded) {
       const unsigned size = lengthOfFamily(processor, words);
       return undecodable.at(size <= bytes.size() ? size / 4 : 0);
     }
-    OperandList operands;
-    const Instruction& instruction = store(describer.describe(*decoded, words, operands));
-    if (describer.facts(decoded->inst.getOpcode()).isPrefix)
-      return instruction;
-    if (decoded->size == 4) {
-      oneWord.add(words[0], instruction);
-    } else if (decoded->size == 8) {
-      twoWords.add(keyOfTwoWords(bytes), instruction);
-    } else {
-      longer[key(bytes, decoded->size)] = &instruction;
-      if (!llvm::is_contained(longerSizes, decoded->size))
-        longerSizes.push_back(decoded->size);
+    const Form& form = describer.describe(*decoded, words);
+    if (!form.opcode->has(Trait::IsPrefix)) {
+      whole[start(form.size)] = &form;
+      if (!llvm::is_contained(wholeSizes, form.size))
+        wholeSizes.push_back(form.size);
     }
-    return instruction;
+    return form;
   }
 
-  const Instruction& store(const Instruction& instruction) {
-    ++stored;
-    auto* copy = new (arena) Instruction(instruction);
-    auto* operands = arena.Allocate<Operand>(instruction.operands.size());
-    std::ranges::uninitialized_copy(instruction.operands,
-                                    std::span(operands, instruction.operands.size()));
-    copy->operands = {operands, instruction.operands.size()};
-    return *copy;
-  }
-
-  Describer describer;
-  llvm::BumpPtrAllocator arena;
-  WordTable oneWord;
-  WordTable twoWords;
-  llvm::StringMap<const Instruction*> longer;
-  llvm::SmallVector<unsigned, 4> longerSizes;
-  llvm::DenseMap<std::pair<const Instruction*, unsigned>, const Instruction*> banked;
-  std::array<Instruction, 4> undecodable; ///< By their length in words.
+  const Processor& processor;
+  FieldProbe probe;
+  const Layouts layouts;
+  FormTable forms;
+  FormTable variants;
+  llvm::StringMap<const Form*> whole;
+  llvm::SmallVector<unsigned, 4> wholeSizes;
+  llvm::DenseMap<std::pair<const Form*, unsigned>, const Form*> banked;
+  const Opcode unknownOpcode{};
+  const Form needsAllBytes{};
+  std::array<Form, 4> undecodable; ///< By their length in words.
 };
 
 Decoder::Decoder(const Processor& processor, unsigned waveSize)
@@ -147,15 +225,33 @@ Decoder::Decoder(const Processor& processor, unsigned waveSize)
 
 Decoder::~Decoder() = default;
 
-const Instruction& Decoder::decode(Bytes bytes) { return implementation->decode(bytes); }
+Instruction Decoder::decode(Bytes bytes, Offset offset) {
+  return implementation->decode(bytes, offset);
+}
 
-const Instruction* Decoder::withBanks(const Instruction* instruction, VgprBanks banks) {
-  return banks == 0 ? instruction : &implementation->withBanks(*instruction, banks);
+void Decoder::decodeRun(Bytes bytes, Offset offset, Offset end,
+                        std::vector<Instruction>& instructions) {
+  Implementation& decoder = *implementation;
+  while (offset < end) {
+    const Form& form = *instructions.emplace_back(decoder.decode(bytes, offset)).form;
+    if (form.flow != Flow::Next || form.size == 0)
+      return;
+    offset += form.size;
+  }
+}
+
+Instruction Decoder::decodeWhole(Bytes bytes, Offset offset) {
+  return implementation->decodeWhole(bytes, offset);
+}
+
+void Decoder::applyBanks(Instruction& instruction, VgprBanks banks) {
+  if (banks != 0)
+    instruction.form = implementation->withBanks(instruction.form, banks);
 }
 
 std::string Decoder::print(Bytes bytes) { return implementation->disassembler.print(bytes); }
 
-size_t Decoder::size() const { return implementation->stored; }
+size_t Decoder::size() const { return implementation->describer.formCount; }
 
 Decoder& DecoderPool::get(const Processor& processor, unsigned waveSize) {
   latest = &processor;
@@ -167,7 +263,7 @@ void DecoderPool::trim() {
     size_t total = 0;
     for (const auto& [key, decoder] : decoders)
       total += decoder.size();
-    if (total > kMostCachedInstructions)
+    if (total > kMostCachedForms)
       std::erase_if(decoders, [&](const auto& entry) { return entry.first.first != kept; });
   }
 }

@@ -7,25 +7,33 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace gcnregs::isa {
 
-/// Decodes for one processor and wave size. Real code repeats itself, so each encoding is
-/// decoded once. Instructions live as long as their decoder.
+/// Decodes for one processor and wave size. Each form is decoded by LLVM once, and lives as long as
+/// its decoder.
 class Decoder {
 public:
   Decoder(const Processor& processor, unsigned waveSize);
   ~Decoder();
 
-  /// The instruction at the start of `bytes`. It may be one that is not `understood`.
-  const Instruction& decode(Bytes bytes);
+  /// The instruction at `offset`, which may be one that is not understood.
+  Instruction decode(Bytes bytes, Offset offset = 0);
 
-  /// The same instruction as it acts under a setting of `s_set_vgpr_msb`.
-  const Instruction* withBanks(const Instruction* instruction, VgprBanks banks);
+  /// Appends instructions from `offset` on, up to the first whose flow is not `Flow::Next` or whose
+  /// size is unknown, and none that starts at or after `end`.
+  void decodeRun(Bytes bytes, Offset offset, Offset end, std::vector<Instruction>& instructions);
+
+  /// As `decode`, but LLVM sees these very bytes. It is slower, and is what `decode` is tested by.
+  Instruction decodeWhole(Bytes bytes, Offset offset = 0);
+
+  /// Makes an instruction act as it does under a setting of `s_set_vgpr_msb`.
+  void applyBanks(Instruction& instruction, VgprBanks banks);
 
   std::string print(Bytes bytes);
 
-  /// The number of instructions held.
+  /// The number of forms held.
   [[nodiscard]] size_t size() const;
 
 private:

@@ -1,9 +1,12 @@
+// LLVM's operand lists serve a compiler, which knows what it meant. This file corrects them to what
+// the hardware reads and writes. docs/errata.md lists the differences. Nothing here may depend on a
+// register's number, since one form serves all of them.
+
 #include "isa/describe.h"
 
-#include "isa/data_flow.h"
+#include "isa/exec_change.h"
 #include "isa/llvm_internals.h"
 #include "isa/llvm_target.h"
-#include "isa/registers.h"
 
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCInstrInfo.h>
@@ -13,190 +16,374 @@
 namespace gcnregs::isa {
 namespace {
 
-const llvm::MCInstrDesc& descriptionOf(const llvm::MCInst& inst) {
-  return LlvmTarget::get().instructions->get(inst.getOpcode());
-}
+using enum OperandName;
 
-/// The decoder may give more or fewer operands than the description lists.
-unsigned operandCount(const llvm::MCInst& inst) {
-  return std::min(inst.getNumOperands(), descriptionOf(inst).getNumOperands());
-}
+// The modifiers before a source (LLVM's SISrcMods).
+constexpr unsigned kOpSelShift = 2;
+constexpr std::int64_t kOpSelHigh = 8;
 
 /// Slots go by an operand's role, not its position: a DS store's data is in the second.
 std::uint8_t bankSlotOf(const llvm::MCInstrDesc& description, unsigned index) {
   const auto [first, second] = llvm::AMDGPU::getVGPRLoweringOperandTables(description);
   const llvm::AMDGPU::OpName name =
       llvm::AMDGPU::getOperandIdxName(description.Opcode, static_cast<std::int16_t>(index));
-  for (std::uint8_t slot = 0; first != nullptr && slot < 4; ++slot)
+  for (std::uint8_t slot = 0; first != nullptr && slot < Operand::kNoSlot; ++slot)
     if (first[slot] == name || (second != nullptr && second[slot] == name))
       return slot;
   return Operand::kNoSlot;
 }
 
-} // namespace
-
-const OpcodeFacts& Describer::facts(unsigned opcode) {
-  auto [entry, isNew] = factsByOpcode.try_emplace(opcode);
-  if (isNew)
-    entry->second = factsOf(LlvmTarget::get().instructions->getName(opcode));
-  return entry->second;
+OperandName nth(OperandName first, unsigned index) {
+  return static_cast<OperandName>(static_cast<unsigned>(first) + index);
 }
 
-std::optional<std::int64_t> Description::immediate(OperandName name) const {
-  const std::optional<unsigned> index = indexOfOperand(inst.getOpcode(), name);
-  if (!index || *index >= inst.getNumOperands() || !inst.getOperand(*index).isImm())
-    return std::nullopt;
-  return inst.getOperand(*index).getImm();
+class FormBuilder {
+public:
+  FormBuilder(Describer& describer, const MachineInstruction& decoded, const Words& words,
+              const Variables& variables)
+      : describer(describer), hardware(describer.hardware), inst(decoded.inst), words(words),
+        variables(variables), description(LlvmTarget::get().instructions->get(inst.getOpcode())),
+        opcode(describer.opcodeOf(inst.getOpcode())),
+        // The decoder may give more or fewer operands than the description lists.
+        count(std::min(inst.getNumOperands(), description.getNumOperands())) {
+    form.opcode = &opcode;
+    form.size = static_cast<std::uint8_t>(decoded.size);
+    form.flow = opcode.flow;
+    form.operation = opcode.operation;
+    findSources();
+    addExplicitOperands();
+    addImplicitOperands();
+    correctResult();
+    for (Entry& entry : entries)
+      correctRead(entry);
+    finish();
+  }
+
+  Form form;
+  llvm::SmallVector<Operand, 16> operands;
+
+private:
+  static constexpr unsigned kNoIndex = ~0U;
+
+  struct Entry : Operand {
+    OperandName name = Other;
+    unsigned index = kNoIndex; ///< Among LLVM's operands.
+  };
+
+  [[nodiscard]] unsigned indexOf(OperandName name) const {
+    return indexOfOperand(inst.getOpcode(), name).value_or(kNoIndex);
+  }
+
+  [[nodiscard]] std::optional<std::int64_t> immediate(OperandName name) const {
+    const unsigned index = indexOf(name);
+    if (index >= inst.getNumOperands() || !inst.getOperand(index).isImm())
+      return std::nullopt;
+    return inst.getOperand(index).getImm();
+  }
+
+  void findSources() {
+    const unsigned first = description.getNumDefs();
+    if (opcode.format == Format::Smem)
+      sourceIndices = {indexOf(Sbase), indexOf(Soffset), kNoIndex};
+    else if (opcode.format == Format::Buffer)
+      sourceIndices = {indexOf(Srsrc), kNoIndex, kNoIndex};
+    else if (opcode.format == Format::Vopd)
+      sourceIndices = {indexOf(Src0X), indexOf(Src1X), kNoIndex};
+    else if (opcode.unit == Unit::Scalar)
+      sourceIndices = {first, first + 1, kNoIndex};
+    else
+      sourceIndices = {indexOf(Src0), indexOf(Src1), indexOf(Src2)};
+  }
+
+  [[nodiscard]] Role roleOf(const Entry& entry) const {
+    if (entry.writes())
+      return Role::Result;
+    if (opcode.space != Space::None)
+      return opcode.space == Space::Export || entry.isTied ||
+                     llvm::is_contained({Vdata, Sdata, Data0, Data1}, entry.name)
+                 ? Role::Data
+                 : Role::Address;
+    const auto* source = std::ranges::find(sourceIndices, entry.index);
+    return source == sourceIndices.end() || entry.isImplicit
+               ? Role::Other
+               : static_cast<Role>(source - sourceIndices.begin());
+  }
+
+  void addExplicitOperands() {
+    const unsigned firstOfSecond = indexOf(Src0Y);
+    for (unsigned index = 0; index < count; ++index) {
+      // A tied source can decode as the wrong register, so the result it is tied to is read.
+      const int tie = description.getOperandConstraint(index, llvm::MCOI::TIED_TO);
+      const unsigned holder = tie < 0 ? index : static_cast<unsigned>(tie);
+      const llvm::MCOperand& operand = inst.getOperand(holder);
+      const auto reg =
+          operand.isReg() ? describer.registerOf(operand.getReg()) : Describer::Register();
+      if (reg.registers.count == 0)
+        continue;
+      Entry entry{{reg.registers}, nameOfOperand(inst.getOpcode(), index), index};
+      entry.half = reg.half;
+      entry.isTied = tie >= 0;
+      entry.isInSecond = opcode.format == Format::Vopd && (index == 1 || index >= firstOfSecond);
+      if (reg.isZeroFlag && describer.waveSize == 32)
+        entry.registers.count = 1;
+      if (index < description.getNumDefs())
+        entry.access = reg.half == Half::None ? Access::Write : Access::Merge;
+      if (hardware.hasVgprBanks() && reg.registers.file == RegisterFile::Vgpr)
+        entry.bankSlot = bankSlotOf(description, holder);
+      for (std::uint8_t field = 0; field < Operand::kNoField; ++field)
+        if (holder < 32 && (variables.operandsOfField.at(field) >> holder & 1) != 0)
+          entry.field = field;
+
+      // LLVM ties a source to the result also where the old value is merely kept.
+      const bool isKept = entry.name == Old || entry.name == VdstIn ||
+                          (opcode.space != Space::None && !opcode.stores);
+      if (tie == 0 && isKept)
+        entries.front().access = Access::Merge;
+      else
+        entries.push_back(entry);
+    }
+  }
+
+  void addImplicit(Registers registers, Access access) {
+    entries.push_back(Entry{Operand{registers, access}});
+    entries.back().isImplicit = true;
+  }
+
+  /// LLVM lists M0 for each LDS instruction, and as the old value of the index mode's setting.
+  [[nodiscard]] bool ignoresM0() const {
+    if (opcode.format == Format::Ds)
+      return opcode.space == Space::None ||
+             (hardware.generation >= 9 && !opcode.has(Trait::NeedsM0) &&
+              immediate(Gds).value_or(0) == 0);
+    return opcode.has(Trait::WritesAnyVgpr) && opcode.unit == Unit::Scalar;
+  }
+
+  void addImplicitOperands() {
+    auto add = [&](llvm::MCPhysReg reg, Access access) {
+      Registers implied = describer.registerOf(reg).registers;
+      const bool isRead = access == Access::Read;
+      // LLVM lists FLAT_SCRATCH for every flat instruction, whatever memory it reaches.
+      if (implied.count == 0 || implied.contains(Special::FlatScratchLo) ||
+          (isRead && (implied.isExec() || (implied.contains(Special::M0) && ignoresM0()))))
+        return;
+      // A compare that names its result leaves VCC alone, though its SDWA form still lists it.
+      if (opcode.has(Trait::Compares) && description.getNumDefs() > 0 &&
+          implied.contains(Special::VccLo))
+        return;
+      if (describer.waveSize == 32)
+        implied.count = 1; // LLVM lists the pairs VCC and EXEC in both wave sizes.
+      addImplicit(implied, access);
+    };
+    for (const llvm::MCPhysReg reg : description.implicit_defs())
+      add(reg, Access::Write);
+    for (const llvm::MCPhysReg reg : description.implicit_uses())
+      add(reg, Access::Read);
+
+    constexpr unsigned kFlatScratchLoId = 20; // RDNA ISA manual, "Hardware Register Values"
+    if (opcode.operation == Operation::SetHardwareRegister && hardware.generation == 10 &&
+        (words[0] & 0x3f) == kFlatScratchLoId)
+      addImplicit(registersOf(Special::FlatScratchLo), Access::Write);
+  }
+
+  [[nodiscard]] bool mergesResult() const {
+    constexpr std::int64_t kWholeRegister = 6;
+    constexpr std::int64_t kPreserve = 2;
+    if (immediate(DstUnused) == kPreserve)
+      return immediate(DstSel) != kWholeRegister;
+    // In VOP3, this bit sends a 16-bit result to the high half.
+    const bool isHighHalf = opcode.format != Format::Vop3p && opcode.unit == Unit::Vector &&
+                            !opcode.isSdwa &&
+                            (immediate(Src0Modifiers).value_or(0) & kOpSelHigh) != 0;
+    return opcode.has(Trait::Merges) || isHighHalf;
+  }
+
+  void correctResult() {
+    if (entries.empty() || entries.front().isImplicit)
+      return;
+    Entry& result = entries.front();
+    if (opcode.has(Trait::WritesSource)) {
+      result.access = Access::Write;
+    } else if (result.index != 0 || !result.writes()) {
+      if (opcode.has(Trait::WritesAnyVgpr) && result.name == Vdst)
+        result.access = Access::Named;
+    } else if (opcode.space == Space::Image && opcode.stores &&
+               (immediate(Cpol).value_or(1) & 1) == 0) {
+      result.access = Access::Named; // An atomic returns nothing without GLC.
+    } else if (opcode.has(Trait::Accumulates)) {
+      Entry read = result;
+      read.access = Access::Read;
+      read.isTied = true;
+      entries.push_back(read);
+    } else if (mergesResult()) {
+      result.access = Access::Merge;
+      llvm::erase_if(entries,
+                     [](const Entry& entry) { return entry.isTied && entry.name == Other; });
+    }
+  }
+
+  /// Which register of a packed source goes into the low result (bit 0) and the high one (bit 1).
+  [[nodiscard]] std::uint8_t selectorsOf(const Entry& entry, unsigned source) const {
+    // From gfx12 on, one SGPR serves both halves.
+    if (opcode.has(Trait::PackedF32) && hardware.generation >= 12 && !entry.registers.isVector())
+      return 0;
+    const unsigned bits = immediate(nth(Src0Modifiers, source)).value_or(0) >> kOpSelShift & 3;
+    return opcode.has(Trait::PackedMove) ? 3 * (bits & 1) : bits;
+  }
+
+  void correctRead(Entry& entry) {
+    entry.role = roleOf(entry);
+    if (entry.access != Access::Read || entry.isImplicit)
+      return;
+    if (opcode.space == Space::Image && hasShortResource(hardware, words) &&
+        entry.registers.file == RegisterFile::Sgpr)
+      entry.registers.count = std::min<std::uint8_t>(entry.registers.count, 4);
+    if (const std::optional<std::int64_t> enabled = immediate(En)) { // `off` decodes as v0.
+      const int source = static_cast<int>(entry.name) - static_cast<int>(Src0);
+      if ((*enabled & (immediate(Compr).value_or(0) != 0 ? 3 << (2 * source) : 1 << source)) == 0)
+        entry.access = Access::Named;
+    }
+    if ((opcode.has(Trait::PackedF32) || opcode.has(Trait::PackedMove)) &&
+        entry.role <= Role::Source2 && entry.registers.count == 2) {
+      const auto source = static_cast<unsigned>(entry.role);
+      const std::uint8_t selectors = form.sources.at(source).selectors = selectorsOf(entry, source);
+      if (selectors == 0 || selectors == 3)
+        entry.skipped = selectors == 0 ? Half::High : Half::Low;
+    }
+  }
+
+  void planSource(unsigned index, Form::SourcePlan& plan) const {
+    using Kind = Form::SourcePlan::Kind;
+    if (index >= count)
+      return;
+    const llvm::MCOperand& operand = inst.getOperand(index);
+    if (const auto* entry = std::ranges::find(entries, index, &Entry::index);
+        entry != entries.end()) {
+      plan.kind = Kind::Operand;
+      plan.operand = static_cast<std::uint8_t>(entry - entries.begin());
+    } else if (operand.isReg()) {
+      plan.kind = describer.registerOf(operand.getReg()).isNull ? Kind::Constant : Kind::None;
+    } else if (index < 32 && (variables.literalOperands >> index & 1) != 0) {
+      plan.kind = Kind::Literal;
+    } else if (variables.hasImmediate && opcode.unit == Unit::Scalar) {
+      plan.kind = Kind::SignedImmediate;
+    } else if (operand.isExpr() ? operand.getExpr()->evaluateAsAbsolute(plan.constant)
+                                : operand.evaluateAsConstantImm(plan.constant)) {
+      // A literal that could have been an inline constant decodes as an expression.
+      plan.kind = Kind::Constant;
+      if (opcode.format == Format::Sopk && form.size == 4)
+        plan.constant = llvm::SignExtend64<16>(plan.constant);
+    }
+  }
+
+  void addProperties() {
+    auto add = [&](Property property, bool holds) {
+      form.properties |= holds ? maskOf(property) : 0;
+    };
+    Footprint named;
+    for (const Operand& operand : operands) {
+      named.add(operand.registers);
+      add(Property::WritesScalar, operand.writes() && !operand.registers.isVector());
+      add(Property::WritesFlatScratch,
+          operand.writes() && operand.registers.contains(Special::FlatScratchLo));
+    }
+    constexpr std::int64_t kAll = 0xf;
+    add(Property::NamesVcc, named.vcc);
+    add(Property::NamesFlatScratch, named.flatScratch || opcode.space == Space::Scratch);
+    add(Property::NamesXnackMask, named.xnackMask);
+    add(Property::IndexesRegisters, opcode.has(Trait::IndexesRegisters));
+    add(Property::HidesAddressSize, opcode.space == Space::Image && hardware.generation < 10);
+    add(Property::AccessesScratch, opcode.space == Space::Scratch);
+    add(Property::AccessesBuffer, opcode.format == Format::Buffer);
+    add(Property::ComparesLanes, opcode.has(Trait::Compares));
+    add(Property::KeepsMissingLanes,
+        opcode.isDpp && immediate(RowMask) == kAll && immediate(BankMask) == kAll);
+  }
+
+  void finish() {
+    auto rank = [](const Entry& entry) { return std::max(entry.access, Access::Merge); };
+    llvm::SmallVector<Entry, 16> sorted;
+    for (const Access access : {Access::Merge, Access::Read, Access::Named})
+      for (const Entry& entry : entries)
+        if (rank(entry) == access)
+          sorted.push_back(entry);
+    entries = sorted;
+    operands.assign(entries.begin(), entries.end());
+    form.operands = operands.data();
+    form.operandCount = static_cast<std::uint8_t>(entries.size());
+    form.writesEnd = std::ranges::count(entries, Access::Merge, rank);
+    form.readsEnd = form.writesEnd + std::ranges::count(entries, Access::Read, rank);
+    form.hasResult = form.writesEnd != 0 && entries.front().index == 0;
+    for (auto [index, plan] : llvm::zip(sourceIndices, form.sources))
+      planSource(index, plan);
+
+    if (opcode.format == Format::Smem) {
+      if (sourceIndices[1] == kNoIndex)
+        form.sources[1].kind = Form::SourcePlan::Kind::Constant;
+      // SMRD counts in dwords.
+      form.displacement =
+          immediate(OperandName::Offset).value_or(0) * (hardware.generation < 8 ? 4 : 1);
+    }
+    if (opcode.has(Trait::AddsToPc) && form.sources[0].kind == Form::SourcePlan::Kind::Constant) {
+      const std::int64_t distance = form.sources[0].constant;
+      form.flow = Flow::Branch;
+      form.displacement = form.size == 8 ? llvm::SignExtend64<32>(distance) : distance;
+    }
+    if (opcode.operation == Operation::BitOp3)
+      form.truthTable = static_cast<std::uint8_t>(immediate(Bitop3).value_or(0));
+    addProperties();
+    describeExecChange(form);
+  }
+
+  Describer& describer;
+  const Hardware& hardware;
+  const llvm::MCInst& inst;
+  const Words& words;
+  const Variables& variables;
+  const llvm::MCInstrDesc& description;
+  const Opcode& opcode;
+  const unsigned count;
+  std::array<unsigned, 3> sourceIndices{};
+  llvm::SmallVector<Entry, 16> entries;
+};
+
+} // namespace
+
+const Opcode& Describer::opcodeOf(unsigned number) {
+  const Opcode*& opcode = opcodes[number];
+  if (opcode == nullptr)
+    opcode = new (arena) Opcode(describeOpcode(number, subtarget));
+  return *opcode;
 }
 
 Describer::Register Describer::registerOf(llvm::MCRegister reg) {
-  auto [entry, isNew] = registersById.try_emplace(reg.id());
+  auto [entry, isNew] = registers.try_emplace(reg.id());
   if (isNew && reg.isValid()) {
     const llvm::StringRef name = LlvmTarget::get().registers->getName(reg);
-    entry->second = {registersNamed(name), name.ends_with("_LO16") || name.ends_with("_HI16"),
-                     name.starts_with("SGPR_NULL")};
+    const Half high = name.ends_with("_HI16") ? Half::High : Half::None;
+    entry->second = {registersNamed(name), name.ends_with("_LO16") ? Half::Low : high,
+                     name.starts_with("SGPR_NULL"), name == "SRC_VCCZ" || name == "SRC_EXECZ"};
   }
   return entry->second;
 }
 
-void Describer::addExplicitOperands(Description& description) {
-  const llvm::MCInst& inst = description.inst;
-  const llvm::MCInstrDesc& desc = descriptionOf(inst);
-  for (unsigned index = 0, count = operandCount(inst); index < count; ++index) {
-    // A tied source can decode as the wrong register, so the result it is tied to is read.
-    const int tie = desc.getOperandConstraint(index, llvm::MCOI::TIED_TO);
-    const unsigned holder = tie < 0 ? index : static_cast<unsigned>(tie);
-    const Register reg =
-        inst.getOperand(holder).isReg() ? registerOf(inst.getOperand(holder).getReg()) : Register();
-    if (reg.registers.count == 0)
-      continue;
-    Description::Entry operand{
-        {reg.registers}, nameOfOperand(inst.getOpcode(), index), static_cast<std::uint8_t>(index)};
-    if (index < desc.getNumDefs())
-      operand.access = reg.isHalf ? Access::Merge : Access::Write;
-    if (index == 0 && operand.writes())
-      description.instruction.result = reg.registers;
-    if (hardware.addressableVgprs > 256 && reg.registers.file == RegisterFile::Vgpr)
-      operand.bankSlot = bankSlotOf(desc, holder);
-
-    // LLVM ties a source to the result also where the old value is merely kept.
-    const bool isKept = operand.name == OperandName::Old || operand.name == OperandName::VdstIn ||
-                        (description.facts.has(Trait::Memory) && !desc.mayStore());
-    if (tie == 0 && isKept)
-      description.operands.front().access = Access::Merge;
-    else
-      description.operands.push_back(operand);
-  }
+Form& Describer::store(const Form& form, llvm::ArrayRef<Operand> operands) {
+  ++formCount;
+  Form& copy = *new (arena) Form(form);
+  copy.operands = operands.copy(arena).data();
+  return copy;
 }
 
-void Describer::addImplicitOperands(Description& description, const Words& words) {
-  const llvm::MCInstrDesc& desc = descriptionOf(description.inst);
-  const OpcodeFacts& opcode = description.facts;
-  auto push = [&](Registers registers, Access access) {
-    description.operands.push_back({{registers, access}, OperandName::Other, 0xff, true});
-  };
-  auto add = [&](llvm::MCPhysReg reg, Access access) {
-    Registers implied = registerOf(reg).registers;
-    // LLVM lists FLAT_SCRATCH for every flat instruction, whatever memory it reaches.
-    if (implied.count == 0 || implied.contains(Special::FlatScratchLo) ||
-        (implied.contains(Special::ExecLo) && access == Access::Read))
-      return;
-    // A compare that names its result leaves VCC alone, though its SDWA form still lists it.
-    if (opcode.isCompare && desc.getNumDefs() > 0 && implied.contains(Special::VccLo))
-      return;
-    if (waveSize == 32)
-      implied.count = 1; // LLVM lists the pairs VCC and EXEC in both wave sizes.
-    push(implied, access);
-  };
-  for (const llvm::MCPhysReg reg : desc.implicit_defs())
-    add(reg, Access::Write);
-  for (const llvm::MCPhysReg reg : desc.implicit_uses())
-    add(reg, Access::Read);
-
-  constexpr unsigned kFlatScratchLoId = 20; // RDNA ISA manual, "Hardware Register Values"
-  if (opcode.has(Trait::SetsHardwareRegister) && hardware.generation == 10 &&
-      (words[0] & 0x3f) == kFlatScratchLoId)
-    push(registersOf(Special::FlatScratchLo), Access::Write);
+const Form& Describer::describe(const MachineInstruction& decoded, const Words& words,
+                                const Variables& variables) {
+  const FormBuilder builder(*this, decoded, words, variables);
+  return store(builder.form, builder.operands);
 }
 
-Source Describer::sourceAt(const Description& description, std::optional<unsigned> index) {
-  Source source;
-  if (!index || *index >= operandCount(description.inst))
-    return source;
-  const llvm::MCOperand& operand = description.inst.getOperand(*index);
-  if (operand.isReg()) {
-    source.registers = registerOf(operand.getReg()).registers;
-    source.isConstant = registerOf(operand.getReg()).isNull; // `null` reads as 0.
-  } else { // A literal that could have been an inline constant decodes as an expression.
-    source.isConstant = operand.isExpr() ? operand.getExpr()->evaluateAsAbsolute(source.constant)
-                                         : operand.evaluateAsConstantImm(source.constant);
-  }
-  if (description.facts.hasSimm16)
-    source.constant = llvm::SignExtend64<16>(source.constant);
-  return source;
-}
-
-void Describer::addSources(Description& description, const Words& words) {
-  Instruction& instruction = description.instruction;
-  const unsigned opcode = description.inst.getOpcode();
-  auto named = [&](OperandName name) {
-    return sourceAt(description, indexOfOperand(opcode, name));
-  };
-  if (instruction.operation == Operation::ScalarLoad) {
-    const bool hasRegisterOffset = indexOfOperand(opcode, OperandName::Soffset).has_value();
-    instruction.sources = {named(OperandName::Sbase),
-                           hasRegisterOffset ? named(OperandName::Soffset) : Source{{}, true}};
-    // SMRD counts in dwords.
-    instruction.displacement =
-        named(OperandName::Offset).constant * (hardware.generation < 8 ? 4 : 1);
-  } else if (description.facts.has(Trait::Buffer)) {
-    instruction.sources[0] = named(OperandName::Srsrc);
-  } else if (indexOfOperand(opcode, OperandName::Src0Modifiers)) {
-    instruction.sources = {named(OperandName::Src0), named(OperandName::Src1)};
-  } else {
-    const unsigned first = descriptionOf(description.inst).getNumDefs();
-    instruction.sources = {sourceAt(description, first), sourceAt(description, first + 1)};
-    instruction.displacement = 4 * llvm::SignExtend64<16>(words[0]);
-  }
-
-  if (const Source& source = instruction.sources[0];
-      description.facts.addsToPc && source.isConstant) {
-    instruction.flow = Flow::Branch;
-    instruction.displacement =
-        instruction.size == 8 ? llvm::SignExtend64<32>(source.constant) : source.constant;
-  }
-}
-
-Instruction Describer::describe(const MachineInstruction& decoded, const Words& words,
-                                OperandList& operands) {
-  const OpcodeFacts opcode = facts(decoded.inst.getOpcode());
-  Description description{decoded.inst, opcode, hardware};
-  Instruction& instruction = description.instruction;
-  instruction.size = static_cast<std::uint8_t>(decoded.size);
-  instruction.understood = true;
-  instruction.flow = opcode.flow;
-  instruction.operation = opcode.operation;
-  instruction.stores = opcode.has(Trait::Memory) && descriptionOf(decoded.inst).mayStore();
-  addSources(description, words);
-  addExplicitOperands(description);
-  addImplicitOperands(description, words);
-
-  const bool isShort = opcode.isImage && hasShortResource(hardware, words);
-  for (Operand& operand : description.operands) {
-    if (isShort && operand.registers.file == RegisterFile::Sgpr)
-      operand.registers.count = std::min<std::uint8_t>(operand.registers.count, 4);
-    instruction.footprint.add(operand.registers);
-  }
-  instruction.footprint.flatScratch |= opcode.usesFlatScratch;
-  // Before gfx10 an image instruction does not encode how many address registers it reads.
-  instruction.footprint.lowerBound =
-      opcode.indexesRegisters || (opcode.isImage && hardware.generation < 10);
-
-  describeExecChange(description);
-  describeDataFlow(description);
-  operands.assign(description.operands.begin(), description.operands.end());
-  instruction.operands = operands;
-  return instruction;
+const Form& Describer::withBanks(const Form& form, VgprBanks banks) {
+  llvm::SmallVector<Operand, 16> operands(form.operands, form.operands + form.operandCount);
+  for (Operand& operand : operands)
+    operand.registers.first += 256 * (banks >> (2 * operand.bankSlot) & 3);
+  return store(form, operands);
 }
 
 } // namespace gcnregs::isa

@@ -2,61 +2,54 @@
 
 #include "isa/disassembler.h"
 #include "isa/instruction.h"
-#include "isa/opcodes.h"
 #include "isa/operand_names.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/Allocator.h>
 
 namespace gcnregs::isa {
 
-using OperandList = llvm::SmallVector<Operand, 16>;
-
-/// An instruction while it is being described.
-struct Description {
-  struct Entry : Operand {
-    OperandName name = OperandName::Other;
-    std::uint8_t index = 0; ///< Among LLVM's operands; implicit ones come after all of those.
-    bool isImplicit = false;
-  };
-
-  const llvm::MCInst& inst;
-  const OpcodeFacts& facts;
-  const Hardware& hardware;
-  Instruction instruction = {};
-  llvm::SmallVector<Entry, 16> operands = {};
-
-  [[nodiscard]] std::optional<std::int64_t> immediate(OperandName name) const;
+/// The parts of an encoding that a form leaves to each instruction. Operands are LLVM's, as bits.
+struct Variables {
+  std::array<std::uint32_t, Operand::kNoField> operandsOfField = {};
+  std::uint32_t literalOperands = 0;
+  bool hasImmediate = false;
 };
 
-/// Turns LLVM's view of an instruction into ours.
+/// Turns LLVM's view of an instruction into ours. What it gives lives as long as it does.
 class Describer {
 public:
-  Describer(const Hardware& hardware, unsigned waveSize) : hardware(hardware), waveSize(waveSize) {}
+  Describer(const Hardware& hardware, unsigned waveSize, const llvm::MCSubtargetInfo& subtarget)
+      : hardware(hardware), waveSize(waveSize), subtarget(subtarget) {}
 
-  /// The result's operands are stored in `operands`.
-  Instruction describe(const MachineInstruction& decoded, const Words& words,
-                       OperandList& operands);
-
-  const OpcodeFacts& facts(unsigned opcode);
-
-private:
   struct Register {
     Registers registers;
-    bool isHalf = false;
+    Half half = Half::None;
     bool isNull = false;
+    bool isZeroFlag =
+        false; ///< It is `vccz` or `execz`, which test as many bits as there are lanes.
   };
 
+  const Form& describe(const MachineInstruction& decoded, const Words& words,
+                       const Variables& variables = {});
+  /// The same form as it acts under a setting of `s_set_vgpr_msb`.
+  const Form& withBanks(const Form& form, VgprBanks banks);
+
+  const Opcode& opcodeOf(unsigned number);
   Register registerOf(llvm::MCRegister reg);
-  Source sourceAt(const Description& description, std::optional<unsigned> index);
-  void addExplicitOperands(Description& description);
-  void addImplicitOperands(Description& description, const Words& words);
-  void addSources(Description& description, const Words& words);
 
   const Hardware& hardware;
-  unsigned waveSize;
-  llvm::DenseMap<unsigned, OpcodeFacts> factsByOpcode;
-  llvm::DenseMap<unsigned, Register> registersById;
+  const unsigned waveSize;
+  size_t formCount = 0;
+
+private:
+  Form& store(const Form& form, llvm::ArrayRef<Operand> operands);
+
+  const llvm::MCSubtargetInfo& subtarget;
+  llvm::BumpPtrAllocator arena;
+  llvm::DenseMap<unsigned, const Opcode*> opcodes;
+  llvm::DenseMap<unsigned, Register> registers;
 };
 
 } // namespace gcnregs::isa

@@ -3,7 +3,7 @@
 #include "gcnregs/error.h"
 #include "isa/gcn1/decode.h"
 #include "isa/llvm_target.h"
-#include "isa/opcodes.h"
+#include "isa/opcode.h"
 #include "support/format.h"
 
 #include <llvm/MC/MCAsmInfo.h>
@@ -68,8 +68,7 @@ std::optional<MachineInstruction> Disassembler::decodeWithConstant(Words words) 
   if (words[0] >> 31 != 0 || std::exchange(words[1], kHarmless) != kFatal)
     return std::nullopt;
   std::optional<MachineInstruction> decoded = tryDecode(words);
-  if (!decoded || !factsOf(LlvmTarget::get().instructions->getName(decoded->inst.getOpcode()))
-                       .has(Trait::HasConstant))
+  if (!decoded || !describeOpcode(decoded->inst.getOpcode(), *subtarget).has(Trait::HasConstant))
     return std::nullopt;
   for (llvm::MCOperand& operand : decoded->inst)
     if (operand.isImm() && operand.getImm() == kHarmless)

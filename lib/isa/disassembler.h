@@ -37,6 +37,8 @@ public:
   /// The instruction as text, or its first word as a `.long`.
   std::string print(Bytes bytes);
 
+  [[nodiscard]] const llvm::MCSubtargetInfo& target() const { return *subtarget; }
+
 private:
   [[nodiscard]] std::optional<MachineInstruction> tryDecode(const Words& words) const;
   [[nodiscard]] std::optional<MachineInstruction> decodeWithConstant(Words words) const;

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace gcnregs::isa {
 
@@ -19,24 +20,16 @@ constexpr std::uint32_t kNop = 0xbf800000;
 
 Words wordsAt(Bytes bytes);
 
+inline Bytes bytesOf(const Words& words) {
+  return {reinterpret_cast<const std::uint8_t*>(words.data()), sizeof words};
+}
+
 /// clang 23 starts each function for gfx13 with a wait that its own assembler and disassembler
 /// refuse. It names no register, so it is read as `s_nop`.
 bool isUnlistedWait(const Hardware& hardware, std::string_view mnemonic);
 
 /// Sets the unused fields that LLVM 22 insists on and other assemblers leave clear.
 void normalizeUnusedFields(const Hardware& hardware, Words& words);
-
-/// The bits of a vector memory instruction that hold its offset. No register depends on them, so
-/// the decode cache leaves them out of its key.
-inline std::uint64_t offsetBitsOf(const Hardware& hardware, std::uint32_t firstWord) {
-  switch (firstWord >> 26) {
-  case 0b110110: // DS
-  case 0b110111: // FLAT
-  case 0b111000: // MUBUF
-    return hardware.generation >= 9 && hardware.generation < 12 ? 0xfff : 0;
-  default: return 0;
-  }
-}
 
 /// Whether it asks for a literal where none is allowed, and LLVM would crash on that.
 bool takesNoLiteral(const Hardware& hardware, const Words& words);
@@ -46,6 +39,11 @@ bool hasShortResource(const Hardware& hardware, const Words& words);
 
 /// Whether it is a pair of `v_dual_*` instructions, which only a wave of 32 can run.
 bool isDualIssue(const Hardware& hardware, const Words& words);
+
+/// The setting of the VGPR banks after an `s_setreg`, as `s_set_vgpr_msb` would give it. None if it
+/// comes from a register.
+std::optional<std::uint8_t> banksAfterSetreg(const Hardware& hardware, Bytes instruction,
+                                             std::uint8_t banks);
 
 /// The length in bytes that the encoding family implies, or 0 if it takes the opcode to tell.
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words);

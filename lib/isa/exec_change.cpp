@@ -1,62 +1,59 @@
-#include "isa/data_flow.h"
-#include "isa/llvm_target.h"
-
-#include <llvm/MC/MCInstrInfo.h>
+#include "isa/exec_change.h"
 
 namespace gcnregs::isa {
 namespace {
 
-bool isExec(Registers registers) {
-  return registers.contains(Special::ExecLo) || registers.contains(Special::ExecHi);
-}
-
-ExecChange changeOf(const Description& description) {
-  const OpcodeFacts& facts = description.facts;
-  const auto& [first, second] = description.instruction.sources;
-  const bool keepsSubset =
-      facts.has(Trait::SavesExec) || isExec(first.registers) || isExec(second.registers);
-  if (facts.isCompare || (facts.has(Trait::And) && keepsSubset) ||
-      (facts.has(Trait::AndNot) && isExec(first.registers)))
+ExecChange changeOf(const Instruction& instruction) {
+  const Opcode& opcode = instruction.opcode();
+  const Source first = instruction.source(0);
+  const bool keepsSubset = opcode.has(Trait::SavesExec) || first.registers.isExec() ||
+                           instruction.source(1).registers.isExec();
+  if (opcode.has(Trait::Compares) || (opcode.operation == Operation::And && keepsSubset) ||
+      (opcode.operation == Operation::AndNot && first.registers.isExec()))
     return ExecChange::Narrows;
-  if (facts.has(Trait::Move) && first.isConstant)
+  if (opcode.operation == Operation::Move && first.isConstant)
     return static_cast<std::int32_t>(first.constant) == -1 ? ExecChange::Fills
                                                            : ExecChange::Narrows;
-  const Registers mask = (isExec(first.registers) ? second : first).registers;
-  return mask.count != 0 && !isExec(mask) ? ExecChange::Restores : ExecChange::Other;
+  const Registers mask = instruction.restoredMask();
+  return mask.count != 0 && !mask.isExec() ? ExecChange::Restores : ExecChange::Other;
 }
 
 } // namespace
 
-void describeExecChange(Description& description) {
-  Instruction& instruction = description.instruction;
-  const OpcodeFacts& facts = description.facts;
+bool namesExec(const Instruction& instruction) {
+  for (const Operand operand : instruction.operands())
+    if (operand.registers.isExec() && !operand.isImplicit)
+      return true;
+  return false;
+}
+
+void describeExecChange(Form& form) {
+  const Instruction instruction{&form};
+  const Opcode& opcode = *form.opcode;
   bool writesExec = false;
-  bool readsExec = facts.has(Trait::SavesExec);
-  for (const Description::Entry& operand : description.operands) {
-    if (!isExec(operand.registers))
-      continue;
-    (operand.writes() ? writesExec : readsExec) = true;
-    if (!operand.isImplicit)
-      instruction.maskWidth = std::max<std::uint8_t>(
-          instruction.maskWidth, operand.registers.contains(Special::ExecHi) ? 64 : 32);
+  bool readsExec = opcode.has(Trait::SavesExec);
+  bool isWide = readsExec && opcode.name.find("_B64") != std::string_view::npos;
+  for (const Operand operand : instruction.operands()) {
+    if (operand.registers.isExec())
+      (operand.writes() ? writesExec : readsExec) = true;
+    isWide |= operand.registers.contains(Special::ExecHi) && !operand.isImplicit;
   }
-  if (facts.has(Trait::SavesExec))
-    instruction.maskWidth =
-        LlvmTarget::get().instructions->getName(description.inst.getOpcode()).contains("_B64") ? 64
-                                                                                               : 32;
+  if (writesExec)
+    form.execChange = changeOf(instruction);
+  if (isWide)
+    form.properties |= maskOf(Property::NamesHighLanes);
 
   // A loop gathers the lanes that have left it in a mask that starts at 0.
-  const Source first = instruction.sources[0];
-  const bool isConstantMove = facts.has(Trait::Move) && first.isConstant;
-  instruction.savesExec = readsExec || (isConstantMove && first.constant == 0);
-  instruction.masksLanes = instruction.maskWidth != 0 && !isConstantMove &&
-                           instruction.result != registersOf(Special::ExecHi) &&
-                           (writesExec || instruction.result.contains(Special::VccLo));
-  if (!writesExec)
-    return;
-  instruction.execChange = changeOf(description);
-  if (instruction.execChange == ExecChange::Restores && isExec(first.registers))
-    instruction.sources = {instruction.sources[1], Source()};
+  const bool isConstantMove = opcode.operation == Operation::Move && opcode.unit == Unit::Scalar &&
+                              instruction.source(0).isConstant;
+  const Form::SourcePlan& first = form.sources[0];
+  if (readsExec || (isConstantMove && opcode.format == Format::Sop1 &&
+                    first.kind == Form::SourcePlan::Kind::Constant && first.constant == 0))
+    form.properties |= maskOf(Property::SavesExec);
+  if ((opcode.has(Trait::SavesExec) || namesExec(instruction)) && !isConstantMove &&
+      instruction.result() != registersOf(Special::ExecHi) &&
+      (writesExec || instruction.result().contains(Special::VccLo)))
+    form.properties |= maskOf(isWide ? Property::MasksLanes64 : Property::MasksLanes32);
 }
 
 } // namespace gcnregs::isa

@@ -1,175 +1,206 @@
 #pragma once
 
-#include <algorithm>
+#include "isa/opcode.h"
+#include "isa/registers.h"
+#include "model/code.h"
+
 #include <array>
-#include <cstdint>
 #include <span>
-#include <string>
 
 namespace gcnregs::isa {
 
-enum class RegisterFile : std::uint8_t { Vgpr, Agpr, Sgpr, Ttmp, Special };
-
-/// The 32-bit registers of `RegisterFile::Special`.
-enum class Special : std::uint8_t {
-  VccLo,
-  VccHi,
-  ExecLo,
-  ExecHi,
-  FlatScratchLo,
-  FlatScratchHi,
-  XnackMaskLo,
-  XnackMaskHi,
-  M0,
-  Scc,
-};
-
-/// Consecutive 32-bit registers. A count of 0 means none.
-struct Registers {
-  RegisterFile file = RegisterFile::Special;
-  std::uint8_t count = 0;
-  std::uint16_t first = 0;
-
-  [[nodiscard]] unsigned end() const { return first + count; }
-  [[nodiscard]] bool contains(Special special) const {
-    const auto index = static_cast<unsigned>(special);
-    return file == RegisterFile::Special && index >= first && index < end();
-  }
-  bool operator==(const Registers&) const = default;
-};
-
-constexpr Registers registersOf(Special first, std::uint8_t count = 1) {
-  return {RegisterFile::Special, count, static_cast<std::uint16_t>(first)};
-}
-
-/// "v8", "a0", "vcc_lo".
-std::string registerName(RegisterFile file, unsigned index);
-
-/// "v8", "s[4:5]", "vcc".
-std::string nameOf(Registers registers);
-
 enum class Access : std::uint8_t {
-  Read,
   Write,
   Merge, ///< Some lanes or bits are written, and the rest are kept.
-  Named, ///< Neither read nor written, such as the half of a pair that `op_sel` passes over.
+  Read,
+  Named, ///< It is encoded, but neither read nor written, as is an export's `off`.
 };
 
-/// What a read is for. Any but `Value` has an effect outside the registers.
-enum class Use : std::uint8_t { Value, Address, StoredData, Branch, Argument };
+enum class Role : std::uint8_t {
+  Source0,
+  Source1,
+  Source2,
+  Result,
+  Address, ///< Any part of one, such as an offset or a buffer's resource.
+  Data,    ///< What is stored or exported.
+  Other,
+};
 
+enum class Half : std::uint8_t { None, Low, High };
+
+/// Registers as the hardware sees them: a whole tuple, whether the text names it or not.
 struct Operand {
-  static constexpr std::uint8_t kNoSlot = 0xff;
-  static constexpr std::uint8_t kLow = 1;
-  static constexpr std::uint8_t kHigh = 2;
-  static constexpr std::uint8_t kBoth = kLow | kHigh;
-  static constexpr std::uint8_t kChooses = 4; ///< It says which inputs a blend takes.
+  static constexpr std::uint8_t kNoField = 7;
+  static constexpr std::uint8_t kNoSlot = 4;
 
   Registers registers;
   Access access = Access::Read;
-  Use use = Use::Value;
-  /// A result depends on the reads that share a bit with it. The halves of a 64-bit or dual
-  /// instruction have one each.
-  std::uint8_t flows = kBoth;
-  std::uint8_t bankSlot = kNoSlot; ///< Which field of `s_set_vgpr_msb` extends its number.
+  Role role = Role::Other;
+  Half half : 2 = Half::None;    ///< The 16 bits that it names, as in v1.h.
+  Half skipped : 2 = Half::None; ///< The register of a pair that `op_sel` passes over.
+  bool isImplicit : 1 = false;
+  bool isTied : 1 = false;             ///< It reads the old value of a result.
+  bool isInSecond : 1 = false;         ///< It belongs to the second of two dual instructions.
+  std::uint8_t field : 3 = kNoField;   ///< In a `Form`: which of an instruction's numbers is added.
+  std::uint8_t bankSlot : 3 = kNoSlot; ///< Which two bits of `s_set_vgpr_msb` extend its number.
 
-  [[nodiscard]] bool writes() const { return access == Access::Write || access == Access::Merge; }
+  [[nodiscard]] bool writes() const { return access <= Access::Merge; }
+  /// The registers, less a skipped one.
+  [[nodiscard]] Registers accessed() const {
+    return {registers.file,
+            static_cast<std::uint8_t>(registers.count - (skipped != Half::None ? 1 : 0)),
+            static_cast<std::uint16_t>(registers.first + (skipped == Half::Low ? 1 : 0))};
+  }
 };
-
-enum class Memory : std::uint8_t { None, Scratch, Buffer, Other };
 
 enum class ExecChange : std::uint8_t {
   None,
   Narrows,  ///< It can only turn lanes off.
-  Restores, ///< It turns on lanes of the mask in the first source.
+  Restores, ///< It turns on lanes of `Instruction::restoredMask`.
   Fills,    ///< It turns all lanes on.
   Other,
 };
 
-enum class Flow : std::uint8_t {
-  Next,
-  Branch,            ///< To `Instruction::displacement`.
-  ConditionalBranch, ///< There, or on.
-  Call,              ///< There, with the return address as its result.
-  IndirectCall,      ///< To the first source, with the return address as its result.
-  IndirectJump,      ///< To the first source. This is also how functions return.
-  ComputedJump,      ///< To a place that is not tracked.
-  End,
-  Padding, ///< `s_code_end`: not an instruction, and not meant to be reached.
+/// What is worth asking of a whole function: whether any of its instructions is so.
+enum class Property : std::uint8_t {
+  NotUnderstood,
+  IndexesRegisters,
+  HidesAddressSize, ///< Before gfx10, an image instruction does not encode how many VGPRs it reads.
+  AccessesScratch,
+  AccessesBuffer,
+  WritesFlatScratch,
+  WritesScalar,
+  NamesVcc,
+  NamesFlatScratch,
+  NamesXnackMask,
+  NamesHighLanes, ///< It names the high half of EXEC.
+  MasksLanes32,   ///< It computes EXEC or VCC from EXEC, as code for waves of 32 does.
+  MasksLanes64,
+  ComparesLanes,
+  SavesExec,         ///< Its result is a mask of lanes that are on now.
+  KeepsMissingLanes, ///< It is DPP, and merges only in the lanes that have no source lane.
+  Count,
 };
 
-/// The operations that code builds addresses with.
-enum class Operation : std::uint8_t {
-  Other,
-  GetPc,
-  Move,
-  Add,       ///< SCC becomes the carry.
-  AddCarry,  ///< And SCC is added.
-  AddSigned, ///< SCC does not become the carry.
-  Subtract,
-  SubtractBorrow,
-  And,
-  ShiftRight,
-  SignExtend16,
-  ScalarLoad, ///< From the first source, plus the second and `Instruction::displacement`.
-  WriteLane,  ///< The first source, into the lane that the second gives.
-  ReadLane,
-  SetVgprBanks, ///< `s_set_vgpr_msb`; the first source is the new setting.
-};
+using Properties = std::uint32_t;
 
-/// An input of an `Operation` or of an indirect transfer.
+constexpr Properties maskOf(Property property) { return 1U << static_cast<unsigned>(property); }
+
+/// A register or a constant that an instruction takes in.
 struct Source {
   Registers registers;
   bool isConstant = false;
   std::int64_t constant = 0;
 };
 
-/// What a run of instructions references. Joining these is all that counting takes.
-struct Footprint {
-  std::uint16_t vgprs = 0; ///< The highest register, plus one.
-  std::uint16_t agprs = 0;
-  std::uint8_t sgprs = 0;
-  bool vcc = false;
-  bool flatScratch = false;
-  bool xnackMask = false;
-  bool lowerBound = false; ///< Registers may be touched that are not named.
+/// What instructions share that differ only in register numbers and in one immediate. Few forms
+/// make up most code, so LLVM has to decode few instructions.
+struct Form {
+  struct SourcePlan {
+    enum class Kind : std::uint8_t { None, Operand, Constant, Literal, SignedImmediate };
+    Kind kind = Kind::None;
+    std::uint8_t operand = 0;
+    std::uint8_t selectors = 0; ///< Of a packed source: bit 0 is `op_sel`, and bit 1 `op_sel_hi`.
+    std::int64_t constant = 0;
+  };
 
-  void add(const Footprint& other) {
-    vgprs = std::max(vgprs, other.vgprs);
-    agprs = std::max(agprs, other.agprs);
-    sgprs = std::max(sgprs, other.sgprs);
-    vcc |= other.vcc;
-    flatScratch |= other.flatScratch;
-    xnackMask |= other.xnackMask;
-    lowerBound |= other.lowerBound;
-  }
-  void add(Registers registers);
-};
-
-/// A decoded instruction. It does not depend on its address, so equal encodings share one.
-struct Instruction {
+  const Opcode* opcode = nullptr;
+  const Operand* operands = nullptr; ///< In the order of their `access`. A named result is first.
+  Properties properties = 0;
   std::uint8_t size = 0; ///< In bytes. 0 if not even the length is known.
-  bool understood = false;
+  std::uint8_t writesEnd = 0;
+  std::uint8_t readsEnd = 0;
+  std::uint8_t operandCount = 0;
   Flow flow = Flow::Next;
   Operation operation = Operation::Other;
-  Memory memory = Memory::None; ///< For a buffer, the first source is its resource.
   ExecChange execChange = ExecChange::None;
-  /// 32 or 64 if it names that much of EXEC, as code does that is written for one wave size.
-  std::uint8_t maskWidth = 0;
-  bool masksLanes : 1 = false;    ///< It computes EXEC or VCC at that width.
-  bool savesExec : 1 = false;     ///< Its result is a mask of lanes that are on now.
-  bool blends : 1 = false;        ///< A result is of use as soon as one of its inputs is.
-  bool replacesValue : 1 = false; ///< Its `Merge` keeps only lanes that have no source lane.
-  bool stores : 1 = false;
-  bool traps : 1 = false;
-  bool branchesIfNoLanes : 1 = false;
-  bool writesAnyVgpr : 1 = false; ///< It, or code after it, writes at a run-time index.
-  bool writesAnySgpr : 1 = false;
-  Footprint footprint;
-  Registers result;                  ///< The first one that it names.
-  std::span<const Operand> operands; ///< Without the implicit read of EXEC.
-  std::int64_t displacement = 0;     ///< In bytes; for a branch, from the instruction's end.
-  std::array<Source, 2> sources;
+  bool hasResult = false;
+  std::uint8_t truthTable = 0;
+  std::int64_t displacement = 0; ///< In bytes, of a scalar load or of `s_add_pc_i64`.
+  /// For a scalar load, the base and the offset. For a buffer, the resource.
+  std::array<SourcePlan, 3> sources = {};
+};
+
+/// A decoded instruction at its place.
+struct Instruction {
+  using Numbers = std::array<std::uint8_t, 8>;
+
+  /// Gives a form's operands with an instruction's register numbers.
+  class Operands {
+  public:
+    struct Iterator {
+      const Operand* plan;
+      const Numbers* numbers;
+
+      Operand operator*() const {
+        Operand operand = *plan;
+        operand.registers.first += (*numbers)[operand.field];
+        return operand;
+      }
+      void operator++() { ++plan; }
+      bool operator==(const Iterator& other) const { return plan == other.plan; }
+    };
+
+    [[nodiscard]] Iterator begin() const { return first; }
+    [[nodiscard]] Iterator end() const { return {last, first.numbers}; }
+
+    Iterator first;
+    const Operand* last;
+  };
+
+  const Form* form = nullptr;
+  Offset offset = 0;
+  std::uint32_t immediate = 0; ///< Its literal, or else the bits of its immediate field.
+  Numbers numbers = {};
+
+  [[nodiscard]] const Opcode& opcode() const { return *form->opcode; }
+  [[nodiscard]] Flow flow() const { return form->flow; }
+  [[nodiscard]] Operation operation() const { return form->operation; }
+  [[nodiscard]] bool is(Property property) const {
+    return (form->properties & maskOf(property)) != 0;
+  }
+  [[nodiscard]] bool isUnderstood() const { return !is(Property::NotUnderstood); }
+  [[nodiscard]] Offset end() const { return offset + form->size; }
+
+  [[nodiscard]] Operands operands() const { return range(0, form->operandCount); }
+  [[nodiscard]] Operands writes() const { return range(0, form->writesEnd); }
+  [[nodiscard]] Operands reads() const { return range(form->writesEnd, form->readsEnd); }
+
+  /// The first registers that its text names as written, if any.
+  [[nodiscard]] Registers result() const {
+    return form->hasResult ? (*writes().begin()).registers : Registers();
+  }
+
+  [[nodiscard]] Source source(unsigned index) const {
+    using Kind = Form::SourcePlan::Kind;
+    const Form::SourcePlan& plan = form->sources[index];
+    switch (plan.kind) {
+    case Kind::Operand: return {(*range(plan.operand, 0).begin()).registers};
+    case Kind::Constant: return {{}, true, plan.constant};
+    case Kind::Literal: return {{}, true, immediate};
+    case Kind::SignedImmediate: return {{}, true, static_cast<std::int16_t>(immediate)};
+    case Kind::None: break;
+    }
+    return {};
+  }
+
+  /// Where a direct branch or call goes.
+  [[nodiscard]] std::int64_t target() const {
+    const std::int64_t distance = form->opcode->has(Trait::AddsToPc)
+                                      ? form->displacement
+                                      : 4 * static_cast<std::int16_t>(immediate);
+    return static_cast<std::int64_t>(std::uint64_t{end()} + distance);
+  }
+
+  [[nodiscard]] Registers restoredMask() const {
+    const Registers first = source(0).registers;
+    return first.isExec() ? source(1).registers : first;
+  }
+
+private:
+  [[nodiscard]] Operands range(unsigned from, unsigned to) const {
+    return {{form->operands + from, &numbers}, form->operands + to};
+  }
 };
 
 /// The setting of `s_set_vgpr_msb`: two more bits of VGPR number for each of four operand slots.

@@ -40,6 +40,7 @@ enum class OperandName : std::uint8_t {
   Gds,
   Compr,
   En,
+  Bitop3,
   Other,
 };
 

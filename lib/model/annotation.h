@@ -57,6 +57,7 @@ struct Annotation {
   std::vector<Row> rows;
   std::vector<Track> tracks;
   unsigned peakRow = 0;
+  std::vector<unsigned> lowerBoundRows; ///< One for each of `kernel.lowerBounds`.
   std::vector<HeldValue> atPeak;
   std::vector<std::string> unreferenced; ///< Allocated, but never named.
   std::vector<LaunchRegisters> atLaunch;

@@ -16,7 +16,7 @@ using Bytes = std::span<const std::uint8_t>;
 using Offset = std::uint32_t;
 
 /// A kernel, a function, or the start of a section that has neither.
-struct Function {
+struct FunctionSymbol {
   std::string name;
   Offset start = 0;
   Offset size = 0;           ///< What its symbol says; often 0 in hand-written code.
@@ -28,7 +28,7 @@ struct Function {
 /// The executable bytes of one code object, with relocations applied.
 struct Code {
   Bytes bytes;
-  std::vector<Function> functions; ///< In order. Bytes outside them are not code.
+  std::vector<FunctionSymbol> functions; ///< In order. Bytes outside them are not code.
   /// The addresses that the loader stores in tables such as the GOT, by their place.
   /// Both count from the start of `bytes`, and may lie outside.
   std::map<std::int64_t, std::int64_t> pointers;
@@ -37,8 +37,8 @@ struct Code {
   /// The instructions that a source spells as only a wave of 32 has them. The bytes do not show it.
   std::set<Offset> narrowSpellings = {};
 
-  [[nodiscard]] const Function* functionAt(std::int64_t offset) const {
-    auto next = std::ranges::upper_bound(functions, offset, {}, [](const Function& function) {
+  [[nodiscard]] const FunctionSymbol* functionAt(std::int64_t offset) const {
+    auto next = std::ranges::upper_bound(functions, offset, {}, [](const FunctionSymbol& function) {
       return static_cast<std::int64_t>(function.start);
     });
     if (next == functions.begin() || offset >= std::prev(next)->limit)

@@ -1,10 +1,12 @@
 #include "output/annotation_text.h"
 
+#include "output/findings.h"
 #include "output/kernels.h"
 #include "support/format.h"
 #include "support/text.h"
 
 #include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::output {
 namespace {
@@ -41,7 +43,10 @@ std::vector<std::string> headerOf(const Annotation& annotation, const RowNamer& 
   const Referenced& referenced = kernel.referenced;
   add("referenced", (referenced.exact ? "" : "at least ") +
                         listOf(annotation, {referenced.vgprs, referenced.agprs, referenced.sgprs}));
-  add("live", listOf(annotation, kernel.live.value_or(Live())));
+  add("live",
+      (referenced.exact ? "" : "at least ") + listOf(annotation, kernel.live.value_or(Live())));
+  for (const auto [bound, row] : llvm::zip(kernel.lowerBounds, annotation.lowerBoundRows))
+    add("lower bound", formatted("at {}, {}", nameRow(row), describe(bound)));
   if (kernel.occupancy)
     add("occupancy", describeOccupancy(*kernel.occupancy, kernel.nextWave));
   std::string_view label = "at launch";

@@ -57,6 +57,23 @@ std::string pathOf(const std::string& file, const std::string& member) {
   return member.empty() ? file : formatted("{}({})", file, member);
 }
 
+std::string describe(const LowerBound& bound) {
+  return bound.message + (bound.count == 1
+                              ? ""
+                              : formatted(" (and {} like it)", counted(bound.count - 1, "place")));
+}
+
+void writeLowerBounds(llvm::raw_ostream& out, const KernelReport& kernel) {
+  for (const LowerBound& bound : kernel.lowerBounds) {
+    writeStyled(out, Style::Strong, printable(headingOf(bound.location)));
+    writeStyled(out, Style::Note, "note: ");
+    out << printable(formatted("the counts of kernel '{}' are a lower bound: {}",
+                               demangled(kernel.name), describe(bound)))
+        << '\n';
+    writeExcerpt(out, bound.location);
+  }
+}
+
 void writeFinding(llvm::raw_ostream& out, const Finding& finding) {
   writeStyled(out, Style::Strong, printable(headingOf(finding.location)));
   writeStyled(out, finding.severity == Severity::Error ? Style::Error : Style::Warning,

@@ -12,6 +12,12 @@ std::string pathOf(const std::string& file, const std::string& member);
 /// In the style of clang, with the line and a caret under it.
 void writeFinding(llvm::raw_ostream& out, const Finding& finding);
 
+/// A note at each kind of instruction that makes the kernel's counts a lower bound.
+void writeLowerBounds(llvm::raw_ostream& out, const KernelReport& kernel);
+
+/// "the target of this call is not known (and 2 places like it)".
+std::string describe(const LowerBound& bound);
+
 /// As one line that GitHub Actions shows beside the code.
 void writeGithubAnnotation(llvm::raw_ostream& out, const Finding& finding);
 

@@ -116,6 +116,12 @@ void writeKernel(JsonWriter& json, const KernelReport& kernel) {
     json.attribute("vcc", kernel.referenced.vcc);
     json.attribute("exact", kernel.referenced.exact);
   });
+  json.objects("lower_bounds", kernel.lowerBounds, [&](const LowerBound& bound) {
+    json.text("reason", bound.reason);
+    json.text("message", bound.message);
+    json.attribute("count", bound.count);
+    writeLocation(json, bound.location);
+  });
   json.objectOrNull("declared", kernel.declared, [&](const RegisterCounts& declared) {
     counts(declared);
     json.attribute("exact", kernel.declaredIsExact);

@@ -10,33 +10,50 @@ namespace gcnregs::rules {
 
 using isa::RegisterFile;
 
-std::vector<Reference> findReferences(const Subject& subject, RegisterFile file,
+namespace {
+
+std::optional<unsigned> highestMatch(const isa::Instruction& instruction, RegisterFile file,
+                                     unsigned lowest, llvm::function_ref<bool(unsigned)> matches) {
+  std::optional<unsigned> highest;
+  for (const isa::Operand operand : instruction.operands())
+    if (operand.registers.file == file)
+      for (unsigned index = std::max<unsigned>(operand.registers.first, lowest);
+           index < operand.registers.end(); ++index)
+        if (matches(index))
+          highest = std::max(highest.value_or(0), index);
+  return highest;
+}
+
+} // namespace
+
+std::vector<Reference> findReferences(const Subject& subject, RegisterFile file, unsigned lowest,
                                       llvm::function_ref<bool(unsigned)> matches) {
   std::vector<Reference> found;
-  for (const analysis::Step& step : subject.analysis.graph.steps) {
-    std::optional<unsigned> highest;
-    for (const isa::Operand& operand : step.instruction->operands)
-      if (operand.registers.file == file)
-        for (unsigned index = operand.registers.first; index < operand.registers.end(); ++index)
-          if (matches(index))
-            highest = std::max(highest.value_or(0), index);
-    if (highest)
-      found.push_back({step.offset, isa::registerName(file, *highest), *highest});
-    if (highest && !subject.wantsRepeats)
-      break;
+  for (const analysis::Function* function : subject.analysis.functions) {
+    if (function->used.of(file) <= lowest)
+      continue;
+    for (const isa::Instruction& instruction : function->instructions) {
+      const std::optional<unsigned> highest = highestMatch(instruction, file, lowest, matches);
+      if (highest)
+        found.push_back({instruction.offset, isa::registerName(file, *highest), *highest});
+      if (highest && !subject.wantsRepeats)
+        break;
+    }
   }
+  std::ranges::stable_sort(found, {}, &Reference::offset);
+  found.erase(std::ranges::unique(found, {}, &Reference::offset).begin(), found.end());
+  if (!subject.wantsRepeats && !found.empty())
+    found.resize(1);
   return found;
 }
 
 std::vector<Reference> findReferencesFrom(const Subject& subject, RegisterFile file,
                                           unsigned limit) {
-  const isa::Footprint& used = subject.analysis.used;
-  const unsigned count =
-      std::array<unsigned, 3>{used.vgprs, used.agprs, used.sgprs}.at(static_cast<size_t>(file));
+  const unsigned count = subject.analysis.used.of(file);
   if (count <= limit)
     return {};
   std::vector<Reference> found =
-      findReferences(subject, file, [&](unsigned index) { return index >= limit; });
+      findReferences(subject, file, limit, [](unsigned) { return true; });
   for (Reference& reference : found)
     if (reference.index + 1 < count)
       reference.name += formatted(" (and elsewhere {})", isa::registerName(file, count - 1));

@@ -16,10 +16,10 @@ struct Reference {
   unsigned index = 0;
 };
 
-/// The instructions that name a register of `file` that `matches`, each with the highest such
-/// register in it. Only the first, unless the subject wants repeats.
+/// The instructions that name a register of `file`, from `lowest` up, that `matches`, each with the
+/// highest such register in it. Only the first, unless the subject wants repeats.
 std::vector<Reference> findReferences(const Subject& subject, isa::RegisterFile file,
-                                      llvm::function_ref<bool(unsigned)> matches);
+                                      unsigned lowest, llvm::function_ref<bool(unsigned)> matches);
 
 /// Those for the registers from `limit` up. Each name also tells the highest of all.
 std::vector<Reference> findReferencesFrom(const Subject& subject, isa::RegisterFile file,
@@ -52,8 +52,6 @@ void noteStaleCount(Draft& draft, Field field, std::string_view key,
 
 /// "VCC and FLAT_SCRATCH".
 std::string namesOf(ExtraRegisters extras);
-
-bool writesFlatScratch(const Subject& subject);
 
 /// An instruction that is written for the other wave size, if none is for the kernel's own.
 std::optional<Offset> findForeignMask(const Subject& subject);

@@ -5,74 +5,99 @@
 namespace gcnregs::rules {
 namespace {
 
-std::string causeOfGap(const Kernel& kernel, const analysis::Step& step) {
-  if (const std::string* name = analysis::strayNameIn(step, *kernel.code))
+using analysis::Function;
+using isa::Instruction;
+using isa::Property;
+
+std::string causeOfGap(const Kernel& kernel, const Instruction& instruction) {
+  if (const std::string* name = analysis::strayNameIn(instruction, *kernel.code))
     return formatted("has the undefined name '{0}' as an operand, which becomes a relocation; "
                      "define it, or pass -D {0}=VALUE",
                      *name);
-  if (step.instruction->understood)
+  if (instruction.isUnderstood())
     return "branches to a place outside its code";
-  const isa::Words words = isa::wordsAt(kernel.code->bytes.subspan(step.offset));
+  const isa::Words words = isa::wordsAt(kernel.code->bytes.subspan(instruction.offset));
   if (kernel.waveSize == 64 && isa::isDualIssue(kernel.processor(), words))
     return "reaches a v_dual instruction, which needs waves of 32 lanes";
   return formatted("reaches the word {:#010x}, which is no {} instruction that LLVM knows",
                    words[0], kernel.processor().name);
 }
 
+/// Whether the block is the second of two branches on opposite conditions, one of which is taken.
+bool isAlwaysTaken(const Function& function, analysis::BlockId id) {
+  const analysis::Block& block = function.blocks[id];
+  const auto& predecessors = function.cached<analysis::Predecessors>()[id];
+  if (block.end - block.first != 1 || block.successors.size() != 1 || predecessors.size() != 1)
+    return false;
+  const Instruction& first = function.lastOf(function.blocks[predecessors.front()]);
+  const Instruction& second = function.lastOf(block);
+  return areOpposite(first.opcode().condition, second.opcode().condition) &&
+         first.end() == block.start && first.target() != block.start &&
+         function.blocks[block.successors.front()].start == second.target();
+}
+
+bool runsOffTheEnd(const Kernel& kernel, const Function& function, analysis::BlockId id) {
+  const analysis::Block& block = function.blocks[id];
+  const Instruction& last = function.lastOf(block);
+  if (last.opcode().has(isa::Trait::Traps) || !last.isUnderstood() || isAlwaysTaken(function, id))
+    return false;
+  // A compiler puts nothing where it was told that no path leads. Such a path does no work.
+  return !kernel.byCompiler ||
+         (last.flow() == isa::Flow::Next &&
+          std::ranges::any_of(function.instructionsOf(block), [](const Instruction& instruction) {
+            return instruction.opcode().stores;
+          }));
+}
+
 } // namespace
 
 Drafts incompleteAnalysis(const Subject& subject) {
-  const std::vector<analysis::Step>& gaps = subject.analysis.gaps;
-  if (gaps.empty())
+  const auto [first, count] = subject.analysis.notUnderstood();
+  if (count == 0)
     return {};
-  const analysis::Step& first = gaps.front();
   const std::string others =
-      gaps.size() == 1 ? "" : formatted(" (and {} like it)", counted(gaps.size() - 1, "place"));
-  return {{first.offset, formatted("{}{}; its counts are a lower bound, and faults may be missed",
-                                   causeOfGap(subject.kernel, first), others)}};
+      count == 1 ? "" : formatted(" (and {} like it)", counted(count - 1, "place"));
+  return {{first->offset, formatted("{}{}; its counts are a lower bound, and faults may be missed",
+                                    causeOfGap(subject.kernel, *first), others)}};
 }
 
 Drafts missingEndpgm(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  const analysis::FlowGraph& graph = subject.analysis.graph;
+  const Function& body = *subject.analysis.body;
   // A graphics shader may be meant to run on into an epilogue that the driver appends.
   if (!kernel.hasLaunchState() || !subject.analysis.isDecoded)
     return {};
-  if (graph.steps.empty() && !kernel.byCompiler)
+  if (body.instructions.empty() && !kernel.byCompiler)
     return {{Field::Descriptor, "has no instruction; it needs at least s_endpgm"}};
 
-  if (kernel.hasLateEntry() && graph.entries.size() == 1)
+  if (kernel.hasLateEntry() && body.entries.size() == 1)
     return {{Field::PreloadedKernargs,
              "preloads arguments, so it is entered 256 bytes in, where it has no code; start it "
              "with a prologue that loads them, padded with .p2align 8"}};
 
-  for (const analysis::Block& block : graph.blocks) {
-    const analysis::Step& last = graph.lastStepOf(block);
-    if (block.exit != analysis::Exit::OffTheEnd || last.instruction->traps ||
-        !last.instruction->understood)
-      continue;
-    // A compiler puts nothing where it was told that no path leads. Such a path does no work.
-    const bool doesWork = last.instruction->flow == isa::Flow::Next &&
-                          std::ranges::any_of(graph.stepsOf(block), [](const auto& step) {
-                            return step.instruction->stores;
-                          });
-    if (!kernel.byCompiler || doesWork)
-      return {{last.offset,
-               "runs off the end of its code after this instruction; end that path with s_endpgm"}};
-  }
-  return {};
+  std::vector<Offset> places;
+  for (const Function* function : subject.analysis.functions)
+    for (const analysis::BlockId id : function->runOffs)
+      if (runsOffTheEnd(kernel, *function, id))
+        places.push_back(function->lastOf(function->blocks[id]).offset);
+  if (places.empty())
+    return {};
+  return {{std::ranges::min(places),
+           "runs off the end of its code after this instruction; end that path with s_endpgm"}};
 }
 
 std::optional<Offset> findForeignMask(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  const auto& [for32, for64] = subject.analysis.firstLaneMasking;
+  const analysis::Analysis& analysis = subject.analysis;
   const bool isWide = kernel.waveSize == 64;
-  std::optional<analysis::Step> evidence = isWide ? for32 : for64;
-  if (!evidence && isWide)
-    evidence = subject.analysis.firstNarrowSpelling;
+  const Instruction* evidence =
+      analysis.first(isWide ? Property::MasksLanes32 : Property::MasksLanes64);
+  // Without a compare, a wide wave may just mean to set its low lanes.
+  if (isWide && (evidence == nullptr || !analysis.has(Property::ComparesLanes)))
+    evidence = analysis.firstNarrowSpelling;
   // Code may work on a wide mask in halves.
-  const bool fitsToo = isWide ? subject.analysis.namesHighLanes : for32.has_value();
-  if (!evidence || fitsToo || !kernel.processor().supportsWaveSize(isWide ? 32 : 64))
+  const bool fitsToo = analysis.has(isWide ? Property::NamesHighLanes : Property::MasksLanes32);
+  if (evidence == nullptr || fitsToo || !kernel.processor().supportsWaveSize(isWide ? 32 : 64))
     return std::nullopt;
   return evidence->offset;
 }

@@ -1,6 +1,6 @@
 // Memory that the launch has to provide: the arguments, and scratch.
 
-#include "analysis/known_values.h"
+#include "analysis/calling_convention.h"
 #include "analysis/launch_state.h"
 #include "rules/common.h"
 #include "support/format.h"
@@ -8,79 +8,57 @@
 namespace gcnregs::rules {
 namespace {
 
-using analysis::KnownValues;
-using analysis::Step;
-
-/// A made-up value for a pair that the launch sets, by which its copies are recognised.
-constexpr std::uint64_t kMarker = 0x6b6b'2000'0000;
-
-/// The first instruction that `matches`, given that `pair` holds the marker at launch.
-std::optional<Step>
-findWithMarker(const Subject& subject, isa::Registers pair,
-               llvm::function_ref<bool(const isa::Instruction&, const KnownValues&)> matches) {
-  KnownValues atEntry;
-  atEntry.set(pair, kMarker);
-  std::optional<Step> found;
-  forEachStepWithValues(subject.kernel, subject.analysis.graph, atEntry,
-                        [&](const Step& step, const KnownValues& values) {
-                          if (!found && matches(*step.instruction, values))
-                            found = step;
-                        });
-  return found;
-}
+using analysis::KeyValues;
+using analysis::Value;
+using isa::Instruction;
+using isa::Property;
 
 /// Code adds the wave's offset to the first half of the scratch resource, and leaves the second.
 /// Code that loads another address into the first half has made a resource of its own.
-std::optional<Step> findScratchBufferAccess(const Subject& subject) {
-  if (!subject.kernel.descriptor->inputs.privateSegmentBuffer || !subject.analysis.accessesBuffers)
-    return std::nullopt;
+const Instruction* findScratchBufferAccess(const Subject& subject) {
+  const analysis::Function& body = *subject.analysis.body;
+  if (!subject.kernel.descriptor->inputs.privateSegmentBuffer ||
+      !body.has(Property::AccessesBuffer))
+    return nullptr;
   const bool replacesAddress =
-      std::ranges::any_of(subject.analysis.graph.steps, [](const Step& step) {
-        const isa::Instruction& instruction = *step.instruction;
-        return instruction.result.count != 0 &&
-               instruction.result.file == isa::RegisterFile::Sgpr &&
-               instruction.result.first == 0 &&
-               instruction.sources[0].registers != instruction.result;
+      std::ranges::any_of(body.instructions, [](const Instruction& instruction) {
+        const isa::Registers result = instruction.result();
+        return result.count != 0 && result.file == isa::RegisterFile::Sgpr && result.first == 0 &&
+               instruction.source(0).registers != result;
       });
   if (replacesAddress)
-    return std::nullopt;
-  return findWithMarker(
-      subject, {isa::RegisterFile::Sgpr, 2, 2},
-      [](const isa::Instruction& instruction, const KnownValues& values) {
-        const isa::Registers resource = instruction.sources[0].registers;
-        return instruction.memory == isa::Memory::Buffer && resource.count == 4 &&
-               values.get({resource.file, 2, static_cast<std::uint16_t>(resource.first + 2)}) ==
-                   kMarker;
-      });
+    return nullptr;
+  for (const Instruction& instruction : body.instructions)
+    if (instruction.is(Property::AccessesBuffer) &&
+        body.cached<KeyValues>().of(instruction) ==
+            Value::atEntry(analysis::convention::kScratchResourceMark))
+      return &instruction;
+  return nullptr;
 }
 
 /// Without architected flat scratch, code may point FLAT_SCRATCH at memory of its own.
 bool bringsOwnScratch(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   return !kernel.processor().architectedFlatScratch && !kernel.descriptor->inputs.flatScratchInit &&
-         writesFlatScratch(subject);
+         subject.analysis.has(Property::WritesFlatScratch);
 }
 
-/// Whether the pointer is ever added to or indexed, which the loads' own offsets would not show.
-bool mayMovePointer(const Subject& subject, isa::Registers pointer) {
-  return std::ranges::any_of(subject.analysis.graph.steps, [&](const Step& step) {
-    const isa::Operation operation = step.instruction->operation;
-    const auto& [left, right] = step.instruction->sources;
-    return operation != isa::Operation::Other && left.registers.file == pointer.file &&
-           left.registers.first == pointer.first &&
-           (operation == isa::Operation::ScalarLoad ? !right.isConstant : right.isConstant);
+/// Whether a load's own offset is too high, or the pointer is added to or indexed. Most kernels do
+/// neither, and their values need not be followed.
+bool mayReachPast(const analysis::Function& body, isa::Registers pointer, std::uint64_t size) {
+  return std::ranges::any_of(body.instructions, [&](const Instruction& instruction) {
+    if (!instruction.is(Property::WritesScalar))
+      return false;
+    const bool isLoad = instruction.opcode().isScalarLoad();
+    if (isLoad && std::cmp_greater_equal(instruction.form->displacement, size))
+      return true;
+    return (isLoad || instruction.operation() != isa::Operation::Other) &&
+           instruction.source(0).registers.at(0) == pointer.at(0) &&
+           instruction.source(1).isConstant != isLoad;
   });
 }
 
 } // namespace
-
-bool writesFlatScratch(const Subject& subject) {
-  return std::ranges::any_of(subject.analysis.graph.steps, [](const Step& step) {
-    return std::ranges::any_of(step.instruction->operands, [](const isa::Operand& operand) {
-      return operand.writes() && operand.registers.contains(isa::Special::FlatScratchLo);
-    });
-  });
-}
 
 Drafts kernargOverrun(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
@@ -90,25 +68,23 @@ Drafts kernargOverrun(const Subject& subject) {
   const std::uint64_t size = std::max<std::uint64_t>(kernel.descriptor->kernargBytes, inMetadata);
   const std::optional<isa::Registers> pointer =
       analysis::kernargPointerOf(kernel, *kernel.descriptor);
-  if (size == 0 || !pointer ||
-      (std::cmp_less(subject.analysis.highestLoadOffset, size) &&
-       !mayMovePointer(subject, *pointer)))
+  const analysis::Function& body = *subject.analysis.body;
+  if (size == 0 || !pointer || !mayReachPast(body, *pointer, size))
     return {};
 
   constexpr std::uint64_t kFarthest = 1 << 24;
   std::uint64_t offset = 0;
-  const std::optional<Step> load = findWithMarker(
-      subject, *pointer, [&](const isa::Instruction& instruction, const KnownValues& values) {
-        if (instruction.operation != isa::Operation::ScalarLoad)
-          return false;
-        const auto base = values.valueOf(instruction.sources[0]);
-        const auto index = values.valueOf(instruction.sources[1]);
-        offset = base && index ? *base + *index + instruction.displacement - kMarker : 0;
-        return offset >= size && offset < kFarthest;
-      });
-  if (!load)
+  const auto load = std::ranges::find_if(body.instructions, [&](const Instruction& instruction) {
+    if (!instruction.opcode().isScalarLoad() || instruction.result().count == 0)
+      return false;
+    const Value address = body.cached<KeyValues>().of(instruction);
+    offset = address.offset;
+    return address.base == Value::Base::Entry && address.slot == pointer->first && offset >= size &&
+           offset < kFarthest;
+  });
+  if (load == body.instructions.end())
     return {};
-  const std::uint64_t needed = offset + (4 * load->instruction->result.count);
+  const std::uint64_t needed = offset + (4 * load->result().count);
   Draft draft{load->offset,
               formatted("loads an argument at offset {}, but has only {} of arguments", offset,
                         counted(size, "byte"))};
@@ -129,10 +105,10 @@ Drafts scratchDisabled(const Subject& subject) {
       descriptor.scratchBytes != 0 || descriptor.dynamicStack || kernel.metadata.scratchBytes > 0U;
   if (hasSize && descriptor.inputs.privateSegment)
     return {};
-  std::optional<Step> access = subject.analysis.firstScratchAccess;
-  if (!access || bringsOwnScratch(subject))
+  const Instruction* access = subject.analysis.first(Property::AccessesScratch);
+  if (access == nullptr || bringsOwnScratch(subject))
     access = findScratchBufferAccess(subject);
-  if (!access)
+  if (access == nullptr)
     return {};
 
   Draft draft{access->offset, "accesses scratch, but asks for none"};

@@ -41,19 +41,15 @@ std::vector<Unreserved> unreservedPairs(const Subject& subject) {
   const std::optional<Declared>& declared = subject.kernel.declared;
   if (!declared)
     return pairs;
-  auto check = [&](std::string_view name, bool isReserved, bool isa::Footprint::* used,
-                   Field field) {
-    if (isReserved || !(subject.analysis.used.*used))
-      return;
-    const auto step = std::ranges::find_if(subject.analysis.graph.steps, [&](const auto& step) {
-      return step.instruction->footprint.*used;
-    });
-    pairs.push_back(
-        {name, step->offset, {field, formatted("{} is not reserved; set this to 1", name)}});
+  auto check = [&](std::string_view name, bool isReserved, isa::Property use, Field field) {
+    if (const isa::Instruction* first = subject.analysis.first(use);
+        first != nullptr && !isReserved)
+      pairs.push_back(
+          {name, first->offset, {field, formatted("{} is not reserved; set this to 1", name)}});
   };
-  check("FLAT_SCRATCH", declared->reserved.flatScratch, &isa::Footprint::flatScratch,
+  check("FLAT_SCRATCH", declared->reserved.flatScratch, isa::Property::NamesFlatScratch,
         Field::ReserveFlatScratch);
-  check("VCC", declared->reserved.vcc, &isa::Footprint::vcc, Field::ReserveVcc);
+  check("VCC", declared->reserved.vcc, isa::Property::NamesVcc, Field::ReserveVcc);
   return pairs;
 }
 

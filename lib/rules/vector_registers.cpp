@@ -5,8 +5,6 @@
 #include "rules/common.h"
 #include "support/format.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace gcnregs::rules {
 namespace {
 
@@ -83,14 +81,17 @@ Drafts agprOverlap(const Subject& subject) {
   const unsigned base = *descriptor->accumOffset;
   // The first instruction that names each register as an AGPR.
   std::vector<std::optional<Offset>> asAgpr(std::max<unsigned>(base + used.agprs, used.vgprs));
-  for (const analysis::Step& step : llvm::reverse(subject.analysis.graph.steps))
-    for (const isa::Operand& operand : step.instruction->operands)
-      if (operand.registers.file == RegisterFile::Agpr)
-        std::fill_n(&asAgpr[base + operand.registers.first], operand.registers.count, step.offset);
+  for (const analysis::Function* function : subject.analysis.functions)
+    for (const isa::Instruction& instruction : function->instructions)
+      for (const isa::Operand operand : instruction.operands())
+        if (operand.registers.file == RegisterFile::Agpr)
+          for (std::optional<Offset>& first :
+               std::span(asAgpr).subspan(base + operand.registers.first, operand.registers.count))
+            first = std::min(first.value_or(instruction.offset), instruction.offset);
 
   const unsigned total = vectorRegisterTotal(subject.kernel.processor(), used.vgprs, used.agprs);
   const std::vector<Reference> vgprs = findReferences(
-      subject, RegisterFile::Vgpr, [&](unsigned index) { return asAgpr[index].has_value(); });
+      subject, RegisterFile::Vgpr, base, [&](unsigned index) { return asAgpr[index].has_value(); });
   return draftEach(vgprs, [&](const Reference& vgpr) {
     const std::string agpr = isa::registerName(RegisterFile::Agpr, vgpr.index - base);
     return Draft{vgpr.offset,

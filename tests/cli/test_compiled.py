@@ -153,8 +153,12 @@ class Compiled(Case):
         for target, level in BUILDS:
             source = (BUILT / f"{target}-{level}.s").read_text()
             source = re.sub(r".*amdhsa_user_sgpr_count.*\n", "", source)
-            for name, setting in trials:
+            # From gfx12 on, the id X is always there, and either of Y and Z brings the other.
+            in_ttmp = target.startswith(("gfx12", "gfx13"))
+            for name, setting in trials[:-2] if in_ttmp else trials:
                 path = f"{target}-{level}-{name}-{setting}.s"
+                if in_ttmp and setting.endswith("_y"):
+                    source = with_setting(source, name, "system_sgpr_workgroup_id_z", 0)
                 expected.add((str(self.write(path, with_setting(source, name, setting, 0))), name))
         caught = {
             (finding["location"]["file"], finding["kernel"])

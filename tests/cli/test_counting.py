@@ -2,7 +2,7 @@
 
 import re
 
-from support import Case, assemble, kernel, llvm, run_json
+from support import Case, assemble, kernel, llvm, run, run_json
 
 CALL = """s_getpc_b64 s[4:5]
 s_add_u32 s4, s4, {0}@rel32@lo+4
@@ -56,11 +56,31 @@ class Counting(Case):
             body += f"\n.type {name},@function\n{name}: ds_read_b32 {register}, v0"
             body += "\ns_setpc_b64 s[30:31]"
         used = self.referenced("gfx90a", body, end="")
-        self.assertEqual([used["vgprs"], used["agprs"], used["exact"]], [41, 10, False])
+        self.assertEqual([used["vgprs"], used["agprs"], used["exact"]], [41, 10, True])
 
     def test_an_unknown_jump_counts_the_whole_kernel(self):
         used = self.referenced("gfx900", "s_setpc_b64 s[0:1]\nv_mov_b32 v6, 0")
         self.assertEqual([used["vgprs"], used["exact"]], [7, False])
+
+    def test_code_that_may_be_another_function_gives_no_error(self):
+        body = "s_setpc_b64 s[0:1]\nhelper: v_mov_b32 v40, 0\ns_endpgm{}"
+        for size, severity in (("", "warning"), ("\n.size k, .-k", "error")):
+            source = kernel("gfx900", body.format(size), end="", user_sgpr_kernarg_segment_ptr=1)
+            self.assertEqual(self.assert_fires("vgpr-overflow", source)["severity"], severity)
+
+    def test_a_lower_bound_names_its_instruction_and_reason(self):
+        source = kernel(
+            "gfx900", "s_nop 0\ns_swappc_b64 s[30:31], s[0:1]", user_sgpr_kernarg_segment_ptr=1
+        )
+        path = self.write("k.s", source)
+        (bound,) = self.measure(source)["lower_bounds"]
+        self.assertEqual([bound["reason"], bound["location"]["line"]], ["unknown-call", 5])
+        reason = "the target of this call is not known"
+        for command in ("check", "report"):
+            self.assertRegex(run(command, "-v", path).stderr, f"k.s:5:1: note: .*{reason}")
+            self.assertNotIn(reason, run(command, path).stderr)
+        self.assertRegex(run("annotate", path).stdout, f"lower bound +at line .*{reason}")
+        self.assertEqual(self.measure(kernel("gfx900", "s_nop 0"))["lower_bounds"], [])
 
     def test_relative_indexing_makes_a_lower_bound(self):
         self.assertFalse(self.referenced("gfx900", "s_set_gpr_idx_on s0, gpr_idx(DST)")["exact"])

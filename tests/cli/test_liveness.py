@@ -1,5 +1,6 @@
 """Liveness on random programs, against a reference that walks every path."""
 
+import itertools
 import random
 
 from support import Case, run_json
@@ -69,3 +70,102 @@ class Liveness(Case):
             program, at = origins[row["line"]]
             counts = [row["live"]["vgprs"], row["live"]["sgprs"]]
             self.assertEqual(counts, expected_counts(program, at), (program, at))
+
+
+def random_statements(rng, depth, callees):
+    """Structured code, as a compiler writes it. Each statement is a kind and two parts."""
+    statements = []
+    for _ in range(rng.randrange(1, 5)):
+        kind = rng.choice(["write", "write", "merge", "read", "read", "if", "call"])
+        if kind == "if" and depth < 3:
+            arms = [random_statements(rng, depth + 1, callees) for _ in range(2)]
+            statements.append((kind, arms[0], rng.choice([arms[1], []])))
+        elif kind == "call" and callees:
+            statements.append((kind, rng.choice(callees), None))
+        elif kind not in ("if", "call"):
+            statements.append((kind, rng.randrange(1, 6), rng.randrange(1, 6)))
+    return statements
+
+
+class Wave:
+    """Writes structured code out, and runs it on all eight lanes that three conditions tell apart."""
+
+    def __init__(self):
+        self.lines = []
+
+    def emit(self, text, reads=(), writes=()):
+        """Gives a step: its line, and the lanes of registers that it reads and writes."""
+        self.lines.append(text)
+        return len(self.lines), set(reads), set(writes)
+
+    def lay_out(self, statements, depth, lanes, functions):
+        steps = []
+        for kind, first, second in statements:
+            if kind == "if":
+                mask, taken = f"s[{8 + 2 * depth}:{9 + 2 * depth}]", {
+                    n for n in lanes if n >> depth & 1
+                }
+                steps += [self.emit(f"s_and_saveexec_b64 {mask}, s[0:1]")]
+                steps += self.lay_out(first, depth + 1, taken, functions)
+                if second:
+                    steps += [self.emit(f"s_xor_b64 exec, exec, {mask}")]
+                    steps += self.lay_out(second, depth + 1, lanes - taken, functions)
+                steps += [self.emit(f"s_or_b64 exec, exec, {mask}")]
+            elif kind == "call":
+                steps += [self.emit(f"s_call_b64 s[30:31], {first}")]
+                for line, reads, writes in functions[first]:
+                    steps += [
+                        (
+                            line,
+                            *(
+                                {cell for cell in cells if cell[1] in lanes}
+                                for cells in (reads, writes)
+                            ),
+                        )
+                    ]
+            else:
+                text, read, written = {
+                    "write": (f"v_mov_b32 v{first}, v{second}", [second], [first]),
+                    "merge": (f"v_writelane_b32 v{first}, 0, 63", [], []),
+                    "read": (f"ds_write_b32 v{first}, v{second}", [first, second], []),
+                }[kind]
+                steps += [self.emit(text, *(itertools.product(r, lanes) for r in (read, written)))]
+        return steps
+
+
+class Lanes(Case):
+    def test_what_any_lane_will_read_is_live(self):
+        rng, wave, runs, lanes = random.Random(5), Wave(), {}, set(range(8))
+        for number in range(300):
+            callee = f".Lf{number}"
+            wave.emit(f".globl k{number}")
+            wave.emit(f"k{number}: s_branch .Lk{number}")
+            wave.emit(f"{callee}:")
+            functions = {callee: wave.lay_out(random_statements(rng, 3, []), 3, lanes, {})}
+            wave.emit("s_setpc_b64 s[30:31]")
+            wave.emit(f".Lk{number}:")
+            cells = [itertools.product([register], lanes) for register in range(6)]
+            steps = [wave.emit(f"v_mov_b32 v{n}, 0", (), cells[n]) for n in range(1, 6)]
+            runs[f"k{number}"] = steps + wave.lay_out(
+                random_statements(rng, 0, [callee]), 0, lanes, functions
+            )
+            wave.emit("s_endpgm")
+
+        exact = total = 0
+        for kernel in run_json("annotate", "-", "-d", "gfx900", stdin="\n".join(wave.lines))[
+            "kernels"
+        ]:
+            needed, expected = set(), {}
+            for line, reads, writes in reversed(runs[kernel["name"]]):
+                after = {register for register, _ in needed | writes}
+                needed = (needed - writes) | reads
+                counts = len(after), len({register for register, _ in needed})
+                expected[line] = max(expected.get(line, 0), *counts)
+            for row in kernel["rows"]:
+                if row["line"] in expected:
+                    self.assertGreaterEqual(row["live"]["vgprs"], expected[row["line"]], row)
+                    exact += row["live"]["vgprs"] == expected[row["line"]]
+                    total += 1
+        # The analysis does not know that the two arms of a branch cover all lanes between them.
+        self.assertGreater(total, 2000)
+        self.assertGreater(exact, 0.8 * total)

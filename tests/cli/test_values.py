@@ -117,6 +117,83 @@ class UnsetReads(ValueCase):
         self.assert_fires("uninitialized-read", late, says="first 256 bytes")
         self.assert_fires("missing-endpgm", source("gfx942", "", **preload), says="256 bytes in")
 
+    def test_values_go_into_and_out_of_a_known_callee(self):
+        call = "s_call_b64 s[30:31], f; {}; s_endpgm; f: {}; s_setpc_b64 s[30:31]"
+        for after, inside in [
+            ("s_nop 0", STORE),
+            (STORE.format("v4"), "v_mov_b32 v4, {}"),
+            (STORE, "v_mov_b32 v4, 0"),
+        ]:
+            with self.subTest(inside):
+                body = call.format(after, inside)
+                self.assert_fires(
+                    "uninitialized-read", source("gfx900", body.format("v5")), says="v5"
+                )
+                self.assert_quiet(source("gfx900", body.format("v0")))
+        self.assert_quiet(source("gfx900", call.format(STORE.format("v5"), "v_mov_b32 v5, 0")))
+
+    def test_an_unknown_jump_leaves_the_known_paths_checked(self):
+        body = f"s_cmp_eq_u32 s0, 0; s_cbranch_scc1 on; s_setpc_b64 s[0:1]; on: {STORE}"
+        enabled = dict(user_sgpr_kernarg_segment_ptr=1)
+        self.assert_fires("uninitialized-read", source("gfx900", body.format("v5"), **enabled))
+        self.assert_quiet(source("gfx900", body.format("v0"), **enabled))
+
+    def test_values_go_through_constant_lanes(self):
+        body = "v_writelane_b32 v3, s0, 1; v_writelane_b32 v3, s9, 2; v_readlane_b32 s4, v3, {};"
+        body += "s_cmp_eq_u32 s4, 0; s_cbranch_scc1 0"
+        self.assert_fires("uninitialized-read", source("gfx900", body.format(2)), says="s9")
+        self.assert_quiet(source("gfx900", body.format(1)))
+
+    def test_a_packed_work_item_id_must_be_enabled(self):
+        body = "v_bfe_u32 v1, v0, {}, 10; ds_write_b32 v1, v1"
+        self.assert_fires(
+            "uninitialized-read", source("gfx942", body.format(10)), says="set this to 1"
+        )
+        self.assert_quiet(source("gfx942", body.format(10), system_vgpr_workitem_id=1))
+        self.assert_quiet(source("gfx942", body.format(0)))
+
+    def test_only_a_store_through_the_scratch_resource_is_a_spill(self):
+        body = (
+            "s_load_dwordx4 s[8:11], s[4:5], 0; s_waitcnt 0; buffer_store_dword v5, off, s[{}], 0"
+        )
+        scratch = dict(user_sgpr_private_segment_buffer=1, user_sgpr_kernarg_segment_ptr=1)
+        scratch.update(
+            private_segment_fixed_size=16, system_sgpr_private_segment_wavefront_offset=1
+        )
+        self.assert_fires("uninitialized-read", source("gfx900", body.format("8:11"), **scratch))
+        self.assert_quiet(source("gfx900", body.format("0:3"), **scratch))
+
+    def test_bits_and_lanes_that_no_result_sees_are_no_finding(self):
+        arms = (
+            "v_mov_b32 v3, 0; v_cmp_eq_u32 vcc, 0, v0; s_and_saveexec_b64 s[4:5], vcc;"
+            "v_mov_b32 v3, v9; {}; ds_write_b32 v0, v3"
+        )
+        use = "; v_mov_b32 v4, s7; ds_write_b32 v0, v4"
+        for target, body, unset, harmless in [
+            ("gfx900", arms, "s_nop 0", "s_xor_b64 exec, exec, s[4:5]"),
+            ("gfx900", "s_mov_b32 s4, 0; s_and_b64 s[6:7], s[4:5], {}" + use, "-1", "15"),
+            ("gfx900", "s_lshl_b32 s6, s9, 16; s_and_b32 s7, s6, {}" + use, "0x10000", "0xffff"),
+            ("gfx900", "v_sub_{} v4, v3, v3; ds_write_b32 v0, v4", "f32", "u32"),
+            ("gfx950", "v_bitop3_b32 v4, v9, v0, v0 bitop3:{}; ds_write_b32 v0, v4", "0x80", "0x88"),
+            ("gfx1030", "s_mov_b32 vcc_{}, 0; v_mov_b32 v4, vccz; ds_write_b32 v0, v4", "hi", "lo"),
+            ("gfx1201", "s_mov_b32 m0, {}; v_mov_b32 v1, 0;"
+                        "global_store_block v[0:1], v[0:31], off", "7", "3"),
+        ]:  # fmt: skip
+            settings = dict(accum_offset=24) if target == "gfx950" else {}
+            if target == "gfx1030":
+                settings = dict(wavefront_size32=1)
+            with self.subTest(body):
+                self.assert_fires(
+                    "uninitialized-read", source(target, body.format(unset), **settings)
+                )
+                self.assert_quiet(source(target, body.format(harmless), **settings))
+
+    def test_gfx12_always_sets_the_workgroup_id_x(self):
+        body = "v_mov_b32 v4, {}; ds_store_b32 v0, v4"
+        self.assert_quiet(source("gfx1201", body.format("ttmp9"), system_sgpr_workgroup_id_x=0))
+        self.assert_quiet(source("gfx1201", body.format("ttmp7"), system_sgpr_workgroup_id_z=1))
+        self.assert_fires("uninitialized-read", source("gfx1201", body.format("ttmp7")))
+
 
 class Memory(ValueCase):
     def test_a_load_must_start_inside_the_arguments(self):
@@ -147,6 +224,11 @@ class ControlFlow(ValueCase):
         body = "s_cmp_eq_u32 s0, 0; s_cbranch_scc1 more; s_endpgm; more: v_mov_b32 v1, 0"
         self.assert_quiet(source("gfx900", body))
         self.assert_fires("missing-endpgm", source("gfx900", body, end=""), line=7)
+
+    def test_one_of_two_opposite_branches_is_taken(self):
+        body = "s_cmp_eq_u32 s0, 0; s_branch on; out: s_endpgm; on: s_cbranch_scc1 out; s_cbranch_{} out"
+        self.assert_quiet(source("gfx900", body.format("scc0"), end=""))
+        self.assert_fires("missing-endpgm", source("gfx900", body.format("execz"), end=""))
 
     def test_masks_must_be_as_wide_as_the_wave(self):
         narrow = "v_cmp_eq_u32 vcc_lo, 0, v0; s_and_b32 exec_lo, exec_lo, vcc_lo"

@@ -1,15 +1,14 @@
 // Each encoding of the derived table is decoded and printed, and LLVM's assembler has to turn that
 // text back into the same bits.
 
-#include "input/assembly/assembler.h"
-#include "input/bytes.h"
-#include "input/elf/elf_file.h"
 #include "isa/disassembler.h"
 #include "isa/gcn1/table.h"
 #include "isa/llvm_target.h"
+#include "snippet.h"
 
 #include <doctest/doctest.h>
 #include <llvm/MC/MCInstrInfo.h>
+#include <llvm/Support/MathExtras.h>
 
 #include <random>
 
@@ -17,19 +16,6 @@ namespace gcnregs::test {
 namespace {
 
 using namespace isa::gcn1;
-
-/// The bytes of one instruction; none if the assembler rejects it.
-std::vector<std::uint8_t> assembled(const Processor& processor, const std::string& text) {
-  const input::Assembly assembly =
-      input::assemble({"k.s", text, {}, {}, Options()}, {{&processor}});
-  if (assembly.errors.empty())
-    for (const auto& section :
-         input::ElfFile::parse(input::asBytes({assembly.object.data(), assembly.object.size()}))
-             .sections)
-      if (section.isCode())
-        return {section.bytes.begin(), section.bytes.end()};
-  return {};
-}
 
 /// Random operands. With `isTame`, immediates are mostly 0 and sources mostly VGPRs, which gives
 /// the assembler little to object to.

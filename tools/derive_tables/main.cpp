@@ -21,4 +21,5 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): it fails
   const std::string folder = argc == 2 ? argv[1] : ".";
   write(folder + "/gcn1_table.inc", gcnregs::isa::gcn1::deriveTable());
   write(folder + "/operand_names.inc", gcnregs::isa::deriveOperandNames());
+  write(folder + "/llvm_flags.inc", gcnregs::isa::deriveLlvmFlags());
 }

@@ -15,6 +15,14 @@
 
 namespace gcnregs::isa {
 
+unsigned opcodeNamed(std::string_view name) {
+  const llvm::MCInstrInfo& instructions = *LlvmTarget::get().instructions;
+  for (unsigned opcode = 0; opcode < instructions.getNumOpcodes(); ++opcode)
+    if (instructions.getName(opcode) == llvm::StringRef(name))
+      return opcode;
+  llvm::reportFatalUsageError("LLVM has no opcode " + llvm::Twine(name));
+}
+
 std::string deriveOperandNames() {
   using enum OperandName;
   const std::vector<std::pair<llvm::StringRef, std::vector<OperandName>>> examples{
@@ -27,14 +35,11 @@ std::string deriveOperandNames() {
       {"DS_WRITE2_B32", {Other, Data0, Data1, Other, Other, Gds}},
       {"S_STORE_DWORD_IMM", {Sdata, Sbase}},
       {"EXP", {Other, Src0, Src1, Src2, Src3, Other, Compr, En}},
+      {"V_BITOP3_B32_e64", {Vdst, Src0, Src1, Src2, Bitop3}},
   };
-  const llvm::MCInstrInfo& instructions = *LlvmTarget::get().instructions;
   std::array<unsigned, kOperandNameCount> numbers{};
   for (const auto& [name, operands] : examples) {
-    llvm::AMDGPU::Opcode opcode = 0;
-    while (instructions.getName(opcode) != name)
-      if (++opcode == instructions.getNumOpcodes())
-        llvm::reportFatalUsageError("LLVM has no opcode " + name);
+    const auto opcode = static_cast<llvm::AMDGPU::Opcode>(opcodeNamed(name));
     for (size_t index = 0; index < operands.size(); ++index)
       numbers.at(static_cast<size_t>(operands[index])) = static_cast<unsigned>(
           llvm::AMDGPU::getOperandIdxName(opcode, static_cast<std::int16_t>(index)));

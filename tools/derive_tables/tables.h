@@ -5,7 +5,11 @@
 namespace gcnregs::isa {
 
 /// The C++ text of the arrays behind isa/operand_names.h.
+/// LLVM's number for it. The build fails if there is none.
+unsigned opcodeNamed(std::string_view name);
+
 std::string deriveOperandNames();
+std::string deriveLlvmFlags();
 
 namespace gcn1 {
 

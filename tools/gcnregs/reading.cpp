@@ -82,7 +82,8 @@ void Reading::declare(Arguments& arguments) {
                    "MiB that a bundle, an archive's member or a source may expand to", 1);
   arguments.number("--max-nesting", nesting, "Depth of macros, includes and containers", 1);
   arguments.number("--max-statements", statements, "Statements that a source may expand to", 1);
-  arguments.flag("-v,--verbose", verbose, "Say what was skipped, and why");
+  arguments.flag("-v,--verbose", verbose,
+                 "Say what was skipped, and why a count is only a lower bound");
 }
 
 void Reading::measureOnly() {
@@ -169,6 +170,7 @@ driver::Outcome Reading::read(const std::vector<std::string>& paths,
   project::ConfigFinder configs(
       defaults, given, isIsolated || !config.empty() ? std::optional(config) : std::nullopt);
 
+  wishes.locatesLowerBounds = verbose;
   std::vector<driver::Input> inputs;
   std::vector<Unchecked> unlisted;
   auto isExcluded = [&](const std::string& path) { return configs.excludes(path); };
@@ -217,6 +219,9 @@ void Reading::printProblems(const Result& result) const {
   if (verbose || (result.codeObjects == 0 && result.verdicts.empty()))
     for (const Unchecked& input : result.skipped)
       printNote("skipped " + describe(input));
+  if (verbose)
+    for (const KernelReport& kernel : result.kernels)
+      output::writeLowerBounds(llvm::errs(), kernel);
   for (const Unchecked& input : result.assumed)
     printNote(describe(input));
   for (const Unchecked& input : result.failures)

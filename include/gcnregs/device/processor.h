@@ -52,6 +52,8 @@ struct Hardware {
   bool workgroupProcessors = false; ///< A kernel chooses between WGP mode and CU mode.
   bool sgprInitBug = false;         ///< Every kernel gets 96 SGPRs, extras included.
   bool userSgprInit16Bug = false;
+  /// Any `s_setreg_imm32_b32` on MODE takes the VGPR banks from bits 19:12 of its literal.
+  bool setregBanksBug = false;
 
   [[nodiscard]] const VectorFile& vectorFile(unsigned waveSize) const {
     return waveSize == 32 ? wave32 : wave64;
@@ -63,6 +65,12 @@ struct Hardware {
 
   /// Whether a kernel's SGPR count matters. From gfx10 on it does not.
   [[nodiscard]] bool allocatesSgprs() const { return totalSgprs != 0; }
+
+  /// Whether `s_set_vgpr_msb` extends the numbers of VGPRs beyond 255.
+  [[nodiscard]] bool hasVgprBanks() const { return addressableVgprs > 256; }
+
+  /// Whether the descriptor has six bits for the count of user SGPRs, rather than five.
+  [[nodiscard]] bool hasWideUserSgprCount() const { return maxUserSgprs > 16; }
 
   /// The most that `.amdhsa_next_free_vgpr` may say.
   [[nodiscard]] unsigned maxVectorRegisters() const {

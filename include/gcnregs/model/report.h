@@ -38,6 +38,15 @@ struct RegisterCounts {
   unsigned sgprs = 0;
 };
 
+/// A kind of instruction that makes a kernel's counts and live figures a lower bound.
+struct LowerBound {
+  std::string reason; ///< A fixed name, such as "unknown-call". docs/formats.md lists them.
+  std::string message;
+  unsigned count = 0; ///< How many such instructions there are.
+  /// Of the first. It has a line and a text only if `Options::measureLiveness` is set.
+  Location location = {};
+};
+
 /// One kernel's figures. Those that come from a descriptor are absent for code without one.
 struct KernelReport {
   std::string file;
@@ -58,7 +67,8 @@ struct KernelReport {
   std::optional<unsigned> scratchBytes;
   std::optional<Occupancy> occupancy;
   std::optional<NextWave> nextWave;
-  std::optional<RegisterCounts> spills; ///< As a compiler reports them.
+  std::optional<RegisterCounts> spills;     ///< As a compiler reports them.
+  std::vector<LowerBound> lowerBounds = {}; ///< Why `referenced` is not exact.
 };
 
 /// An input, or a part of one, that was not checked in the ordinary way, and why.

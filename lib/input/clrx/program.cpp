@@ -129,10 +129,8 @@ void Program::addInstruction(llvm::StringRef mnemonic, Cursor& cursor, Origin or
   const unsigned waveSize =
       own != nullptr && own->find(".use_wave32") != nullptr && processor.supportsWaveSize(32) ? 32
                                                                                               : 64;
-  for (const isa::Operand& operand :
-       decoders.get(processor, waveSize).decode(asBytes(bytes)).operands) {
-    if (!operand.writes())
-      continue;
+  const isa::Instruction instruction = decoders.get(processor, waveSize).decode(asBytes(bytes));
+  for (const isa::Operand operand : instruction.writes()) {
     if (own != nullptr)
       own->written.add(operand.registers);
     for (const std::vector<KernelConfig*>& list : sharers)

@@ -126,7 +126,7 @@ private:
     describeKernel(config, program.platform,
                    setup != nullptr ? asBytes(setup->bytes) : bytes.first(headerSize), kernel);
     const auto limit = static_cast<Offset>(llvm::alignTo<4>(start + size));
-    functions.try_emplace(start, Function{"", start, 0, limit});
+    functions.try_emplace(start, FunctionSymbol{"", start, 0, limit});
     functions[kernel.entry] = {config.name, kernel.entry, 0, limit, false, headerSize};
     kernels.push_back(std::move(kernel));
     configs.push_back(&config);
@@ -165,7 +165,7 @@ private:
   std::string storage;
   std::vector<Offset> starts; ///< By section.
   std::vector<std::pair<Offset, Origin>> statements;
-  std::map<Offset, Function> functions;
+  std::map<Offset, FunctionSymbol> functions;
   std::vector<const KernelConfig*> configs; ///< By kernel.
   KernelConfig noConfig;
 };

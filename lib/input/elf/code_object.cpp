@@ -24,6 +24,33 @@ void checkAbi(const ElfFile& file) {
     throw Error("its section headers have been stripped, so its kernels cannot be found");
 }
 
+/// clang signs its output with .ident, which an assembler does not, and a linker only as itself.
+/// Without clang, LLVM's code generator is known by what it records of each function's registers.
+bool isSignedByCompiler(const ElfFile& file) {
+  const ElfFile::Section* comment = file.sectionNamed(".comment");
+  return (comment != nullptr && asText(comment->bytes).contains("clang version")) ||
+         file.sectionNamed(".AMDGPU.gpr_maximums") != nullptr ||
+         file.sectionNamed(".AMDGPU.csdata") != nullptr ||
+         std::ranges::any_of(file.symbols, [](const ElfFile::Symbol& symbol) {
+           return symbol.section == 0 && symbol.name == "amdgpu.max_num_vgpr";
+         });
+}
+
+/// A hand-written kernel may be linked with compiled ones. Those have a size and count their
+/// spills.
+void markCompiledKernels(const ElfFile& file, std::span<Kernel> kernels) {
+  if (!isSignedByCompiler(file))
+    return;
+  auto looksCompiled = [](const Kernel& kernel) {
+    return kernel.code->functionAt(kernel.entry)->size != 0 && kernel.metadata.spilledVgprs;
+  };
+  const bool tellsApart = std::ranges::any_of(kernels, [&](const Kernel& kernel) {
+    return looksCompiled(kernel) && kernel.metadata.vgprsKey == Metadata().vgprsKey;
+  });
+  for (Kernel& kernel : kernels)
+    kernel.byCompiler = !tellsApart || looksCompiled(kernel);
+}
+
 } // namespace
 
 CodeObject::CodeObject(Bytes bytes, const Target& target, unsigned waveSize)
@@ -41,10 +68,7 @@ CodeObject::CodeObject(Bytes bytes, const Target& target, unsigned waveSize)
   if (kernels.empty() && problems.empty())
     readBareCode(target, waveSize);
   std::ranges::stable_sort(kernels, {}, &Kernel::entry);
-  // A compiler signs its output with .ident. An assembler does not, and a linker only as itself.
-  const ElfFile::Section* comment = file.sectionNamed(".comment");
-  for (Kernel& kernel : kernels)
-    kernel.byCompiler = comment != nullptr && asText(comment->bytes).contains("clang version");
+  markCompiledKernels(file, kernels);
 }
 
 bool CodeObject::isInCode(std::int64_t place) const {
@@ -63,7 +87,7 @@ void CodeObject::readKernels(const Target& target) {
     }
   }
 
-  std::vector<Function> entries;
+  std::vector<FunctionSymbol> entries;
   for (const ElfFile::Symbol& symbol : file.symbols) {
     llvm::StringRef name = symbol.name;
     const bool isDescriptor =
@@ -81,7 +105,8 @@ void CodeObject::readKernels(const Target& target) {
     code = image.code(entries);
 }
 
-bool CodeObject::addKernel(Kernel kernel, std::int64_t entry, std::vector<Function>& entries) {
+bool CodeObject::addKernel(Kernel kernel, std::int64_t entry,
+                           std::vector<FunctionSymbol>& entries) {
   if (!isInCode(entry)) {
     problems.push_back(formatted("kernel '{0}' has a descriptor but no code: is there a label "
                                  "'{0}' before its first instruction, in a code section?",
@@ -96,7 +121,7 @@ bool CodeObject::addKernel(Kernel kernel, std::int64_t entry, std::vector<Functi
 }
 
 void CodeObject::readPalStages(const Target& target, unsigned waveSize) {
-  std::vector<Function> entries;
+  std::vector<FunctionSymbol> entries;
   for (auto& [key, kernel] : findPalStages(file, target, waveSize)) {
     const auto symbol = std::ranges::find(file.symbols, kernel.name, &ElfFile::Symbol::name);
     stages[kernel.name] = key;
@@ -107,7 +132,7 @@ void CodeObject::readPalStages(const Target& target, unsigned waveSize) {
 }
 
 void CodeObject::readLegacyKernels(const Target& target, unsigned waveSize) {
-  std::vector<Function> entries;
+  std::vector<FunctionSymbol> entries;
   for (auto& [kernel, symbol, headerSize, configOffset] :
        findLegacyKernels(file, target, waveSize)) {
     const std::int64_t start = image.placeOf(symbol);
@@ -133,13 +158,13 @@ void CodeObject::addMetadataV2(llvm::StringRef yaml) {
 
 // With no descriptor, each function, global label and start of a section stands for a kernel.
 void CodeObject::readBareCode(const Target& target, unsigned waveSize) {
-  std::vector<Function> entries;
+  std::vector<FunctionSymbol> entries;
   for (const ElfFile::Symbol& symbol : file.symbols)
     if (!symbol.name.empty() && symbol.type != STT_OBJECT && isInCode(image.placeOf(symbol)) &&
         (symbol.isGlobal || symbol.type == STT_FUNC || symbol.offset == 0))
       entries.push_back({symbol.name.str(), static_cast<Offset>(image.placeOf(symbol))});
   code = image.code(entries);
-  for (const Function& function : code.functions) {
+  for (const FunctionSymbol& function : code.functions) {
     const Bytes bytes = code.bytes.subspan(function.start, function.limit - function.start);
     if (isa::sizeWithoutPadding(bytes) == 0)
       continue;

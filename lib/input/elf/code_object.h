@@ -29,7 +29,7 @@ private:
   void readLegacyKernels(const Target& target, unsigned waveSize);
   void readBareCode(const Target& target, unsigned waveSize);
   [[nodiscard]] bool isInCode(std::int64_t place) const;
-  bool addKernel(Kernel kernel, std::int64_t entry, std::vector<Function>& entries);
+  bool addKernel(Kernel kernel, std::int64_t entry, std::vector<FunctionSymbol>& entries);
   std::vector<Note> sourceLinesOf(Offset offset);
 
   Bytes bytes;

@@ -21,6 +21,8 @@ constexpr std::uint64_t kLargestCode = 1U << 30;
 constexpr std::int64_t kUndefinedPlace = -(1 << 30);
 constexpr std::int64_t kFirstTableSlot = kLargestCode; // gfx1250 takes the distance as unsigned.
 constexpr std::int64_t kDataSpacing = std::int64_t{1} << 32;
+/// An analysis tells addresses by their low halves, so those of data must not look like the others.
+constexpr std::int64_t kFirstDataPlace = std::int64_t{3} << 29;
 
 std::int64_t plus(std::int64_t place, std::uint64_t distance) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(place) + distance);
@@ -46,7 +48,7 @@ Image::Image(const ElfFile& file) : file(file), starts(file.sections.size()) {
 
 void Image::placeRelocatable() {
   for (unsigned index = 0; index < starts.size(); ++index)
-    starts[index] = kDataSpacing * (index + 1);
+    starts[index] = kFirstDataPlace + (kDataSpacing * (index + 1));
   std::uint64_t size = 0;
   for (const unsigned index : codeSections) {
     starts[index] = static_cast<std::int64_t>(size);
@@ -161,14 +163,14 @@ std::pair<unsigned, std::uint64_t> Image::sectionAt(Offset offset) const {
   return {section, offset - starts[section]};
 }
 
-Code Image::code(std::span<const Function> kernels) const {
+Code Image::code(std::span<const FunctionSymbol> kernels) const {
   // Of several names for one place the first is kept: kernel, function, section.
   struct Start {
-    Function function;
+    FunctionSymbol function;
     bool isKernel = false;
   };
   std::map<Offset, Start> found;
-  for (const Function& kernel : kernels)
+  for (const FunctionSymbol& kernel : kernels)
     found.try_emplace(kernel.start, kernel, true);
   for (const ElfFile::Symbol& symbol : file.symbols) {
     if (symbol.section == 0 || !file.sections[symbol.section].isCode())
@@ -177,18 +179,18 @@ Code Image::code(std::span<const Function> kernels) const {
     const auto start = static_cast<Offset>(placeOf(symbol));
     if (symbol.offset >= room || (symbol.type != STT_FUNC && !found.contains(start)))
       continue;
-    Function& function = found[start].function;
+    FunctionSymbol& function = found[start].function;
     if (function.name.empty())
       function.name = symbol.name;
     function.size = std::max(function.size, static_cast<Offset>(std::min(symbol.size, room)));
   }
   for (const unsigned index : codeSections)
     found.try_emplace(static_cast<Offset>(starts[index]),
-                      Function{file.sections[index].name.str()});
+                      FunctionSymbol{file.sections[index].name.str()});
 
   Code code{bytes, {}, pointers, strayNames};
   for (auto entry = found.begin(); entry != found.end(); ++entry) {
-    Function& function = code.functions.emplace_back(std::move(entry->second.function));
+    FunctionSymbol& function = code.functions.emplace_back(std::move(entry->second.function));
     const unsigned section = sectionAt(entry->first).first;
     const auto sectionEnd =
         static_cast<Offset>(plus(starts[section], file.sections[section].bytes.size()));

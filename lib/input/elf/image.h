@@ -25,7 +25,7 @@ public:
 
   /// The code, divided at its function symbols and at the `kernels`, whose name, start and size
   /// are set. It refers to this image and to the file.
-  [[nodiscard]] Code code(std::span<const Function> kernels) const;
+  [[nodiscard]] Code code(std::span<const FunctionSymbol> kernels) const;
 
 private:
   void placeLinked();

@@ -108,23 +108,23 @@ private:
       const Bytes bytes =
           Bytes(listing.sections[listed.section].bytes).subspan(listed.offset, listed.size);
       const isa::Words words = isa::wordsAt(bytes);
-      const isa::Instruction& instruction =
+      const isa::Instruction instruction =
           decoder.decode({reinterpret_cast<const std::uint8_t*>(words.data()), sizeof words});
-      if (instruction.understood && instruction.size > listed.size && !listed.text.starts_with("."))
+      if (instruction.isUnderstood() && instruction.form->size > listed.size &&
+          !listed.text.starts_with("."))
         throw Error(formatted("line {}: the encoding is cut off", listed.line));
       const bool isPadding = isa::sizeWithoutPadding(bytes) == 0;
       if (continues && listed.offset != 0)
         innerPlaces.insert(positionOf(listed));
-      const isa::Flow flow = instruction.flow;
+      const isa::Flow flow = instruction.flow();
       if (flow == isa::Flow::Branch || flow == isa::Flow::ConditionalBranch)
-        innerPlaces.insert(
-            {listed.section, listed.offset + listed.size + instruction.displacement});
+        innerPlaces.insert({listed.section, listed.offset + instruction.target()});
       // A compiler puts no s_endpgm where it was told that no path leads, but pads to the next
       // kernel.
       continues = isPadding ? continues && (listed.offset + listed.size) % 256 != 0
                             : flow == isa::Flow::Next || flow == isa::Flow::ConditionalBranch ||
                                   flow == isa::Flow::Call || flow == isa::Flow::IndirectCall;
-      sincePc = instruction.operation == isa::Operation::GetPc ? 0 : sincePc + 1;
+      sincePc = instruction.operation() == isa::Operation::GetPc ? 0 : sincePc + 1;
       if (sincePc <= 3 && listing.relocations.empty())
         markUnlinkedAddress(listed, instruction);
     }
@@ -136,10 +136,11 @@ private:
   /// An object that is not linked has zeros where the distance to a callee belongs. Without
   /// `llvm-objdump -r`, that callee is not known.
   void markUnlinkedAddress(const ListedInstruction& listed, const isa::Instruction& instruction) {
-    const isa::Source& distance = instruction.sources[1];
-    if ((instruction.operation == isa::Operation::Add ||
-         instruction.operation == isa::Operation::AddSigned) &&
-        instruction.size > 4 && listed.size > 7 && distance.isConstant && distance.constant == 0)
+    const isa::Source distance = instruction.source(1);
+    if ((instruction.operation() == isa::Operation::Add ||
+         instruction.operation() == isa::Operation::AddSigned) &&
+        instruction.form->size > 4 && listed.size > 7 && distance.isConstant &&
+        distance.constant == 0)
       file.relocations.push_back({R_AMDGPU_REL32_LO, listed.section + 1, listed.offset + 4, {}, 0});
   }
 
@@ -160,7 +161,7 @@ private:
   void findKernels(const Target& target, unsigned waveSize) {
     findEntries();
     const unsigned commonWaveSize = waveSizeOf(listing.instructions);
-    std::vector<Function> functions;
+    std::vector<FunctionSymbol> functions;
     for (const auto& [index, entry] : llvm::enumerate(entries)) {
       auto firstAt = [&](size_t next) {
         return next == entries.size()

@@ -1,0 +1,173 @@
+#pragma once
+
+#include "gcnregs/device/processor.h"
+#include "isa/instruction.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <bitset>
+#include <cassert>
+#include <limits>
+#include <memory>
+#include <optional>
+
+namespace gcnregs::analysis {
+
+using isa::Instruction;
+using BlockId = unsigned;
+using Instructions = std::span<const Instruction>;
+using Sgprs = std::bitset<128>;
+
+/// Why code may use registers that were not counted. Those up to `UndefinedName` are input that was
+/// not understood, and the others are limits of what can be known before a kernel runs.
+enum class Gap : std::uint8_t {
+  NotUnderstood,
+  BranchesOut,
+  UndefinedName,
+  UnknownJump,
+  UnknownCall,
+  ExternalCall,
+  IndexedRegisters,
+  ImageAddress,
+  UnknownBanks,
+};
+
+constexpr size_t kGapCount = static_cast<size_t>(Gap::UnknownBanks) + 1;
+
+/// The instructions that have something in common.
+struct Occurrences {
+  const Instruction* first = nullptr; ///< The one with the lowest offset.
+  unsigned count = 0;
+
+  void add(const Occurrences& other);
+};
+
+/// What can be said of code without following its paths. Summaries add up.
+struct Summary {
+  isa::Footprint used;
+  std::array<Occurrences, kGapCount> gaps = {};
+  std::array<const Instruction*, static_cast<size_t>(isa::Property::Count)> firsts = {};
+  const Instruction* firstNarrowSpelling = nullptr; ///< See `Code::narrowSpellings`.
+
+  [[nodiscard]] const Instruction* first(isa::Property property) const {
+    return firsts.at(static_cast<size_t>(property));
+  }
+  [[nodiscard]] bool has(isa::Property property) const { return first(property) != nullptr; }
+  [[nodiscard]] const Occurrences& gap(Gap gap) const { return gaps.at(static_cast<size_t>(gap)); }
+  void add(const Summary& other);
+};
+
+/// All that a function's graph depends on. Code is built once for each key that reaches it.
+struct FunctionKey {
+  Offset entry = 0;
+  std::optional<std::uint16_t> link = {}; ///< The slot of its return address (`scalarSlotOf`).
+  isa::VgprBanks banks = 0;
+  /// The code addresses that its caller passes in other registers: a slot and an encoded `Value`.
+  std::vector<std::pair<std::uint16_t, std::uint64_t>> passedTargets = {};
+
+  auto operator<=>(const FunctionKey&) const = default;
+};
+
+class Function;
+
+struct Block {
+  Offset start = 0;
+  unsigned first = 0; ///< Its instructions are from `first` up to `end`, and at least one.
+  unsigned end = 0;
+  bool isCall = false; ///< Its successor, if a callee can return, is the place after the call.
+  bool returns = false;
+  bool runsOffTheEnd = false;  ///< One way on leads into something that is not code.
+  std::optional<Gap> gap = {}; ///< One way on leads to a place that is not known.
+  llvm::SmallVector<BlockId, 2> successors = {};
+  llvm::SmallVector<const Function*, 0> callees = {};
+};
+
+/// The code that is reached from an entry by jumps, with its control-flow graph. That need not be
+/// what a symbol spans, and two functions may share instructions. Once it is built, blocks and
+/// instructions are in the order of their offsets.
+class Function : public Summary {
+public:
+  static constexpr unsigned kUnfinished = std::numeric_limits<unsigned>::max();
+
+  explicit Function(FunctionKey key = {}) : key(std::move(key)) {}
+
+  [[nodiscard]] Instructions instructionsOf(const Block& block) const {
+    assert(block.first < block.end);
+    return Instructions(instructions).subspan(block.first, block.end - block.first);
+  }
+  [[nodiscard]] const Instruction& lastOf(const Block& block) const {
+    return instructionsOf(block).back();
+  }
+  [[nodiscard]] unsigned indexOf(const Instruction& instruction) const {
+    assert(&instruction >= instructions.data() && &instruction <= &instructions.back());
+    return static_cast<unsigned>(&instruction - instructions.data());
+  }
+  /// Whether a call from here closes a cycle, so that no summary of the callee can exist yet.
+  [[nodiscard]] bool recursesInto(const Function& callee) const { return callee.order >= order; }
+
+  /// The result of an analysis, which is constructed from the function when it is first asked for.
+  template <typename T>
+  T& cached() const {
+    if (!isCached<T>()) {
+      std::shared_ptr<void> result = std::make_shared<T>(*this);
+      cache.emplace_back(&kTag<T>, std::move(result));
+    }
+    return *static_cast<T*>(find(&kTag<T>));
+  }
+
+  /// The same for an analysis that asks for its callees' results. Those are computed first, so
+  /// that a deep chain of calls cannot exhaust the stack.
+  template <typename T>
+  const T& summarized() const {
+    if (!isCached<T>())
+      for (const Function* function : postOrder(&kTag<T>))
+        function->cached<T>();
+    return cached<T>();
+  }
+
+  FunctionKey key;
+  const Code* code = nullptr;
+  const Hardware* hardware = nullptr;
+  std::vector<Instruction> instructions;
+  std::vector<Block> blocks;
+  llvm::SmallVector<BlockId, 2> entries;
+  /// Blocks that no known edge reaches, counted because an unknown jump may land on them.
+  std::vector<BlockId> presumed;
+  std::vector<BlockId> calls;       ///< The blocks that have known callees.
+  std::vector<BlockId> runOffs;     ///< The blocks that run off the end.
+  std::vector<Instructions> ranges; ///< Its instructions, in stretches without a gap.
+  /// The symbols within which it jumps or calls to an unknown place.
+  std::vector<const FunctionSymbol*> openSymbols;
+  /// The slots, other than the link, from which it takes a code address that its caller passes.
+  llvm::SmallVector<std::uint16_t, 0> targetSlots;
+  Sgprs writtenSgprs; ///< By it and by its callees.
+  bool mayReturn = false;
+  isa::VgprBanks banksAtReturn = 0;
+  unsigned order = kUnfinished; ///< Callees come before their callers, except in recursion.
+
+private:
+  template <typename T>
+  static inline char kTag = 0; // Its address stands for the type.
+
+  template <typename T>
+  [[nodiscard]] bool isCached() const {
+    return find(&kTag<T>) != nullptr;
+  }
+  [[nodiscard]] void* find(const char* tag) const;
+  [[nodiscard]] std::vector<const Function*> postOrder(const char* tag) const;
+
+  mutable llvm::SmallVector<std::pair<const char*, std::shared_ptr<void>>, 2> cache;
+};
+
+/// An analysis: for each block, those that lead to it.
+struct Predecessors : std::vector<llvm::SmallVector<BlockId, 2>> {
+  explicit Predecessors(const Function& function);
+};
+
+/// The undefined symbol in its literal, which may have been meant as a register. Null for none.
+const std::string* strayNameIn(const Instruction& instruction, const Code& code);
+
+/// Fills in all that follows from the instructions and the blocks, which are final.
+void summarize(Function& function);
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,200 @@
+#pragma once
+
+#include "analysis/function.h"
+
+#include <queue>
+
+namespace gcnregs::analysis {
+
+enum class Direction : std::uint8_t { Forward, Backward };
+
+/// What a data-flow analysis has to say. It may also have `enterBlock(BlockId)`, to learn which
+/// block comes next, and `takesEdge(const State&, BlockId from, BlockId to)`, to leave an edge out.
+template <typename D>
+concept Domain = requires(D domain, typename D::State state, const Instruction& instruction,
+                          const Function& callee) {
+  { D::kDirection } -> std::convertible_to<Direction>;
+  { domain.join(state, std::as_const(state)) } -> std::same_as<bool>; // True if the first changed.
+  domain.transfer(state, instruction);
+  // One of these follows the transfer of a block's last instruction, or going backward precedes it.
+  domain.knownCall(state, instruction, callee);
+  domain.unknownCall(state, instruction); // Also for a call that closes a cycle.
+  domain.unknownJump(state);
+  domain.returns(state);
+};
+
+/// The blocks that have yet to be visited. It sweeps through the code in one direction and then
+/// starts again, so most blocks are visited after all that flows into them.
+class Worklist {
+public:
+  void add(BlockId id, std::uint32_t position) {
+    const std::uint64_t item = std::uint64_t{position} << 32 | id;
+    (item > cursor ? thisSweep : nextSweep).push(item);
+  }
+
+  std::optional<BlockId> take() {
+    if (thisSweep.empty())
+      std::swap(thisSweep, nextSweep);
+    if (thisSweep.empty())
+      return std::nullopt;
+    cursor = thisSweep.top();
+    thisSweep.pop();
+    return static_cast<BlockId>(cursor);
+  }
+
+private:
+  using Heap =
+      std::priority_queue<std::uint64_t, llvm::SmallVector<std::uint64_t, 16>, std::greater<>>;
+
+  Heap thisSweep;
+  Heap nextSweep;
+  std::uint64_t cursor = std::numeric_limits<std::uint64_t>::max();
+};
+
+/// Finds the state in which each block of one function is entered: at its start going forward, and
+/// past its end going backward. Blocks may be added to the function between two steps.
+template <Domain D>
+class Solver {
+public:
+  using State = typename D::State;
+  static constexpr bool kIsForward = D::kDirection == Direction::Forward;
+
+  Solver(const Function& function, D& domain)
+      : function(function), domain(domain), nodes(function.blocks.size()) {}
+
+  void enter(BlockId id, const State& state) {
+    if (id >= nodes.size())
+      nodes.resize(function.blocks.size());
+    Node& node = nodes[id];
+    if (!node.state)
+      node.state = state;
+    else if ((!revisits && !node.isPending) || !domain.join(*node.state, state))
+      return;
+    revisit(id);
+  }
+
+  /// Enters the function's entries with `state`, and the blocks that it only presumes with `lost`.
+  void start(const State& state, const State& lost) {
+    for (const BlockId id : function.entries)
+      enter(id, state);
+    for (const BlockId id : function.presumed)
+      enter(id, lost);
+  }
+
+  /// Going backward any block may be the last, since a loop need not end.
+  void startEverywhere(const State& state) {
+    for (BlockId id = 0; id < function.blocks.size(); ++id)
+      enter(id, state);
+  }
+
+  void solve() {
+    while (const std::optional<BlockId> id = take()) {
+      State state = run(*id);
+      leave(*id, state);
+    }
+  }
+
+  /// Visits each block once. Where joins only ever take away, each state covers its fixpoint.
+  void sweep() {
+    revisits = false;
+    solve();
+  }
+
+  /// Null if no path reaches the block.
+  [[nodiscard]] const State* stateOf(BlockId id) const {
+    return id < nodes.size() && nodes[id].state ? &*nodes[id].state : nullptr;
+  }
+
+  // The steps of `solve`, for those who change the graph as they go.
+
+  std::optional<BlockId> take() {
+    const std::optional<BlockId> id = pending.take();
+    if (id)
+      nodes[*id].isPending = false;
+    return id;
+  }
+
+  void revisit(BlockId id) {
+    const Offset start = function.blocks[id].start;
+    if (stateOf(id) != nullptr && !std::exchange(nodes[id].isPending, true))
+      pending.add(id, kIsForward ? start : ~start);
+  }
+
+  /// Gives the state at the block's other end. Going forward, its call has yet to be made.
+  State run(BlockId id) {
+    assert(stateOf(id) != nullptr);
+    State state = *stateOf(id);
+    const Block& block = function.blocks[id];
+    if constexpr (requires { domain.enterBlock(id); })
+      domain.enterBlock(id);
+    if constexpr (kIsForward) {
+      for (const Instruction& instruction : function.instructionsOf(block))
+        domain.transfer(state, instruction);
+    } else {
+      crossExit(block, state);
+      for (unsigned index = block.end; index-- > block.first;)
+        domain.transfer(state, function.instructions[index]);
+    }
+    return state;
+  }
+
+  void leave(BlockId id, State& state) {
+    if constexpr (kIsForward) {
+      crossExit(function.blocks[id], state);
+      for (const BlockId next : function.blocks[id].successors) {
+        if constexpr (requires { domain.takesEdge(state, id, next); })
+          if (!domain.takesEdge(state, id, next))
+            continue;
+        enter(next, state);
+      }
+    } else {
+      for (const BlockId before : function.cached<Predecessors>()[id])
+        enter(before, state);
+    }
+  }
+
+  /// This is the one model of calls: the result is the join over all that may be called.
+  void crossExit(const Block& block, State& state) {
+    if (block.returns)
+      domain.returns(state);
+    if (block.gap && !block.isCall)
+      domain.unknownJump(state);
+    if (!block.isCall)
+      return;
+    const Instruction& call = function.lastOf(block);
+    std::optional<State> joined;
+    auto add = [&](const Function* callee) {
+      const bool isKnown = callee != nullptr && !function.recursesInto(*callee);
+      State result = state;
+      if (isKnown)
+        domain.knownCall(result, call, *callee);
+      else
+        domain.unknownCall(result, call);
+      if (kIsForward && isKnown && !callee->mayReturn)
+        return;
+      if (joined)
+        domain.join(*joined, result);
+      else
+        joined = std::move(result);
+    };
+    std::ranges::for_each(block.callees, add);
+    if (block.gap || block.callees.empty())
+      add(nullptr);
+    if (joined)
+      state = std::move(*joined);
+  }
+
+private:
+  struct Node {
+    std::optional<State> state;
+    bool isPending = false;
+  };
+
+  const Function& function;
+  D& domain;
+  std::vector<Node> nodes;
+  Worklist pending;
+  bool revisits = true;
+};
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,154 @@
+// The operations are as the pseudo-code in AMD's ISA manuals gives them.
+
+#include "isa/dependence.h"
+
+#include <optional>
+
+namespace gcnregs::isa {
+namespace {
+
+constexpr std::uint32_t kAllBits = ~0U;
+
+constexpr Dependence wholly(bool depends) { return {depends ? kAllBits : 0}; }
+
+std::optional<std::uint64_t> constantAt(const Instruction& instruction, unsigned index) {
+  const Source source = instruction.source(index);
+  return source.isConstant ? std::optional<std::uint64_t>(source.constant) : std::nullopt;
+}
+
+/// The bits of a truth table in which flipping one input changes the output.
+std::uint64_t bitsThatMatterTo3(const Instruction& instruction, unsigned input) {
+  const unsigned table = instruction.form->truthTable;
+  auto weightOf = [](unsigned source) { return 4U >> source; };
+  std::uint64_t bits = 0;
+  for (unsigned row = 0; row < 8; ++row) {
+    std::uint64_t possible =
+        ((table >> row ^ table >> (row ^ weightOf(input))) & 1) != 0 ? ~0ULL : 0;
+    for (unsigned source = 0; source < 3; ++source)
+      if (const auto constant = constantAt(instruction, source))
+        possible &= (row & weightOf(source)) != 0 ? *constant : ~*constant;
+    bits |= possible;
+  }
+  return bits;
+}
+
+/// Where the bits of a source land, for the operations that keep bits apart.
+std::optional<std::uint64_t> moveBits(const Instruction& instruction, unsigned source,
+                                      std::uint64_t bits) {
+  const std::optional<std::uint64_t> other = constantAt(instruction, source == 0 ? 1 : 0);
+  const unsigned width = 32 * instruction.result().count;
+  const bool isShifted = source == (instruction.opcode().has(Trait::AmountComesFirst) ? 1U : 0U);
+  const std::optional<unsigned> amount =
+      other && isShifted ? std::optional<unsigned>(*other & (width - 1) & 63) : std::nullopt;
+  switch (instruction.operation()) {
+  case Operation::Move:
+  case Operation::Select:
+  case Operation::Not:
+  case Operation::Xor: return bits;
+  case Operation::And: return bits & other.value_or(~0ULL);
+  case Operation::Or: return bits & ~other.value_or(0);
+  case Operation::AndNot: return other ? bits & (source == 0 ? ~*other : *other) : bits;
+  case Operation::OrNot: return other ? bits & (source == 0 ? *other : ~*other) : bits;
+  case Operation::BitOp3: return bits & bitsThatMatterTo3(instruction, source);
+  case Operation::ShiftLeft: return amount ? std::optional(bits << *amount) : std::nullopt;
+  case Operation::ShiftRight: return amount ? std::optional(bits >> *amount) : std::nullopt;
+  case Operation::ShiftRightSigned:
+    if (!amount)
+      return std::nullopt;
+    return width == 32 ? static_cast<std::uint32_t>(static_cast<std::int32_t>(bits) >> *amount)
+                       : static_cast<std::uint64_t>(static_cast<std::int64_t>(bits) >> *amount);
+  case Operation::ExtractBits: {
+    // The scalar form has the width in the high half of the offset.
+    const bool isScalar = instruction.opcode().unit == Unit::Scalar;
+    const auto size = isScalar && other ? *other >> 16 & 0x7f : constantAt(instruction, 2);
+    if (!amount || !size)
+      return std::nullopt;
+    return bits >> *amount &
+           ((1ULL << (isScalar ? std::min<std::uint64_t>(*size, 32) : *size & 31)) - 1);
+  }
+  default: return std::nullopt;
+  }
+}
+
+/// The `x` of `x ^ x` and of `x * 0`.
+bool isIrrelevant(const Instruction& instruction, const Operand& input) {
+  const Opcode& opcode = instruction.opcode();
+  if (input.role > Role::Source1)
+    return false;
+  if (opcode.has(Trait::CancelsItself) && !opcode.isDpp && !opcode.isSdwa &&
+      instruction.source(0).registers == instruction.source(1).registers)
+    return true;
+  return opcode.has(Trait::IgnoresSources) ||
+         (instruction.operation() == Operation::Multiply &&
+          (constantAt(instruction, 0) == 0U || constantAt(instruction, 1) == 0U));
+}
+
+bool isAlternative(const Instruction& instruction, const Operand& input) {
+  const Opcode& opcode = instruction.opcode();
+  const Operation operation = instruction.operation();
+  if (operation == Operation::Select)
+    return input.role <= Role::Source1;
+  // Compilers shift a pair down when they have set only the half that they go on to use.
+  if (operation == Operation::ShiftRight || operation == Operation::ShiftRightSigned)
+    return input.registers.count == 2;
+  Role chooser = opcode.has(Trait::FirstChooses) ? Role::Source0 : Role::Source2;
+  if (opcode.has(Trait::SecondChooses))
+    chooser = Role::Source1;
+  return opcode.has(Trait::Blends) && !input.isImplicit && input.role != chooser;
+}
+
+Dependence dependenceInDual(const Instruction& instruction, const Operand& input,
+                            const Operand& result) {
+  const bool selects = result.isInSecond ? instruction.opcode().has(Trait::SecondSelects)
+                                         : instruction.operation() == Operation::Select;
+  // An implicit VCC chooses in whichever half selects.
+  if (input.isImplicit)
+    return wholly(selects);
+  return wholly(input.isInSecond == result.isInSecond && !selects);
+}
+
+Dependence dependenceInPacked(const Instruction& instruction, const Piece& input,
+                              const Piece& result) {
+  const auto source = static_cast<unsigned>(input.operand.role);
+  const unsigned selectors = instruction.form->sources.at(source).selectors;
+  if (instruction.opcode().has(Trait::PackedMove))
+    return wholly(source == result.index);
+  return wholly((selectors >> result.index & 1) == input.index);
+}
+
+} // namespace
+
+Dependence dependenceOf(const Instruction& instruction, const Piece& input, std::uint32_t bits,
+                        const Piece& result) {
+  const Opcode& opcode = instruction.opcode();
+  const Role role = input.operand.role;
+  if (opcode.space != Space::None || instruction.flow() != Flow::Next ||
+      isIrrelevant(instruction, input.operand))
+    return {};
+  if (opcode.format == Format::Vopd)
+    return dependenceInDual(instruction, input.operand, result.operand);
+  if ((opcode.has(Trait::PackedF32) || opcode.has(Trait::PackedMove)) && role <= Role::Source2)
+    return dependenceInPacked(instruction, input, result);
+
+  // A carry, SCC or EXEC follows from all of the named result.
+  const bool isNamedResult = result.operand.registers == instruction.result();
+  const bool chooses = instruction.operation() == Operation::Select && role > Role::Source1;
+  const bool alternative = isAlternative(instruction, input.operand);
+  if (role <= Role::Source2 && input.index < 2 && !chooses) {
+    // SDWA and 16-bit operands move bits as well, which is not followed.
+    const bool isPlain = !opcode.isSdwa && input.operand.half == Half::None;
+    const std::uint64_t placed = std::uint64_t{isPlain ? bits : kAllBits} << (32 * input.index);
+    if (std::optional<std::uint64_t> moved =
+            moveBits(instruction, static_cast<unsigned>(role), placed)) {
+      *moved &= instruction.result().count == 1 ? kAllBits : ~0ULL;
+      if (!isNamedResult || !isPlain)
+        return {*moved != 0 ? kAllBits : 0, alternative};
+      return {static_cast<std::uint32_t>(*moved >> (32 * (result.index & 1))), alternative, true};
+    }
+  }
+  const bool staysAbove =
+      opcode.has(Trait::CarriesUp) && isNamedResult && input.index > result.index;
+  return {staysAbove ? 0 : kAllBits, alternative};
+}
+
+} // namespace gcnregs::isa

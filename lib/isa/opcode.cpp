@@ -1,0 +1,113 @@
+#include "isa/opcode.h"
+
+#include "isa/llvm_flags.h"
+#include "isa/llvm_target.h"
+#include "isa/opcode_names.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/MC/MCInstrInfo.h>
+#include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+
+#include <array>
+
+namespace gcnregs::isa {
+namespace {
+
+#include "llvm_flags.inc"
+
+bool hasFlag(const llvm::MCInstrDesc& description, LlvmFlag flag) {
+  return (description.TSFlags & kFlagMasks.at(static_cast<size_t>(flag))) != 0;
+}
+
+struct FormatRow {
+  LlvmFlag flag;
+  Format format;
+  Unit unit;
+  Space space = Space::None;
+};
+
+// The first row whose flag is set holds, since LLVM gives a VOP3P opcode the flag of VOP3 too.
+constexpr auto kFormats = std::to_array<FormatRow>({
+    {LlvmFlag::FlatScratch, Format::Flat, Unit::VectorMemory, Space::Scratch},
+    {LlvmFlag::FlatGlobal, Format::Flat, Unit::VectorMemory, Space::Global},
+    {LlvmFlag::Flat, Format::Flat, Unit::VectorMemory, Space::Flat},
+    {LlvmFlag::Mubuf, Format::Buffer, Unit::VectorMemory, Space::Buffer},
+    {LlvmFlag::Mtbuf, Format::Buffer, Unit::VectorMemory, Space::Buffer},
+    {LlvmFlag::Mimg, Format::Image, Unit::VectorMemory, Space::Image},
+    {LlvmFlag::Vimage, Format::Image, Unit::VectorMemory, Space::Image},
+    {LlvmFlag::Vsample, Format::Image, Unit::VectorMemory, Space::Image},
+    {LlvmFlag::Ds, Format::Ds, Unit::Lds, Space::Lds},
+    {LlvmFlag::Export, Format::Export, Unit::Export, Space::Export},
+    {LlvmFlag::Smrd, Format::Smem, Unit::ScalarMemory, Space::Global},
+    {LlvmFlag::Sop1, Format::Sop1, Unit::Scalar},
+    {LlvmFlag::Sop2, Format::Sop2, Unit::Scalar},
+    {LlvmFlag::Sopc, Format::Sopc, Unit::Scalar},
+    {LlvmFlag::Sopk, Format::Sopk, Unit::Scalar},
+    {LlvmFlag::Sopp, Format::Sopp, Unit::Scalar},
+    {LlvmFlag::Wmma, Format::Vop3p, Unit::Matrix},
+    {LlvmFlag::Swmmac, Format::Vop3p, Unit::Matrix},
+    {LlvmFlag::Vop3p, Format::Vop3p, Unit::Vector},
+    {LlvmFlag::Vop3, Format::Vop3, Unit::Vector},
+    {LlvmFlag::Vopc, Format::Vopc, Unit::Vector},
+    {LlvmFlag::Vop2, Format::Vop2, Unit::Vector},
+    {LlvmFlag::Vop1, Format::Vop1, Unit::Vector},
+    {LlvmFlag::Valu, Format::Other, Unit::Vector},
+});
+
+Flow flowOf(const llvm::MCInstrDesc& description, Format format) {
+  const bool isDirect = format != Format::Sop1;
+  if (description.isCall())
+    return isDirect ? Flow::Call : Flow::IndirectCall;
+  if (description.isBranch() && !isDirect)
+    return Flow::IndirectJump;
+  if (description.isBranch())
+    return description.isBarrier() ? Flow::Branch : Flow::ConditionalBranch;
+  return description.isReturn() ? Flow::End : Flow::Next;
+}
+
+std::uint8_t latencyOf(const llvm::MCInstrDesc& description, const llvm::MCSubtargetInfo& target) {
+  const llvm::MCSchedModel& model = target.getSchedModel();
+  const llvm::MCSchedClassDesc* schedule = model.getSchedClassDesc(description.getSchedClass());
+  return schedule->isValid() && !schedule->isVariant()
+             ? llvm::MCSchedModel::computeInstrLatency(target, *schedule)
+             : 0;
+}
+
+} // namespace
+
+Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget) {
+  const LlvmTarget& llvm = LlvmTarget::get();
+  const llvm::MCInstrDesc& description = llvm.instructions->get(number);
+  auto has = [&](LlvmFlag flag) { return hasFlag(description, flag); };
+  Opcode opcode{llvm.instructions->getName(number)};
+  if (const auto* row = std::ranges::find_if(kFormats, has, &FormatRow::flag);
+      row != kFormats.end()) {
+    opcode.format = row->format;
+    opcode.unit = row->unit;
+    opcode.space = row->space;
+  }
+  // LLVM also gives this flag to the moves between VGPRs and AGPRs, which have one source.
+  if (has(LlvmFlag::Mai) && description.getNumOperands() > 3)
+    opcode.unit = Unit::Matrix;
+  if (opcode.unit == Unit::Matrix)
+    opcode.matrixPasses = latencyOf(description, subtarget);
+  opcode.flow = flowOf(description, opcode.format);
+  opcode.isDpp = has(LlvmFlag::Dpp);
+  opcode.isSdwa = has(LlvmFlag::Sdwa);
+  opcode.raisesVmcnt = has(LlvmFlag::VmCnt);
+  opcode.raisesLgkmcnt = has(LlvmFlag::LgkmCnt);
+  opcode.readsExec = llvm::any_of(description.implicit_uses(), [&](llvm::MCPhysReg reg) {
+    return llvm::StringRef(llvm.registers->getName(reg)) == "EXEC";
+  });
+  addFactsByName(opcode);
+  opcode.loads = opcode.space != Space::None && description.mayLoad();
+  opcode.stores = opcode.space != Space::None && description.mayStore();
+  // LLVM marks a plain write to LDS as an atomic too.
+  opcode.isReturningAtomic = opcode.loads && has(LlvmFlag::AtomicReturns);
+  opcode.isAtomic =
+      opcode.isReturningAtomic || (opcode.loads && has(LlvmFlag::AtomicReturnsNothing));
+  return opcode;
+}
+
+} // namespace gcnregs::isa

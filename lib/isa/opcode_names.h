@@ -1,0 +1,29 @@
+#pragma once
+
+// The facts about opcodes that LLVM's tables lack, by the opcodes' names.
+
+#include "isa/opcode.h"
+
+#include <span>
+#include <string>
+#include <variant>
+
+namespace gcnregs::isa {
+
+struct NamedFact {
+  std::variant<Format, Space, Flow, Condition, Operation, Trait> fact;
+  std::string_view patterns; ///< Whole stems, separated by blanks. A * stands for any text.
+};
+
+std::span<const NamedFact> namedFacts();
+
+/// LLVM's name without the parts in lower case, which give the encoding and the generation:
+/// "V_MOV_B32" for "V_MOV_B32_e32_gfx10". Stems stay where mnemonics change, so S_ADD_U32 is also
+/// gfx12's s_add_co_u32.
+std::string stemOf(std::string_view name);
+
+bool matchesPattern(std::string_view stem, std::string_view pattern);
+
+void addFactsByName(Opcode& opcode);
+
+} // namespace gcnregs::isa
