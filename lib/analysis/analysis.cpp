@@ -6,9 +6,9 @@
 #include "isa/llvm_target.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <limits>
-#include <set>
 
 namespace gcnregs::analysis {
 namespace {
@@ -70,15 +70,13 @@ Analysis analyzeWith(const Kernel& kernel, Program& program, std::span<const Off
   return analysis;
 }
 
-/// The unvisited code of each symbol with an unknown jump or call that is not in `swept` yet.
-std::vector<Offset> sweepOpenSymbols(const Function& body, Program& program,
-                                     std::set<const FunctionSymbol*>& swept) {
+/// The unvisited code of each symbol that has an unknown jump or call.
+std::vector<Offset> sweepOpenSymbols(const Function& body, Program& program) {
   const Reach& callees = program.calleesOf(body);
-  std::vector<const FunctionSymbol*> symbols;
-  for (const FunctionSymbol* symbol :
-       llvm::concat<const FunctionSymbol* const>(body.openSymbols, callees.openSymbols))
-    if (swept.insert(symbol).second)
-      symbols.push_back(symbol);
+  std::vector<const FunctionSymbol*> symbols = body.openSymbols;
+  llvm::append_range(symbols, callees.openSymbols);
+  std::ranges::sort(symbols);
+  symbols.erase(llvm::unique(symbols), symbols.end());
   if (symbols.empty())
     return {};
   std::vector<Instructions> covered = body.ranges;
@@ -110,16 +108,14 @@ Analysis Analyzer::analyze(const Kernel& kernel) {
   Program& program =
       programs.try_emplace({kernel.code, &decoder}, *kernel.code, kernel.processor(), decoder)
           .first->second;
-  std::vector<Offset> presumed;
-  std::set<const FunctionSymbol*> swept;
-  for (;;) {
-    Analysis analysis = analyzeWith(kernel, program, presumed);
-    const std::vector<Offset> skipped = sweepOpenSymbols(*analysis.body, program, swept);
-    llvm::append_range(presumed, skipped);
-    if (!skipped.empty())
+  // Presumed code can make a target unknown that was known before, and so leave more unvisited.
+  for (llvm::SetVector<Offset> presumed;;) {
+    Analysis analysis = analyzeWith(kernel, program, presumed.getArrayRef());
+    if (presumed.set_union(sweepOpenSymbols(*analysis.body, program)))
       continue;
-    if (const std::vector<Offset> own =
-            presumed.empty() ? presumed : presumedStartsBeyondDoubt(*analysis.body);
+    if (presumed.empty())
+      return analysis;
+    if (const std::vector<Offset> own = presumedStartsBeyondDoubt(*analysis.body);
         own.size() != analysis.body->presumed.size())
       analysis.beyondDoubt = std::make_unique<Analysis>(analyzeWith(kernel, program, own));
     return analysis;

@@ -97,6 +97,13 @@ struct SlotSet {
         visit((64 * index) + std::countr_zero(rest));
   }
 
+  [[nodiscard]] bool intersects(const auto& other) const {
+    Word common = 0;
+    for (size_t index = 0; index < std::min(words.size(), other.words.size()); ++index)
+      common |= words[index] & other.words[index];
+    return common != 0;
+  }
+
   // These return whether the set changed.
   bool unite(const auto& other) {
     return combine(other, [](Word own, Word its) { return own | its; });

@@ -8,8 +8,9 @@ namespace gcnregs::analysis {
 
 enum class Direction : std::uint8_t { Forward, Backward };
 
-/// What a data-flow analysis has to say. It may also have `enterBlock(BlockId)`, to learn which
-/// block comes next, and `takesEdge(const State&, BlockId from, BlockId to)`, to leave an edge out.
+/// What a data-flow analysis has to say. It may also have `enterBlock(State&, BlockId)`, to learn
+/// which block comes next, and `takesEdge(const State&, BlockId from, BlockId to)`, to leave an
+/// edge out.
 template <typename D>
 concept Domain = requires(D domain, typename D::State state, const Instruction& instruction,
                           const Function& callee) {
@@ -68,8 +69,10 @@ public:
     Node& node = nodes[id];
     if (!node.state)
       node.state = state;
-    else if ((!revisits && !node.isPending) || !domain.join(*node.state, state))
+    else if (!domain.join(*node.state, state))
       return;
+    else if (isSweeping && !node.isPending)
+      return deferred.push_back(id);
     revisit(id);
   }
 
@@ -88,16 +91,20 @@ public:
   }
 
   void solve() {
+    for (const BlockId id : std::exchange(deferred, {}))
+      revisit(id);
     while (const std::optional<BlockId> id = take()) {
       State state = run(*id);
       leave(*id, state);
     }
   }
 
-  /// Visits each block once. Where joins only ever take away, each state covers its fixpoint.
+  /// Visits each block once, and `solve` may go on from there. Where joins only ever take away,
+  /// each state covers its fixpoint.
   void sweep() {
-    revisits = false;
+    isSweeping = true;
     solve();
+    isSweeping = false;
   }
 
   /// Null if no path reaches the block.
@@ -125,8 +132,8 @@ public:
     assert(stateOf(id) != nullptr);
     State state = *stateOf(id);
     const Block& block = function.blocks[id];
-    if constexpr (requires { domain.enterBlock(id); })
-      domain.enterBlock(id);
+    if constexpr (requires { domain.enterBlock(state, id); })
+      domain.enterBlock(state, id);
     if constexpr (kIsForward) {
       for (const Instruction& instruction : function.instructionsOf(block))
         domain.transfer(state, instruction);
@@ -162,26 +169,33 @@ public:
     if (!block.isCall)
       return;
     const Instruction& call = function.lastOf(block);
-    std::optional<State> joined;
-    auto add = [&](const Function* callee) {
+    auto make = [&](State& result, const Function* callee) {
       const bool isKnown = callee != nullptr && !function.recursesInto(*callee);
-      State result = state;
       if (isKnown)
         domain.knownCall(result, call, *callee);
       else
         domain.unknownCall(result, call);
-      if (kIsForward && isKnown && !callee->mayReturn)
-        return;
-      if (joined)
-        domain.join(*joined, result);
-      else
-        joined = std::move(result);
+      return !kIsForward || !isKnown || callee->mayReturn;
     };
-    std::ranges::for_each(block.callees, add);
-    if (block.gap || block.callees.empty())
-      add(nullptr);
-    if (joined)
-      state = std::move(*joined);
+    const size_t count = block.callees.size() + (block.gap || block.callees.empty() ? 1 : 0);
+    auto calleeAt = [&](size_t index) {
+      return index < block.callees.size() ? block.callees[index] : nullptr;
+    };
+    if (count == 1) {
+      make(state, calleeAt(0));
+      return;
+    }
+    const State before = state;
+    State result = state;
+    bool hasReturned = false;
+    for (size_t index = 0; index < count; ++index, result = before) {
+      if (!make(result, calleeAt(index)))
+        continue;
+      if (std::exchange(hasReturned, true))
+        domain.join(state, result);
+      else
+        state = result;
+    }
   }
 
 private:
@@ -194,7 +208,8 @@ private:
   D& domain;
   std::vector<Node> nodes;
   Worklist pending;
-  bool revisits = true;
+  std::vector<BlockId> deferred; ///< Blocks whose state changed after their visit in a sweep.
+  bool isSweeping = false;
 };
 
 } // namespace gcnregs::analysis

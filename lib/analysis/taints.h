@@ -10,6 +10,8 @@ struct Origin {
   std::uint16_t slot = 0;
   std::uint8_t count = 1;
   const Instruction* firstRead = nullptr; ///< Null until they have been read for their own sake.
+
+  bool operator==(const Origin&) const = default;
 };
 
 /// The unset contents of a register, or of one lane of it.
@@ -27,6 +29,7 @@ struct Taint {
   Origin origin = {};
 
   [[nodiscard]] bool isHarmful() const { return bits != 0 && soundBits == 0; }
+  bool operator==(const Taint&) const = default;
 };
 
 /// What is unset at one point. Most unset registers are as they were at the entry, and need no more

@@ -46,7 +46,10 @@ public:
     return state.join(other, policy.onEveryPath);
   }
 
-  void enterBlock(BlockId id) {
+  void enterBlock(Taints& state, BlockId id) {
+    // An unknown jump may come here after anything that the function does.
+    if (function.gap(Gap::UnknownJump).count != 0 && id != function.entries.front())
+      state.registers.subtract(function.summarized<RegisterUse>().written);
     block = id;
     computedSgprs = 0;
     effects.erase(id);
@@ -72,12 +75,15 @@ public:
       return unknownCall(state, call);
     checkHandedOn(state, call);
     const auto& use = callee.summarized<RegisterUse>();
-    const UnsetOutcome& outcome = enterCallee(state, callee, use);
-    if (std::optional<UnsetEffect> effect = outcome.effect) {
-      effect->origin = inCaller(state, effect->origin);
-      effects.try_emplace(block, *effect);
+    llvm::SmallVector<Taint, 0> returned;
+    if (state.registers.intersects(use.inputs)) {
+      const UnsetOutcome& outcome = enterCallee(state, callee, use);
+      if (std::optional<UnsetEffect> effect = outcome.effect) {
+        effect->origin = inCaller(state, effect->origin);
+        effects.try_emplace(block, *effect);
+      }
+      returned = outcome.returned;
     }
-    llvm::SmallVector<Taint, 0> returned = outcome.returned;
     for (Taint& taint : returned)
       taint.origin = inCaller(state, taint.origin);
     state.registers.subtract(use.written);
@@ -221,21 +227,19 @@ private:
 
 UnsetOutcome followUnset(const Function& function, std::span<const BlockId> entries,
                          const Taints& atEntry, const UnsetPolicy& policy, unsigned depth) {
-  auto follow = [&](bool toFixpoint) {
-    UnsetDomain domain(function, policy, depth);
-    Solver solver(function, domain);
-    for (const BlockId id : entries)
-      solver.enter(id, atEntry);
-    for (const BlockId id : function.presumed)
-      solver.enter(id, {});
-    toFixpoint ? solver.solve() : solver.sweep();
-    return domain.outcome();
-  };
+  UnsetDomain domain(function, policy, depth);
+  Solver solver(function, domain);
+  for (const BlockId id : entries)
+    solver.enter(id, atEntry);
+  for (const BlockId id : function.presumed)
+    solver.enter(id, {});
   // More paths can only leave less unset on every one, and sound code is cleared by a single sweep.
-  if (policy.onEveryPath)
-    if (UnsetOutcome outcome = follow(false); !outcome.effect && outcome.returned.empty())
-      return outcome;
-  return follow(true);
+  solver.sweep();
+  if (UnsetOutcome outcome = domain.outcome();
+      policy.onEveryPath && !outcome.effect && outcome.returned.empty())
+    return outcome;
+  solver.solve();
+  return domain.outcome();
 }
 
 } // namespace gcnregs::analysis

@@ -10,24 +10,6 @@ constexpr size_t kMostTargets = 64;
 
 } // namespace
 
-std::optional<std::uint16_t> scalarSlotOf(isa::Registers reg) {
-  // The SGPRs end at 106, and there are 16 ttmp registers.
-  constexpr unsigned kVcc = 106;
-  constexpr unsigned kM0 = 108;
-  constexpr unsigned kTtmp = 110;
-  constexpr auto kFirstOfM0 = static_cast<unsigned>(isa::Special::M0); // SCC follows it.
-  if (reg.count == 0 || reg.isVector())
-    return std::nullopt;
-  if (reg.file == isa::RegisterFile::Sgpr)
-    return reg.first < kVcc ? std::optional(reg.first) : std::nullopt;
-  if (reg.file == isa::RegisterFile::Ttmp)
-    return kTtmp + (reg.first % 16);
-  if (reg.first <= static_cast<unsigned>(isa::Special::VccHi))
-    return kVcc + reg.first;
-  return reg.first >= kFirstOfM0 ? std::optional<std::uint16_t>(kM0 + reg.first - kFirstOfM0)
-                                 : std::nullopt;
-}
-
 llvm::SmallVector<std::int32_t, 4> TargetSets::offsetsOf(Value value) const {
   assert(value.isCode());
   if (value.base == Value::Base::Code)
@@ -84,6 +66,8 @@ void Values::set(unsigned slot, Value value) {
 
 void Values::forget(const Sgprs& slots) {
   untouched &= ~slots;
+  if ((listed & slots).none())
+    return;
   listed &= ~slots;
   llvm::erase_if(entries, [&](const Entry& entry) { return slots[entry.first]; });
 }
@@ -125,6 +109,8 @@ bool Values::join(const Values& other, TargetSets& sets) {
   bool changed = (untouched & ~other.untouched).any();
   untouched &= other.untouched;
   for (size_t index = entries.size(); index-- > 0;) {
+    if (index < other.entries.size() && entries[index] == other.entries[index])
+      continue;
     const auto [slot, value] = entries[index];
     if (const Value both = sets.join(value, other.get(slot)); both != value) {
       set(slot, both);

@@ -10,7 +10,23 @@
 namespace gcnregs::analysis {
 
 /// Numbers the scalar registers that can hold a value. SGPRs keep their numbers.
-std::optional<std::uint16_t> scalarSlotOf(isa::Registers reg);
+inline std::optional<std::uint16_t> scalarSlotOf(isa::Registers reg) {
+  // The SGPRs end at 106, and there are 16 ttmp registers.
+  constexpr unsigned kVcc = 106;
+  constexpr unsigned kM0 = 108;
+  constexpr unsigned kTtmp = 110;
+  constexpr auto kFirstOfM0 = static_cast<unsigned>(isa::Special::M0); // SCC follows it.
+  if (reg.count == 0 || reg.isVector())
+    return std::nullopt;
+  if (reg.file == isa::RegisterFile::Sgpr)
+    return reg.first < kVcc ? std::optional(reg.first) : std::nullopt;
+  if (reg.file == isa::RegisterFile::Ttmp)
+    return kTtmp + (reg.first % 16);
+  if (reg.first <= static_cast<unsigned>(isa::Special::VccHi))
+    return kVcc + reg.first;
+  return reg.first >= kFirstOfM0 ? std::optional<std::uint16_t>(kM0 + reg.first - kFirstOfM0)
+                                 : std::nullopt;
+}
 
 /// What a 32-bit register holds: a base plus an offset.
 struct Value {

@@ -7,6 +7,7 @@
 #include "isa/field_probe.h"
 
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Endian.h>
 
 #include <cstring>
 
@@ -71,38 +72,37 @@ public:
                                .size = static_cast<std::uint8_t>(4 * words)};
   }
 
-  [[gnu::always_inline]] Instruction decode(Bytes bytes, Offset offset) {
-    std::array<std::uint32_t, Layout::kMostWords + 1> words;
+  /// Returns the instruction's size if it is that of its layout and its flow is `Flow::Next`, or
+  /// else 0. The next instruction then need not wait for this one's look-up.
+  [[gnu::always_inline]] unsigned decode(Bytes bytes, Offset offset, Instruction& instruction) {
     const size_t room = bytes.size() - offset;
-    if (room >= sizeof words)
-      std::memcpy(words.data(), &bytes[offset], sizeof words);
-    else
-      std::memcpy(words.data(), wordsAt(bytes.subspan(offset)).data(), sizeof words);
-    const Layout& layout = layoutOf(layouts, words.data());
+    Words padded;
+    const std::uint8_t* start = &bytes[offset];
+    if (room < 4 * (Layout::kMostWords + 1)) [[unlikely]]
+      start = bytesOf(padded = wordsAt(bytes.subspan(offset))).data();
+    auto wordAt = [&](unsigned index) {
+      return llvm::support::endian::read32le(start + (4 * index));
+    };
+    const Layout& layout = layoutOf(layouts, wordAt);
 
     const std::uint32_t immediate =
-        words[layout.immediateWord] >> layout.immediateShift & layout.immediateMask;
+        wordAt(layout.immediateWord) >> layout.immediateShift & layout.immediateMask;
+    Key key{wordAt(0) & layout.masks[0], wordAt(1) & layout.masks[1], wordAt(2) & layout.masks[2]};
     std::uint64_t numbers = 0;
-    std::uint64_t low = (layout.words > 0 ? words[0] : words[0] & 0xff800000) |
-                        (layout.words > 1 ? std::uint64_t{words[1]} << 32 : 0);
-    std::uint32_t high = layout.words > 2 ? words[2] : 0;
-    auto clear = [&](unsigned word, std::uint32_t bits) {
-      low ^= word < 2 ? std::uint64_t{bits} << (32 * word) : 0;
-      high ^= word < 2 ? 0 : bits;
-    };
+    std::uint64_t cleared = 0;
 #pragma GCC unroll 6
     for (unsigned index = 0; index < Layout::kFields; ++index) {
-      const FieldLayout field = layout.fields[index];
-      const std::uint32_t bits = words[field.word] >> field.shift & 0x1ff;
-      const std::uint32_t number = bits & kNumberBits[static_cast<size_t>(field.kind)][bits];
-      clear(field.word, number << field.shift);
-      numbers |= std::uint64_t{number} << (8 * index);
+      const FieldLayout& field = layout.fields[index];
+      const std::uint32_t bits = wordAt(field.word) >> field.shift & 0x1ff;
+      const std::uint64_t number = bits & kNumberBits[static_cast<size_t>(field.kind)][bits];
+      cleared |= number * field.weight;
+      numbers |= number << (8 * index);
     }
-    clear(layout.immediateWord, immediate << layout.immediateShift);
-    const Key key{static_cast<std::uint32_t>(low), static_cast<std::uint32_t>(low >> 32), high};
+    key[0] ^= static_cast<std::uint32_t>(cleared);
+    key[1] ^= static_cast<std::uint32_t>(cleared >> 32);
 
     const FormTable::Slot* slot = &forms.find(key);
-    if (slot->form == nullptr)
+    if (slot->form == nullptr) [[unlikely]]
       slot = &addForm(layout, key);
     const Form* form = slot->form;
     if (const std::uint64_t fixed = numbers & slot->fixedNumbers;
@@ -110,10 +110,19 @@ public:
       form = variantOf(layout, key, fixed, immediate & slot->fixedImmediate);
       numbers ^= fixed;
     }
+    instruction.form = form;
+    instruction.offset = offset;
+    instruction.immediate = immediate;
+    std::memcpy(instruction.numbers.data(), &numbers, sizeof numbers);
+    const unsigned size = 4 * layout.words;
+    if (((form->size ^ size) | static_cast<unsigned>(form->flow)) == 0 && size - 1 < room)
+        [[likely]]
+      return size;
     if (form == &needsAllBytes || form->size > room)
-      return decodeWhole(bytes, offset);
-    return {form, offset, form->size > 4 * layout.words ? words[layout.words] : immediate,
-            std::bit_cast<Instruction::Numbers>(numbers)};
+      instruction = decodeWhole(bytes, offset);
+    else if (form->size > size)
+      instruction.immediate = wordAt(layout.words);
+    return 0;
   }
 
   Instruction decodeWhole(Bytes bytes, Offset offset) {
@@ -152,7 +161,7 @@ private:
     return result ? std::optional<Probed>({std::move(*decoded), *result}) : std::nullopt;
   }
 
-  [[gnu::noinline]] const FormTable::Slot& addForm(const Layout& layout, const Key& key) {
+  [[gnu::noinline]] const FormTable::Slot& addForm(const Layout& layout, Key key) {
     const std::optional<Probed> probed = decodeAndProbe(layout, key);
     if (!probed)
       return forms.add({key, 0, 0, &needsAllBytes});
@@ -163,8 +172,8 @@ private:
   }
 
   /// The form of a key with some bits put back into its fields.
-  [[gnu::noinline]] const Form* variantOf(const Layout& layout, const Key& key,
-                                          std::uint64_t numbers, std::uint32_t immediate) {
+  [[gnu::noinline]] const Form* variantOf(const Layout& layout, Key key, std::uint64_t numbers,
+                                          std::uint32_t immediate) {
     Key exact = key;
     for (const FieldLayout field : layout.fields)
       exact[field.word] |= (std::exchange(numbers, numbers >> 8) & 0xff) << field.shift;
@@ -226,17 +235,22 @@ Decoder::Decoder(const Processor& processor, unsigned waveSize)
 Decoder::~Decoder() = default;
 
 Instruction Decoder::decode(Bytes bytes, Offset offset) {
-  return implementation->decode(bytes, offset);
+  Instruction instruction;
+  implementation->decode(bytes, offset, instruction);
+  return instruction;
 }
 
 void Decoder::decodeRun(Bytes bytes, Offset offset, Offset end,
                         std::vector<Instruction>& instructions) {
   Implementation& decoder = *implementation;
   while (offset < end) {
-    const Form& form = *instructions.emplace_back(decoder.decode(bytes, offset)).form;
-    if (form.flow != Flow::Next || form.size == 0)
+    Instruction& instruction = instructions.emplace_back();
+    if (const unsigned size = decoder.decode(bytes, offset, instruction); size != 0)
+      offset += size;
+    else if (instruction.flow() == Flow::Next && instruction.form->size != 0)
+      offset = instruction.end();
+    else
       return;
-    offset += form.size;
   }
 }
 

@@ -25,6 +25,9 @@ struct FieldLayout {
   Kind kind = Kind::None;
   std::uint8_t word = 0;
   std::uint8_t shift = 0;
+  /// The value of its lowest bit in the first two words. A later field is a plain `Vector`, which
+  /// `Layout::masks` takes out.
+  std::uint64_t weight = word < 2 ? std::uint64_t{1} << ((32 * word) + shift) : 0;
 };
 
 struct Layout {
@@ -39,6 +42,16 @@ struct Layout {
   /// For the vector families, where the first source lies, and the layout if it says DPP or SDWA.
   std::uint8_t firstSourceWord = 0;
   const Layout* extended = nullptr;
+  /// The bits of each word that belong to the instruction, but not to its immediate.
+  std::array<std::uint32_t, kMostWords> masks = [this] {
+    std::array<std::uint32_t, kMostWords> all{words > 0 ? ~0U : 0xff800000, words > 1 ? ~0U : 0,
+                                              words > 2 ? ~0U : 0};
+    all.at(immediateWord) &= ~(immediateMask << immediateShift);
+    for (const FieldLayout& field : fields)
+      if (field.weight == 0)
+        all.at(field.word) &= ~(0xffU << field.shift);
+    return all;
+  }();
 };
 
 /// The layouts of one generation, by the top nine bits of an instruction.
@@ -46,9 +59,9 @@ using Layouts = std::array<const Layout*, 512>;
 
 Layouts layoutsOf(const Hardware& hardware);
 
-inline const Layout& layoutOf(const Layouts& layouts, const std::uint32_t* words) {
-  const Layout& layout = *layouts[words[0] >> 23];
-  const unsigned source = words[layout.firstSourceWord] & 0x1ff;
+const Layout& layoutOf(const Layouts& layouts, auto wordAt) {
+  const Layout& layout = *layouts[wordAt(0) >> 23];
+  const unsigned source = wordAt(layout.firstSourceWord) & 0x1ff;
   // DPP8, DPP8 with FI, SDWA and DPP16 are 0xe9, 0xea, 0xf9 and 0xfa.
   const bool isExtended = ((source - 0xe9) & ~0x11U) == 0;
   return isExtended && layout.extended != nullptr ? *layout.extended : layout;

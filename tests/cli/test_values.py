@@ -137,6 +137,8 @@ class UnsetReads(ValueCase):
         enabled = dict(user_sgpr_kernarg_segment_ptr=1)
         self.assert_fires("uninitialized-read", source("gfx900", body.format("v5"), **enabled))
         self.assert_quiet(source("gfx900", body.format("v0"), **enabled))
+        comes_back = body.replace("s_setpc", "v_mov_b32 v5, 0; s_setpc")
+        self.assert_quiet(source("gfx900", comes_back.format("v5"), **enabled))
 
     def test_values_go_through_constant_lanes(self):
         body = "v_writelane_b32 v3, s0, 1; v_writelane_b32 v3, s9, 2; v_readlane_b32 s4, v3, {};"
