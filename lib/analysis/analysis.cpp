@@ -60,6 +60,7 @@ Analysis analyzeWith(const Kernel& kernel, Program& program, std::span<const Off
   const FunctionKey key{kernel.entry,
                         kernel.descriptor ? std::nullopt : std::optional(convention::kLink)};
   Analysis analysis;
+  analysis.decoder = &program.decoder;
   analysis.body = program.buildKernel(key, entries, presumed);
   const Reach& callees = program.calleesOf(*analysis.body);
   analysis.add(*analysis.body);

@@ -12,6 +12,7 @@ struct Analysis : Summary {
   std::unique_ptr<const Function> body;
   std::vector<const Function*> functions; ///< The body, and then each callee after its callers.
   unsigned instructions = 0;
+  isa::Decoder* decoder = nullptr;
   /// The same without the code that may belong to an unrelated function, if there is any.
   std::unique_ptr<const Analysis> beyondDoubt;
 

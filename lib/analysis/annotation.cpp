@@ -1,6 +1,7 @@
 #include "analysis/annotation.h"
 
 #include "analysis/allocation.h"
+#include "analysis/in_flight.h"
 #include "analysis/launch_state.h"
 #include "analysis/value_history.h"
 
@@ -43,6 +44,7 @@ public:
       addRows();
     }
     addTracks();
+    addWaits();
     annotation.sharesVectorFile = kernel.processor().unifiedRegisterFile;
     findOccupancySteps();
     if (kernel.descriptor) {
@@ -138,6 +140,41 @@ private:
           track.runs.push_back({row, touch});
       }
     }
+  }
+
+  [[nodiscard]] WaitRow describeWait(const Instruction& wait,
+                                     std::vector<AgedOperation> operations) const {
+    std::ranges::stable_sort(operations, {}, [](const AgedOperation& operation) {
+      return std::tuple(operation.queue, ~operation.age, operation.instruction->offset);
+    });
+    WaitRow row{rowAt(wait.offset), {}};
+    for (const AgedOperation& operation : operations) {
+      const Instruction& load = *operation.instruction;
+      const bool isToLds = load.opcode().has(isa::Trait::LoadsToLds);
+      if (!isToLds && load.result().count == 0)
+        continue;
+      // A FLAT load is in two queues, and has to leave both.
+      const auto known = std::ranges::find(row.loads, rowAt(load.offset), &PendingLoad::row);
+      if (known != row.loads.end())
+        known->isRetired &= operation.isRetired;
+      else
+        row.loads.push_back(
+            {isToLds ? "LDS" : nameOf(load.result()), rowAt(load.offset), operation.isRetired});
+    }
+    return row;
+  }
+
+  void addWaits() {
+    std::map<Offset, WaitRow> waits;
+    for (const FunctionLiveness* liveness : listed)
+      forEachWait(liveness->function,
+                  [&](const Instruction& wait, std::span<const AgedOperation> operations) {
+                    if (wait.opcode().waitKind != isa::WaitKind::None)
+                      waits.try_emplace(wait.offset,
+                                        describeWait(wait, {operations.begin(), operations.end()}));
+                  });
+    for (auto& [offset, wait] : waits)
+      annotation.waits.push_back(std::move(wait));
   }
 
   /// What it reads, and what it writes.

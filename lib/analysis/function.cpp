@@ -39,6 +39,7 @@ void surveyInstructions(Function& function) {
          fresh &= fresh - 1)
       function.firsts.at(std::countr_zero(fresh)) = &instruction;
     seen |= instruction.form->properties;
+    function.endsHazards |= instruction.form->endsHazards;
   }
   auto endOf = [&](isa::RegisterFile file) {
     return static_cast<std::uint16_t>(ends.at(static_cast<size_t>(file)));
@@ -78,6 +79,8 @@ void surveyBlocks(Function& function) {
       function.ranges.push_back(function.instructionsOf(block));
     if (!block.callees.empty())
       function.calls.push_back(id);
+    for (const Function* callee : block.callees)
+      function.endsHazards |= callee->endsHazards;
     if (block.runsOffTheEnd)
       function.runOffs.push_back(id);
     function.mayReturn |= block.returns || (block.gap && !block.isCall);
@@ -152,6 +155,16 @@ Predecessors::Predecessors(const Function& function) : vector(function.blocks.si
   for (BlockId id = 0; id < function.blocks.size(); ++id)
     for (const BlockId next : function.blocks[id].successors)
       (*this)[next].push_back(id);
+}
+
+SureBlocks::SureBlocks(const Function& function)
+    : vector(function.blocks.size(), function.presumed.empty()) {
+  llvm::SmallVector<BlockId, 2> next = function.entries;
+  while (!next.empty())
+    if (const BlockId id = next.pop_back_val(); !(*this)[id]) {
+      (*this)[id] = true;
+      llvm::append_range(next, function.blocks[id].successors);
+    }
 }
 
 // Added to the PC, such a name is an address.

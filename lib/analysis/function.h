@@ -102,6 +102,10 @@ public:
     assert(&instruction >= instructions.data() && &instruction <= &instructions.back());
     return static_cast<unsigned>(&instruction - instructions.data());
   }
+  [[nodiscard]] BlockId blockOf(unsigned index) const {
+    return static_cast<BlockId>(std::ranges::upper_bound(blocks, index, {}, &Block::end) -
+                                blocks.begin());
+  }
   /// Whether a call from here closes a cycle, so that no summary of the callee can exist yet.
   [[nodiscard]] bool recursesInto(const Function& callee) const { return callee.order >= order; }
 
@@ -140,7 +144,8 @@ public:
   std::vector<const FunctionSymbol*> openSymbols;
   /// The slots, other than the link, from which it takes a code address that its caller passes.
   llvm::SmallVector<std::uint16_t, 0> targetSlots;
-  Sgprs writtenSgprs; ///< By it and by its callees.
+  std::uint64_t endsHazards = 0; ///< As `Form::endsHazards`, for it and its callees together.
+  Sgprs writtenSgprs;            ///< By it and by its callees.
   bool mayReturn = false;
   isa::VgprBanks banksAtReturn = 0;
   unsigned order = kUnfinished; ///< Callees come before their callers, except in recursion.
@@ -162,6 +167,20 @@ private:
 /// An analysis: for each block, those that lead to it.
 struct Predecessors : std::vector<llvm::SmallVector<BlockId, 2>> {
   explicit Predecessors(const Function& function);
+};
+
+/// An analysis: for each block, whether known edges lead to it from an entry.
+struct SureBlocks : std::vector<bool> {
+  explicit SureBlocks(const Function& function);
+};
+
+/// An instruction, and the function as part of which it runs.
+struct Site {
+  const Function* function = nullptr;
+  const Instruction* instruction = nullptr;
+
+  [[nodiscard]] unsigned index() const { return function->indexOf(*instruction); }
+  [[nodiscard]] BlockId block() const { return function->blockOf(index()); }
 };
 
 /// The undefined symbol in its literal, which may have been meant as a register. Null for none.

@@ -24,7 +24,7 @@ std::optional<BlockId> GraphBuilder::blockAt(std::int64_t offset) {
   if (before && function.blocks[*before].end != 0)
     split(*before, id);
   if (function.blocks[id].end == 0)
-    pending.push(place);
+    pending.emplace(place);
   return id;
 }
 
@@ -66,7 +66,7 @@ void GraphBuilder::addEdge(BlockId from, BlockId to) {
 
 void GraphBuilder::explore() {
   while (!pending.empty()) {
-    const Starts::const_iterator place = pending.top();
+    const auto place = pending.top();
     pending.pop();
     decode(place);
     link(place->second);

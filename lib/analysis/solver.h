@@ -12,17 +12,20 @@ enum class Direction : std::uint8_t { Forward, Backward };
 /// which block comes next, and `takesEdge(const State&, BlockId from, BlockId to)`, to leave an
 /// edge out.
 template <typename D>
-concept Domain = requires(D domain, typename D::State state, const Instruction& instruction,
-                          const Function& callee) {
-  { D::kDirection } -> std::convertible_to<Direction>;
-  { domain.join(state, std::as_const(state)) } -> std::same_as<bool>; // True if the first changed.
-  domain.transfer(state, instruction);
-  // One of these follows the transfer of a block's last instruction, or going backward precedes it.
-  domain.knownCall(state, instruction, callee);
-  domain.unknownCall(state, instruction); // Also for a call that closes a cycle.
-  domain.unknownJump(state);
-  domain.returns(state);
-};
+concept Domain =
+    requires(D domain, D::State state, const Instruction& instruction, const Function& callee) {
+      { D::kDirection } -> std::convertible_to<Direction>;
+      {
+        domain.join(state, std::as_const(state))
+      } -> std::same_as<bool>; // True if the first changed.
+      domain.transfer(state, instruction);
+      // One of these follows the transfer of a block's last instruction, or going backward precedes
+      // it.
+      domain.knownCall(state, instruction, callee);
+      domain.unknownCall(state, instruction); // Also for a call that closes a cycle.
+      domain.unknownJump(state);
+      domain.returns(state);
+    };
 
 /// The blocks that have yet to be visited. It sweeps through the code in one direction and then
 /// starts again, so most blocks are visited after all that flows into them.
@@ -57,7 +60,7 @@ private:
 template <Domain D>
 class Solver {
 public:
-  using State = typename D::State;
+  using State = D::State;
   static constexpr bool kIsForward = D::kDirection == Direction::Forward;
 
   Solver(const Function& function, D& domain)

@@ -57,10 +57,9 @@ private:
   }
 
   [[nodiscard]] bool isRead(unsigned slot) const {
-    for (const Operand operand : instruction.reads())
-      if (slot - policy.slots.of(operand.accessed()) < operand.accessed().count)
-        return true;
-    return false;
+    return std::ranges::any_of(instruction.reads(), [&](Operand operand) {
+      return slot - policy.slots.of(operand.accessed()) < operand.accessed().count;
+    });
   }
 
   void addInput(const Piece& piece) {

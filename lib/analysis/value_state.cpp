@@ -100,8 +100,7 @@ bool Values::joinLanes(const Values& other, TargetSets& sets) {
       joined.emplace_back(lane, both);
   if (joined == *lanes)
     return false;
-  lanes = other.lanes && joined == *other.lanes ? other.lanes
-                                                : std::make_shared<Lanes>(std::move(joined));
+  lanes = other.lanes && joined == *other.lanes ? other.lanes : std::make_shared<Lanes>(joined);
   return true;
 }
 

@@ -74,8 +74,31 @@ void forgetAcrossCall(Values& values, const Sgprs& clobbered) {
   values.forget(clobbered | others);
 }
 
+Value isAtLeast(Value left, Value right) {
+  if (!left.isConstant() || !right.isConstant())
+    return {};
+  return Value::constant(
+      std::bit_cast<std::int32_t>(left.offset) >= std::bit_cast<std::int32_t>(right.offset) ? 1
+                                                                                            : 0);
+}
+
+/// `outcome` is for the named result. Whatever else the instruction writes becomes unknown.
+void store(Values& values, const Instruction& instruction, std::array<Value, 2> outcome,
+           Value scc) {
+  const isa::Registers result = instruction.result();
+  for (const isa::Operand operand : instruction.writes()) {
+    const bool isResult = operand.registers == result && result.count <= 2;
+    const Value other = operand.registers == kScc.registers ? scc : Value();
+    for (unsigned index = 0; !operand.registers.isVector() && index < operand.registers.count;
+         ++index)
+      if (const auto slot = scalarSlotOf(operand.registers.at(index)))
+        values.set(*slot, isResult ? outcome.at(index) : other);
+  }
+}
+
 /// Notes the values that `KeyValues` gives. A block's last visit has its final state.
 struct RecordingDomain : ValueDomain {
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the solver knows the exact type.
   void transfer(Values& values, const Instruction& instruction) {
     const isa::Opcode& opcode = instruction.opcode();
     Value& key = recorded[&instruction - first];
@@ -153,26 +176,13 @@ void ValueDomain::execute(Values& values, const Instruction& instruction) {
   std::array<Value, 2> outcome;
   Value scc;
   if (opcode.operation == Operation::CompareAtLeast) {
-    const Value left = values.get(instruction.source(0));
-    const Value right = values.get(instruction.source(1));
-    if (left.isConstant() && right.isConstant())
-      scc = Value::constant(std::bit_cast<std::int32_t>(left.offset) >=
-                                    std::bit_cast<std::int32_t>(right.offset)
-                                ? 1
-                                : 0);
+    scc = isAtLeast(values.get(instruction.source(0)), values.get(instruction.source(1)));
   } else if (opcode.operation != Operation::Other && !result.isVector()) {
     outcome = evaluate(values, instruction);
   } else if (opcode.isScalarLoad() && result.count == 2) {
     outcome = pointerAt(addressOfLoad(values, instruction), *function.code);
   }
-  for (const isa::Operand operand : instruction.writes()) {
-    const bool isResult = operand.registers == result && result.count <= 2;
-    const Value other = operand.registers == kScc.registers ? scc : Value();
-    for (unsigned index = 0; !operand.registers.isVector() && index < operand.registers.count;
-         ++index)
-      if (const auto slot = scalarSlotOf(operand.registers.at(index)))
-        values.set(*slot, isResult ? outcome.at(index) : other);
-  }
+  store(values, instruction, outcome, scc);
 }
 
 void ValueDomain::knownCall(Values& values, const Instruction& call, const Function& callee) {

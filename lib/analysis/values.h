@@ -30,6 +30,7 @@ inline std::optional<std::uint16_t> scalarSlotOf(isa::Registers reg) {
 
 /// What a 32-bit register holds: a base plus an offset.
 struct Value {
+  // NOLINTNEXTLINE(performance-enum-size): a value is cast to an integer, so it has no padding.
   enum class Base : std::uint16_t {
     Unknown,
     Constant,

@@ -34,11 +34,13 @@ constexpr Hardware kGfx6 = {
 };
 constexpr Hardware kGfx7 = derive(kGfx6, [](Hardware& h) {
   h.generation = 7;
+  h.hazardFamily = HazardFamily::Gfx7;
   h.maxLdsPerWorkgroup = h.ldsPoolBytes = 65536;
   h.ldsEncodingGranule = 512;
 });
 constexpr Hardware kGfx8 = derive(kGfx7, [](Hardware& h) {
   h.generation = 8;
+  h.hazardFamily = HazardFamily::Gfx8;
   h.addressableSgprs = 102;
   h.totalSgprs = 800;
   h.sgprAllocationGranule = 16;
@@ -48,24 +50,36 @@ constexpr Hardware kTonga = derive(kGfx8, [](Hardware& h) {
   h.addressableSgprs = 96;
   h.sgprInitBug = true;
 });
-constexpr Hardware kGfx9 = derive(kGfx8Apu, [](Hardware& h) { h.generation = 9; });
+constexpr Hardware kGfx9 = derive(kGfx8Apu, [](Hardware& h) {
+  h.generation = 9;
+  h.hazardFamily = HazardFamily::Gfx9;
+});
 constexpr Hardware kVega20 = derive(kGfx9, [](Hardware& h) { h.sramecc = Support::Selectable; });
 
-constexpr Hardware kCdna1 = derive(kVega20, [](Hardware& h) { h.agprs = 256; });
+constexpr Hardware kCdna1 = derive(kVega20, [](Hardware& h) {
+  h.hazardFamily = HazardFamily::Gfx908;
+  h.agprs = 256;
+});
 constexpr Hardware kCdna2 = derive(kCdna1, [](Hardware& h) {
+  h.hazardFamily = HazardFamily::Gfx90a;
   h.wave64 = {512, 8, 8};
   h.maxWavesPerSimd = 8;
   h.unifiedRegisterFile = h.packedWorkitemId = h.kernargPreload = h.alignedVgprTuples = true;
   h.preloadSkipsPrologue = true; // GCNSubtarget::needsKernArgPreloadProlog
 });
-constexpr Hardware kCdna3 = derive(kCdna2, [](Hardware& h) { h.architectedFlatScratch = true; });
+constexpr Hardware kCdna3 = derive(kCdna2, [](Hardware& h) {
+  h.hazardFamily = HazardFamily::Gfx940;
+  h.architectedFlatScratch = true;
+});
 constexpr Hardware kCdna4 = derive(kCdna3, [](Hardware& h) {
+  h.hazardFamily = HazardFamily::Gfx950;
   h.maxLdsPerWorkgroup = h.ldsPoolBytes = 163840;
   h.ldsEncodingGranule = 1280;
 });
 
 constexpr Hardware kRdna1 = derive(kGfx9, [](Hardware& h) {
   h.generation = 10;
+  h.hazardFamily = HazardFamily::Gfx1010;
   h.addressableSgprs = 106;
   h.totalSgprs = h.sgprAllocationGranule = 0;
   h.wave64 = {512, 4, 4};
@@ -75,6 +89,7 @@ constexpr Hardware kRdna1 = derive(kGfx9, [](Hardware& h) {
   h.workgroupProcessors = true;
 });
 constexpr Hardware kRdna2 = derive(kRdna1, [](Hardware& h) {
+  h.hazardFamily = HazardFamily::Gfx1030;
   h.wave64 = {512, 8, 4};
   h.wave32 = {1024, 16, 8};
   h.maxWavesPerSimd = 16;
@@ -82,6 +97,7 @@ constexpr Hardware kRdna2 = derive(kRdna1, [](Hardware& h) {
 });
 constexpr Hardware kRdna3 = derive(kRdna2, [](Hardware& h) {
   h.generation = 11;
+  h.hazardFamily = HazardFamily::Gfx1100;
   h.architectedFlatScratch = h.packedWorkitemId = h.wmma = true;
 });
 constexpr Hardware kRdna3Large = derive(kRdna3, [](Hardware& h) {
@@ -90,9 +106,11 @@ constexpr Hardware kRdna3Large = derive(kRdna3, [](Hardware& h) {
 });
 constexpr Hardware kRdna4 = derive(kRdna3Large, [](Hardware& h) {
   h.generation = 12;
+  h.hazardFamily = HazardFamily::Gfx1200;
   h.workgroupIdInTtmp = true;
 });
 constexpr Hardware kGfx125 = derive(kRdna4, [](Hardware& h) {
+  h.hazardFamily = HazardFamily::Gfx1250;
   h.maxUserSgprs = 32;
   h.addressableVgprs = 1024;
   h.wave64 = {};
@@ -108,12 +126,19 @@ constexpr Hardware kGfx125 = derive(kRdna4, [](Hardware& h) {
 constexpr Hardware kGfx1250 = derive(kGfx125, [](Hardware& h) { h.setregBanksBug = true; });
 constexpr Hardware kGfx13 = derive(kRdna4, [](Hardware& h) {
   h.generation = 13;
+  h.hazardFamily = HazardFamily::Gfx1310;
   h.maxUserSgprs = 32;
   h.wave64 = {};
 });
 
 constexpr Hardware withInit16Bug(Hardware hardware) {
   hardware.userSgprInit16Bug = true;
+  return hardware;
+}
+
+/// RDNA 3.5 interlocks the results of transcendental instructions, which RDNA 3 does not.
+constexpr Hardware asRdna35(Hardware hardware) {
+  hardware.hazardFamily = HazardFamily::Gfx1150;
   return hardware;
 }
 
@@ -161,14 +186,14 @@ constexpr auto kProcessors = std::to_array<Processor>({
     {kRdna3Large, "gfx1101", 0x46, Rdna3, "gfx11-generic"},
     {withInit16Bug(kRdna3), "gfx1102", 0x47, Rdna3, "gfx11-generic"},
     {kRdna3, "gfx1103", 0x44, Rdna3, "gfx11-generic"},
-    {kRdna3, "gfx1150", 0x43, Rdna35, "gfx11-generic"},
-    {kRdna3Large, "gfx1151", 0x4a, Rdna35, "gfx11-generic"},
-    {kRdna3, "gfx1152", 0x55, Rdna35, "gfx11-generic"},
-    {kRdna3, "gfx1153", 0x58, Rdna35, "gfx11-generic"},
-    {kRdna3, "gfx1154", 0x57, Rdna35, "gfx11-generic", "", "gfx1153", 23},
-    {kRdna3, "gfx1170", 0x5d, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
-    {kRdna3, "gfx1171", 0x5e, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
-    {kRdna3, "gfx1172", 0x5c, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
+    {asRdna35(kRdna3), "gfx1150", 0x43, Rdna35, "gfx11-generic"},
+    {asRdna35(kRdna3Large), "gfx1151", 0x4a, Rdna35, "gfx11-generic"},
+    {asRdna35(kRdna3), "gfx1152", 0x55, Rdna35, "gfx11-generic"},
+    {asRdna35(kRdna3), "gfx1153", 0x58, Rdna35, "gfx11-generic"},
+    {asRdna35(kRdna3), "gfx1154", 0x57, Rdna35, "gfx11-generic", "", "gfx1153", 23},
+    {asRdna35(kRdna3), "gfx1170", 0x5d, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
+    {asRdna35(kRdna3), "gfx1171", 0x5e, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
+    {asRdna35(kRdna3), "gfx1172", 0x5c, Gfx117, "gfx11-7-generic", "", "gfx1153", 23, true},
     {kRdna4, "gfx1200", 0x48, Rdna4, "gfx12-generic"},
     {kRdna4, "gfx1201", 0x4e, Rdna4, "gfx12-generic"},
     {kGfx1250, "gfx1250", 0x49, Gfx125, "gfx12-5-generic"},
@@ -179,7 +204,7 @@ constexpr auto kProcessors = std::to_array<Processor>({
     {kRdna1, "gfx10-1-generic", 0x52, Rdna1},
     {kRdna2, "gfx10-3-generic", 0x53, Rdna2},
     {withInit16Bug(kRdna3), "gfx11-generic", 0x54, Rdna3},
-    {kRdna3, "gfx11-7-generic", 0x62, Gfx117, "", "", "gfx1153", 23, true},
+    {asRdna35(kRdna3), "gfx11-7-generic", 0x62, Gfx117, "", "", "gfx1153", 23, true},
     {kRdna4, "gfx12-generic", 0x59, Rdna4},
     {kGfx1250, "gfx12-5-generic", 0x5b, Gfx125, "", "", "gfx1250", 23},
     {kGfx13, "gfx13-generic", 0x63, Gfx13, "", "", "gfx1201", 23, true},

@@ -16,7 +16,8 @@ constexpr std::string_view kVersionedArchitecture = "amdgpu";
 bool isArchitecture(std::string_view part) {
   return part == "amdgcn" ||
          (part.starts_with(kVersionedArchitecture) &&
-          part.find_first_not_of("0123456789abcdef.", kVersionedArchitecture.size()) == part.npos);
+          part.find_first_not_of("0123456789abcdef.", kVersionedArchitecture.size()) ==
+              std::string_view::npos);
 }
 
 /// "amdgpu9.0a" is gfx90a, "amdgpu10.3" is gfx10-3-generic, and "amdgpu11" is gfx11-generic.
@@ -33,11 +34,11 @@ std::string processorOf(std::string_view architecture) {
 
 /// Code object v3 wrote "gfx906+xnack+sram-ecc".
 std::string withColons(std::string_view id) {
-  if (id.find(':') != id.npos || id.find('+') == id.npos)
+  if (id.find(':') != std::string_view::npos || id.find('+') == std::string_view::npos)
     return std::string(id);
   return formatted("{}{}{}", id.substr(0, id.find('+')),
-                   id.find("+sram") != id.npos ? ":sramecc+" : "",
-                   id.find("+xnack") != id.npos ? ":xnack+" : "");
+                   id.find("+sram") != std::string_view::npos ? ":sramecc+" : "",
+                   id.find("+xnack") != std::string_view::npos ? ":xnack+" : "");
 }
 
 } // namespace

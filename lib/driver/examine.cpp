@@ -7,6 +7,7 @@
 #include "isa/llvm_target.h"
 #include "project/fixes.h"
 #include "rules/rule.h"
+#include "support/format.h"
 #include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -27,8 +28,8 @@ std::pair<rules::Drafts, Severity> check(const rules::Rule& rule, const rules::S
   const analysis::Analysis* own = subject.analysis.beyondDoubt.get();
   if (drafts.empty() || own == nullptr || rule.severity != Severity::Error)
     return {std::move(drafts), rule.severity};
-  if (rules::Drafts sure = rule.check(
-          {subject.kernel, *own, subject.budgets, subject.workgroupSize, subject.wantsRepeats});
+  if (rules::Drafts sure = rule.check({subject.kernel, *own, subject.budgets, subject.workgroupSize,
+                                       subject.wantsRepeats, subject.isSource});
       !sure.empty())
     return {std::move(sure), Severity::Error};
   analysis::Occurrences unknown = own->gap(analysis::Gap::UnknownJump);
@@ -51,7 +52,9 @@ void applyRules(rules::Subject subject, const Selection& selection, const Clause
       remedies.push_back(draft.isRepeat
                              ? remedies.back()
                              : project::Remedy{&subject.kernel, remedyOf(subject, draft.repair)});
-      raised.push_back({&subject.kernel, &rule, std::move(draft), severity});
+      remedies.back().change = draft.change;
+      const Severity own = draft.isWarning ? Severity::Warning : severity;
+      raised.push_back({&subject.kernel, &rule, std::move(draft), own});
     }
   }
 }
@@ -109,9 +112,21 @@ void attach(project::PlannedFix planned, Finding& finding, Wishes::Fixes wanted)
   if (wanted != Wishes::Fixes::None && planned.obstacle)
     finding.notes.push_back(std::move(*planned.obstacle));
   if (wanted == Wishes::Fixes::Safe && finding.fix && !finding.fix->isSafe)
-    finding.notes.push_back({"the fix replaces an expression or lowers a count, so it takes "
-                             "--unsafe-fixes",
+    finding.notes.push_back({formatted("the fix {}, so it takes --unsafe-fixes",
+                                       finding.fix->edits.front().size == 0
+                                           ? "inserts an instruction"
+                                           : "replaces an expression or lowers a count"),
                              finding.fix->edits.front().location});
+}
+
+/// The fix of a finding also covers the places that it stands for, as far as it stays as safe.
+void extendFix(Finding& finding, Finding repeat) {
+  if (!repeat.fix)
+    return;
+  if (!finding.fix || (repeat.fix->isSafe && !finding.fix->isSafe))
+    finding.fix = std::move(repeat.fix);
+  else if (repeat.fix->isSafe == finding.fix->isSafe)
+    llvm::append_range(finding.fix->edits, repeat.fix->edits);
 }
 
 /// Keeps each fault once, at its first place that nothing suppresses.
@@ -124,7 +139,12 @@ void sift(std::span<const Raised> raised, std::vector<Finding> findings, Clauses
       ++result.ignored;
     else if (!std::exchange(isReported, true))
       result.findings.push_back(std::move(finding));
+    else if (origin.draft.change)
+      extendFix(result.findings.back(), std::move(finding));
   }
+  for (Finding& finding : result.findings)
+    if (finding.fix)
+      project::removeRepeats(finding.fix->edits);
 }
 
 } // namespace
@@ -152,8 +172,9 @@ Outcome examine(input::Module& module, const Selection& selection, const Wishes&
     if (wishes.annotations && analysis.isDecoded)
       listings.add(kernel, analysis, wishes.marksLines && module.syntax);
     const std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
-    applyRules({kernel, analysis, budgets, selection.options.workgroupSize}, selection, clauses,
-               raised, remedies);
+    applyRules({kernel, analysis, budgets, selection.options.workgroupSize, false,
+                module.syntax.has_value()},
+               selection, clauses, raised, remedies);
   }
   locateLowerBounds(result.kernels, gaps, module, decoders,
                     wishes.locatesLowerBounds || selection.options.measureLiveness);

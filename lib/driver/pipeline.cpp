@@ -153,13 +153,18 @@ private:
         return;
       if (isNamed())
         throw Error(std::string(reason));
-      if (format == Other && (kind == MemberKind::GpuCode || isNamedAsPackage(kind)))
-        throw Error(kind == MemberKind::GpuCode
-                        ? "it is damaged: it is named as AMD GPU code, but is no code object"
-                        : "it is damaged: it is not the kind of archive that its name says");
+      if (format == Other)
+        refuseIfMisnamed(kind);
       if (mayBeSource || format == Intermediate)
         skip(std::string(reason));
     }
+  }
+
+  void refuseIfMisnamed(MemberKind kind) const {
+    if (kind == MemberKind::GpuCode)
+      throw Error("it is damaged: it is named as AMD GPU code, but is no code object");
+    if (isNamedAsPackage(kind))
+      throw Error("it is damaged: it is not the kind of archive that its name says");
   }
 
   [[nodiscard]] bool isNamedAsPackage(MemberKind kind) const {

@@ -6,6 +6,8 @@
 #include "input/clrx/reader.h"
 #include "project/comments.h"
 #include "project/fixes.h"
+#include "project/rigid_code.h"
+#include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -16,17 +18,22 @@ namespace {
 
 using Fixes = Wishes::Fixes;
 
-/// Raising a shared accum_offset can call for a higher count in another kernel.
-constexpr unsigned kMostFixRounds = 4;
+/// Raising a shared accum_offset can call for a higher count in another kernel, and a wait on one
+/// path can leave another path to the same instruction.
+constexpr unsigned kMostFixRounds = 12;
 
 /// By kernel, why it is left as it is.
 using Spared = std::map<std::string, std::string>;
 
+bool isWanted(const Finding& finding, Fixes wanted, const Spared& spared) {
+  return finding.fix && (finding.fix->isSafe || wanted == Fixes::All) &&
+         !spared.contains(finding.kernel);
+}
+
 std::vector<Edit> editsOf(const Result& result, Fixes wanted, const Spared& spared) {
   std::vector<Edit> edits;
   for (const Finding& finding : result.findings)
-    if (finding.fix && (finding.fix->isSafe || wanted == Fixes::All) &&
-        !spared.contains(finding.kernel))
+    if (isWanted(finding, wanted, spared))
       llvm::append_range(edits, finding.fix->edits);
   return edits;
 }
@@ -55,6 +62,7 @@ public:
     std::vector<const Feature*> required = project::findRequirements(text);
     llvm::append_range(required, options.requiredFeatures);
     Outcome outcome;
+    controlFlow.clear();
     const bool isClrx = options.syntax ? options.syntax == Syntax::Clrx : input::isClrxSource(text);
     const bool isChosen = !options.devices.empty();
     const std::vector<Target>& devices = isChosen ? options.devices : options.fallbackDevices;
@@ -74,6 +82,9 @@ public:
         outcome.append(source.module ? examine(*source.module, selection, input.wishes, decoders)
                                      : refusal(std::move(source.errors)));
       }
+      if (source.module && input.wishes.fixes == Fixes::All)
+        for (const auto& [kernel, hash] : project::hashControlFlow(*source.module, decoders))
+          controlFlow[kernel].push_back(hash);
       if (source.namesTarget && !isChosen)
         break;
     }
@@ -82,11 +93,12 @@ public:
   }
 
   Outcome fix(llvm::StringRef original, Outcome first) {
+    const ControlFlow originalFlow = controlFlow;
     std::optional<Outcome> fixed = tryFixes(original, first.result, {});
-    const Spared spared = fixed ? newFaults(first.result, fixed->result) : Spared();
+    const Spared spared = fixed ? harmOf(first.result, fixed->result, originalFlow, {}) : Spared();
     if (!spared.empty()) {
       fixed = tryFixes(original, first.result, spared);
-      if (fixed && !newFaults(first.result, fixed->result).empty())
+      if (fixed && !harmOf(first.result, fixed->result, originalFlow, spared).empty())
         fixed.reset();
     }
     Outcome outcome = fixed ? std::move(*fixed) : std::move(first);
@@ -99,6 +111,24 @@ public:
   }
 
 private:
+  using ControlFlow = std::map<std::string, std::vector<std::size_t>>;
+
+  /// The kernels that the fixes made worse, or for which they did not come to an end.
+  [[nodiscard]] Spared harmOf(const Result& before, const Result& after,
+                              const ControlFlow& originalFlow, const Spared& spared) const {
+    Spared harm;
+    for (const auto& [kernel, hashes] : controlFlow)
+      if (const auto old = originalFlow.find(kernel);
+          old != originalFlow.end() && old->second != hashes)
+        harm[kernel] = "kernel '" + demangled(kernel) +
+                       "' would branch to another place; write its distances with labels";
+    harm.merge(newFaults(before, after));
+    for (const Finding& finding : after.findings)
+      if (isWanted(finding, input.wishes.fixes, spared))
+        harm.emplace(finding.kernel, finding.message);
+    return harm;
+  }
+
   /// What the source gives with its fixes made, if that changes it.
   std::optional<Outcome> tryFixes(llvm::StringRef original, const Result& first,
                                   const Spared& spared) {
@@ -138,6 +168,7 @@ private:
   const Options& options;
   const Selection& selection;
   isa::DecoderPool& decoders;
+  ControlFlow controlFlow; ///< Of the text that was checked last, by kernel and then by device.
 };
 
 } // namespace

@@ -46,8 +46,10 @@ GCNREGS_FIELDS(Row, symbol, offset, text, line, compiledFrom, live)
 GCNREGS_FIELDS(HeldValue, registers, writtenAt, readAt)
 GCNREGS_FIELDS(LaunchRegisters, registers, meaning)
 GCNREGS_FIELDS(OccupancyStep, wavesPerSimd, vgprs)
-GCNREGS_FIELDS(Annotation, kernel, rows, tracks, peakRow, lowerBoundRows, atPeak, unreferenced,
-               atLaunch, steps, sharesVectorFile)
+GCNREGS_FIELDS(PendingLoad, registers, row, isRetired)
+GCNREGS_FIELDS(WaitRow, row, loads)
+GCNREGS_FIELDS(Annotation, kernel, rows, tracks, waits, peakRow, lowerBoundRows, atPeak,
+               unreferenced, atLaunch, steps, sharesVectorFile)
 GCNREGS_FIELDS(Clause, ifUnused, isUsed)
 GCNREGS_FIELDS(Offer, member, target, genericVersion)
 GCNREGS_FIELDS(Rewrite, file, before, after, fixed)

@@ -33,7 +33,7 @@ public:
   /// The key's slot, or a free one.
   [[nodiscard]] const Slot& find(const Key& key) const {
     const std::uint64_t low = key[0] | std::uint64_t{key[1]} << 32;
-    size_t index = ((low ^ low >> 29) + key[2] * 0x2545f491ULL) * 0x9e3779b97f4a7c15 >> shift;
+    size_t index = ((low ^ low >> 29) + (key[2] * 0x2545f491ULL)) * 0x9e3779b97f4a7c15 >> shift;
     for (;; index = (index + 1) & (slots.size() - 1)) {
       const Slot& slot = slots[index];
       const bool isEqual =

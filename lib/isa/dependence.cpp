@@ -32,14 +32,36 @@ std::uint64_t bitsThatMatterTo3(const Instruction& instruction, unsigned input) 
   return bits;
 }
 
+/// Where the bits of a source land, if it is shifted by the constant `other`.
+std::optional<std::uint64_t> shiftBits(const Instruction& instruction, unsigned source,
+                                       std::uint64_t bits, std::uint64_t other) {
+  if (source != (instruction.opcode().has(Trait::AmountComesFirst) ? 1U : 0U))
+    return std::nullopt;
+  const unsigned width = 32 * instruction.result().count;
+  const unsigned amount = other & (width - 1) & 63;
+  switch (instruction.operation()) {
+  case Operation::ShiftLeft: return bits << amount;
+  case Operation::ShiftRight: return bits >> amount;
+  case Operation::ShiftRightSigned:
+    return width == 32 ? static_cast<std::uint32_t>(static_cast<std::int32_t>(bits) >> amount)
+                       : static_cast<std::uint64_t>(static_cast<std::int64_t>(bits) >> amount);
+  case Operation::ExtractBits: {
+    // The scalar form has the width in the high half of the offset.
+    const bool isScalar = instruction.opcode().unit == Unit::Scalar;
+    const auto size = isScalar ? other >> 16 & 0x7f : constantAt(instruction, 2);
+    if (!size)
+      return std::nullopt;
+    return bits >> amount &
+           ((1ULL << (isScalar ? std::min<std::uint64_t>(*size, 32) : *size & 31)) - 1);
+  }
+  default: return std::nullopt;
+  }
+}
+
 /// Where the bits of a source land, for the operations that keep bits apart.
 std::optional<std::uint64_t> moveBits(const Instruction& instruction, unsigned source,
                                       std::uint64_t bits) {
   const std::optional<std::uint64_t> other = constantAt(instruction, source == 0 ? 1 : 0);
-  const unsigned width = 32 * instruction.result().count;
-  const bool isShifted = source == (instruction.opcode().has(Trait::AmountComesFirst) ? 1U : 0U);
-  const std::optional<unsigned> amount =
-      other && isShifted ? std::optional<unsigned>(*other & (width - 1) & 63) : std::nullopt;
   switch (instruction.operation()) {
   case Operation::Move:
   case Operation::Select:
@@ -50,23 +72,7 @@ std::optional<std::uint64_t> moveBits(const Instruction& instruction, unsigned s
   case Operation::AndNot: return other ? bits & (source == 0 ? ~*other : *other) : bits;
   case Operation::OrNot: return other ? bits & (source == 0 ? *other : ~*other) : bits;
   case Operation::BitOp3: return bits & bitsThatMatterTo3(instruction, source);
-  case Operation::ShiftLeft: return amount ? std::optional(bits << *amount) : std::nullopt;
-  case Operation::ShiftRight: return amount ? std::optional(bits >> *amount) : std::nullopt;
-  case Operation::ShiftRightSigned:
-    if (!amount)
-      return std::nullopt;
-    return width == 32 ? static_cast<std::uint32_t>(static_cast<std::int32_t>(bits) >> *amount)
-                       : static_cast<std::uint64_t>(static_cast<std::int64_t>(bits) >> *amount);
-  case Operation::ExtractBits: {
-    // The scalar form has the width in the high half of the offset.
-    const bool isScalar = instruction.opcode().unit == Unit::Scalar;
-    const auto size = isScalar && other ? *other >> 16 & 0x7f : constantAt(instruction, 2);
-    if (!amount || !size)
-      return std::nullopt;
-    return bits >> *amount &
-           ((1ULL << (isScalar ? std::min<std::uint64_t>(*size, 32) : *size & 31)) - 1);
-  }
-  default: return std::nullopt;
+  default: return other ? shiftBits(instruction, source, bits, *other) : std::nullopt;
   }
 }
 
@@ -116,6 +122,23 @@ Dependence dependenceInPacked(const Instruction& instruction, const Piece& input
   return wholly((selectors >> result.index & 1) == input.index);
 }
 
+std::optional<Dependence> dependenceByBits(const Instruction& instruction, const Piece& input,
+                                           std::uint32_t bits, const Piece& result) {
+  // SDWA and 16-bit operands move bits as well, which is not followed.
+  const bool isPlain = !instruction.opcode().isSdwa && input.operand.half == Half::None;
+  const std::uint64_t placed = std::uint64_t{isPlain ? bits : kAllBits} << (32 * input.index);
+  std::optional<std::uint64_t> moved =
+      moveBits(instruction, static_cast<unsigned>(input.operand.role), placed);
+  if (!moved)
+    return std::nullopt;
+  *moved &= instruction.result().count == 1 ? kAllBits : ~0ULL;
+  const bool alternative = isAlternative(instruction, input.operand);
+  if (result.operand.registers != instruction.result() || !isPlain)
+    return Dependence{*moved != 0 ? kAllBits : 0, alternative};
+  return Dependence{static_cast<std::uint32_t>(*moved >> (32 * (result.index & 1))), alternative,
+                    true};
+}
+
 } // namespace
 
 Dependence dependenceOf(const Instruction& instruction, const Piece& input, std::uint32_t bits,
@@ -134,18 +157,9 @@ Dependence dependenceOf(const Instruction& instruction, const Piece& input, std:
   const bool isNamedResult = result.operand.registers == instruction.result();
   const bool chooses = instruction.operation() == Operation::Select && role > Role::Source1;
   const bool alternative = isAlternative(instruction, input.operand);
-  if (role <= Role::Source2 && input.index < 2 && !chooses) {
-    // SDWA and 16-bit operands move bits as well, which is not followed.
-    const bool isPlain = !opcode.isSdwa && input.operand.half == Half::None;
-    const std::uint64_t placed = std::uint64_t{isPlain ? bits : kAllBits} << (32 * input.index);
-    if (std::optional<std::uint64_t> moved =
-            moveBits(instruction, static_cast<unsigned>(role), placed)) {
-      *moved &= instruction.result().count == 1 ? kAllBits : ~0ULL;
-      if (!isNamedResult || !isPlain)
-        return {*moved != 0 ? kAllBits : 0, alternative};
-      return {static_cast<std::uint32_t>(*moved >> (32 * (result.index & 1))), alternative, true};
-    }
-  }
+  if (role <= Role::Source2 && input.index < 2 && !chooses)
+    if (const std::optional<Dependence> moved = dependenceByBits(instruction, input, bits, result))
+      return *moved;
   const bool staysAbove =
       opcode.has(Trait::CarriesUp) && isNamedResult && input.index > result.index;
   return {staysAbove ? 0 : kAllBits, alternative};

@@ -4,7 +4,9 @@
 
 #include "isa/describe.h"
 
+#include "isa/counters.h"
 #include "isa/exec_change.h"
+#include "isa/hazards.h"
 #include "isa/llvm_internals.h"
 #include "isa/llvm_target.h"
 
@@ -21,6 +23,7 @@ using enum OperandName;
 // The modifiers before a source (LLVM's SISrcMods).
 constexpr unsigned kOpSelShift = 2;
 constexpr std::int64_t kOpSelHigh = 8;
+constexpr std::int64_t kWholeRegister = 6; ///< As `dst_sel`.
 
 /// Slots go by an operand's role, not its position: a DS store's data is in the second.
 std::uint8_t bankSlotOf(const llvm::MCInstrDesc& description, unsigned index) {
@@ -109,6 +112,13 @@ private:
                : static_cast<Role>(source - sourceIndices.begin());
   }
 
+  [[nodiscard]] std::uint8_t fieldOf(unsigned index) const {
+    for (std::uint8_t field = Operand::kNoField; index < 32 && field-- > 0;)
+      if ((variables.operandsOfField.at(field) >> index & 1) != 0)
+        return field;
+    return Operand::kNoField;
+  }
+
   void addExplicitOperands() {
     const unsigned firstOfSecond = indexOf(Src0Y);
     for (unsigned index = 0; index < count; ++index) {
@@ -124,15 +134,15 @@ private:
       entry.half = reg.half;
       entry.isTied = tie >= 0;
       entry.isInSecond = opcode.format == Format::Vopd && (index == 1 || index >= firstOfSecond);
-      if (reg.isZeroFlag && describer.waveSize == 32)
-        entry.registers.count = 1;
+      if (reg.isZeroFlag) {
+        form.properties |= maskOf(Property::ReadsZeroFlag);
+        entry.registers.count = describer.waveSize / 32;
+      }
       if (index < description.getNumDefs())
         entry.access = reg.half == Half::None ? Access::Write : Access::Merge;
       if (hardware.hasVgprBanks() && reg.registers.file == RegisterFile::Vgpr)
         entry.bankSlot = bankSlotOf(description, holder);
-      for (std::uint8_t field = 0; field < Operand::kNoField; ++field)
-        if (holder < 32 && (variables.operandsOfField.at(field) >> holder & 1) != 0)
-          entry.field = field;
+      entry.field = fieldOf(holder);
 
       // LLVM ties a source to the result also where the old value is merely kept.
       const bool isKept = entry.name == Old || entry.name == VdstIn ||
@@ -185,16 +195,35 @@ private:
       addImplicit(registersOf(Special::FlatScratchLo), Access::Write);
   }
 
+  /// In VOP3, one bit of `op_sel` sends a 16-bit result to the high half.
+  [[nodiscard]] bool writesHighHalf() const {
+    return opcode.format != Format::Vop3p && opcode.unit == Unit::Vector && !opcode.isSdwa &&
+           (immediate(Src0Modifiers).value_or(0) & kOpSelHigh) != 0;
+  }
+
   [[nodiscard]] bool mergesResult() const {
-    constexpr std::int64_t kWholeRegister = 6;
     constexpr std::int64_t kPreserve = 2;
     if (immediate(DstUnused) == kPreserve)
       return immediate(DstSel) != kWholeRegister;
-    // In VOP3, this bit sends a 16-bit result to the high half.
-    const bool isHighHalf = opcode.format != Format::Vop3p && opcode.unit == Unit::Vector &&
-                            !opcode.isSdwa &&
-                            (immediate(Src0Modifiers).value_or(0) & kOpSelHigh) != 0;
-    return opcode.has(Trait::Merges) || isHighHalf;
+    return opcode.has(Trait::Merges) || writesHighHalf();
+  }
+
+  /// A conversion to 8 or 4 bits picks its byte with the `op_sel` bit of the third source too.
+  [[nodiscard]] bool movesResult() const {
+    return immediate(DstSel).value_or(kWholeRegister) != kWholeRegister || writesHighHalf() ||
+           (opcode.has(Trait::Merges) &&
+            (immediate(Src2Modifiers).value_or(0) >> kOpSelShift & 1) != 0);
+  }
+
+  /// LLVM's scheduling model leaves the passes of `v_mfma_*_f8f6f4` open. They double with the
+  /// larger shape, and again if a factor has 8 bits (CDNA4 ISA manual, "Matrix Arithmetic").
+  [[nodiscard]] std::uint8_t matrixPasses() const {
+    if (opcode.unit != Unit::Matrix || opcode.matrixPasses != 0 || hardware.agprs == 0)
+      return opcode.matrixPasses;
+    const Instruction instruction{&form};
+    const bool hasBytes =
+        instruction.source(0).registers.count == 8 || instruction.source(1).registers.count == 8;
+    return (instruction.result().count == 4 ? 4 : 8) * (hasBytes ? 2 : 1);
   }
 
   void correctResult() {
@@ -295,6 +324,9 @@ private:
     add(Property::AccessesScratch, opcode.space == Space::Scratch);
     add(Property::AccessesBuffer, opcode.format == Format::Buffer);
     add(Property::ComparesLanes, opcode.has(Trait::Compares));
+    add(Property::MovesResult, movesResult());
+    add(Property::UsesGds, immediate(Gds).value_or(0) != 0);
+    add(Property::Waits, waitsForCounters(opcode, hardware));
     add(Property::KeepsMissingLanes,
         opcode.isDpp && immediate(RowMask) == kAll && immediate(BankMask) == kAll);
   }
@@ -332,6 +364,9 @@ private:
       form.truthTable = static_cast<std::uint8_t>(immediate(Bitop3).value_or(0));
     addProperties();
     describeExecChange(form);
+    form.matrixPasses = matrixPasses();
+    form.queues = queuesOf({&form}, hardware);
+    describeHazards(form, hardware);
   }
 
   Describer& describer;

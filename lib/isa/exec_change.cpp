@@ -21,10 +21,9 @@ ExecChange changeOf(const Instruction& instruction) {
 } // namespace
 
 bool namesExec(const Instruction& instruction) {
-  for (const Operand operand : instruction.operands())
-    if (operand.registers.isExec() && !operand.isImplicit)
-      return true;
-  return false;
+  return std::ranges::any_of(instruction.operands(), [](Operand operand) {
+    return operand.registers.isExec() && !operand.isImplicit;
+  });
 }
 
 void describeExecChange(Form& form) {

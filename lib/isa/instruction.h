@@ -79,6 +79,10 @@ enum class Property : std::uint8_t {
   ComparesLanes,
   SavesExec,         ///< Its result is a mask of lanes that are on now.
   KeepsMissingLanes, ///< It is DPP, and merges only in the lanes that have no source lane.
+  MovesResult,       ///< `dst_sel` or `op_sel` puts its result into a part of the register.
+  ReadsZeroFlag,     ///< It has `vccz` or `execz` as a source.
+  UsesGds,
+  Waits, ///< For one of the counters of memory operations.
   Count,
 };
 
@@ -116,6 +120,11 @@ struct Form {
   ExecChange execChange = ExecChange::None;
   bool hasResult = false;
   std::uint8_t truthTable = 0;
+  std::uint8_t matrixPasses = 0;
+  std::uint16_t queues = 0; ///< A bit for each `Queue` that it enters.
+  /// A bit for each `Hazard` in which it can be the first instruction, or the second.
+  std::uint64_t startsHazards = 0;
+  std::uint64_t endsHazards = 0;
   std::int64_t displacement = 0; ///< In bytes, of a scalar load or of `s_add_pc_i64`.
   /// For a scalar load, the base and the offset. For a buffer, the resource.
   std::array<SourcePlan, 3> sources = {};
@@ -129,6 +138,9 @@ struct Instruction {
   class Operands {
   public:
     struct Iterator {
+      using value_type = Operand;
+      using difference_type = std::ptrdiff_t;
+
       const Operand* plan;
       const Numbers* numbers;
 
@@ -137,12 +149,21 @@ struct Instruction {
         operand.registers.first += (*numbers)[operand.field];
         return operand;
       }
-      void operator++() { ++plan; }
+      Iterator& operator++() {
+        ++plan;
+        return *this;
+      }
+      Iterator operator++(int) { return {plan++, numbers}; }
       bool operator==(const Iterator& other) const { return plan == other.plan; }
     };
 
     [[nodiscard]] Iterator begin() const { return first; }
     [[nodiscard]] Iterator end() const { return {last, first.numbers}; }
+
+    [[nodiscard]] bool overlap(Registers registers) const {
+      return std::ranges::any_of(*this,
+                                 [&](Operand own) { return own.registers.overlaps(registers); });
+    }
 
     Iterator first;
     const Operand* last;

@@ -89,6 +89,37 @@ enum class Operation : std::uint8_t {
   SetHardwareRegister,
 };
 
+/// For a scalar compare of integers, the outcomes on which it sets SCC, as bits.
+enum class Relation : std::uint8_t {
+  None,
+  Less,
+  Equal,
+  AtMost,
+  Greater,
+  Unequal,
+  AtLeast,
+};
+
+/// What an instruction that only waits is waiting for.
+enum class WaitKind : std::uint8_t {
+  None,
+  Loads, ///< This and the next seven are in the order of `Counter`.
+  Samples,
+  Bvh,
+  Lds,
+  Scalars,
+  Exports,
+  Async,
+  Tensors,
+  Combined, ///< `s_waitcnt`
+  LoadsAndLds,
+  StoresAndLds,
+  Idle,
+  Stores,
+  Alu, ///< `s_waitcnt_depctr`, which gfx12 calls `s_wait_alu`.
+  Nop,
+};
+
 /// What LLVM's tables leave out or get wrong. An opcode may have any number of these.
 enum class Trait : std::uint8_t {
   Accumulates,      ///< It reads its result, though LLVM does not say so.
@@ -115,6 +146,34 @@ enum class Trait : std::uint8_t {
   AddsToPc,    ///< Its source is the distance that it jumps.
   HasConstant, ///< A constant always follows it, as in `v_fmaak_f32`.
   IsPrefix,    ///< Its encoding is also the start of a longer instruction.
+  IsSigned,    ///< It is a scalar compare of signed numbers.
+  TestsBit,    ///< It compares with 0 the bit of its first source that the second gives.
+  LoadsToLds,
+  Samples,
+  TracesRay,
+  IsAsync,
+  MovesTensor,
+  CountsAsLoad,   ///< It controls a cache, and yet raises the counter of loads.
+  ReturnsLate,    ///< It is a scalar instruction whose result comes as that of a load does.
+  LoadsParameter, ///< It reads LDS under expcnt.
+  Interpolates,   ///< Its bits 10:8 are a wait for expcnt.
+  MovesLowHalf,   ///< It loads or stores no more than the low half of a VGPR.
+  MovesHighHalf,
+  IsBarrier,
+  StartsClause,
+  SendsMessage,
+  UsesM0Early, ///< It reads M0 before a scalar write just ahead of it has landed.
+  GetsHardwareRegister,
+  ReadsFirstLane,
+  PermutesLanes,
+  SwapsLanes,
+  ReadsVccEarly, ///< It is `v_div_fmas`.
+  IsVectorNop,
+  IsTranscendental,
+  IsDot,
+  HasF32Inputs, ///< It is a matrix instruction that does not run on the XDL units.
+  HasF64Inputs,
+  IsSparse,
   Count,
 };
 
@@ -127,6 +186,8 @@ struct Opcode {
   Flow flow = Flow::Next;
   Condition condition = Condition::Other;
   Operation operation = Operation::Other;
+  Relation relation = Relation::None;
+  WaitKind waitKind = WaitKind::None;
   bool loads = false;
   bool stores = false;
   bool isAtomic = false;

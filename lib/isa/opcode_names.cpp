@@ -58,6 +58,29 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Operation::SetVgprBanks, "S_SET_VGPR_MSB"},
     {Operation::SetHardwareRegister, "S_SETREG_*"},
 
+    {Relation::Less, "S_CMP*_LT_I32 S_CMP*_LT_U32"},
+    {Relation::Equal, "S_CMP*_EQ_I32 S_CMP*_EQ_U32 S_BITCMP0_B32"},
+    {Relation::AtMost, "S_CMP*_LE_I32 S_CMP*_LE_U32"},
+    {Relation::Greater, "S_CMP*_GT_I32 S_CMP*_GT_U32"},
+    {Relation::Unequal, "S_CMP*_LG_I32 S_CMP*_LG_U32 S_BITCMP1_B32"},
+    {Relation::AtLeast, "S_CMP*_GE_I32 S_CMP*_GE_U32"},
+
+    {WaitKind::Loads, "S_WAITCNT_VMCNT S_WAIT_LOADCNT"},
+    {WaitKind::Samples, "S_WAIT_SAMPLECNT"},
+    {WaitKind::Bvh, "S_WAIT_BVHCNT"},
+    {WaitKind::Lds, "S_WAITCNT_LGKMCNT S_WAIT_DSCNT"},
+    {WaitKind::Scalars, "S_WAIT_KMCNT"},
+    {WaitKind::Exports, "S_WAITCNT_EXPCNT S_WAIT_EXPCNT"},
+    {WaitKind::Async, "S_WAIT_ASYNCCNT"},
+    {WaitKind::Tensors, "S_WAIT_TENSORCNT"},
+    {WaitKind::Combined, "S_WAITCNT"},
+    {WaitKind::LoadsAndLds, "S_WAIT_LOADCNT_DSCNT"},
+    {WaitKind::StoresAndLds, "S_WAIT_STORECNT_DSCNT"},
+    {WaitKind::Idle, "S_WAIT_IDLE"},
+    {WaitKind::Stores, "S_WAITCNT_VSCNT S_WAIT_STORECNT"},
+    {WaitKind::Alu, "S_WAITCNT_DEPCTR"},
+    {WaitKind::Nop, "S_NOP"},
+
     {Trait::Accumulates, "V_PK_FMAC_F16"},
     {Trait::Merges, "S_BITSET* S_CMOV* V_CVT_PKACCUM_* V_CVT_SR_* V_CVT_SCALEF32_SR_FP8_* "
                     "V_CVT_SCALEF32_SR_BF8_* V_CVT_SCALEF32_SR_PK_FP4_* V_CVT_SCALEF32_PK_FP4_* "
@@ -92,6 +115,35 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::AddsToPc, "S_ADD_PC_I64"},
     {Trait::HasConstant, "V_MADAK_* V_MADMK_* V_FMAAK_* V_FMAMK_*"},
     {Trait::IsPrefix, "V_WMMA_LD_SCALE* V_MFMA_LD_SCALE*"},
+    {Trait::IsSigned, "S_CMP*_I32"},
+    {Trait::TestsBit, "S_BITCMP*_B32"},
+    {Trait::LoadsToLds, "BUFFER_LOAD_*_LDS* *_LOAD_LDS_* *_TO_LDS*"},
+    {Trait::Samples, "IMAGE_SAMPLE* IMAGE_GATHER4* IMAGE_GET_LOD* IMAGE_MSAA_LOAD*"},
+    {Trait::TracesRay, "IMAGE_BVH*"},
+    {Trait::IsAsync, "*_ASYNC_*"},
+    {Trait::MovesTensor, "TENSOR_LOAD_* TENSOR_STORE_*"},
+    {Trait::CountsAsLoad, "GLOBAL_INV BUFFER_WBL2"},
+    {Trait::ReturnsLate, "S_SENDMSG_RTN_* S_GET_BARRIER_STATE* S_BARRIER_SIGNAL_ISFIRST*"},
+    {Trait::LoadsParameter, "LDS_PARAM_LOAD LDS_DIRECT_LOAD DS_PARAM_LOAD DS_DIRECT_LOAD"},
+    {Trait::Interpolates, "V_INTERP_P10_* V_INTERP_P2_F32 V_INTERP_P2_*F16_F32"},
+    {Trait::MovesLowHalf, "*_LOAD_*BYTE_D16* *_LOAD_SHORT_D16* *_LOAD_FORMAT_D16_X_* "
+                          "DS_READ_*_D16* *_STORE_BYTE* *_STORE_SHORT* DS_WRITE_B8* DS_WRITE_B16*"},
+    {Trait::MovesHighHalf, "*_D16_HI*"},
+    {Trait::IsBarrier, "S_BARRIER S_BARRIER_SIGNAL* S_BARRIER_WAIT"},
+    {Trait::StartsClause, "S_CLAUSE"},
+    {Trait::SendsMessage, "S_SENDMSG S_SENDMSGHALT S_TTRACEDATA"},
+    {Trait::UsesM0Early, "S_MOVREL* DS_*_ADDTID_B32 V_INTERP_*"},
+    {Trait::GetsHardwareRegister, "S_GETREG_B32"},
+    {Trait::ReadsFirstLane, "V_READFIRSTLANE_B32"},
+    {Trait::PermutesLanes, "V_PERMLANE*"},
+    {Trait::SwapsLanes, "V_PERMLANE*_SWAP_B32"},
+    {Trait::ReadsVccEarly, "V_DIV_FMAS_*"},
+    {Trait::IsVectorNop, "V_NOP"},
+    {Trait::IsTranscendental, "V_EXP_* V_LOG_* V_RCP_* V_RSQ_* V_SQRT_* V_SIN_* V_COS_* V_TANH_*"},
+    {Trait::IsDot, "V_DOT*"},
+    {Trait::HasF32Inputs, "V_MFMA_F32_*X1F32 V_MFMA_F32_*X2F32 V_MFMA_F32_*X4F32 V_WMMA_*X4_F32"},
+    {Trait::HasF64Inputs, "V_MFMA_F64_*"},
+    {Trait::IsSparse, "V_SMFMAC_* V_SWMMAC_*"},
 });
 
 struct FactSetter {
@@ -105,6 +157,8 @@ struct FactSetter {
   void operator()(Flow flow) const { opcode.flow = flow; }
   void operator()(Condition condition) const { opcode.condition = condition; }
   void operator()(Operation operation) const { opcode.operation = operation; }
+  void operator()(Relation relation) const { opcode.relation = relation; }
+  void operator()(WaitKind kind) const { opcode.waitKind = kind; }
   void operator()(Trait trait) const { opcode.traits.set(static_cast<size_t>(trait)); }
 };
 

@@ -41,6 +41,17 @@ struct Registers {
   [[nodiscard]] bool isVector() const {
     return file == RegisterFile::Vgpr || file == RegisterFile::Agpr;
   }
+  /// Those that both have.
+  [[nodiscard]] Registers common(Registers other) const {
+    const std::uint16_t start = std::max(first, other.first);
+    return overlaps(other)
+               ? Registers{file, static_cast<std::uint8_t>(std::min(end(), other.end()) - start),
+                           start}
+               : Registers();
+  }
+  [[nodiscard]] bool overlaps(Registers other) const {
+    return file == other.file && first < other.end() && other.first < end();
+  }
   /// One of them, counted from the first.
   [[nodiscard]] Registers at(unsigned index) const {
     return {file, 1, static_cast<std::uint16_t>(first + index)};

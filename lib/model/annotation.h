@@ -33,6 +33,18 @@ struct Row {
   Live live;
 };
 
+/// A load that may be in flight at a wait.
+struct PendingLoad {
+  std::string registers; ///< "LDS" for a load to LDS.
+  unsigned row = 0;
+  bool isRetired = false;
+};
+
+struct WaitRow {
+  unsigned row = 0;
+  std::vector<PendingLoad> loads; ///< For each counter, the oldest first.
+};
+
 /// Registers that are live at the peak, and share their history.
 struct HeldValue {
   std::string registers;
@@ -56,6 +68,7 @@ struct Annotation {
   KernelReport kernel;
   std::vector<Row> rows;
   std::vector<Track> tracks;
+  std::vector<WaitRow> waits; ///< In order.
   unsigned peakRow = 0;
   std::vector<unsigned> lowerBoundRows; ///< One for each of `kernel.lowerBounds`.
   std::vector<HeldValue> atPeak;

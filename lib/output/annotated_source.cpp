@@ -8,6 +8,7 @@
 #include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include <map>
 
@@ -71,6 +72,12 @@ public:
       mark.isPeak |= row == annotation.peakRow;
       if (withMap)
         map.addRow(row, mark.touches);
+      if (const std::vector<PendingLoad>* loads = loadsAt(annotation, row)) {
+        // Where one line makes several waits, what stays in flight is told of the last.
+        std::erase_if(mark.loads, [](const PendingLoad& load) { return !load.isRetired; });
+        llvm::append_range(mark.loads, *loads);
+        mark.waits = true;
+      }
     }
     for (auto& [index, mark] : own) {
       mark.annotation = &annotation;
@@ -108,6 +115,8 @@ private:
     Live live;
     bool isPeak = false;
     std::vector<Touch> touches;
+    bool waits = false;
+    std::vector<PendingLoad> loads;
   };
 
   [[nodiscard]] size_t indexOf(const Row& row) const {
@@ -171,6 +180,8 @@ private:
     std::string text = countsOf(*mark.annotation, mark.live, mark.isPeak);
     if (withMap)
       text += MapReader(*mark.annotation).draw(mark.touches);
+    if (mark.waits)
+      text += describeWait(mark.loads);
     text = llvm::StringRef(text).rtrim();
     const size_t columns = columnsOf(line.text);
     const std::string padding(std::max(column, columns + 2) - columns, ' ');
@@ -188,6 +199,13 @@ private:
   size_t column = 0;
 };
 
+/// Whether `describeWait` could have written it, rather than a user who added to the comment.
+bool isListOfLoads(llvm::StringRef text) {
+  static const llvm::Regex pattern("^(no load|LDS|([vas]|ttmp)[][0-9:]+|[a-z_]+_(lo|hi)|vcc|m0|, | "
+                                   "and [0-9]+ more|in flight: )*$");
+  return text.empty() || pattern.match(text);
+}
+
 /// Splits off a byte order mark, which has to stay first.
 std::pair<std::string, llvm::StringRef> splitMark(llvm::StringRef text) {
   const size_t size = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
@@ -204,9 +222,10 @@ std::optional<llvm::StringRef> withoutAnnotation(llvm::StringRef line) {
       return std::nullopt;
     for (const llvm::StringRef mark : {kPaddedMark, kExactMark}) {
       auto [before, after] = line.rsplit(mark);
-      if (after.ltrim(' ').starts_with("v") &&
-          after.find_first_not_of("0123456789 vaspek|^x:") == llvm::StringRef::npos &&
-          before.consume_back(start))
+      const auto [counts, loads] = after.split(kWaitMark);
+      if (counts.ltrim(' ').starts_with("v") &&
+          counts.find_first_not_of("0123456789 vaspek|^x:") == llvm::StringRef::npos &&
+          isListOfLoads(loads) && before.consume_back(start))
         return mark == kPaddedMark ? before.rtrim(' ') : before;
     }
   }

@@ -87,6 +87,29 @@ std::string countsOf(const Annotation& annotation, const Live& live, bool isPeak
                    isPeak ? "peak" : "");
 }
 
+const std::vector<PendingLoad>* loadsAt(const Annotation& annotation, unsigned row) {
+  const auto wait = std::ranges::lower_bound(annotation.waits, row, {}, &WaitRow::row);
+  return wait != annotation.waits.end() && wait->row == row ? &wait->loads : nullptr;
+}
+
+std::string describeWait(const std::vector<PendingLoad>& loads) {
+  constexpr size_t kMostNamed = 6;
+  auto listOf = [&](bool isRetired) {
+    std::vector<std::string> names;
+    for (const PendingLoad& load : loads)
+      if (load.isRetired == isRetired)
+        names.push_back(load.registers);
+    const size_t rest = names.size() - std::min(names.size(), kMostNamed);
+    names.resize(names.size() - rest);
+    return formatted("{}{}", fmt::join(names, ", "),
+                     rest == 0 ? "" : formatted(" and {} more", rest));
+  };
+  const std::string retired = listOf(true);
+  const std::string inFlight = listOf(false);
+  return formatted("{}{}{}", kWaitMark, retired.empty() ? "no load" : retired,
+                   inFlight.empty() ? "" : ", in flight: " + inFlight);
+}
+
 void MapReader::addRow(unsigned row, std::vector<Touch>& touches) {
   touches.resize(tracks.size());
   for (size_t index = 0; index < tracks.size(); ++index) {

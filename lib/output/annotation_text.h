@@ -20,6 +20,15 @@ std::vector<std::string> rulerOf(const Annotation& annotation);
 /// "v  5  s  4", always equally wide for one kernel, with the peak marked.
 std::string countsOf(const Annotation& annotation, const Live& live, bool isPeak);
 
+/// The loads at a row, if it is a wait.
+const std::vector<PendingLoad>* loadsAt(const Annotation& annotation, unsigned row);
+
+/// What starts the text of `describeWait`.
+constexpr std::string_view kWaitMark = " retires ";
+
+/// " retires v2, s[4:5], in flight: v3".
+std::string describeWait(const std::vector<PendingLoad>& loads);
+
 /// Reads the tracks row by row, as the map.
 class MapReader {
 public:

@@ -54,6 +54,8 @@ void writeKernel(llvm::raw_ostream& out, const Annotation& annotation, bool with
       map.addRow(index, touches);
       comment += map.draw(touches);
     }
+    if (const std::vector<PendingLoad>* loads = loadsAt(annotation, index))
+      comment += describeWait(*loads);
     out << formatted("{:>{}}{:<{}} //@live ", formatted("+{:#x}  ", row.offset), kOffsetWidth,
                      row.text, width)
         << llvm::StringRef(comment).rtrim() << '\n';
@@ -110,6 +112,14 @@ void writeAnnotation(JsonWriter& json, const Annotation& annotation,
   });
   json.attribute("unreferenced", annotation.unreferenced);
   json.objects("rows", annotation.rows, [&](const Row& row) { writeRow(json, row, lines); });
+  json.objects("waits", annotation.waits, [&](const WaitRow& wait) {
+    json.attribute("row", wait.row);
+    json.objects("loads", wait.loads, [&](const PendingLoad& load) {
+      json.text("registers", load.registers);
+      json.attribute("row", load.row);
+      json.attribute("retired", load.isRetired);
+    });
+  });
   json.objects("registers", annotation.tracks,
                [&](const Track& track) { writeTrack(json, track); });
 }

@@ -2,7 +2,8 @@
 
 #include "support/format.h"
 
-#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::output {
 namespace {
@@ -21,6 +22,36 @@ Lines linesOf(llvm::StringRef text) {
   for (; !text.empty(); text = text.substr(lines.back().size()))
     lines.push_back(text.take_front(std::min(text.find('\n'), text.size() - 1) + 1));
   return lines;
+}
+
+/// A line of a patch: ' ' for one that stays, '-' or '+'.
+using Change = std::pair<char, llvm::StringRef>;
+
+/// Fixes replace lines and add lines, so the texts meet again soon after each difference.
+std::vector<Change> changesOf(llvm::ArrayRef<llvm::StringRef> old,
+                              llvm::ArrayRef<llvm::StringRef> fixed) {
+  constexpr size_t kMostAdded = 32;
+  std::vector<Change> changes;
+  auto take = [&](char mark, llvm::ArrayRef<llvm::StringRef>& lines, size_t count) {
+    for (const llvm::StringRef line : lines.take_front(count))
+      changes.emplace_back(mark, line);
+    lines = lines.drop_front(std::min(count, lines.size()));
+  };
+  while (!old.empty()) {
+    const auto near = fixed.take_front(
+        std::min(kMostAdded, fixed.size() - std::min(old.size(), fixed.size())) + 1);
+    const size_t added = llvm::find(near, old.front()) - near.begin();
+    if (added == near.size()) {
+      take('-', old, 1);
+      take('+', fixed, 1);
+    } else {
+      take('+', fixed, added);
+      take(' ', old, 1);
+      fixed = fixed.drop_front();
+    }
+  }
+  take('+', fixed, fixed.size());
+  return changes;
 }
 
 } // namespace
@@ -43,27 +74,31 @@ bool isDepfile(llvm::StringRef text) {
 void writePatch(llvm::raw_ostream& out, const std::string& file, llvm::StringRef before,
                 llvm::StringRef after) {
   constexpr size_t kContext = 3;
-  const Lines old = linesOf(before);
-  const Lines fixed = linesOf(after);
+  const std::vector<Change> changes = changesOf(linesOf(before), linesOf(after));
   auto write = [&](char mark, llvm::StringRef line) {
     out << mark << line << (line.ends_with("\n") ? "" : "\n\\ No newline at end of file\n");
   };
   const char* nameEnd = file.find(' ') == std::string::npos ? "\n" : "\t\n";
   out << "--- " << file << nameEnd << "+++ " << file << nameEnd;
-  for (size_t index = 0; index < old.size(); ++index) {
-    if (old[index] == fixed[index])
+  size_t added = 0; // In the hunks so far.
+  size_t removed = 0;
+  for (size_t index = 0; index < changes.size(); ++index) {
+    if (changes[index].first == ' ')
       continue;
     const size_t first = index - std::min(index, kContext);
-    for (size_t next = index; next < old.size() && next <= index + (2 * kContext); ++next)
-      if (old[next] != fixed[next])
+    for (size_t next = index; next < changes.size() && next <= index + (2 * kContext); ++next)
+      if (changes[next].first != ' ')
         index = next;
-    const size_t end = std::min(index + kContext + 1, old.size());
-    out << formatted("@@ -{0},{1} +{0},{1} @@\n", first + 1, end - first);
-    for (size_t line = first; line < end; ++line) {
-      if (old[line] != fixed[line])
-        write('-', old[line]);
-      write(old[line] == fixed[line] ? ' ' : '+', fixed[line]);
-    }
+    const auto hunk =
+        llvm::ArrayRef(changes).drop_front(first).take_front(index + kContext + 1 - first);
+    const size_t adds = std::ranges::count(hunk, '+', &Change::first);
+    const size_t removes = std::ranges::count(hunk, '-', &Change::first);
+    out << formatted("@@ -{},{} +{},{} @@\n", first - added + 1, hunk.size() - adds,
+                     first - removed + 1, hunk.size() - removes);
+    for (const auto& [mark, line] : hunk)
+      write(mark, line);
+    added += adds;
+    removed += removes;
   }
 }
 

@@ -61,8 +61,10 @@ void writePhysicalLocation(JsonWriter& json, const Location& location) {
 }
 
 void writeFix(JsonWriter& json, const Fix& fix) {
+  const bool inserts = fix.edits.front().size == 0;
   writeMessage(json, "description",
-               fix.isSafe ? "Raise the counts" : "Set the counts (an unsafe fix)");
+               std::string(inserts ? "Insert the missing instructions" : "Set the counts") +
+                   (fix.isSafe ? "" : " (an unsafe fix)"));
   json.objects("artifactChanges", std::array{fix.edits.front().location},
                [&](const Location& file) {
                  writeArtifact(json, file);

@@ -1,6 +1,7 @@
 #include "project/fixes.h"
 
 #include "model/syntax.h"
+#include "project/code_fixes.h"
 #include "support/format.h"
 #include "support/text.h"
 
@@ -137,14 +138,25 @@ private:
 
 std::vector<PlannedFix> planFixes(std::span<const Remedy> remedies, input::Module& module,
                                   isa::DecoderPool& decoders) {
-  return Planner(module).plan(remedies, decoders);
+  std::vector<PlannedFix> fixes = Planner(module).plan(remedies, decoders);
+  planCodeFixes(remedies, module, decoders, fixes);
+  return fixes;
+}
+
+void removeRepeats(std::vector<Edit>& edits) {
+  std::set<std::pair<unsigned, unsigned>> places;
+  std::erase_if(edits, [&](const Edit& edit) {
+    return !places.emplace(edit.location.line, edit.location.column).second;
+  });
 }
 
 std::string applyEdits(llvm::StringRef text, std::vector<Edit> edits) {
-  std::ranges::sort(edits, {}, [](const Edit& edit) {
-    return std::tuple(edit.location.line, edit.location.column,
-                      -std::stoll(edit.replacement, nullptr, 0));
+  std::ranges::stable_sort(edits, {}, [](const Edit& edit) {
+    std::int64_t number = 0;
+    llvm::StringRef(edit.replacement).getAsInteger(0, number);
+    return std::tuple(edit.location.line, edit.location.column, -number);
   });
+  removeRepeats(edits);
   Lines lines;
   text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0).split(lines, '\n');
   std::string result;

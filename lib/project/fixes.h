@@ -9,6 +9,7 @@ namespace gcnregs::project {
 struct Remedy {
   const Kernel* kernel = nullptr;
   std::vector<rules::Assignment> assignments;
+  std::optional<rules::CodeChange> change = {};
 };
 
 struct PlannedFix {
@@ -21,7 +22,11 @@ struct PlannedFix {
 std::vector<PlannedFix> planFixes(std::span<const Remedy> remedies, input::Module& module,
                                   isa::DecoderPool& decoders);
 
-/// The text with the edits made. Of several at one place, the largest number wins.
+/// Keeps the first of the edits at each place.
+void removeRepeats(std::vector<Edit>& edits);
+
+/// The text with the edits made. Of several at one place, the largest number wins, or else the
+/// first.
 std::string applyEdits(llvm::StringRef text, std::vector<Edit> edits);
 
 } // namespace gcnregs::project

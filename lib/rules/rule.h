@@ -2,6 +2,7 @@
 
 #include "analysis/analysis.h"
 #include "gcnregs/options.h"
+#include "isa/counters.h"
 #include "model/kernel.h"
 
 #include <string>
@@ -17,13 +18,30 @@ struct Remark {
 /// The change to a kernel's counts that ends a finding.
 enum class Repair : std::uint8_t { None, RaiseVectors, RaiseScalars, Lower };
 
+/// What has to happen between two instructions: a wait, wait states, or some instructions.
+struct Delay {
+  isa::Wait wait = {};
+  unsigned waitStates = 0;
+  std::vector<std::string> instructions = {};
+};
+
+/// The change to a kernel's code that ends a finding. An amendment is tried before an insertion.
+struct CodeChange {
+  std::optional<isa::Instruction> amended; ///< A wait or an `s_nop`, which takes `amendment` on.
+  Delay amendment = {};
+  Offset before = 0; ///< Where `insertion` goes.
+  Delay insertion = {};
+};
+
 /// A finding before it has been located. Its message continues "kernel 'name' ".
 struct Draft {
   Anchor anchor;
   std::string message;
   std::vector<Remark> notes = {};
   Repair repair = Repair::None;
-  bool isRepeat = false; ///< The fault of the draft before it, at a later instruction.
+  bool isRepeat = false;  ///< The fault of the draft before it, at a later instruction.
+  bool isWarning = false; ///< It is no more than that, whatever its rule is.
+  std::optional<CodeChange> change = {};
 };
 
 using Drafts = std::vector<Draft>;
@@ -35,6 +53,7 @@ struct Subject {
   std::span<const Budget* const> budgets = {};  ///< Those that match the kernel.
   std::span<const unsigned> workgroupSize = {}; ///< As in `Options`.
   bool wantsRepeats = false; ///< A comment may hide a fault on one line, and not on the next.
+  bool isSource = false;     ///< Its code can be fixed.
 };
 
 // vector_registers.cpp
@@ -70,6 +89,17 @@ Drafts waveSizeMismatch(const Subject& subject);
 // memory.cpp
 Drafts kernargOverrun(const Subject& subject);
 Drafts scratchDisabled(const Subject& subject);
+
+// waits.cpp
+Drafts missingWait(const Subject& subject);
+Drafts ldsWait(const Subject& subject);
+
+// needless_wait.cpp
+Drafts needlessWait(const Subject& subject);
+
+// hazards.cpp
+Drafts hazard(const Subject& subject);
+Drafts strictHazard(const Subject& subject);
 
 // unset_registers.cpp
 Drafts uninitializedRead(const Subject& subject);

@@ -43,8 +43,9 @@ public:
     for (const project::BudgetLimit& limit : project::kBudgetLimits)
       arguments.number("--" + std::string(limit.key), budget.*limit.member,
                        std::string(limit.help));
-    arguments.flag("--fix", fixes, "Raise the counts that are too low");
-    arguments.flag("--unsafe-fixes", fixesAll, "Also replace expressions, and lower counts");
+    arguments.flag("--fix", fixes, "Raise low counts, tighten waits and lengthen s_nop");
+    arguments.flag("--unsafe-fixes", fixesAll,
+                   "Also insert instructions, replace expressions, and lower counts");
     arguments.flag("--diff", showsPatch, "Show the fixes as a patch, and change nothing");
     arguments.text("--baseline", "FILE", baselinePath, "Report only the findings that it lacks");
     arguments.optionalText("--write-baseline", "FILE", newBaseline,

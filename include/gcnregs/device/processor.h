@@ -19,6 +19,25 @@ struct VectorFile {
 /// Whether a processor has a mode such as XNACK, and whether a target id may choose it.
 enum class Support : std::uint8_t { No, Selectable, Always };
 
+/// The processors of one family have the same hazards. Each is named after its first processor.
+enum class HazardFamily : std::uint8_t {
+  Gfx6,
+  Gfx7,
+  Gfx8,
+  Gfx9,
+  Gfx908,
+  Gfx90a,
+  Gfx940,
+  Gfx950,
+  Gfx1010,
+  Gfx1030,
+  Gfx1100,
+  Gfx1150,
+  Gfx1200,
+  Gfx1250,
+  Gfx1310,
+};
+
 /// The figures that processors of one design share.
 struct Hardware {
   unsigned generation = 0; ///< 9 for gfx90a, 12 for gfx1250.
@@ -54,6 +73,7 @@ struct Hardware {
   bool userSgprInit16Bug = false;
   /// Any `s_setreg_imm32_b32` on MODE takes the VGPR banks from bits 19:12 of its literal.
   bool setregBanksBug = false;
+  HazardFamily hazardFamily = HazardFamily::Gfx6;
 
   [[nodiscard]] const VectorFile& vectorFile(unsigned waveSize) const {
     return waveSize == 32 ? wave32 : wave64;

@@ -30,7 +30,7 @@ constexpr std::string_view nameOf(Severity severity) {
   return severity == Severity::Error ? "error" : "warning";
 }
 
-/// Replaces `size` bytes within one line.
+/// Replaces `size` bytes within one line. The replacement may have several lines.
 struct Edit {
   Location location;
   unsigned size = 0;
@@ -38,7 +38,7 @@ struct Edit {
 };
 
 struct Fix {
-  bool isSafe = true; ///< It only raises plain numbers.
+  bool isSafe = true; ///< It only raises a count, tightens a wait or lengthens an `s_nop`.
   std::vector<Edit> edits;
 };
 

@@ -38,7 +38,7 @@ std::string featuresOf(const AssemblerMode& mode) {
 
 llvm::Triple tripleOf(Abi abi) {
   static constexpr std::array kSystems{"amdhsa", "mesa3d", "amdpal"};
-  return llvm::Triple("amdgcn", "amd", kSystems.at(static_cast<size_t>(abi)));
+  return {"amdgcn", "amd", kSystems.at(static_cast<size_t>(abi))};
 }
 
 /// A processor that is assembled as another must still see its own version number.

@@ -239,7 +239,7 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
 }
 
 // LLVM checks the number of user SGPRs last, and blames whatever follows the block.
-ParseStatus Listener::takeKernelBlock(AsmToken directive) {
+ParseStatus Listener::takeKernelBlock(const AsmToken& directive) {
   const ParseStatus status = inner.parseDirective(directive);
   if (!status.isFailure() || assembly.kernels.empty())
     return status;

@@ -65,7 +65,7 @@ private:
   Position noteStatement(llvm::SMLoc loc);
   void previewKernelBlock(Position start, bool isHeader);
   std::vector<RegisterRange> previewRegisters(Position statement);
-  llvm::ParseStatus takeKernelBlock(llvm::AsmToken directive);
+  llvm::ParseStatus takeKernelBlock(const llvm::AsmToken& directive);
   llvm::ParseStatus takeTarget();
   llvm::ParseStatus takeCodeObjectVersion();
   llvm::ParseStatus takeIsaVersion();

@@ -82,8 +82,8 @@ void expand(const std::string& name, MemberKind kind, std::uint64_t stated,
       budget.used = budget.limit;
       throw TooLarge(budget);
     }
-    bytes.resize_for_overwrite(std::min(std::max<std::uint64_t>(stated, 2 * filled + 4096), room) +
-                               1);
+    bytes.resize_for_overwrite(
+        std::min(std::max<std::uint64_t>(stated, (2 * filled) + 4096), room) + 1);
     filled += read(std::span(bytes).subspan(filled));
   }
   bytes.truncate(filled);

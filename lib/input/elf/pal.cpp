@@ -142,8 +142,9 @@ void describeStage(const Stage& stage, const StageRegisters& numbers, const Pipe
   const bool isCompute = numbers.key == ".cs";
   const bool hasRegisters = pipeline.registers.contains(numbers.rsrc1);
   const bool isNarrow = (pipeline.valueOf(numbers.wave32Register) >> numbers.wave32Bit & 1) != 0;
-  if (const unsigned stated = narrowed(
-          stage.metadata.waveSize.value_or(hasRegisters ? (isNarrow ? 32 : 64) : kernel.waveSize));
+  const unsigned encoded = isNarrow ? 32 : 64;
+  if (const unsigned stated =
+          narrowed(stage.metadata.waveSize.value_or(hasRegisters ? encoded : kernel.waveSize));
       kernel.processor().supportsWaveSize(stated))
     kernel.waveSize = stated;
   kernel.metadata = stage.metadata;
@@ -198,9 +199,10 @@ unsigned findPalSetting(llvm::StringRef block, std::string_view stageKey, Field 
   llvm::StringRef key = field == Field::LdsBytes ? ".lds_size" : metadataKeyOf(field);
   if (isAllocation)
     key = field == Field::Vgprs ? ".vgpr_count" : ".sgpr_count";
-  for (const size_t at : {isAllocation ? block.find(formatted("{:#x}", rsrc1)) : block.npos,
-                          block.find(key, stage), stage})
-    if (at != block.npos)
+  for (const size_t at :
+       {isAllocation ? block.find(formatted("{:#x}", rsrc1)) : std::string_view::npos,
+        block.find(key, stage), stage})
+    if (at != std::string_view::npos)
       return at;
   return 0;
 }

@@ -131,7 +131,8 @@ private:
       pending.push_back({{.line = line}, code.split('<').second.drop_back(2)});
       mayHaveGap = true; // Only some symbols may have been asked for.
     } else if (code.ends_with(":") && !word.ends_with("():") &&
-               (operand.empty() || word.find_first_not_of("0123456789abcdef") == word.npos)) {
+               (operand.empty() ||
+                word.find_first_not_of("0123456789abcdef") == std::string_view::npos)) {
       pending.push_back({{.line = line}, (operand.empty() ? word : operand).drop_back()});
     } else if (isa::startsWithMnemonic(code)) {
       fail("this instruction has no encoding beside it; the listing is damaged, was edited, or "
@@ -165,8 +166,9 @@ private:
     if (!relocation.symbol.substr(sign).ltrim('+').getAsInteger(0, relocation.addend))
       relocation.symbol = relocation.symbol.take_front(sign);
     if (startsSection || place.rtrim(':').getAsInteger(16, relocation.offset) ||
-        (relocation.offset -= base) >= listing.sections.back().bytes.size())
+        relocation.offset - base >= listing.sections.back().bytes.size())
       fail("this relocation belongs to no instruction");
+    relocation.offset -= base;
     relocation.section = listing.sections.size() - 1;
     listing.relocations.push_back(relocation);
   }
@@ -180,9 +182,9 @@ private:
     }
     if (address < end || (address > end && !mayHaveGap && pending.empty()))
       fail(formatted("the address should be {:#x}; lines are missing or out of order", end));
-    if (address - end > bytesLeft || (bytesLeft -= address - end) < encoded.bytes.size())
+    if (address - end > bytesLeft || bytesLeft - (address - end) < encoded.bytes.size())
       fail("the code would be too large; --max-size raises the limit");
-    bytesLeft -= encoded.bytes.size();
+    bytesLeft -= address - end + encoded.bytes.size();
 
     std::vector<std::uint8_t>& bytes = listing.sections.back().bytes;
     bytes.resize(address - base);

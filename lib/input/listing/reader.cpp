@@ -31,7 +31,7 @@ bool isLocalName(llvm::StringRef name) {
   if (name.starts_with(".") || name.starts_with("label_"))
     return true;
   return (name.consume_front("BB") || name.consume_front("_L") || name.consume_front("L")) &&
-         !name.empty() && name.find_first_not_of("0123456789_") == name.npos;
+         !name.empty() && name.find_first_not_of("0123456789_") == std::string_view::npos;
 }
 
 std::uint32_t relocationTypeNamed(llvm::StringRef name) {

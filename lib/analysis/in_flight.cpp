@@ -1,0 +1,271 @@
+#include "analysis/in_flight.h"
+
+#include "analysis/register_use.h"
+#include "analysis/solver.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <bit>
+
+namespace gcnregs::analysis {
+namespace {
+
+using isa::Property;
+using isa::Queue;
+
+/// The counters let fewer be in flight, except for scalar loads.
+constexpr size_t kMostFollowed = 256;
+
+/// An operation, with one range of the registers that it guards.
+struct Entry {
+  unsigned index = 0;
+  std::uint16_t slot = 0;
+  std::uint16_t stamp = 0; ///< `InFlight::issued` of its queue, after it was issued.
+  std::uint8_t count = 0;
+  Queue queue = Queue::Loads;
+  bool isWritten = true;
+
+  [[nodiscard]] bool isSameAs(const Entry& other) const {
+    return index == other.index && slot == other.slot && queue == other.queue;
+  }
+};
+
+struct InFlight {
+  llvm::SmallVector<Entry, 2> entries;
+  std::array<std::uint16_t, isa::kQueueCount> issued = {};
+
+  [[nodiscard]] std::uint16_t ageOf(const Entry& entry) const {
+    return issued[static_cast<size_t>(entry.queue)] - entry.stamp;
+  }
+};
+
+/// An analysis: the waits with which a function starts. A compiled one waits for everything.
+struct WaitAtEntry : isa::Wait {
+  explicit WaitAtEntry(const Function& function) {
+    if (function.entries.empty())
+      return;
+    for (const Instruction& instruction :
+         function.instructionsOf(function.blocks[function.entries.front()])) {
+      if (instruction.is(Property::Waits))
+        tighten(waitOf(instruction, *function.hardware));
+      else if (instruction.form->operandCount != 0)
+        break;
+    }
+  }
+};
+
+class InFlightDomain {
+public:
+  using State = InFlight;
+  static constexpr Direction kDirection = Direction::Forward;
+
+  /// With `keepsAll`, it follows operations that guard no register too, and suspects none.
+  InFlightDomain(const Function& function, bool keepsAll)
+      : function(function), hardware(*function.hardware), slots(hardware), keepsAll(keepsAll) {
+    for (unsigned queue = 0; queue < isa::kQueueCount; ++queue) {
+      counters.at(queue) = counterOf(static_cast<Queue>(queue), hardware);
+      maximums.at(queue) = maximumOf(counters.at(queue), hardware);
+    }
+  }
+
+  bool join(InFlight& state, const InFlight& other) const {
+    bool hasChanged = false;
+    for (Entry entry : other.entries) {
+      const std::uint16_t age = other.ageOf(entry);
+      if (age >= maximums[static_cast<size_t>(entry.queue)])
+        continue;
+      entry.stamp = state.issued[static_cast<size_t>(entry.queue)] - age;
+      Entry* known =
+          llvm::find_if(state.entries, [&](const Entry& own) { return own.isSameAs(entry); });
+      if (known != state.entries.end() && age < state.ageOf(*known))
+        *known = entry;
+      else if (known == state.entries.end() && state.entries.size() < kMostFollowed)
+        state.entries.push_back(entry);
+      else
+        continue;
+      hasChanged = true;
+    }
+    return hasChanged;
+  }
+
+  void enterBlock(const InFlight& state, BlockId) {
+    if (!std::exchange(isGuardedEmpty, true))
+      guarded = {};
+    mayOverlap = false;
+    for (const Entry& entry : state.entries)
+      guard(entry);
+  }
+
+  void transfer(InFlight& state, const Instruction& instruction) {
+    const isa::Form& form = *instruction.form;
+    if (!state.entries.empty()) {
+      if ((form.properties & (maskOf(Property::Waits) | maskOf(Property::NotUnderstood))) != 0)
+        wait(state, instruction);
+      for (const isa::Operand operand : instruction.operands())
+        if (guarded.within(slots.of(operand.registers), operand.registers.count) != 0)
+          touch(state, instruction, operand);
+    }
+    if (form.queues != 0)
+      issue(state, instruction);
+  }
+
+  void knownCall(InFlight& state, const Instruction&, const Function& callee) {
+    if (!state.entries.empty())
+      retire(state, callee.cached<WaitAtEntry>());
+    if (state.entries.empty())
+      return;
+    const auto& use = callee.summarized<RegisterUse>();
+    suspectIf(state, [&](const Entry& entry) {
+      return use.inputs.within(entry.slot, entry.count) != 0 ||
+             use.written.within(entry.slot, entry.count) != 0;
+    });
+  }
+  static void unknownCall(InFlight& state, const Instruction&) { state.entries.clear(); }
+  static void unknownJump(InFlight&) {}
+  void returns(InFlight& state) {
+    suspectIf(state, [](const Entry&) { return true; });
+  }
+
+  std::vector<Operation> suspects;
+
+private:
+  void guard(const Entry& entry) {
+    if (keepsAll)
+      return;
+    mayOverlap |= guarded.within(entry.slot, entry.count) != 0;
+    guarded.assign(entry.slot, entry.count, true);
+    isGuardedEmpty = false;
+  }
+
+  void dropIf(InFlight& state, auto isDropped) {
+    llvm::erase_if(state.entries, [&](const Entry& entry) {
+      if (!isDropped(entry))
+        return false;
+      if (!keepsAll)
+        guarded.assign(entry.slot, entry.count, false);
+      return true;
+    });
+    if (std::exchange(mayOverlap, false)) {
+      for (const Entry& entry : state.entries)
+        guarded.assign(entry.slot, entry.count, false);
+      for (const Entry& entry : state.entries)
+        guard(entry);
+    }
+  }
+
+  void suspectIf(InFlight& state, auto isSuspect) {
+    dropIf(state, [&](const Entry& entry) {
+      if (keepsAll || !isSuspect(entry))
+        return false;
+      if (state.ageOf(entry) < maximums[static_cast<size_t>(entry.queue)])
+        suspects.push_back({&function.instructions[entry.index], entry.queue});
+      return true;
+    });
+  }
+
+  void retire(InFlight& state, const isa::Wait& wait) {
+    dropIf(state, [&](const Entry& entry) {
+      const auto queue = static_cast<size_t>(entry.queue);
+      return state.ageOf(entry) >= std::min(wait[counters[queue]], maximums[queue]);
+    });
+  }
+
+  void wait(InFlight& state, const Instruction& instruction) {
+    if (instruction.isUnderstood())
+      retire(state, waitOf(instruction, hardware));
+    else
+      dropIf(state, [](const Entry&) { return true; });
+  }
+
+  [[gnu::noinline]] void touch(InFlight& state, const Instruction& instruction,
+                               isa::Operand operand) {
+    const unsigned slot = slots.of(operand.registers);
+    suspectIf(state, [&](const Entry& entry) {
+      if (entry.slot >= slot + operand.registers.count || slot >= entry.slot + entry.count)
+        return false;
+      return operand.writes() ? !writeInOrder(function.instructions[entry.index], instruction,
+                                              entry.queue, hardware)
+                              : entry.isWritten;
+    });
+  }
+
+  void issue(InFlight& state, const Instruction& instruction) {
+    if (state.entries.size() >= kMostFollowed) {
+      retire(state, {});
+      // Only scalar loads can be this many, and then the oldest are let go.
+      size_t excess = state.entries.size() - std::min(state.entries.size(), 3 * kMostFollowed / 4);
+      dropIf(state, [&](const Entry&) { return excess != 0 && excess-- != 0; });
+    }
+    const unsigned ordered = orderedQueuesOf(instruction, hardware);
+    for (unsigned rest = instruction.form->queues; rest != 0; rest &= rest - 1) {
+      const int number = std::countr_zero(rest);
+      const auto queue = static_cast<Queue>(number);
+      Entry entry{.index = function.indexOf(instruction),
+                  .stamp = state.issued[number] += ordered >> number & 1,
+                  .queue = queue};
+      if (!needsWait({&instruction, queue}, hardware))
+        continue;
+      if (keepsAll) {
+        state.entries.push_back(entry);
+        continue;
+      }
+      for (const isa::Guard& held : guardsOf(instruction, queue)) {
+        entry.slot = slots.of(held.registers);
+        entry.count = held.registers.count;
+        entry.isWritten = held.isWritten;
+        guard(state.entries.emplace_back(entry));
+      }
+    }
+  }
+
+  const Function& function;
+  const Hardware& hardware;
+  const Slots slots;
+  const bool keepsAll;
+  std::array<isa::Counter, isa::kQueueCount> counters{};
+  std::array<unsigned, isa::kQueueCount> maximums{};
+  RegisterSet guarded; ///< By the entries of the state that is being worked on.
+  bool isGuardedEmpty = true;
+  bool mayOverlap = false; ///< Two entries may guard one register.
+};
+
+} // namespace
+
+std::vector<Operation> findSuspects(const Function& function) {
+  InFlightDomain domain(function, false);
+  Solver solver(function, domain);
+  solver.start({}, {});
+  solver.solve();
+  std::ranges::sort(domain.suspects);
+  domain.suspects.erase(llvm::unique(domain.suspects), domain.suspects.end());
+  return std::move(domain.suspects);
+}
+
+void forEachWait(
+    const Function& function,
+    llvm::function_ref<void(const Instruction& wait, std::span<const AgedOperation>)> visit) {
+  const Hardware& hardware = *function.hardware;
+  InFlightDomain domain(function, true);
+  Solver solver(function, domain);
+  solver.start({}, {});
+  solver.solve();
+  for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    InFlight state = solver.stateOf(id) != nullptr ? *solver.stateOf(id) : InFlight();
+    for (const Instruction& instruction : function.instructionsOf(function.blocks[id])) {
+      if (instruction.is(Property::Waits)) {
+        const isa::Wait wait = waitOf(instruction, hardware);
+        InFlight distinct; // In a loop, an operation may be in flight from two rounds.
+        domain.join(distinct, state);
+        std::vector<AgedOperation> operations;
+        for (const Entry& entry : distinct.entries)
+          operations.push_back({{&function.instructions[entry.index], entry.queue},
+                                distinct.ageOf(entry),
+                                hasFinished(entry.queue, distinct.ageOf(entry), wait, hardware)});
+        visit(instruction, operations);
+      }
+      domain.transfer(state, instruction);
+    }
+  }
+}
+
+} // namespace gcnregs::analysis

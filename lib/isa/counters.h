@@ -1,0 +1,107 @@
+#pragma once
+
+// The counters of memory operations in flight, and the instructions that wait for them.
+
+#include "gcnregs/device/processor.h"
+#include "isa/instruction.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <optional>
+#include <string>
+
+namespace gcnregs::isa {
+
+/// Before gfx12, `Loads` is vmcnt and `Lds` is lgkmcnt, which also counts scalar loads. The counter
+/// of stores is left out, since it guards no register.
+enum class Counter : std::uint8_t { Loads, Samples, Bvh, Lds, Scalars, Exports, Async, Tensors };
+constexpr unsigned kCounterCount = 8;
+
+/// Operations of one queue finish in the order in which they were issued, except for `Scalars`.
+enum class Queue : std::uint8_t { Loads, Samples, Bvh, Lds, Scalars, Exports, Async, Tensors, Gds };
+constexpr unsigned kQueueCount = 9;
+
+constexpr std::uint16_t maskOf(Queue queue) { return 1U << static_cast<unsigned>(queue); }
+
+/// The queues that an instruction enters, as bits.
+std::uint16_t queuesOf(const Instruction& instruction, const Hardware& hardware);
+
+/// The queues in which an instruction surely stays behind the older operations.
+inline std::uint16_t orderedQueuesOf(const Instruction& instruction, const Hardware& hardware) {
+  // Before gfx10, a FLAT operation that turns out not to reach LDS leaves lgkmcnt early.
+  const bool leavesEarly = hardware.generation < 10 && instruction.opcode().space == Space::Flat;
+  return instruction.form->queues & ~maskOf(Queue::Scalars) &
+         ~(leavesEarly ? maskOf(Queue::Lds) : 0);
+}
+
+inline Counter counterOf(Queue queue, const Hardware& hardware) {
+  return queue == Queue::Gds || (queue == Queue::Scalars && hardware.generation < 12)
+             ? Counter::Lds
+             : static_cast<Counter>(queue);
+}
+
+/// "vmcnt", "loadcnt".
+std::string_view nameOf(Counter counter, const Hardware& hardware);
+
+/// The count that waits for nothing. A full counter stalls issue, so an operation with this many
+/// younger ones in its queue has finished.
+unsigned maximumOf(Counter counter, const Hardware& hardware);
+
+/// Registers that an operation in flight may still write, or else may still read.
+struct Guard {
+  Registers registers;
+  Half half = Half::None;
+  bool isWritten = true;
+};
+
+using Guards = llvm::SmallVector<Guard, 2>;
+
+/// What an instruction keeps busy for as long as it is in one of its queues.
+Guards guardsOf(const Instruction& instruction, Queue queue);
+
+/// The half of a register that an operand stands for, also where only the opcode tells.
+Half halfOf(const Instruction& instruction, const Operand& operand);
+
+/// Whether two loads of one queue write a register in the order in which they were issued.
+bool writeInOrder(const Instruction& older, const Instruction& younger, Queue queue,
+                  const Hardware& hardware);
+
+/// For each counter, how many operations may stay in flight.
+class Wait {
+public:
+  static constexpr std::uint8_t kAny = 0xff;
+
+  Wait() { counts.fill(kAny); }
+  Wait(Counter counter, unsigned count) : Wait() { tighten(counter, count); }
+
+  [[nodiscard]] unsigned operator[](Counter counter) const {
+    return counts[static_cast<size_t>(counter)];
+  }
+  void tighten(Counter counter, unsigned count) {
+    counts[static_cast<size_t>(counter)] = std::min((*this)[counter], count);
+  }
+  void tighten(const Wait& other);
+  /// Those that it waits for.
+  [[nodiscard]] llvm::SmallVector<Counter, 3> counters() const;
+  bool operator==(const Wait&) const = default;
+
+private:
+  std::array<std::uint8_t, kCounterCount> counts;
+};
+
+bool waitsForCounters(const Opcode& opcode, const Hardware& hardware);
+
+/// What an instruction with `Property::Waits` waits for.
+Wait waitOf(const Instruction& instruction, const Hardware& hardware);
+
+/// Whether the immediate of such an instruction has a field for the counter.
+bool hasField(WaitKind kind, Counter counter, const Hardware& hardware);
+
+/// The immediate with its fields lowered to `wait`, where they are higher.
+std::uint16_t tightened(WaitKind kind, std::uint16_t immediate, const Wait& wait,
+                        const Hardware& hardware);
+
+/// The instructions that make the wait: "s_waitcnt vmcnt(1) lgkmcnt(0)", or "s_wait_loadcnt 1".
+llvm::SmallVector<std::string, 2> spell(const Wait& wait, const Hardware& hardware);
+
+} // namespace gcnregs::isa

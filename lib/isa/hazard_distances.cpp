@@ -1,0 +1,259 @@
+// The figures are those of LLVM's GCNHazardRecognizer.cpp. Section 7.5 of the MI300 ISA manual
+// confirms the matrix figures of gfx942. P stands for the passes of the first instruction.
+
+#include "isa/hazard_distances.h"
+
+#include "isa/counters.h"
+#include "isa/hazard_terms.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace gcnregs::isa::distances {
+namespace {
+
+using namespace terms;
+
+/// How far back a row looks for the instruction that arms it.
+constexpr size_t kLookBack = 128;
+
+// The fields of s_waitcnt_depctr.
+constexpr unsigned kSaSdst = 0x0001;
+constexpr unsigned kVaVcc = 0x0002;
+constexpr unsigned kVaSdst = 0x0e00;
+
+bool isOn(const Pair& pair, HazardFamily family) { return pair.hardware.hazardFamily == family; }
+unsigned passesOf(const Pair& pair) { return pair.first.form->matrixPasses; }
+bool isDouble(const Instruction& instruction) { return with<Trait::HasF64Inputs>(instruction); }
+
+/// The figure for the f64 shape 4x4x4, for 16x16x4, or for that on gfx950.
+unsigned ofDouble(const Pair& pair, unsigned small, unsigned large, unsigned largeOnGfx950) {
+  if (pair.first.result().count == 2)
+    return small;
+  return isOn(pair, HazardFamily::Gfx950) ? largeOnGfx950 : large;
+}
+
+/// The wait states until all of a result is in its registers, from gfx90a on, unless it is f64.
+unsigned latencyOf(const Pair& pair) {
+  const unsigned passes = passesOf(pair);
+  if (!isOn(pair, HazardFamily::Gfx90a) && !xdl(pair.first))
+    return passes + 2;
+  return passes + (isOn(pair, HazardFamily::Gfx950) && passes != 2 ? 4 : 3);
+}
+
+bool isSameSum(const Pair& pair) {
+  return pair.firstOperand.registers == pair.secondOperand.registers;
+}
+
+bool takes(const Instruction& instruction, auto kind, Registers registers) {
+  return std::ranges::any_of(instruction.operands(), [&](Operand operand) {
+    return kind(instruction, operand) && operand.registers.overlaps(registers);
+  });
+}
+
+bool waitsForAlu(const Instruction& instruction, unsigned fields) {
+  return instruction.opcode().waitKind == WaitKind::Alu && (instruction.immediate & fields) == 0;
+}
+
+} // namespace
+
+unsigned afterWideStore(const Pair& pair) {
+  return pair.hardware.hazardFamily >= HazardFamily::Gfx940 ? 2 : 1;
+}
+
+unsigned afterSetreg(const Pair& pair) {
+  constexpr unsigned kRegisterId = 0x3f;
+  if (((pair.first.immediate ^ pair.second.immediate) & kRegisterId) != 0)
+    return 0;
+  return setreg(pair.second) && pair.hardware.generation < 8 ? 1 : 2;
+}
+
+unsigned afterDot(const Pair& pair) {
+  const Operand& operand = pair.secondOperand;
+  const bool continuesSum = &pair.first.opcode() == &pair.second.opcode() &&
+                            (operand.writes() || sum(pair.second, operand));
+  return continuesSum || (operand.writes() && !on<Unit::Vector>(pair.second)) ? 0 : 3;
+}
+
+unsigned beforeMatrix(const Pair& pair) {
+  const bool isExec = pair.firstOperand.registers.isExec();
+  if (isOn(pair, HazardFamily::Gfx908) ? agprWrite(pair.first)
+                                       : agprWrite(pair.second) || with<Trait::IsDot>(pair.first))
+    return 0;
+  return isExec ? 4 : 2;
+}
+
+unsigned sameSum(const Pair& pair) {
+  if (!isSameSum(pair))
+    return 0;
+  if (isDouble(pair.first))
+    return isDouble(pair.second) ? ofDouble(pair, 4, 0, 0) : 0;
+  return !isOn(pair, HazardFamily::Gfx90a) && passesOf(pair) == 2 ? 2 : 0;
+}
+
+// https://github.com/llvm/llvm-project/pull/218363
+unsigned otherShape(const Pair& pair) {
+  return isSameSum(pair) && xdl(pair.first) && passesOf(pair) != pair.second.form->matrixPasses
+             ? latencyOf(pair) - 2
+             : 0;
+}
+
+unsigned overlappingSum(const Pair& pair) {
+  if (isSameSum(pair))
+    return 0;
+  if (isOn(pair, HazardFamily::Gfx908))
+    return 2;
+  if (isOn(pair, HazardFamily::Gfx90a) && !isDouble(pair.first))
+    return passesOf(pair) + (isDouble(pair.second) ? 1 : 0);
+  if (isDouble(pair.first))
+    return (isOn(pair, HazardFamily::Gfx90a) ? isDouble(pair.second) : !xdl(pair.second))
+               ? ofDouble(pair, 4, 9, 17)
+               : 0;
+  if (!xdl(pair.first))
+    return xdl(pair.second) ? 0 : passesOf(pair);
+  return passesOf(pair) + (isOn(pair, HazardFamily::Gfx950) && passesOf(pair) != 2 ? 2 : 1);
+}
+
+unsigned resultAsFactor(const Pair& pair) {
+  if (isOn(pair, HazardFamily::Gfx908))
+    return 4;
+  return isDouble(pair.first) ? ofDouble(pair, 6, 11, 19) : latencyOf(pair);
+}
+
+unsigned resultRead(const Pair& pair) {
+  if (isOn(pair, HazardFamily::Gfx908))
+    return passesOf(pair) + 2;
+  if (!isDouble(pair.first))
+    return latencyOf(pair);
+  return memory(pair.second) ? ofDouble(pair, 9, 18, 18) : ofDouble(pair, 6, 11, 19);
+}
+
+unsigned resultWritten(const Pair& pair) {
+  if (isOn(pair, HazardFamily::Gfx908))
+    return passesOf(pair) - 1;
+  return isDouble(pair.first) ? ofDouble(pair, 6, 11, 11) : latencyOf(pair);
+}
+
+unsigned sumWritten(const Pair& pair) {
+  if (isOn(pair, HazardFamily::Gfx908))
+    return std::max(passesOf(pair), 3U) - 3;
+  return isDouble(pair.first) || (!isOn(pair, HazardFamily::Gfx90a) && !xdl(pair.first))
+             ? 0
+             : passesOf(pair) - 1;
+}
+
+unsigned loadOverMatrix(const Pair& pair) {
+  return pair.firstOperand.writes() ? resultWritten(pair) : sumWritten(pair);
+}
+
+unsigned afterAgprWrite(const Pair& pair) {
+  return on<Unit::Matrix>(pair.second) && sum(pair.second, pair.secondOperand) ? 1 : 3;
+}
+
+unsigned acrossBranch(const Pair& pair) {
+  auto isBranch = [](const Instruction* other) { return other->flow() != Flow::Next; };
+  return pair.first.opcode().unit != pair.second.opcode().unit &&
+                 llvm::any_of(pair.between, isBranch)
+             ? 1
+             : 0;
+}
+
+unsigned beforePermute(const Pair& pair) {
+  const HazardFamily family = pair.hardware.hazardFamily;
+  return with<Trait::Compares>(pair.first) && family != HazardFamily::Gfx1030 ? 1 : 0;
+}
+
+// The second instruction reads one VGPR from before a scalar write of EXEC, and one from after it.
+unsigned acrossExecWrite(const Pair& pair) {
+  bool hasExecChanged = false;
+  unsigned before = 0;
+  for (const Instruction* other : pair.waveSize == 64 ? pair.between : decltype(pair.between)()) {
+    hasExecChanged |= on<Unit::Scalar>(*other) && other->form->execChange != ExecChange::None;
+    if (!isValu(*other))
+      continue;
+    if (hasExecChanged && before < 3 && takes(pair.second, reads<isVgpr>, other->result()))
+      return before + 6;
+    ++before;
+  }
+  return 0;
+}
+
+unsigned afterMaskWrite(const Pair& pair) {
+  const Registers written = pair.firstOperand.registers;
+  if (pair.waveSize != 64)
+    return 0;
+  // Any other scalar operand of a VALU instruction pushes the mask out of the cache.
+  for (const Instruction& earlier :
+       llvm::reverse(pair.before.last(std::min(kLookBack, pair.before.size())))) {
+    if (isValu(earlier) && takes(earlier, laneMask, written))
+      return 1;
+    if (waitsForAlu(earlier, kSaSdst) || matches({isValu, reads<isSgpr>}, earlier))
+      return 0;
+  }
+  return 0;
+}
+
+unsigned afterSgprRewrite(const Pair& pair) {
+  Registers whole = pair.firstOperand.registers;
+  whole.count = ((whole.end() + 1) & ~1U) - (whole.first & ~1U);
+  whole.first &= ~1U;
+  auto readsPair = [&](const Instruction& earlier) {
+    return isValu(earlier) && takes(earlier, reads<isSgpr>, whole);
+  };
+  // The scalar unit waits by itself for what a VALU instruction writes.
+  const bool isInterlocked = isValu(pair.first) && !isValu(pair.second);
+  return !isInterlocked &&
+                 llvm::any_of(pair.before.last(std::min(kLookBack, pair.before.size())), readsPair)
+             ? 1
+             : 0;
+}
+
+unsigned afterWmma(const Pair& pair) {
+  const bool isMatrix = on<Unit::Matrix>(pair.second);
+  if (isMatrix ? !pair.firstOperand.writes() || !factor(pair.second, pair.secondOperand)
+               : !pair.firstOperand.writes() &&
+                     (!pair.secondOperand.writes() || sum(pair.first, pair.firstOperand)))
+    return 0;
+  const unsigned slots = with<Trait::IsSparse>(pair.first) ? 2 : 4;
+  return (passesOf(pair) > 8 ? 2 * slots : slots) + (isMatrix ? 1 : 0);
+}
+
+bool waitsForNothingInFlight(const Pair& pair) {
+  return pair.second.opcode().waitKind == WaitKind::Combined && pair.second.immediate == 0;
+}
+
+bool followsScalarLoad(const Pair& pair) {
+  const Instruction& next = pair.second;
+  if (next.is(Property::Waits))
+    return waitOf(next, pair.hardware)[Counter::Lds] == 0;
+  return on<Unit::Scalar>(next) && next.opcode().format != Format::Sopp &&
+         next.opcode().waitKind == WaitKind::None;
+}
+
+bool writesSgprInValu(const Pair& pair) { return matches({isValu, writes<isSgpr>}, pair.second); }
+
+bool drainsMemory(const Pair& pair) {
+  return memory(pair.second) ||
+         (pair.second.opcode().waitKind == WaitKind::Stores && pair.second.immediate == 0);
+}
+
+bool drainsValu(const Pair& pair) {
+  auto isTranscendental = [](const Instruction* other) {
+    return with<Trait::IsTranscendental>(*other);
+  };
+  return memory(pair.second) || with<Trait::LoadsParameter>(pair.second) ||
+         (isTranscendental(&pair.second) && llvm::any_of(pair.between, isTranscendental));
+}
+
+bool drainsScalarWrites(const Pair& pair) {
+  const Instruction& next = pair.second;
+  if (pair.hardware.generation >= 12 &&
+      (on<Unit::ScalarMemory>(next) ||
+       (on<Unit::VectorMemory>(next) && next.opcode().format != Format::Flat)))
+    return true;
+  if (!isValu(pair.first))
+    return waitsForAlu(next, kSaSdst);
+  return matches({on<Unit::Scalar>, reads<isSgpr>}, next) ||
+         waitsForAlu(next, matches({isValu, writes<isVcc>}, pair.first) ? kVaVcc : kVaSdst);
+}
+
+} // namespace gcnregs::isa::distances

@@ -1,0 +1,158 @@
+#pragma once
+
+// The kinds of instruction and of operand that the table of hazards speaks of.
+
+#include "isa/hazards.h"
+
+namespace gcnregs::isa::terms {
+
+template <Unit Wanted>
+bool on(const Instruction& instruction) {
+  return instruction.opcode().unit == Wanted;
+}
+
+template <Trait Wanted>
+bool with(const Instruction& instruction) {
+  return instruction.opcode().has(Wanted);
+}
+
+template <Property Wanted>
+bool having(const Instruction& instruction) {
+  return instruction.is(Wanted);
+}
+
+template <auto... Kinds>
+bool either(const Instruction& instruction) {
+  return (Kinds(instruction) || ...);
+}
+
+template <auto Kind, auto Exception>
+bool except(const Instruction& instruction) {
+  return Kind(instruction) && !Exception(instruction);
+}
+
+inline bool anything(const Instruction&) { return true; }
+inline bool dpp(const Instruction& instruction) { return instruction.opcode().isDpp; }
+inline bool readLane(const Instruction& instruction) {
+  return instruction.operation() == Operation::ReadLane || with<Trait::ReadsFirstLane>(instruction);
+}
+inline bool laneAccess(const Instruction& instruction) {
+  return readLane(instruction) || instruction.operation() == Operation::WriteLane;
+}
+inline bool setreg(const Instruction& instruction) {
+  return instruction.operation() == Operation::SetHardwareRegister;
+}
+inline bool agprWrite(const Instruction& instruction) {
+  return on<Unit::Vector>(instruction) && instruction.result().file == RegisterFile::Agpr;
+}
+inline bool agprRead(const Instruction& instruction) {
+  return on<Unit::Vector>(instruction) &&
+         instruction.source(0).registers.file == RegisterFile::Agpr;
+}
+inline bool memory(const Instruction& instruction) {
+  return either<on<Unit::VectorMemory>, on<Unit::Lds>, on<Unit::Export>>(instruction);
+}
+inline bool xdl(const Instruction& instruction) {
+  return on<Unit::Matrix>(instruction) && !with<Trait::HasF32Inputs>(instruction) &&
+         !with<Trait::HasF64Inputs>(instruction);
+}
+
+/// A buffer instruction's `soffset` is its only scalar operand of one register.
+inline bool offsetInSgpr(const Instruction& instruction) {
+  return instruction.opcode().format == Format::Buffer &&
+         std::ranges::any_of(instruction.reads(), [](Operand operand) {
+           return !operand.registers.isVector() && operand.registers.count == 1 &&
+                  !operand.isImplicit;
+         });
+}
+
+inline bool isScalarRegister(Registers registers) {
+  return !registers.isVector() && !registers.contains(Special::Scc);
+}
+inline bool isVectorRegister(Registers registers) { return registers.isVector(); }
+inline bool isVgpr(Registers registers) { return registers.file == RegisterFile::Vgpr; }
+inline bool isSgpr(Registers registers) {
+  return isScalarRegister(registers) && !registers.isExec() && !registers.contains(Special::M0);
+}
+inline bool isExec(Registers registers) { return registers.isExec(); }
+inline bool isVcc(Registers registers) {
+  return registers.overlaps(registersOf(Special::VccLo, 2));
+}
+inline bool isM0(Registers registers) { return registers.contains(Special::M0); }
+inline bool isVccOrExec(Registers registers) { return isVcc(registers) || isExec(registers); }
+
+template <auto Kind>
+bool writes(const Instruction&, const Operand& operand) {
+  return operand.writes() && Kind(operand.registers);
+}
+
+template <auto Kind>
+bool reads(const Instruction&, const Operand& operand) {
+  return operand.access == Access::Read && Kind(operand.registers);
+}
+
+template <auto Kind>
+bool touches(const Instruction&, const Operand& operand) {
+  return operand.access != Access::Named && Kind(operand.registers);
+}
+
+inline bool readsOrMerges(const Instruction&, const Operand& operand) {
+  return (operand.access == Access::Read || operand.access == Access::Merge) &&
+         operand.registers.isVector();
+}
+
+inline bool laneSelect(const Instruction&, const Operand& operand) {
+  return operand.role == Role::Source1 && isScalarRegister(operand.registers);
+}
+
+inline bool firstSource(const Instruction&, const Operand& operand) {
+  return operand.role == Role::Source0 && operand.registers.isVector();
+}
+
+inline bool notFirstSource(const Instruction& instruction, const Operand& operand) {
+  return operand.role != Role::Source0 && readsOrMerges(instruction, operand);
+}
+
+/// A mask has a bit for each lane. It is a carry, or what `v_cndmask_b32` selects by.
+inline bool laneMask(const Instruction& instruction, const Operand& operand) {
+  if (!reads<isSgpr>(instruction, operand))
+    return false;
+  const bool hasCarry = instruction.form->writesEnd > 1 && instruction.result().count == 1;
+  return operand.isImplicit || (operand.role == Role::Source2 &&
+                                (hasCarry || instruction.operation() == Operation::Select));
+}
+
+inline bool scalarValue(const Instruction& instruction, const Operand& operand) {
+  return reads<isSgpr>(instruction, operand) && !laneMask(instruction, operand);
+}
+
+inline bool wideData(const Instruction& instruction, const Operand& operand) {
+  return operand.role == Role::Data && operand.registers.count > 2 &&
+         instruction.opcode().space != Space::Image;
+}
+
+/// The matrix C, which a product is added to.
+inline bool sum(const Instruction& instruction, const Operand& operand) {
+  return reads<isVectorRegister>(instruction, operand) &&
+         (with<Trait::IsSparse>(instruction) ? operand.isTied
+                                             : operand.isTied || operand.role == Role::Source2);
+}
+
+/// The matrices A and B, and the index or scale that goes with them.
+inline bool factor(const Instruction& instruction, const Operand& operand) {
+  return reads<isVectorRegister>(instruction, operand) && !sum(instruction, operand);
+}
+
+inline bool resultOrSum(const Instruction& instruction, const Operand& operand) {
+  return operand.writes() || sum(instruction, operand);
+}
+
+/// Whether an instruction is one side of a row.
+inline bool matches(const HazardRow::Side& side, const Instruction& instruction) {
+  return side.is(instruction) && (side.takes == nullptr ||
+                                  std::ranges::any_of(instruction.operands(), [&](Operand operand) {
+                                    return side.takes(instruction, operand);
+                                  }));
+}
+
+} // namespace gcnregs::isa::terms

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "project/fixes.h"
+
+namespace gcnregs::project {
+
+/// Fills in the fix of each remedy that has a change to the code. All changes to one statement are
+/// merged, so a line in a macro gets what its most demanding expansion needs.
+void planCodeFixes(std::span<const Remedy> remedies, input::Module& module,
+                   isa::DecoderPool& decoders, std::span<PlannedFix> fixes);
+
+} // namespace gcnregs::project

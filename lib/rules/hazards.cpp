@@ -1,0 +1,204 @@
+// The levels come from shipped kernels; docs/performance.md has the counts. A row is an error if
+// none of them breaks it, a warning if it is documented and few do, and strict if many do.
+
+#include "analysis/close_pairs.h"
+#include "rules/code_findings.h"
+#include "support/format.h"
+#include "support/text.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace gcnregs::rules {
+namespace {
+
+using analysis::ClosePair;
+using isa::Hazard;
+using isa::Hazards;
+
+enum class Level : std::uint8_t { Strict, Warning, Error };
+
+constexpr Hazards maskOf(std::initializer_list<Hazard> hazards) {
+  Hazards mask = 0;
+  for (const Hazard hazard : hazards)
+    mask |= maskOf(hazard);
+  return mask;
+}
+
+constexpr Hazards kStrictRows = maskOf({
+    Hazard::VgprThenDppOperand,
+    Hazard::ExecThenVectorMemory,
+    Hazard::M0ThenLoadToLds,
+    Hazard::SgprThenMask,
+    Hazard::MatrixThenOtherShape,
+    Hazard::MatrixThenLoad,
+    Hazard::AgprReadThenMemory,
+    Hazard::LdsBranchMemory,
+    Hazard::PartialForwarding,
+    Hazard::MaskWriteThenRead,
+    Hazard::SgprRewriteThenRead,
+    Hazard::WmmaCoexecution,
+    Hazard::TranscendentalCoexecution,
+});
+
+constexpr Hazards kWarningRows =
+    ~isa::kCountedInWaitStates |
+    maskOf({Hazard::SgprThenScalarLoad, Hazard::VgprThenDpp, Hazard::OffsetStoreThenWrite,
+            Hazard::SgprThenValue, Hazard::MovedResultThenRead, Hazard::VgprThenSwap});
+
+/// The level of a row, or of the part of it that the pair belongs to.
+Level levelOfRow(const ClosePair& pair, const Hardware& hardware) {
+  const isa::Instruction& first = *pair.first.instruction;
+  const isa::Instruction& second = *pair.second.instruction;
+  auto errorIf = [](bool holds) { return holds ? Level::Error : Level::Warning; };
+  if ((kStrictRows & maskOf(pair.hazard)) != 0)
+    return Level::Strict;
+  switch (pair.hazard) {
+  case Hazard::SgprThenVectorMemory: // The scalar instruction waits for the VALU, which takes time.
+    return errorIf(!pair.readsValuResult);
+  case Hazard::SgprThenValue:
+    return first.operation() == isa::Operation::ReadLane ? Level::Strict : Level::Warning;
+  case Hazard::DotThenUse: // LLVM 22 does not pad this pair.
+    return errorIf(second.opcode().unit != isa::Unit::Matrix);
+  case Hazard::VgprThenMatrix: return errorIf(!hardware.unifiedRegisterFile);
+  case Hazard::MatrixThenRead:
+  case Hazard::MatrixThenWrite:
+    // Shipped kernels use a result as early as one state before the last pass. A packed f32
+    // instruction cannot issue beside a matrix one:
+    // https://github.com/llvm/llvm-project/pull/157968
+    return errorIf(pair.withStalls + 1 < first.form->matrixPasses &&
+                   !second.opcode().has(isa::Trait::PackedF32));
+  default: return errorIf((kWarningRows & maskOf(pair.hazard)) == 0);
+  }
+}
+
+Level levelOf(const ClosePair& pair, const Hardware& hardware) {
+  if (pair.withStalls >= pair.needed)
+    return Level::Strict;
+  const Level level = levelOfRow(pair, hardware);
+  if (level == Level::Error)
+    return pair.mayTakeLonger || !isBeyondDoubt(pair.first) ? Level::Warning : Level::Error;
+  return pair.mayTakeLonger ? Level::Strict : level;
+}
+
+struct Fault : ClosePair {
+  Level level;
+};
+
+/// An analysis that is filled in by the first kernel to reach the function.
+template <bool IsStrict>
+struct Faults {
+  explicit Faults(const analysis::Function&) {}
+
+  std::optional<std::vector<Fault>> found;
+};
+
+template <bool IsStrict>
+const std::vector<Fault>& faultsOf(const analysis::Function& function, const Kernel& kernel) {
+  std::optional<std::vector<Fault>>& faults = function.cached<Faults<IsStrict>>().found;
+  if (faults)
+    return *faults;
+  faults.emplace();
+  for (const ClosePair& pair :
+       findClosePairs(function, kernel.waveSize, IsStrict ? ~Hazards{0} : ~kStrictRows, !IsStrict))
+    if (const Level level = levelOf(pair, kernel.processor()); (level == Level::Strict) == IsStrict)
+      faults->push_back({pair, level});
+  return *faults;
+}
+
+/// The distance that is needed, and what to insert, for one of RDNA's rows.
+std::pair<std::string, Delay> cureOf(const Fault& fault, const Hardware& hardware) {
+  const isa::HazardRow::Cure& cure = rowOf(fault.hazard).cure;
+  const std::string wait = formatted(
+      "{} {:#x}", hardware.generation >= 12 ? "s_wait_alu" : "s_waitcnt_depctr", cure.depctr);
+  const std::string filler(cure.instruction.empty() ? "v_nop" : cure.instruction);
+  Delay delay;
+  delay.instructions.assign(cure.depctr != 0 ? 1 : fault.needed - fault.found,
+                            cure.depctr != 0 ? wait : filler);
+  if (!cure.countsValu)
+    return {delay.instructions.front(), delay};
+  return {formatted("{}{}{}", counted(fault.needed, "VALU instruction"),
+                    fault.needed == 1 ? " (" + filler + ")" : "",
+                    cure.depctr != 0 ? ", or " + wait + "," : ""),
+          delay};
+}
+
+Draft draftOf(const Subject& subject, const Fault& fault) {
+  const Hardware& hardware = subject.kernel.processor();
+  const isa::HazardRow& row = rowOf(fault.hazard);
+  const isa::Instruction& second = *fault.second.instruction;
+  const bool countsStates = (maskOf(fault.hazard) & isa::kCountedInWaitStates) != 0;
+  const unsigned missing = fault.needed - fault.found;
+  const auto [needed, delay] =
+      countsStates ? std::pair(counted(fault.needed, "wait state"), Delay{{}, missing})
+                   : cureOf(fault, hardware);
+  Draft draft{second.offset,
+              formatted("needs {} between {} and {}, but has {}: {}", needed,
+                        mnemonicOf(subject, *fault.first.instruction), mnemonicOf(subject, second),
+                        fault.found == 0 ? "none" : std::to_string(fault.found),
+                        formatted(fmt::runtime(row.description), nameOf(fault.registers)))};
+  draft.notes.push_back({fault.first.instruction->offset, "the first of the two is here"});
+  draft.isWarning = fault.level != Level::Error;
+  draft.change = CodeChange{{}, delay, second.offset, delay};
+  if (const isa::Instruction& clause = startOfClause(fault.second);
+      clause.offset > fault.first.instruction->offset)
+    draft.change->before = clause.offset;
+  if (!countsStates)
+    return draft;
+  const unsigned longest = isa::longestNop(hardware);
+  if (const unsigned count = fault.nop != nullptr ? (fault.nop->immediate & longest) + missing : 0;
+      count != 0 && count <= longest) {
+    draft.change->amended = *fault.nop;
+    draft.notes.push_back({fault.nop->offset, formatted("make this s_nop {}", count)});
+  } else {
+    draft.message += "; add " + llvm::join(isa::spellNops(missing, hardware), " and ");
+  }
+  return draft;
+}
+
+/// Leaves out the pairs that the padding of an earlier one, from the same instruction, would cure.
+void dropFollowers(std::vector<Fault>& faults) {
+  const Fault* kept = nullptr;
+  std::vector<Fault> distinct;
+  for (const Fault& fault : faults) {
+    if (kept != nullptr && kept->first.instruction == fault.first.instruction &&
+        kept->hazard == fault.hazard && kept->needed >= fault.needed &&
+        kept->level >= fault.level && kept->second.function == fault.second.function &&
+        kept->second.block() == fault.second.block())
+      continue;
+    distinct.push_back(*(kept = &fault));
+  }
+  faults = std::move(distinct);
+}
+
+template <bool IsStrict>
+Drafts draftHazards(const Subject& subject) {
+  std::vector<Fault> faults;
+  for (const analysis::Function* function : subject.analysis.functions)
+    llvm::append_range(faults, faultsOf<IsStrict>(*function, subject.kernel));
+  dropFollowers(faults);
+  // Of the pairs that end at one instruction, the one that lacks the most comes first.
+  std::ranges::stable_sort(faults, {}, [](const Fault& fault) {
+    return std::tuple(fault.second.instruction->offset, fault.hazard, fault.level != Level::Error,
+                      static_cast<int>(fault.found - fault.needed));
+  });
+  faults.erase(llvm::unique(faults,
+                            [](const Fault& left, const Fault& right) {
+                              return left.second.instruction->offset ==
+                                         right.second.instruction->offset &&
+                                     left.hazard == right.hazard &&
+                                     left.needed - left.found >= right.needed - right.found;
+                            }),
+               faults.end());
+  return draftByCause(
+      subject, faults, [](const Fault& fault) { return std::pair(fault.hazard, fault.level); },
+      [&](const Fault& fault) { return draftOf(subject, fault); });
+}
+
+} // namespace
+
+Drafts hazard(const Subject& subject) { return draftHazards<false>(subject); }
+
+Drafts strictHazard(const Subject& subject) { return draftHazards<true>(subject); }
+
+} // namespace gcnregs::rules

@@ -1,0 +1,105 @@
+#include "analysis/early_uses.h"
+#include "rules/code_findings.h"
+#include "support/format.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace gcnregs::rules {
+namespace {
+
+using analysis::AgedOperation;
+using analysis::Site;
+
+struct Excess {
+  const isa::Instruction* wait = nullptr;
+  isa::Counter counter = isa::Counter::Loads;
+  unsigned count = 0;
+  unsigned needed = isa::Wait::kAny;
+};
+
+/// Whether other waves, or other code, could tell by this instruction that a wait is gone.
+bool ordersMemory(const isa::Instruction& instruction) {
+  const isa::Opcode& opcode = instruction.opcode();
+  const bool controlsCache =
+      (opcode.unit == isa::Unit::VectorMemory || opcode.unit == isa::Unit::ScalarMemory) &&
+      instruction.form->operandCount == 0;
+  return controlsCache || opcode.isAtomic || opcode.has(isa::Trait::IsBarrier) ||
+         opcode.has(isa::Trait::SendsMessage) || opcode.has(isa::Trait::LoadsToLds) ||
+         (instruction.flow() > isa::Flow::ConditionalBranch &&
+          instruction.flow() != isa::Flow::End);
+}
+
+/// Whether something that orders memory follows, before the next load.
+bool mayBeFence(Site wait) {
+  constexpr size_t kReach = 32;
+  for (const isa::Instruction& next :
+       llvm::ArrayRef(wait.function->instructions).drop_front(wait.index()).take_front(kReach)) {
+    if (ordersMemory(next))
+      return true;
+    if (next.opcode().loads)
+      return false;
+  }
+  return false;
+}
+
+/// Whether some register, or a caller, needs the operation to be retired by the wait.
+bool isNeeded(Site wait, const AgedOperation& operation) {
+  analysis::Trace trace;
+  follow({{wait.function, operation.instruction}, operation.queue, operation.age}, wait,
+         analysis::Resource::Registers, trace);
+  return !trace.uses.empty() || !trace.escapes.empty();
+}
+
+void findExcess(Site site, std::span<const AgedOperation> operations, std::vector<Excess>& found) {
+  const Hardware& hardware = *site.function->hardware;
+  const isa::Wait wait = waitOf(*site.instruction, hardware);
+  for (const isa::Counter counter : wait.counters()) {
+    Excess excess{site.instruction, counter, wait[counter]};
+    bool retiresAny = false;
+    for (const AgedOperation& operation : operations) {
+      if (!operation.isRetired || counterOf(operation.queue, hardware) != counter)
+        continue;
+      retiresAny = true;
+      const isa::Instruction& instruction = *operation.instruction;
+      if (instruction.opcode().stores || ordersMemory(instruction) ||
+          (instruction.opcode().space == isa::Space::Flat && hardware.generation < 10))
+        excess.needed = 0;
+      else if (operation.age < excess.needed && isNeeded(site, operation))
+        excess.needed = operation.age;
+    }
+    // A wait that finds nothing in flight costs next to nothing, and may be meant for a caller's
+    // load.
+    if (retiresAny && excess.needed > excess.count)
+      found.push_back(excess);
+  }
+}
+
+} // namespace
+
+Drafts needlessWait(const Subject& subject) {
+  std::vector<Excess> found;
+  for (const analysis::Function* function : subject.analysis.functions) {
+    // Code that is not seen may need any wait.
+    if (std::ranges::any_of(function->gaps, &analysis::Occurrences::count))
+      continue;
+    forEachWait(
+        *function, [&](const isa::Instruction& wait, std::span<const AgedOperation> operations) {
+          if (wait.opcode().waitKind != isa::WaitKind::None && !mayBeFence({function, &wait}))
+            findExcess({function, &wait}, operations, found);
+        });
+  }
+  auto causeOf = [](const Excess& excess) {
+    return std::pair(excess.counter, excess.needed == isa::Wait::kAny);
+  };
+  return draftByCause(subject, found, causeOf, [&](const Excess& excess) {
+    const std::string_view name = nameOf(excess.counter, subject.kernel.processor());
+    return Draft{excess.wait->offset,
+                 formatted("waits for {}({}), but {}", name, excess.count,
+                           excess.needed == isa::Wait::kAny
+                               ? std::string("no register needs that wait")
+                               : formatted("its registers need only {}({})", name, excess.needed))};
+  });
+}
+
+} // namespace gcnregs::rules
