@@ -1,5 +1,7 @@
 #include "analysis/close_pairs.h"
 
+#include "isa/unit_set.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <bit>
@@ -36,13 +38,9 @@ struct RowMasks {
   Hazards byRegister = 0;                          ///< Those in which two operands overlap.
 };
 
-/// Whether one of them writes a register that the other names.
-bool areDependent(const Instruction& first, const Instruction& second) {
-  return std::ranges::any_of(
-             first.writes(),
-             [&](Operand own) { return second.operands().overlap(own.registers); }) ||
-         std::ranges::any_of(second.writes(),
-                             [&](Operand its) { return first.reads().overlap(its.registers); });
+const RowMasks& rowMasks() {
+  static const RowMasks masks;
+  return masks;
 }
 
 class Walker {
@@ -53,14 +51,21 @@ public:
 
   void walkFrom(const Block& block, unsigned index, Hazards rows) {
     first = &function.instructions[index];
+    if (first->form->matrixPasses != 0 && (rows & isa::kCountedInWaitStates) != 0 &&
+        index + 1 < block.end && continuesSum(first[1]))
+      return;
     firstPair = pairs.size();
+    markConcerned(true);
     auto start = [&](Hazards some) {
       visited.clear();
-      walk(function, block, index + 1, {some, 0, 0, first->form->matrixPasses});
+      Progress progress{some, 0, 0, first->form->matrixPasses};
+      walk(function, block, index + 1, progress);
     };
     if ((rows & isa::kCountedInWaitStates) != 0)
-      return start(rows);
-    forEachRow(rows, [&](const HazardRow& row) { start(maskOf(row.hazard)); });
+      start(rows);
+    else
+      forEachRow(rows, [&](const HazardRow& row) { start(maskOf(row.hazard)); });
+    markConcerned(false);
   }
 
   std::vector<ClosePair> pairs;
@@ -80,7 +85,21 @@ private:
     bool hasBranched;
   };
 
-  void walk(const Function& current, const Block& block, unsigned index, Progress progress) {
+  void markConcerned(bool value) {
+    for (unsigned bits = first->form->hazardOperands; bits != 0; bits &= bits - 1)
+      concerned.assign(first->operandAt(std::countr_zero(bits)).registers, value);
+  }
+
+  /// Whether the next matrix instruction just goes on with the sum of the first, as in most code.
+  [[nodiscard]] bool continuesSum(const Instruction& next) const {
+    const isa::Registers sum = first->result();
+    return next.form == first->form && next.result() == sum && next.source(2).registers == sum &&
+           !next.source(0).registers.overlaps(sum) && !next.source(1).registers.overlaps(sum) &&
+           first->source(2).registers == sum && first->form->matrixPasses > 2 &&
+           !first->opcode().has(isa::Trait::HasF64Inputs);
+  }
+
+  void walk(const Function& current, const Block& block, unsigned index, Progress& progress) {
     const size_t length = path.size();
     while (index < block.end && progress.rows != 0)
       step(current, current.instructions[index++], progress);
@@ -115,11 +134,15 @@ private:
     const isa::Form& form = *next.form;
     const bool countsStates = (progress.rows & isa::kCountedInWaitStates) != 0;
     if (countsStates && form.matrixPasses != 0) {
+      if (continuesSum(next)) {
+        progress.rows = 0;
+        return;
+      }
       progress.withStalls = std::max(progress.withStalls + 1, progress.matrixFree) - 1;
       progress.matrixFree = progress.withStalls + 1 + form.matrixPasses;
     }
     if (Hazards rows = progress.rows & form.endsHazards; rows != 0) {
-      if (!areDependent(*first, next))
+      if (!concerned.isNamedBy(next))
         rows &= ~masks.byRegister;
       forEachRow(rows, [&](const HazardRow& row) { examine(row, {&current, &next}, progress); });
     }
@@ -129,7 +152,7 @@ private:
     progress.withStalls += distance;
     const unsigned counted = countsStalls ? progress.withStalls : progress.found;
     progress.rows &= masks.open[std::min(counted, kMostWaitStates)];
-    if (!next.isUnderstood() || path.size() >= kLongestPath)
+    if (counted >= first->form->hazardReach || !next.isUnderstood() || path.size() >= kLongestPath)
       progress.rows = 0;
     path.push_back(&next);
   }
@@ -168,8 +191,7 @@ private:
       const unsigned needed =
           row.needs.of != nullptr ? row.needs.of(pairWith(next, own, its)) : row.needs.most;
       assert(needed <= row.needs.most);
-      if (needed > (countsStalls ? progress.withStalls : progress.found) &&
-          (row.second.takes == nullptr || !areOverwritten(registers)))
+      if (needed > (countsStalls ? progress.withStalls : progress.found))
         record({row.hazard,
                 {&function, first},
                 second,
@@ -181,26 +203,30 @@ private:
     };
     if (row.first.takes == nullptr)
       return consider(kNoOperand, kNoOperand, isa::Registers());
-    for (const Operand own : first->operands()) {
-      if (!row.first.takes(*first, own))
-        continue;
-      if (row.second.takes == nullptr)
+    for (unsigned bits = first->form->hazardOperands; bits != 0; bits &= bits - 1) {
+      const Operand own = first->operandAt(std::countr_zero(bits));
+      if (row.second.takes == nullptr && row.first.takes(*first, own))
         return consider(own, kNoOperand, own.registers);
-      for (const Operand its : next.operands())
-        if (own.registers.overlaps(its.accessed()) && row.second.takes(next, its))
+      for (const Operand its :
+           row.second.takes != nullptr ? next.operands() : Instruction::Operands())
+        if (own.registers.overlaps(its.accessed()) && row.first.takes(*first, own) &&
+            row.second.takes(next, its))
           consider(own, its, own.registers.common(its.accessed()));
     }
   }
 
-  /// Whether a scalar instruction of the path reads what the first or a later VALU one wrote.
+  /// Whether a scalar instruction of the path reads what a recent VALU instruction wrote.
   [[nodiscard]] bool readsValuResult(size_t position) const {
+    constexpr size_t kRecent = 4;
     auto feeds = [&](const Instruction* writer) {
       return isa::isValu(*writer) && std::ranges::any_of(writer->writes(), [&](Operand operand) {
                return path[position]->reads().overlap(operand.registers);
              });
     };
     return path[position]->opcode().unit == isa::Unit::Scalar &&
-           (feeds(first) || llvm::any_of(llvm::ArrayRef(path).take_front(position), feeds));
+           (llvm::any_of(llvm::ArrayRef(function.instructions.data(), first + 1).take_back(kRecent),
+                         [&](const Instruction& earlier) { return feeds(&earlier); }) ||
+            llvm::any_of(llvm::ArrayRef(path).take_front(position), feeds));
   }
 
   /// Of several paths or operands of one pair, the one that lacks the most is kept.
@@ -214,8 +240,9 @@ private:
       pair.mayTakeLonger |= opcode.has(isa::Trait::IsBarrier);
       pair.readsValuResult |= readsValuResult(position);
     }
+    pair.isOverwritten = pair.registers.count != 0 && areOverwritten(pair.registers);
     auto gravityOf = [](const ClosePair& one) {
-      return std::pair(one.needed - one.found, !one.mayTakeLonger);
+      return std::tuple(!one.isOverwritten, one.needed - one.found, !one.mayTakeLonger);
     };
     for (ClosePair& known : llvm::drop_begin(pairs, firstPair))
       if (known.hazard == pair.hazard && known.second.instruction == pair.second.instruction) {
@@ -225,14 +252,14 @@ private:
     pairs.push_back(pair);
   }
 
-  static inline const RowMasks masks;
-
+  const RowMasks& masks = rowMasks();
   const Function& function;
   const Hardware& hardware;
   const unsigned waveSize;
   const bool countsStalls;
   const Instruction* first = nullptr;
-  size_t firstPair = 0; ///< The pairs from here on start at `first`.
+  isa::UnitSet concerned; ///< The registers of `first` that its rows are about.
+  size_t firstPair = 0;   ///< The pairs from here on start at `first`.
   llvm::SmallVector<const Instruction*, kLongestPath + 1> path;
   llvm::SmallVector<Visit, 16> visited;
 };
@@ -245,10 +272,21 @@ std::vector<ClosePair> findClosePairs(const Function& function, unsigned waveSiz
   if (wanted == 0)
     return {};
   Walker walker(function, waveSize, countsStalls);
-  for (const Block& block : function.blocks)
-    for (unsigned index = block.first; index < block.end; ++index)
-      if (const Hazards rows = function.instructions[index].form->startsHazards & wanted)
+  const auto& open = rowMasks().open;
+  for (const Block& block : function.blocks) {
+    // Most rows reach only a few wait states, so the next instructions show whether to walk at all.
+    std::array<Hazards, 5> ahead;
+    ahead.fill(wanted);
+    for (unsigned index = block.end; index-- > block.first;) {
+      const isa::Form& form = *function.instructions[index].form;
+      const Hazards near = ahead[0] | (ahead[1] & open[1]) | (ahead[2] & open[2]) |
+                           (ahead[3] & open[3]) | (ahead[4] & open[4]) | open[5] |
+                           ~isa::kCountedInWaitStates;
+      if (const Hazards rows = form.startsHazards & wanted & near)
         walker.walkFrom(block, index, rows);
+      ahead = {form.endsHazards, ahead[0], ahead[1], ahead[2], ahead[3]};
+    }
+  }
   return std::move(walker.pairs);
 }
 

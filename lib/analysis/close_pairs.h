@@ -17,6 +17,7 @@ struct ClosePair {
   unsigned withStalls = 0;
   /// The path has a taken branch, a wait or a barrier, which may last much longer than it counts.
   bool mayTakeLonger = false;
+  bool isOverwritten = false;       ///< The instructions between them write the registers anew.
   bool readsValuResult = false;     ///< A scalar instruction between them reads a VALU result.
   const Instruction* nop = nullptr; ///< The last `s_nop` between them.
 };

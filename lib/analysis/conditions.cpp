@@ -7,7 +7,6 @@ namespace {
 
 using isa::Relation;
 
-constexpr size_t kMostFacts = 12;
 constexpr std::uint8_t kAllOutcomes = 7;
 
 constexpr std::uint8_t bitsOf(Relation relation) { return static_cast<std::uint8_t>(relation); }
@@ -65,11 +64,17 @@ std::optional<Conditions::Fact> Conditions::factOf(const Instruction& compare) {
   return fact;
 }
 
+bool Conditions::knows(const Fact& fact) const { return llvm::is_contained(facts(), fact); }
+
+void Conditions::keepIf(auto isKept) {
+  count = std::remove_if(store.begin(), store.begin() + count, std::not_fn(isKept)) - store.begin();
+}
+
 void Conditions::forgetIf(auto isLost) {
   auto isVoid = [&](const Fact& fact) {
     return isLost(fact.left) || (fact.right != Fact::kConstant && isLost(fact.right));
   };
-  llvm::erase_if(facts, isVoid);
+  keepIf(std::not_fn(isVoid));
   if (scc && isVoid(*scc))
     scc.reset();
 }
@@ -102,7 +107,7 @@ bool Conditions::allows(const Fact& fact) const {
     return one.right == Fact::kConstant && one.kind != Fact::Kind::Bit;
   };
   std::uint8_t outcomes = fact.outcomes;
-  for (const Fact& known : facts) {
+  for (const Fact& known : facts()) {
     if (known.left != fact.left)
       continue;
     if (known.right == fact.right && known.kind == fact.kind && known.constant == fact.constant)
@@ -132,26 +137,47 @@ bool Conditions::follow(const Function& function, const Block& from, const Block
     fact.outcomes ^= kAllOutcomes;
   if (!allows(fact))
     return false;
-  if (!llvm::is_contained(facts, fact)) {
-    if (facts.size() == kMostFacts)
-      facts.erase(facts.begin());
-    facts.push_back(fact);
+  if (!knows(fact) && function.cached<RecomparedSgprs>()[fact.left]) {
+    if (count == store.size())
+      std::shift_left(store.begin(), store.begin() + count--, 1);
+    store[count++] = fact;
   }
+  // SCC is seldom branched on twice, and keeping it would tell apart paths that are alike.
+  if (function.instructions[to.first].opcode().condition > isa::Condition::Scc1)
+    scc.reset();
   return true;
 }
 
 bool Conditions::intersect(const Conditions& other) {
   const bool loses = !knowsNoMoreThan(other);
-  llvm::erase_if(facts, [&](const Fact& fact) { return !llvm::is_contained(other.facts, fact); });
+  keepIf([&](const Fact& fact) { return other.knows(fact); });
   if (scc != other.scc)
     scc.reset();
   return loses;
 }
 
 bool Conditions::knowsNoMoreThan(const Conditions& other) const {
-  return (!scc || scc == other.scc) && llvm::all_of(facts, [&](const Fact& fact) {
-           return llvm::is_contained(other.facts, fact);
-         });
+  return (!scc || scc == other.scc) &&
+         llvm::all_of(facts(), [&](const Fact& fact) { return other.knows(fact); });
+}
+
+RecomparedSgprs::RecomparedSgprs(const Function& function) {
+  Sgprs once;
+  for (const Block& block : function.blocks) {
+    if (function.lastOf(block).opcode().condition > isa::Condition::Scc1)
+      continue;
+    const auto instructions = llvm::reverse(function.instructionsOf(block));
+    const auto compare = llvm::find_if(instructions, [](const Instruction& instruction) {
+      return instruction.opcode().relation != Relation::None;
+    });
+    for (const isa::Operand operand :
+         compare == instructions.end() ? Instruction::Operands() : compare->reads())
+      if (const unsigned sgpr = operand.registers.first;
+          operand.registers.file == isa::RegisterFile::Sgpr) {
+        (*this)[sgpr] = once[sgpr];
+        once[sgpr] = true;
+      }
+  }
 }
 
 PathConditions::PathConditions(const Function& function)
@@ -170,10 +196,10 @@ PathConditions::PathConditions(const Function& function)
   }
 }
 
-std::optional<Conditions> PathConditions::after(unsigned index) const {
+std::optional<Conditions> PathConditions::before(unsigned index) const {
   const BlockId id = function.blockOf(index);
   std::optional<Conditions> state = atStart[id];
-  for (unsigned next = function.blocks[id].first; state && next <= index; ++next)
+  for (unsigned next = function.blocks[id].first; state && next < index; ++next)
     state->transfer(function.instructions[next]);
   return state;
 }

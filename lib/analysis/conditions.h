@@ -10,7 +10,8 @@ namespace gcnregs::analysis {
 class Conditions {
 public:
   void transfer(const Instruction& instruction) {
-    if (instruction.is(isa::Property::WritesScalar))
+    if (instruction.is(isa::Property::WritesScalar) &&
+        (count != 0 || scc || instruction.opcode().relation != isa::Relation::None))
       execute(instruction);
   }
   /// Learns from the way in which a block is left. False if that way is ruled out.
@@ -42,8 +43,18 @@ private:
   void forgetIf(auto isLost);
   [[nodiscard]] bool allows(const Fact& fact) const;
 
-  llvm::SmallVector<Fact, 4> facts; ///< The oldest first.
-  std::optional<Fact> scc;          ///< What holds if SCC is 1.
+  [[nodiscard]] std::span<const Fact> facts() const { return std::span(store).first(count); }
+  [[nodiscard]] bool knows(const Fact& fact) const;
+  void keepIf(auto isKept);
+
+  std::array<Fact, 8> store = {}; ///< The oldest first.
+  std::uint8_t count = 0;
+  std::optional<Fact> scc; ///< What holds if SCC is 1.
+};
+
+/// An analysis: the SGPRs that more than one compare reads. Only those can rule out a path.
+struct RecomparedSgprs : Sgprs {
+  explicit RecomparedSgprs(const Function& function);
 };
 
 /// An analysis: the conditions that hold on every path to an instruction.
@@ -52,7 +63,7 @@ public:
   explicit PathConditions(const Function& function);
 
   /// Null if every path to it contradicts itself.
-  [[nodiscard]] std::optional<Conditions> after(unsigned index) const;
+  [[nodiscard]] std::optional<Conditions> before(unsigned index) const;
 
 private:
   const Function& function;

@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <map>
+
 namespace gcnregs::analysis {
 namespace {
 
@@ -46,30 +48,30 @@ std::vector<Operation> writesToLds(const Function& function) {
 
 } // namespace
 
-void follow(const Flight& flight, Site start, Resource resource, Trace& trace) {
-  Follower(flight, resource, trace).run(start);
+void follow(const Flight& flight, Site start, Trace& trace) {
+  Follower({&flight, 1}, Resource::Registers, trace).runAfter(start);
 }
 
 template <Resource Kind>
 EarlyUses<Kind>::EarlyUses(const Function& function) {
+  std::map<std::pair<BlockId, Queue>, std::vector<Flight>> batches;
   for (const auto [instruction, queue] :
        Kind == Resource::Lds ? writesToLds(function) : withBothQueues(findSuspects(function))) {
     const Site origin{&function, instruction};
-    // The conditions before the operation are needed only to clear it, so they are asked for last.
-    Trace trial;
-    follow({origin, queue}, origin, Kind, trial);
-    if (trial.uses.empty() && trial.escapes.empty())
-      continue;
-    if (std::optional<Conditions> known = function.cached<PathConditions>().after(origin.index()))
-      follow({.origin = origin, .queue = queue, .conditions = std::move(*known)}, origin, Kind,
-             *this);
+    batches[{origin.block(), queue}].push_back({origin, queue});
   }
+  for (const auto& [place, batch] : batches)
+    for (llvm::ArrayRef<Flight> rest = batch; !rest.empty();
+         rest = rest.drop_front(std::min(rest.size(), Follower::kMostFlights)))
+      if (const std::optional<Conditions> known =
+              function.cached<PathConditions>().before(rest.front().origin.index()))
+        Follower(rest.take_front(Follower::kMostFlights), Kind, *this).runFromOrigins(*known);
   for (const BlockId id : function.calls) {
     const Block& block = function.blocks[id];
     for (const Function* callee : block.callees)
       if (!function.recursesInto(*callee))
         for (const Flight& flight : callee->summarized<EarlyUses>().escapes)
-          Follower(flight, Kind, *this).runAfterCall(function, block);
+          Follower({&flight, 1}, Kind, *this).runAfterCall(function, block);
   }
   if (escapes.size() > kMostEscapes)
     escapes.resize(kMostEscapes);

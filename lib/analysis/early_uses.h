@@ -3,7 +3,6 @@
 // Follows one memory operation along each path, into callees and back, until a wait retires it or
 // an instruction comes too early for it.
 
-#include "analysis/conditions.h"
 #include "analysis/in_flight.h"
 
 namespace gcnregs::analysis {
@@ -28,18 +27,14 @@ struct EarlyUse {
   bool hasExecChanged = false;
 };
 
-/// An operation on its way along one path.
+/// An operation on its way along a path.
 struct Flight {
   Site origin;
   isa::Queue queue = isa::Queue::Loads;
   unsigned age = 0;
   unsigned cycles = 0;
-  const Instruction* wait = nullptr;
-  unsigned ageAtWait = 0;
-  unsigned cyclesAtWait = 0;
   bool hasExecChanged = false;
   bool isOnlyWay = true; ///< No other path has joined this one.
-  Conditions conditions = {};
 };
 
 struct Trace {
@@ -48,7 +43,7 @@ struct Trace {
 };
 
 /// Follows a flight from the instruction after `start`, and adds what it meets to `trace`.
-void follow(const Flight& flight, Site start, Resource resource, Trace& trace);
+void follow(const Flight& flight, Site start, Trace& trace);
 
 /// An analysis: the early uses of what a function starts, and of what its callees leave in flight.
 template <Resource Kind>

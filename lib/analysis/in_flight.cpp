@@ -2,6 +2,7 @@
 
 #include "analysis/register_use.h"
 #include "analysis/solver.h"
+#include "isa/unit_set.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -19,19 +20,17 @@ constexpr size_t kMostFollowed = 256;
 /// An operation, with one range of the registers that it guards.
 struct Entry {
   unsigned index = 0;
-  std::uint16_t slot = 0;
   std::uint16_t stamp = 0; ///< `InFlight::issued` of its queue, after it was issued.
-  std::uint8_t count = 0;
+  isa::Guard guard = {};
   Queue queue = Queue::Loads;
-  bool isWritten = true;
 
   [[nodiscard]] bool isSameAs(const Entry& other) const {
-    return index == other.index && slot == other.slot && queue == other.queue;
+    return index == other.index && guard.registers == other.guard.registers && queue == other.queue;
   }
 };
 
 struct InFlight {
-  llvm::SmallVector<Entry, 2> entries;
+  llvm::SmallVector<Entry, 4> entries;
   std::array<std::uint16_t, isa::kQueueCount> issued = {};
 
   [[nodiscard]] std::uint16_t ageOf(const Entry& entry) const {
@@ -61,7 +60,7 @@ public:
 
   /// With `keepsAll`, it follows operations that guard no register too, and suspects none.
   InFlightDomain(const Function& function, bool keepsAll)
-      : function(function), hardware(*function.hardware), slots(hardware), keepsAll(keepsAll) {
+      : function(function), hardware(*function.hardware), keepsAll(keepsAll) {
     for (unsigned queue = 0; queue < isa::kQueueCount; ++queue) {
       counters.at(queue) = counterOf(static_cast<Queue>(queue), hardware);
       maximums.at(queue) = maximumOf(counters.at(queue), hardware);
@@ -70,13 +69,17 @@ public:
 
   bool join(InFlight& state, const InFlight& other) const {
     bool hasChanged = false;
+    size_t next = 0; // Both lists tend to be in one order.
     for (Entry entry : other.entries) {
       const std::uint16_t age = other.ageOf(entry);
       if (age >= maximums[static_cast<size_t>(entry.queue)])
         continue;
       entry.stamp = state.issued[static_cast<size_t>(entry.queue)] - age;
-      Entry* known =
-          llvm::find_if(state.entries, [&](const Entry& own) { return own.isSameAs(entry); });
+      auto isSame = [&](const Entry& own) { return own.isSameAs(entry); };
+      Entry* known = next < state.entries.size() && isSame(state.entries[next])
+                         ? &state.entries[next]
+                         : llvm::find_if(state.entries, isSame);
+      next = known - state.entries.begin() + 1;
       if (known != state.entries.end() && age < state.ageOf(*known))
         *known = entry;
       else if (known == state.entries.end() && state.entries.size() < kMostFollowed)
@@ -101,9 +104,8 @@ public:
     if (!state.entries.empty()) {
       if ((form.properties & (maskOf(Property::Waits) | maskOf(Property::NotUnderstood))) != 0)
         wait(state, instruction);
-      for (const isa::Operand operand : instruction.operands())
-        if (guarded.within(slots.of(operand.registers), operand.registers.count) != 0)
-          touch(state, instruction, operand);
+      if (guarded.isNamedBy(instruction))
+        touch(state, instruction);
     }
     if (form.queues != 0)
       issue(state, instruction);
@@ -116,8 +118,10 @@ public:
       return;
     const auto& use = callee.summarized<RegisterUse>();
     suspectIf(state, [&](const Entry& entry) {
-      return use.inputs.within(entry.slot, entry.count) != 0 ||
-             use.written.within(entry.slot, entry.count) != 0;
+      const isa::Registers registers = entry.guard.registers;
+      const unsigned slot = Slots(hardware).of(registers);
+      return (use.inputs.within(slot, registers.count) |
+              use.written.within(slot, registers.count)) != 0;
     });
   }
   static void unknownCall(InFlight& state, const Instruction&) { state.entries.clear(); }
@@ -132,8 +136,8 @@ private:
   void guard(const Entry& entry) {
     if (keepsAll)
       return;
-    mayOverlap |= guarded.within(entry.slot, entry.count) != 0;
-    guarded.assign(entry.slot, entry.count, true);
+    mayOverlap |= guarded.overlaps(entry.guard.registers);
+    guarded.assign(entry.guard.registers, true);
     isGuardedEmpty = false;
   }
 
@@ -142,12 +146,12 @@ private:
       if (!isDropped(entry))
         return false;
       if (!keepsAll)
-        guarded.assign(entry.slot, entry.count, false);
+        guarded.assign(entry.guard.registers, false);
       return true;
     });
     if (std::exchange(mayOverlap, false)) {
       for (const Entry& entry : state.entries)
-        guarded.assign(entry.slot, entry.count, false);
+        guarded.assign(entry.guard.registers, false);
       for (const Entry& entry : state.entries)
         guard(entry);
     }
@@ -170,26 +174,24 @@ private:
     });
   }
 
-  void wait(InFlight& state, const Instruction& instruction) {
+  [[gnu::noinline]] void wait(InFlight& state, const Instruction& instruction) {
     if (instruction.isUnderstood())
       retire(state, waitOf(instruction, hardware));
     else
       dropIf(state, [](const Entry&) { return true; });
   }
 
-  [[gnu::noinline]] void touch(InFlight& state, const Instruction& instruction,
-                               isa::Operand operand) {
-    const unsigned slot = slots.of(operand.registers);
-    suspectIf(state, [&](const Entry& entry) {
-      if (entry.slot >= slot + operand.registers.count || slot >= entry.slot + entry.count)
-        return false;
-      return operand.writes() ? !writeInOrder(function.instructions[entry.index], instruction,
-                                              entry.queue, hardware)
-                              : entry.isWritten;
-    });
+  [[gnu::noinline]] void touch(InFlight& state, const Instruction& instruction) {
+    for (const isa::Operand operand : instruction.operands())
+      if (guarded.overlaps(operand.registers))
+        suspectIf(state, [&](const Entry& entry) {
+          return entry.guard.registers.overlaps(operand.registers) &&
+                 conflicts(function.instructions[entry.index], entry.queue, entry.guard,
+                           instruction, operand, hardware);
+        });
   }
 
-  void issue(InFlight& state, const Instruction& instruction) {
+  [[gnu::noinline]] void issue(InFlight& state, const Instruction& instruction) {
     if (state.entries.size() >= kMostFollowed) {
       retire(state, {});
       // Only scalar loads can be this many, and then the oldest are let go.
@@ -210,9 +212,7 @@ private:
         continue;
       }
       for (const isa::Guard& held : guardsOf(instruction, queue)) {
-        entry.slot = slots.of(held.registers);
-        entry.count = held.registers.count;
-        entry.isWritten = held.isWritten;
+        entry.guard = held;
         guard(state.entries.emplace_back(entry));
       }
     }
@@ -220,11 +220,10 @@ private:
 
   const Function& function;
   const Hardware& hardware;
-  const Slots slots;
   const bool keepsAll;
   std::array<isa::Counter, isa::kQueueCount> counters{};
   std::array<unsigned, isa::kQueueCount> maximums{};
-  RegisterSet guarded; ///< By the entries of the state that is being worked on.
+  isa::UnitSet guarded; ///< By the entries of the state that is being worked on.
   bool isGuardedEmpty = true;
   bool mayOverlap = false; ///< Two entries may guard one register.
 };

@@ -65,6 +65,32 @@ std::uint16_t deposit(unsigned count, std::uint16_t field) {
   return bits;
 }
 
+/// The half of a register that an operand stands for, also where only the opcode tells.
+Half halfOf(const Instruction& instruction, const Operand& operand) {
+  const Opcode& opcode = instruction.opcode();
+  if (opcode.space == Space::None || operand.role == Role::Address)
+    return operand.half;
+  if (opcode.has(Trait::MovesHighHalf))
+    return Half::High;
+  return opcode.has(Trait::MovesLowHalf) ? Half::Low : operand.half;
+}
+
+/// Whether two loads of one queue write a register in the order in which they were issued.
+bool writeInOrder(const Instruction& older, const Instruction& younger, Queue queue,
+                  const Hardware& hardware) {
+  if (queue == Queue::Scalars || (younger.form->queues & maskOf(queue)) == 0)
+    return false;
+  if (queue == Queue::Exports)
+    return older.opcode().has(Trait::LoadsParameter) && younger.opcode().has(Trait::LoadsParameter);
+  if (queue == Queue::Lds || queue == Queue::Gds)
+    return true;
+  // Loads through the sampler and those for ray tracing each take a path of their own.
+  auto pathOf = [](const Opcode& opcode) {
+    return std::pair(opcode.has(Trait::Samples), opcode.has(Trait::TracesRay));
+  };
+  return hardware.generation < 12 && pathOf(older.opcode()) == pathOf(younger.opcode());
+}
+
 } // namespace
 
 std::uint16_t queuesOf(const Instruction& instruction, const Hardware& hardware) {
@@ -101,15 +127,6 @@ unsigned maximumOf(Counter counter, const Hardware& hardware) {
   }
 }
 
-Half halfOf(const Instruction& instruction, const Operand& operand) {
-  const Opcode& opcode = instruction.opcode();
-  if (opcode.space == Space::None || operand.role == Role::Address)
-    return operand.half;
-  if (opcode.has(Trait::MovesHighHalf))
-    return Half::High;
-  return opcode.has(Trait::MovesLowHalf) ? Half::Low : operand.half;
-}
-
 Guards guardsOf(const Instruction& instruction, Queue queue) {
   Guards guards;
   if (queue != Queue::Exports || instruction.opcode().has(Trait::LoadsParameter)) {
@@ -124,19 +141,14 @@ Guards guardsOf(const Instruction& instruction, Queue queue) {
   return guards;
 }
 
-bool writeInOrder(const Instruction& older, const Instruction& younger, Queue queue,
-                  const Hardware& hardware) {
-  if (queue == Queue::Scalars || (younger.form->queues & maskOf(queue)) == 0)
+bool conflicts(const Instruction& older, Queue queue, const Guard& guard,
+               const Instruction& younger, const Operand& operand, const Hardware& hardware) {
+  if (!guard.registers.overlaps(operand.accessed()) || operand.access == Access::Named)
     return false;
-  if (queue == Queue::Exports)
-    return older.opcode().has(Trait::LoadsParameter) && younger.opcode().has(Trait::LoadsParameter);
-  if (queue == Queue::Lds || queue == Queue::Gds)
-    return true;
-  // Loads through the sampler and those for ray tracing each take a path of their own.
-  auto pathOf = [](const Opcode& opcode) {
-    return std::pair(opcode.has(Trait::Samples), opcode.has(Trait::TracesRay));
-  };
-  return hardware.generation < 12 && pathOf(older.opcode()) == pathOf(younger.opcode());
+  if (guard.half != Half::None)
+    if (const Half half = halfOf(younger, operand); half != Half::None && half != guard.half)
+      return false;
+  return operand.writes() ? !writeInOrder(older, younger, queue, hardware) : guard.isWritten;
 }
 
 void Wait::tighten(const Wait& other) {

@@ -59,12 +59,9 @@ using Guards = llvm::SmallVector<Guard, 2>;
 /// What an instruction keeps busy for as long as it is in one of its queues.
 Guards guardsOf(const Instruction& instruction, Queue queue);
 
-/// The half of a register that an operand stands for, also where only the opcode tells.
-Half halfOf(const Instruction& instruction, const Operand& operand);
-
-/// Whether two loads of one queue write a register in the order in which they were issued.
-bool writeInOrder(const Instruction& older, const Instruction& younger, Queue queue,
-                  const Hardware& hardware);
+/// Whether an operand of a younger instruction needs what an older one guards in a queue.
+bool conflicts(const Instruction& older, Queue queue, const Guard& guard,
+               const Instruction& younger, const Operand& operand, const Hardware& hardware);
 
 /// For each counter, how many operations may stay in flight.
 class Wait {

@@ -9,6 +9,7 @@
 #include "isa/hazards.h"
 #include "isa/llvm_internals.h"
 #include "isa/llvm_target.h"
+#include "isa/unit_set.h"
 
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCInstrInfo.h>
@@ -405,6 +406,11 @@ Form& Describer::store(const Form& form, llvm::ArrayRef<Operand> operands) {
   ++formCount;
   Form& copy = *new (arena) Form(form);
   copy.operands = operands.copy(arena).data();
+  std::ranges::transform(
+      operands.take_front(copy.probes.size()), copy.probes.begin(), [](Operand operand) {
+        return Form::Probe{static_cast<std::uint32_t>(UnitSet::bitsOf(operand.registers)),
+                           static_cast<std::uint16_t>(unitOf(operand.registers)), operand.field};
+      });
   return copy;
 }
 

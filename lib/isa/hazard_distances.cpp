@@ -110,7 +110,8 @@ unsigned overlappingSum(const Pair& pair) {
                : 0;
   if (!xdl(pair.first))
     return xdl(pair.second) ? 0 : passesOf(pair);
-  return passesOf(pair) + (isOn(pair, HazardFamily::Gfx950) && passesOf(pair) != 2 ? 2 : 1);
+  return passesOf(pair) +
+         (isOn(pair, HazardFamily::Gfx950) && (passesOf(pair) != 2 || xdl(pair.second)) ? 2 : 1);
 }
 
 unsigned resultAsFactor(const Pair& pair) {

@@ -165,9 +165,17 @@ void describeHazards(Form& form, const Hardware& hardware) {
   for (const HazardRow& row : table::kRows) {
     if (hardware.hazardFamily < row.from || hardware.hazardFamily > row.to)
       continue;
-    form.startsHazards |= terms::matches(row.first, instruction) ? maskOf(row.hazard) : 0;
     form.endsHazards |= terms::matches(row.second, instruction) ? maskOf(row.hazard) : 0;
+    if (!terms::matches(row.first, instruction))
+      continue;
+    form.startsHazards |= maskOf(row.hazard);
+    form.hazardReach = std::max<unsigned>(form.hazardReach, row.needs.most);
+    for (unsigned index = 0; row.first.takes != nullptr && index < form.operandCount; ++index)
+      form.hazardOperands |= row.first.takes(instruction, form.operands[index]) ? 1U << index : 0;
   }
+  // But for f64, all of CDNA's figures follow from the passes.
+  if (hardware.agprs != 0 && form.matrixPasses != 0 && !form.opcode->has(Trait::HasF64Inputs))
+    form.hazardReach = std::min<unsigned>(form.hazardReach, form.matrixPasses + 4);
 }
 
 } // namespace gcnregs::isa

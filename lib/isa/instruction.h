@@ -108,6 +108,13 @@ struct Form {
     std::int64_t constant = 0;
   };
 
+  /// An operand as `UnitSet` tests it. One that is left over has a mask of 0.
+  struct Probe {
+    std::uint32_t mask = 0;
+    std::uint16_t unit = 0;
+    std::uint8_t field = Operand::kNoField;
+  };
+
   const Opcode* opcode = nullptr;
   const Operand* operands = nullptr; ///< In the order of their `access`. A named result is first.
   Properties properties = 0;
@@ -121,11 +128,14 @@ struct Form {
   bool hasResult = false;
   std::uint8_t truthTable = 0;
   std::uint8_t matrixPasses = 0;
-  std::uint16_t queues = 0; ///< A bit for each `Queue` that it enters.
+  std::uint16_t queues = 0;         ///< A bit for each `Queue` that it enters.
+  std::uint8_t hazardReach = 0;     ///< No hazard that it starts needs a greater distance.
+  std::uint16_t hazardOperands = 0; ///< A bit for each operand that such a hazard is about.
   /// A bit for each `Hazard` in which it can be the first instruction, or the second.
   std::uint64_t startsHazards = 0;
   std::uint64_t endsHazards = 0;
-  std::int64_t displacement = 0; ///< In bytes, of a scalar load or of `s_add_pc_i64`.
+  std::array<Probe, 4> probes = {}; ///< For the first operands.
+  std::int64_t displacement = 0;    ///< In bytes, of a scalar load or of `s_add_pc_i64`.
   /// For a scalar load, the base and the offset. For a buffer, the resource.
   std::array<SourcePlan, 3> sources = {};
 };
@@ -187,6 +197,8 @@ struct Instruction {
   [[nodiscard]] Operands writes() const { return range(0, form->writesEnd); }
   [[nodiscard]] Operands reads() const { return range(form->writesEnd, form->readsEnd); }
 
+  [[nodiscard]] Operand operandAt(unsigned index) const { return *range(index, 0).begin(); }
+
   /// The first registers that its text names as written, if any.
   [[nodiscard]] Registers result() const {
     return form->hasResult ? (*writes().begin()).registers : Registers();
@@ -196,7 +208,7 @@ struct Instruction {
     using Kind = Form::SourcePlan::Kind;
     const Form::SourcePlan& plan = form->sources[index];
     switch (plan.kind) {
-    case Kind::Operand: return {(*range(plan.operand, 0).begin()).registers};
+    case Kind::Operand: return {operandAt(plan.operand).registers};
     case Kind::Constant: return {{}, true, plan.constant};
     case Kind::Literal: return {{}, true, immediate};
     case Kind::SignedImmediate: return {{}, true, static_cast<std::int16_t>(immediate)};

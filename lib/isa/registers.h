@@ -59,6 +59,13 @@ struct Registers {
   bool operator==(const Registers&) const = default;
 };
 
+/// Numbers the registers of all files in one row, with no two alike.
+constexpr unsigned kRegisterUnits = 192 + 1024 + 256;
+constexpr unsigned unitOf(Registers registers) {
+  constexpr std::array<std::uint16_t, 5> kStarts{192, 192 + 1024, 0, 128, 160};
+  return kStarts[static_cast<size_t>(registers.file)] + registers.first;
+}
+
 constexpr Registers registersOf(Special first, std::uint8_t count = 1) {
   return {RegisterFile::Special, count, static_cast<std::uint16_t>(first)};
 }

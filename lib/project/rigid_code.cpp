@@ -67,14 +67,11 @@ void addSpans(const Kernel& kernel, const Function& function, std::vector<Span>&
                      function.instructions.front().offset, function.instructions.back().offset});
 }
 
-/// A number, or an expression that starts from the current address. "1f" is a label.
+/// Whether it starts with a number. "1f" is a label.
 bool isDistance(llvm::StringRef operand) {
   operand = operand.trim().ltrim("(-+");
-  const bool isLabel =
-      operand.drop_while(llvm::isDigit) == "f" || operand.drop_while(llvm::isDigit) == "b";
-  return !operand.empty() && !isLabel &&
-         (llvm::isDigit(operand.front()) ||
-          operand.take_until([](char c) { return c == '+' || c == '-' || c == ' '; }) == ".");
+  const llvm::StringRef rest = operand.drop_while(llvm::isDigit);
+  return rest.size() < operand.size() && rest != "f" && rest != "b";
 }
 
 /// Why the span is rigid, given how its instruction is written. Empty if it is not.

@@ -16,9 +16,10 @@ std::string mnemonicOf(const Subject& subject, const isa::Instruction& instructi
   return mnemonic.str();
 }
 
-bool isBeyondDoubt(analysis::Site site) {
+bool isBeyondDoubt(analysis::Site site, isa::Registers registers) {
   const analysis::Function& function = *site.function;
-  return !function.has(isa::Property::IndexesRegisters) &&
+  return (registers.file == isa::RegisterFile::Special ||
+          !function.has(isa::Property::IndexesRegisters)) &&
          function.gap(analysis::Gap::UnknownBanks).count == 0 &&
          function.cached<analysis::SureBlocks>()[site.block()];
 }
@@ -30,10 +31,12 @@ void draftCause(const Subject& subject, size_t places, llvm::function_ref<Draft(
       subject.wantsRepeats || subject.isSource ? places : std::min<size_t>(places, 2);
   for (size_t index = 0; index < wanted; ++index)
     drafts.emplace_back(draftAt(index)).isRepeat = index != 0;
+  // A comment on the line of a note hides the finding, so then the note must not point elsewhere.
   if (places > 1)
     drafts[first].notes.push_back(
-        {drafts[first + 1].anchor, formatted("the kernel has {} like this; the next is here",
-                                             counted(places - 1, "more place"))});
+        {drafts[first + (subject.wantsRepeats ? 0 : 1)].anchor,
+         formatted("the kernel has {} like this{}", counted(places - 1, "more place"),
+                   subject.wantsRepeats ? "" : "; the next is here")});
   if (!subject.wantsRepeats && !subject.isSource)
     drafts.resize(first + 1);
 }

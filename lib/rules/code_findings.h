@@ -14,9 +14,9 @@ namespace gcnregs::rules {
 /// "v_add_f32".
 std::string mnemonicOf(const Subject& subject, const isa::Instruction& instruction);
 
-/// Whether an error may rest on the instruction: known edges lead to it, and its operands are the
-/// registers that they name.
-bool isBeyondDoubt(analysis::Site site);
+/// Whether an error may rest on the instruction: known edges lead to it, and no index or bank can
+/// stand between its operands and the registers.
+bool isBeyondDoubt(analysis::Site site, isa::Registers registers);
 
 /// One finding for the places of one cause, which are in order. The first says how many there are.
 /// The others are drafted only where a comment could hide the first, or a fix has to cover them.

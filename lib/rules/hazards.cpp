@@ -44,7 +44,8 @@ constexpr Hazards kStrictRows = maskOf({
 constexpr Hazards kWarningRows =
     ~isa::kCountedInWaitStates |
     maskOf({Hazard::SgprThenScalarLoad, Hazard::VgprThenDpp, Hazard::OffsetStoreThenWrite,
-            Hazard::SgprThenValue, Hazard::MovedResultThenRead, Hazard::VgprThenSwap});
+            Hazard::SgprThenValue, Hazard::MovedResultThenRead, Hazard::VgprThenSwap,
+            Hazard::DotThenUse});
 
 /// The level of a row, or of the part of it that the pair belongs to.
 Level levelOfRow(const ClosePair& pair, const Hardware& hardware) {
@@ -58,8 +59,8 @@ Level levelOfRow(const ClosePair& pair, const Hardware& hardware) {
     return errorIf(!pair.readsValuResult);
   case Hazard::SgprThenValue:
     return first.operation() == isa::Operation::ReadLane ? Level::Strict : Level::Warning;
-  case Hazard::DotThenUse: // LLVM 22 does not pad this pair.
-    return errorIf(second.opcode().unit != isa::Unit::Matrix);
+  case Hazard::VgprThenReadLane: // The manuals name only v_readlane_b32.
+    return errorIf(second.operation() == isa::Operation::ReadLane);
   case Hazard::VgprThenMatrix: return errorIf(!hardware.unifiedRegisterFile);
   case Hazard::MatrixThenRead:
   case Hazard::MatrixThenWrite:
@@ -73,11 +74,12 @@ Level levelOfRow(const ClosePair& pair, const Hardware& hardware) {
 }
 
 Level levelOf(const ClosePair& pair, const Hardware& hardware) {
-  if (pair.withStalls >= pair.needed)
+  if (pair.withStalls >= pair.needed || pair.isOverwritten)
     return Level::Strict;
   const Level level = levelOfRow(pair, hardware);
   if (level == Level::Error)
-    return pair.mayTakeLonger || !isBeyondDoubt(pair.first) ? Level::Warning : Level::Error;
+    return pair.mayTakeLonger || !isBeyondDoubt(pair.first, pair.registers) ? Level::Warning
+                                                                            : Level::Error;
   return pair.mayTakeLonger ? Level::Strict : level;
 }
 
@@ -101,7 +103,10 @@ const std::vector<Fault>& faultsOf(const analysis::Function& function, const Ker
   faults.emplace();
   for (const ClosePair& pair :
        findClosePairs(function, kernel.waveSize, IsStrict ? ~Hazards{0} : ~kStrictRows, !IsStrict))
-    if (const Level level = levelOf(pair, kernel.processor()); (level == Level::Strict) == IsStrict)
+    // A later matrix instruction has taken over such a result, and its own pairs are what matters.
+    if (const Level level = levelOf(pair, kernel.processor());
+        (level == Level::Strict) == IsStrict &&
+        (!pair.isOverwritten || pair.first.instruction->form->matrixPasses == 0))
       faults->push_back({pair, level});
   return *faults;
 }
@@ -137,8 +142,10 @@ Draft draftOf(const Subject& subject, const Fault& fault) {
                         mnemonicOf(subject, *fault.first.instruction), mnemonicOf(subject, second),
                         fault.found == 0 ? "none" : std::to_string(fault.found),
                         formatted(fmt::runtime(row.description), nameOf(fault.registers)))};
-  draft.notes.push_back({fault.first.instruction->offset, "the first of the two is here"});
-  draft.isWarning = fault.level != Level::Error;
+  draft.notes.push_back({fault.first.instruction->offset,
+                         "the " + mnemonicOf(subject, *fault.first.instruction) + " is here"});
+  // A compiler pads for the rows that it knew of, and its users can seldom do more than upgrade.
+  draft.isWarning = fault.level != Level::Error || subject.kernel.byCompiler;
   draft.change = CodeChange{{}, delay, second.offset, delay};
   if (const isa::Instruction& clause = startOfClause(fault.second);
       clause.offset > fault.first.instruction->offset)
@@ -179,14 +186,15 @@ Drafts draftHazards(const Subject& subject) {
   dropFollowers(faults);
   // Of the pairs that end at one instruction, the one that lacks the most comes first.
   std::ranges::stable_sort(faults, {}, [](const Fault& fault) {
-    return std::tuple(fault.second.instruction->offset, fault.hazard, fault.level != Level::Error,
-                      static_cast<int>(fault.found - fault.needed));
+    return std::tuple(fault.second.instruction->offset, fault.level != Level::Error,
+                      static_cast<int>(fault.found - fault.needed), fault.hazard);
   });
   faults.erase(llvm::unique(faults,
                             [](const Fault& left, const Fault& right) {
                               return left.second.instruction->offset ==
                                          right.second.instruction->offset &&
-                                     left.hazard == right.hazard &&
+                                     (left.hazard == right.hazard ||
+                                      left.first.instruction == right.first.instruction) &&
                                      left.needed - left.found >= right.needed - right.found;
                             }),
                faults.end());

@@ -46,8 +46,7 @@ bool mayBeFence(Site wait) {
 /// Whether some register, or a caller, needs the operation to be retired by the wait.
 bool isNeeded(Site wait, const AgedOperation& operation) {
   analysis::Trace trace;
-  follow({{wait.function, operation.instruction}, operation.queue, operation.age}, wait,
-         analysis::Resource::Registers, trace);
+  follow({{wait.function, operation.instruction}, operation.queue, operation.age}, wait, trace);
   return !trace.uses.empty() || !trace.escapes.empty();
 }
 

@@ -40,7 +40,23 @@ bool isError(const EarlyUse& use, const Hardware& hardware) {
     return guard.half != isa::Half::None;
   });
   return use.isCertain && use.cycles < kCloseCycles && use.queue != Queue::Exports &&
-         !mayUseOtherLanes && !isHalf && isBeyondDoubt(use.origin) && isBeyondDoubt(use.use);
+         !mayUseOtherLanes && !isHalf && isBeyondDoubt(use.origin, use.registers) &&
+         isBeyondDoubt(use.use, use.registers);
+}
+
+/// Whether the use is the same scalar load again, so that it does not matter which lands last.
+bool repeatsLoad(const EarlyUse& use) {
+  const isa::Instruction& older = *use.origin.instruction;
+  const isa::Instruction& younger = *use.use.instruction;
+  if (!older.opcode().isScalarLoad() || older.form != younger.form ||
+      older.numbers != younger.numbers || use.origin.function != use.use.function ||
+      use.origin.block() != use.use.block() || &older >= &younger)
+    return false;
+  return llvm::none_of(std::span(&older, &younger), [&](const isa::Instruction& between) {
+    return std::ranges::any_of(older.reads(), [&](isa::Operand address) {
+      return between.writes().overlap(address.registers);
+    });
+  });
 }
 
 /// `uses` are those of one instruction.
@@ -54,7 +70,7 @@ std::optional<Fault> faultOf(std::span<const EarlyUse* const> uses, const Kernel
         });
     // A workgroup that may span compute units has no LDS.
     const bool hasNoLds = kernel.descriptor && kernel.descriptor->splitWorkgroups;
-    if ((isFlat(*use) && use->queue == Queue::Lds && hasNoLds) ||
+    if ((isFlat(*use) && use->queue == Queue::Lds && hasNoLds) || repeatsLoad(*use) ||
         !analysis::needsWait({use->origin.instruction, use->queue}, hardware))
       continue;
     const bool isGrave = !isAlone && isError(*use, hardware);
@@ -159,13 +175,22 @@ Draft draftOf(const Subject& subject, const Fault& fault, const std::string& wha
   Draft draft{use.use.instruction->offset,
               formatted("{}{}; it needs {} first", what, use.isCertain ? "" : " on some path",
                         textOf(fault.needed, hardware))};
-  draft.notes.push_back({use.origin.instruction->offset, "that is issued here" + whyOf(fault)});
+  draft.notes.push_back({use.origin.instruction->offset,
+                         formatted("the {} is issued here{}",
+                                   mnemonicOf(subject, *use.origin.instruction), whyOf(fault))});
   if (use.wait != nullptr) {
     const isa::Wait there = fault.shortWait != nullptr
                                 ? fault.neededThere
                                 : isa::Wait(counterOf(use.queue, hardware), use.ageAtWait);
-    draft.notes.push_back(
-        {use.wait->offset, "this wait falls short; here it takes " + textOf(there, hardware)});
+    isa::Wait wait = waitOf(*use.wait, hardware);
+    const isa::Counter counter = counterOf(use.queue, hardware);
+    const std::string today =
+        wait[counter] == isa::Wait::kAny
+            ? ""
+            : formatted(" for {}({})", nameOf(counter, hardware), wait[counter]);
+    wait.tighten(there);
+    draft.notes.push_back({use.wait->offset, formatted("this wait{} falls short; make it {}", today,
+                                                       textOf(wait, hardware))});
   }
   draft.isWarning = !fault.isError;
   draft.change = changeOf(fault);

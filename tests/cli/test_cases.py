@@ -1,23 +1,39 @@
 """The pairs in tests/data/cases, and the samples."""
 
-from support import DATA, ROOT, Case, assemble, lines_of, run, run_json, table
+import re
+
+from support import DATA, ROOT, Case, assemble, lines_of, run, run_json, table, text_of
 
 RULES = [line.split()[0] for line in run("explain").stdout.splitlines()[1:]]
 CASES = table("cases/cases.tsv")
 
 
 def check(path):
-    return run_json("check", path, "--enable", "maybe-uninitialized")["findings"]
+    return run_json("check", path, "--enable", "maybe-uninitialized", "--enable", "lds-wait")[
+        "findings"
+    ]
 
 
 class Cases(Case):
     def test_each_fault_gets_its_rule_at_its_line(self):
-        self.assertEqual(len(CASES), 22)
+        self.assertEqual(len(CASES), 45)
         for case in CASES:
             with self.subTest(case["case"]):
                 findings = check(DATA / "cases" / case["case"] / "bad.s")
                 self.assertEqual({finding["rule"] for finding in findings}, {case["rule"]})
                 self.assertIn(case["line"], map(str, lines_of(findings[0])))
+
+    def test_a_fault_of_timing_has_both_lines_and_the_right_value(self):
+        value = r"(?:vm|lgkm)cnt\(\d\)|s_wait_loadcnt \d|\d+ wait states?|s_nop \d|\d VALU|0xff\w+"
+        for case in CASES:
+            if case["rule"] in ("missing-wait", "lds-wait", "hazard"):
+                with self.subTest(case["case"]):
+                    (finding,) = check(DATA / "cases" / case["case"] / "bad.s")
+                    self.assertEqual(
+                        lines_of(finding)[:2], [int(case["line"]), int(case["related_line"])]
+                    )
+                    for expected in re.findall(value, case["right_value"]):
+                        self.assertIn(expected, text_of(finding))
 
     def test_each_repair_is_silent(self):
         for case in table("cases/cases.tsv"):

@@ -1,0 +1,112 @@
+"""The fixes of missing-wait and hazard."""
+
+import subprocess
+
+from support import Case, kernel, run
+
+QUIET = ["--disable", "uninitialized-read", "--disable", "over-declared"]
+LOADS = "global_load_dword v1, v0, s[0:1]\nglobal_load_dword v2, v0, s[0:1]\n"
+STORE = "global_store_dword v0, v1, s[0:1]"
+WRITE = "v_readfirstlane_b32 s0, v0\n"
+UNSAFE = "--unsafe-fixes"
+
+
+class CodeFixes(Case):
+    def fixed(self, text, *flags):
+        path = self.write("k.s", text)
+        done = run("check", path, "--fix", *QUIET, *flags)
+        return path.read_bytes().decode(), done.stdout + done.stderr
+
+    def assert_fix(self, target, body, old, new, *flags):
+        text, output = self.fixed(kernel(target, body), *flags)
+        self.assertEqual(text, kernel(target, body.replace(old, new)), output)
+        self.assert_quiet(text, *QUIET)
+
+    def assert_no_fix(self, body, reason, *flags):
+        text, output = self.fixed(kernel("gfx906", body), *flags)
+        self.assertEqual(text, kernel("gfx906", body))
+        self.assertIn(reason, output)
+
+    def test_a_literal_count_is_tightened(self):
+        for target, old, new in (
+            ("gfx906", "s_waitcnt vmcnt(2) // both", "s_waitcnt vmcnt(1) // both"),
+            ("gfx906", "s_waitcnt lgkmcnt(0)", "s_waitcnt lgkmcnt(0) vmcnt(1)"),
+            ("gfx906", "s_waitcnt 0x4f72", "s_waitcnt 0x0f71"),
+            ("gfx1100", "s_waitcnt 0x0ff7", "s_waitcnt 0x07f7"),
+            ("gfx1030", "s_waitcnt_vmcnt null, 2", "s_waitcnt_vmcnt null, 1"),
+            ("gfx1201", "s_wait_loadcnt 0x2", "s_wait_loadcnt 0x1"),
+            ("gfx1201", "s_wait_loadcnt_dscnt 0x203", "s_wait_loadcnt_dscnt 0x103"),
+        ):
+            self.assert_fix(target, f"{LOADS}{old}\n{STORE}", old, new)
+
+    def test_a_nop_is_lengthened(self):
+        self.assert_fix("gfx906", f"{WRITE}s_nop 1\n{STORE}", "s_nop 1", "s_nop 4")
+
+    def test_an_insertion_is_unsafe_and_keeps_the_indentation(self):
+        self.assert_no_fix(LOADS + STORE, "the fix inserts an instruction, so it takes " + UNSAFE)
+        for target, first, new in (
+            ("gfx906", LOADS, "s_waitcnt vmcnt(1)"),
+            ("gfx1201", LOADS, "s_wait_loadcnt 1"),
+            ("gfx906", WRITE, "s_nop 4"),
+        ):
+            self.assert_fix(target, f"{first}\t {STORE}", STORE, f"{new}\n\t {STORE}", UNSAFE)
+        self.assert_fix(
+            "gfx906", f"{LOADS}x: {STORE}", STORE, f"s_waitcnt vmcnt(1)\n   {STORE}", UNSAFE
+        )
+        use = "v_not_b32 v2, v1"
+        body = f"v_rcp_f32 v1, v0\n{use}"
+        self.assert_fix("gfx1100", body, use, f"s_waitcnt_depctr 0xfff\n{use}", UNSAFE)
+
+    def test_an_expression_is_left_as_it_is(self):
+        body = f".set n, 2\n{LOADS}s_waitcnt vmcnt(n)\n{STORE}"
+        self.assert_no_fix(body, UNSAFE)
+        self.assert_fix("gfx906", body, STORE, f"s_waitcnt vmcnt(1)\n{STORE}", UNSAFE)
+
+    def test_line_ends_are_kept(self):
+        text, _ = self.fixed(kernel("gfx906", LOADS + STORE).replace("\n", "\r\n"), UNSAFE)
+        expected = kernel("gfx906", f"{LOADS}s_waitcnt vmcnt(1)\n{STORE}")
+        self.assertEqual(text, expected.replace("\n", "\r\n"))
+
+    def test_a_wait_goes_before_a_clause(self):
+        clause = "s_clause 1\nglobal_load_dword v3, v0, s[0:1]\nglobal_load_dword v4, v1, s[0:1]"
+        self.assert_fix("gfx1030", LOADS + clause, clause, f"s_waitcnt vmcnt(1)\n{clause}", UNSAFE)
+
+    def test_a_macro_gets_what_all_its_expansions_need(self):
+        line = "global_store_dword v0, v\\n, s[0:1]"
+        body = f".macro put n\n  {line}\n.endm\n{LOADS}put 1\n{LOADS}put 2"
+        self.assert_fix("gfx906", body, line, f"s_waitcnt vmcnt(0)\n  {line}", UNSAFE)
+
+    def test_a_numeric_distance_is_never_broken(self):
+        fault = f"{LOADS}{STORE}\n"
+        for branch in ("s_cbranch_scc1 6", ".long 0xbf850006"):
+            self.assert_no_fix(f"{branch}\n{fault}", "gives its distance as a number", UNSAFE)
+        jump = "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, 36\ns_addc_u32 s5, s5, 0\n"
+        jump += "s_cbranch_scc1 1f\n"
+        self.assert_no_fix(f"{jump}1: {fault}s_setpc_b64 s[4:5]", "adds a number to the PC", UNSAFE)
+        hidden = f".set far, 6\ns_cbranch_scc1 far\n{fault}"
+        self.assert_no_fix(hidden, "would branch to another place", UNSAFE)
+        macro = f".macro m\n{fault}.endm\nm\ns_waitcnt 0\ns_cbranch_scc1 6\nm"
+        self.assert_no_fix(macro, "gives its distance as a number", UNSAFE)
+        for body in (f"s_cbranch_scc1 1f\n{fault}1:", f"s_cbranch_scc1 1\ns_nop 0\n{fault}"):
+            self.assert_fix("gfx906", body, STORE, f"s_waitcnt vmcnt(1)\n{STORE}", UNSAFE)
+
+    def test_an_included_file_is_left_alone(self):
+        self.write("part.inc", f"{LOADS}{STORE}\n")
+        self.assert_no_fix('.include "part.inc"', "other sources may include this file", UNSAFE)
+
+    def test_clrx_is_fixed_too(self):
+        start = ".rawcode\n.gpu fiji\n  s_load_dword s4, s[0:1], 0\n"
+        rest = "  v_mov_b32 v1, s4 # copy\n  ds_write_b32 v0, v1\n  s_endpgm\n"
+        self.assertEqual(
+            self.fixed(start + rest, UNSAFE)[0], f"{start}  s_waitcnt lgkmcnt(0)\n{rest}"
+        )
+
+    def test_the_patch_applies(self):
+        parts = [LOADS + STORE, "s_waitcnt 0\n" * 9, f"{LOADS}s_waitcnt vmcnt(2)\n{STORE}"]
+        text = kernel("gfx906", "\n".join([*parts, *parts, WRITE + STORE]))
+        path = self.write("patched.s", text)
+        patch = run("check", path.name, "--diff", UNSAFE, *QUIET, cwd=self.folder).stdout
+        self.assertEqual([line for line in patch.splitlines() if line.startswith("-g")], [])
+        subprocess.run(["git", "apply", "-p0"], input=patch, text=True, cwd=self.folder, check=True)
+        self.assertEqual(path.read_text(), self.fixed(text, UNSAFE)[0])
+        self.assertNotEqual(path.read_text(), text)
