@@ -23,7 +23,7 @@ llvm::SmallVector<Queue, 2> queuesOf(const Instruction& instruction) {
 }
 
 /// A FLAT load is followed in both of its queues, since the rule asks how many waits are missing.
-std::vector<Operation> withBothQueues(std::vector<Operation> suspects) {
+std::vector<QueuedOperation> withBothQueues(std::vector<QueuedOperation> suspects) {
   for (size_t index = 0, count = suspects.size(); index < count; ++index)
     if (const Instruction* instruction = suspects[index].instruction;
         instruction->opcode().space == isa::Space::Flat)
@@ -34,8 +34,8 @@ std::vector<Operation> withBothQueues(std::vector<Operation> suspects) {
   return suspects;
 }
 
-std::vector<Operation> writesToLds(const Function& function) {
-  std::vector<Operation> writes;
+std::vector<QueuedOperation> writesToLds(const Function& function) {
+  std::vector<QueuedOperation> writes;
   for (const Instruction& instruction : function.instructions) {
     const isa::Opcode& opcode = instruction.opcode();
     if (instruction.form->queues != 0 &&

@@ -19,7 +19,7 @@ constexpr int kNearbyWait = 64;
 
 constexpr size_t kMostPaths = 8192;
 constexpr unsigned kMostVariants = 6; ///< Of conditions, with which one block is entered.
-constexpr unsigned kDeepestCall = 16;
+constexpr unsigned kMostNestedCalls = 16;
 
 int cyclesOf(const Instruction& instruction, const Hardware& hardware) {
   if (instruction.opcode().has(isa::Trait::IsBarrier))
@@ -200,7 +200,8 @@ void Follower::leave(Path& path) {
   if (block.gap || (block.successors.empty() && block.callees.empty() && !block.returns))
     sound |= path.live;
   for (const Function* callee : block.callees) {
-    if (at.function->recursesInto(*callee) || callee->entries.empty() || at.depth == kDeepestCall) {
+    if (at.function->recursesInto(*callee) || callee->entries.empty() ||
+        at.depth == kMostNestedCalls) {
       sound |= path.live;
       continue;
     }

@@ -30,10 +30,12 @@ constexpr auto kGapsOfProperties = std::to_array<std::pair<Property, Gap>>({
 void surveyInstructions(Function& function) {
   std::array<unsigned, 8> ends{}; // By register file.
   isa::Properties seen = 0;
+  unsigned tupleStarts = 0;
   for (const Instruction& instruction : function.instructions) {
     for (const isa::Operand operand : instruction.operands()) {
       unsigned& end = ends[static_cast<size_t>(operand.registers.file)];
       end = std::max(end, operand.registers.end());
+      tupleStarts |= operand.registers.count > 1 ? operand.registers.first : 0;
     }
     for (isa::Properties fresh = instruction.form->properties & ~seen; fresh != 0;
          fresh &= fresh - 1)
@@ -41,6 +43,10 @@ void surveyInstructions(Function& function) {
     seen |= instruction.form->properties;
     function.endsHazards |= instruction.form->endsHazards;
   }
+  if (tupleStarts % 2 != 0 && function.hardware->alignedVgprTuples)
+    for (const Instruction& instruction : llvm::reverse(function.instructions))
+      if (oddTupleIn(instruction).count != 0)
+        function.firstOddTuple = &instruction;
   auto endOf = [&](isa::RegisterFile file) {
     return static_cast<std::uint16_t>(ends.at(static_cast<size_t>(file)));
   };
@@ -126,6 +132,7 @@ void Summary::add(const Summary& other) {
     own.add(added);
   for (auto [own, added] : llvm::zip(firsts, other.firsts))
     keepFirst(own, added);
+  keepFirst(firstOddTuple, other.firstOddTuple);
   keepFirst(firstNarrowSpelling, other.firstNarrowSpelling);
 }
 
@@ -165,6 +172,15 @@ SureBlocks::SureBlocks(const Function& function)
       (*this)[id] = true;
       llvm::append_range(next, function.blocks[id].successors);
     }
+}
+
+isa::Registers oddTupleIn(const Instruction& instruction) {
+  for (const isa::Operand operand : instruction.operands())
+    if (const isa::Registers tuple = operand.registers;
+        tuple.isVector() && tuple.count > 1 && tuple.first % 2 != 0 &&
+        !instruction.opcode().has(isa::Trait::AllowsOddTuple))
+      return tuple;
+  return {};
 }
 
 // Added to the PC, such a name is an address.

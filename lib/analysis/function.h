@@ -47,6 +47,7 @@ struct Summary {
   isa::Footprint used;
   std::array<Occurrences, kGapCount> gaps = {};
   std::array<const Instruction*, static_cast<size_t>(isa::Property::Count)> firsts = {};
+  const Instruction* firstOddTuple = nullptr; ///< Its vector registers start at an odd number.
   const Instruction* firstNarrowSpelling = nullptr; ///< See `Code::narrowSpellings`.
 
   [[nodiscard]] const Instruction* first(isa::Property property) const {
@@ -182,6 +183,9 @@ struct Site {
   [[nodiscard]] unsigned index() const { return function->indexOf(*instruction); }
   [[nodiscard]] BlockId block() const { return function->blockOf(index()); }
 };
+
+/// The first tuple of vector registers that starts at an odd number, if that can matter.
+isa::Registers oddTupleIn(const Instruction& instruction);
 
 /// The undefined symbol in its literal, which may have been meant as a register. Null for none.
 const std::string* strayNameIn(const Instruction& instruction, const Code& code);

@@ -130,7 +130,7 @@ public:
     suspectIf(state, [](const Entry&) { return true; });
   }
 
-  std::vector<Operation> suspects;
+  std::vector<QueuedOperation> suspects;
 
 private:
   void guard(const Entry& entry) {
@@ -230,7 +230,7 @@ private:
 
 } // namespace
 
-std::vector<Operation> findSuspects(const Function& function) {
+std::vector<QueuedOperation> findSuspects(const Function& function) {
   InFlightDomain domain(function, false);
   Solver solver(function, domain);
   solver.start({}, {});

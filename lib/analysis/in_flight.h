@@ -10,11 +10,11 @@
 namespace gcnregs::analysis {
 
 /// A memory operation in one of its queues.
-struct Operation {
+struct QueuedOperation {
   const Instruction* instruction = nullptr;
   isa::Queue queue = isa::Queue::Loads;
 
-  auto operator<=>(const Operation&) const = default;
+  auto operator<=>(const QueuedOperation&) const = default;
 };
 
 /// Whether a wait, or a full counter, shows that an operation has finished. Its age is the number
@@ -26,16 +26,16 @@ inline bool hasFinished(isa::Queue queue, unsigned age, const isa::Wait& wait,
 }
 
 /// On gfx7 and gfx8 FLAT is also the ordinary way to global memory, so vmcnt alone is enough.
-inline bool needsWait(Operation operation, const Hardware& hardware) {
+inline bool needsWait(QueuedOperation operation, const Hardware& hardware) {
   return hardware.generation >= 9 || operation.queue != isa::Queue::Lds ||
          operation.instruction->opcode().space != isa::Space::Flat;
 }
 
 /// The operations whose registers may be touched while they are in flight, or that are still in
 /// flight at a return. In sound code there are few or none.
-std::vector<Operation> findSuspects(const Function& function);
+std::vector<QueuedOperation> findSuspects(const Function& function);
 
-struct AgedOperation : Operation {
+struct AgedOperation : QueuedOperation {
   unsigned age = 0; ///< The lowest of all paths.
   bool isRetired = false;
 };

@@ -37,8 +37,11 @@ Value highHalfOf(Value left, Value right) {
 }
 
 Value addressOfLoad(const Values& values, const Instruction& load) {
-  return sum(sum(values.get(load.source(0)), values.get(load.source(1))),
-             Value::constant(load.form->displacement));
+  Value offset = values.get(load.source(1));
+  if (load.is(isa::Property::ScalesOffset))
+    offset =
+        offset.isConstant() ? Value::constant(offset.offset * 4 * load.result().count) : Value();
+  return sum(sum(values.get(load.source(0)), offset), Value::constant(load.form->displacement));
 }
 
 /// A call to a function that another object may replace takes its address from the GOT.

@@ -31,6 +31,7 @@ constexpr Hardware kGfx6 = {
     .maxLdsPerWorkgroup = 32768,
     .ldsPoolBytes = 32768,
     .ldsEncodingGranule = 256,
+    .maxScratchPerWave = 1024 * ((1 << 13) - 1), // GCNSubtarget::getMaxWaveScratchSize
 };
 constexpr Hardware kGfx7 = derive(kGfx6, [](Hardware& h) {
   h.generation = 7;
@@ -97,6 +98,7 @@ constexpr Hardware kRdna2 = derive(kRdna1, [](Hardware& h) {
 });
 constexpr Hardware kRdna3 = derive(kRdna2, [](Hardware& h) {
   h.generation = 11;
+  h.maxScratchPerWave = 256 * ((1 << 15) - 1);
   h.hazardFamily = HazardFamily::Gfx1100;
   h.architectedFlatScratch = h.packedWorkitemId = h.wmma = true;
 });
@@ -106,6 +108,7 @@ constexpr Hardware kRdna3Large = derive(kRdna3, [](Hardware& h) {
 });
 constexpr Hardware kRdna4 = derive(kRdna3Large, [](Hardware& h) {
   h.generation = 12;
+  h.maxScratchPerWave = 256 * ((1 << 18) - 1);
   h.hazardFamily = HazardFamily::Gfx1200;
   h.workgroupIdInTtmp = true;
 });

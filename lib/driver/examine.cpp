@@ -6,7 +6,7 @@
 #include "driver/listing.h"
 #include "isa/llvm_target.h"
 #include "project/fixes.h"
-#include "rules/rule.h"
+#include "rules/spelling.h"
 #include "support/format.h"
 #include "support/text.h"
 
@@ -52,6 +52,7 @@ void applyRules(rules::Subject subject, const Selection& selection, const Clause
       remedies.push_back(draft.isRepeat
                              ? remedies.back()
                              : project::Remedy{&subject.kernel, remedyOf(subject, draft.repair)});
+      noteName(subject, draft);
       remedies.back().change = draft.change;
       const Severity own = draft.isWarning ? Severity::Warning : severity;
       raised.push_back({&subject.kernel, &rule, std::move(draft), own});

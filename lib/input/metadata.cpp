@@ -32,6 +32,26 @@ constexpr auto kKeys = std::to_array<Key>({
     {".sgpr_spill_count", std::nullopt, &Metadata::spilledSgprs},
 });
 
+constexpr llvm::StringRef kArgumentsKey = ".args";
+
+void readArgument(MsgPack& note, Metadata& metadata) {
+  Argument& argument = metadata.arguments.emplace_back();
+  note.forEachKey([&](const MsgPack::Key& key) {
+    if (key.name == ".offset") {
+      argument.offset = note.number().value_or(0);
+    } else if (key.name == ".size") {
+      argument.size = note.number().value_or(0);
+    } else if (key.name == ".value_kind") {
+      const llvm::StringRef kind = note.text();
+      argument.isPointer = kind == "global_buffer";
+      metadata.takesDynamicLds |=
+          kind == "dynamic_shared_pointer" || kind == "hidden_dynamic_lds_size";
+    } else {
+      note.skip();
+    }
+  });
+}
+
 MetadataEntry readKernelEntry(MsgPack& note) {
   MetadataEntry entry;
   note.forEachKey([&](const MsgPack::Key& key) {
@@ -40,6 +60,8 @@ MetadataEntry readKernelEntry(MsgPack& note) {
       readWorkgroupShape(note, entry.values);
     else if (known != kKeys.end())
       entry.values.*known->member = note.number();
+    else if (key.name == kArgumentsKey)
+      note.forEachItem([&] { readArgument(note, entry.values); });
     else if (key.name == ".name")
       entry.name = note.text();
     else if (key.name == ".symbol")
@@ -94,6 +116,9 @@ bool readMetadataV2(llvm::StringRef yaml, std::span<Kernel> kernels) {
       metadata.requiredWorkgroupSize = std::uint64_t{size[0]} * size[1] * size[2];
       metadata.requiredWorkgroupShape.assign(size.begin(), size.end());
     }
+    metadata.takesDynamicLds = std::ranges::any_of(entry->mArgs, [](const auto& argument) {
+      return argument.mValueKind == llvm::AMDGPU::HSAMD::ValueKind::DynamicSharedPointer;
+    });
     metadata.spilledVgprs = entry->mCodeProps.mNumSpilledVGPRs;
     metadata.spilledSgprs = entry->mCodeProps.mNumSpilledSGPRs;
   }
@@ -101,6 +126,8 @@ bool readMetadataV2(llvm::StringRef yaml, std::span<Kernel> kernels) {
 }
 
 llvm::StringRef metadataKeyOf(Field field) {
+  if (field == Field::MetadataArguments)
+    return kArgumentsKey;
   const auto* key = std::ranges::find(kKeys, std::optional(field), &Key::field);
   return key == kKeys.end() ? "" : key->name;
 }

@@ -24,7 +24,8 @@ using enum OperandName;
 // The modifiers before a source (LLVM's SISrcMods).
 constexpr unsigned kOpSelShift = 2;
 constexpr std::int64_t kOpSelHigh = 8;
-constexpr std::int64_t kWholeRegister = 6; ///< As `dst_sel`.
+constexpr std::int64_t kScaleOffset = 1 << 11; ///< LLVM's CPol::SCAL.
+constexpr std::int64_t kWholeRegister = 6;     ///< As `dst_sel`.
 
 /// Slots go by an operand's role, not its position: a DS store's data is in the second.
 std::uint8_t bankSlotOf(const llvm::MCInstrDesc& description, unsigned index) {
@@ -327,6 +328,15 @@ private:
     add(Property::ComparesLanes, opcode.has(Trait::Compares));
     add(Property::MovesResult, movesResult());
     add(Property::UsesGds, immediate(Gds).value_or(0) != 0);
+    add(Property::AccessesLds, opcode.space == Space::Lds && immediate(Gds).value_or(0) == 0 &&
+                                   !opcode.has(Trait::NeedsM0) && (opcode.loads || opcode.stores));
+    const Source first = Instruction{&form}.source(0);
+    add(Property::BoundsLds, hardware.generation < 9 && opcode.operation == Operation::Move &&
+                                 Instruction{&form}.result().contains(Special::M0) &&
+                                 first.isConstant &&
+                                 static_cast<std::int32_t>(first.constant) != -1);
+    add(Property::ScalesOffset, opcode.format == Format::Smem && hardware.generation >= 12 &&
+                                    (immediate(Cpol).value_or(0) & kScaleOffset) != 0);
     add(Property::Waits, waitsForCounters(opcode, hardware));
     add(Property::KeepsMissingLanes,
         opcode.isDpp && immediate(RowMask) == kAll && immediate(BankMask) == kAll);
@@ -355,6 +365,10 @@ private:
       // SMRD counts in dwords.
       form.displacement =
           immediate(OperandName::Offset).value_or(0) * (hardware.generation < 8 ? 4 : 1);
+    }
+    if (opcode.unit == Unit::VectorMemory || opcode.unit == Unit::Lds) {
+      form.displacement = immediate(OperandName::Offset).value_or(0);
+      form.hasImmediate = variables.hasImmediate;
     }
     if (opcode.has(Trait::AddsToPc) && form.sources[0].kind == Form::SourcePlan::Kind::Constant) {
       const std::int64_t distance = form.sources[0].constant;
@@ -387,7 +401,7 @@ private:
 const Opcode& Describer::opcodeOf(unsigned number) {
   const Opcode*& opcode = opcodes[number];
   if (opcode == nullptr)
-    opcode = new (arena) Opcode(describeOpcode(number, subtarget));
+    opcode = new (arena.Allocate<Opcode>()) Opcode(describeOpcode(number, subtarget));
   return *opcode;
 }
 
@@ -404,7 +418,7 @@ Describer::Register Describer::registerOf(llvm::MCRegister reg) {
 
 Form& Describer::store(const Form& form, llvm::ArrayRef<Operand> operands) {
   ++formCount;
-  Form& copy = *new (arena) Form(form);
+  Form& copy = *new (arena.Allocate<Form>()) Form(form);
   copy.operands = operands.copy(arena).data();
   std::ranges::transform(
       operands.take_front(copy.probes.size()), copy.probes.begin(), [](Operand operand) {

@@ -52,6 +52,11 @@ unsigned lengthOfFamily(const Hardware& hardware, const Words& words);
 /// and is no label or symbol that is being defined.
 bool startsWithMnemonic(std::string_view text);
 
+/// Whether the sizes of an instruction's operands depend on the wave's, while its bytes do not.
+inline bool hasTuplesByWaveSize(std::string_view mnemonic) {
+  return mnemonic.starts_with("v_wmma_") || mnemonic.starts_with("v_swmmac_");
+}
+
 /// Where the code in `bytes` ends, once the words that fill gaps between functions are left out.
 size_t sizeWithoutPadding(Bytes bytes);
 

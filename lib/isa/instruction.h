@@ -82,7 +82,10 @@ enum class Property : std::uint8_t {
   MovesResult,       ///< `dst_sel` or `op_sel` puts its result into a part of the register.
   ReadsZeroFlag,     ///< It has `vccz` or `execz` as a source.
   UsesGds,
-  Waits, ///< For one of the counters of memory operations.
+  AccessesLds,
+  BoundsLds,    ///< Before gfx9, it sets M0 to a constant that may be below the size of LDS.
+  ScalesOffset, ///< The offset in its SGPR counts in units of what it loads.
+  Waits,        ///< For one of the counters of memory operations.
   Count,
 };
 
@@ -126,6 +129,7 @@ struct Form {
   Operation operation = Operation::Other;
   ExecChange execChange = ExecChange::None;
   bool hasResult = false;
+  bool hasImmediate = false; ///< Each instruction adds its own immediate to `displacement`.
   std::uint8_t truthTable = 0;
   std::uint8_t matrixPasses = 0;
   std::uint16_t queues = 0;         ///< A bit for each `Queue` that it enters.
@@ -135,7 +139,7 @@ struct Form {
   std::uint64_t startsHazards = 0;
   std::uint64_t endsHazards = 0;
   std::array<Probe, 4> probes = {}; ///< For the first operands.
-  std::int64_t displacement = 0;    ///< In bytes, of a scalar load or of `s_add_pc_i64`.
+  std::int64_t displacement = 0;    ///< In bytes, of a memory access or of `s_add_pc_i64`.
   /// For a scalar load, the base and the offset. For a buffer, the resource.
   std::array<SourcePlan, 3> sources = {};
 };
@@ -215,6 +219,11 @@ struct Instruction {
     case Kind::None: break;
     }
     return {};
+  }
+
+  /// The constant that a memory instruction adds to its address.
+  [[nodiscard]] std::int64_t memoryOffset() const {
+    return form->displacement + (form->hasImmediate ? immediate : 0);
   }
 
   /// Where a direct branch or call goes.

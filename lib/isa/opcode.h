@@ -174,6 +174,9 @@ enum class Trait : std::uint8_t {
   HasF32Inputs, ///< It is a matrix instruction that does not run on the XDL units.
   HasF64Inputs,
   IsSparse,
+  HasTwoOffsets, ///< It accesses LDS twice, at offsets that count elements.
+  HasStride64,   ///< Those offsets count rows of 64 elements.
+  AllowsOddTuple,
   Count,
 };
 

@@ -143,6 +143,9 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::IsDot, "V_DOT*"},
     {Trait::HasF32Inputs, "V_MFMA_F32_*X1F32 V_MFMA_F32_*X2F32 V_MFMA_F32_*X4F32 V_WMMA_*X4_F32"},
     {Trait::HasF64Inputs, "V_MFMA_F64_*"},
+    {Trait::HasTwoOffsets, "DS_READ2* DS_WRITE2* DS_WRXCHG2*"},
+    {Trait::HasStride64, "DS_*2ST64_*"},
+    {Trait::AllowsOddTuple, "DS_READ_B96_TR_B6 *_LOAD_TR6_B96* IMAGE_*"},
     {Trait::IsSparse, "V_SMFMAC_* V_SWMMAC_*"},
 });
 

@@ -70,6 +70,11 @@ constexpr Registers registersOf(Special first, std::uint8_t count = 1) {
   return {RegisterFile::Special, count, static_cast<std::uint16_t>(first)};
 }
 
+/// For VGPRs, AGPRs and SGPRs, the letter that they start with.
+constexpr char letterOf(RegisterFile file) {
+  return std::string_view("vas??")[static_cast<size_t>(file)];
+}
+
 /// "v8", "a0", "vcc_lo".
 std::string registerName(RegisterFile file, unsigned index);
 

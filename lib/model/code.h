@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/names.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <map>
@@ -36,6 +38,7 @@ struct Code {
   std::map<Offset, std::string> strayNames = {};
   /// The instructions that a source spells as only a wave of 32 has them. The bytes do not show it.
   std::set<Offset> narrowSpellings = {};
+  Names names = {};
 
   [[nodiscard]] const FunctionSymbol* functionAt(std::int64_t offset) const {
     auto next = std::ranges::upper_bound(functions, offset, {}, [](const FunctionSymbol& function) {

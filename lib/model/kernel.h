@@ -61,6 +61,13 @@ struct Declared {
   bool countsSgprs = false;
 };
 
+/// An entry of the metadata's `.args`.
+struct Argument {
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+  bool isPointer = false; ///< To global memory.
+};
+
 /// What the runtime is told about a kernel. Any key may be missing.
 struct Metadata {
   std::optional<std::uint64_t> vgprs;
@@ -75,10 +82,17 @@ struct Metadata {
   std::vector<std::uint64_t> requiredWorkgroupShape;  ///< Those, where they are known.
   std::optional<std::uint64_t> spilledVgprs;
   std::optional<std::uint64_t> spilledSgprs;
+  std::vector<Argument> arguments;
+  bool takesDynamicLds =
+      false; ///< An argument points to LDS that is added at launch, or gives its size.
 
   std::string_view vgprsKey = ".vgpr_count"; ///< What the format calls the count.
   std::string_view sgprsKey = ".sgpr_count";
 };
+
+// AMDGPUUsage, "Kernel Descriptor".
+constexpr unsigned kEntryAlignment = 256;
+constexpr unsigned kDescriptorAlignment = 64;
 
 struct Kernel {
   std::string name;
@@ -90,6 +104,8 @@ struct Kernel {
   std::optional<Declared> declared;
   Metadata metadata;
   bool byCompiler = false;
+  unsigned entryMisalignment = 0; ///< In bytes past the last address that would do.
+  unsigned descriptorMisalignment = 0;
   /// The encoded counts without the bits that the source's own RSRC1 adds to them, if it gives one.
   std::optional<RegisterCounts> beforeRsrc1;
   bool declaresBlocks = false; ///< Its source gives the encoded fields, rather than counts.
@@ -119,6 +135,9 @@ enum class Field : std::uint8_t {
   WorkgroupIdX,
   WorkgroupIdY,
   WorkgroupIdZ,
+  ScratchResource,
+  DispatchPointer,
+  QueuePointer,
   KernargPointer,
   PrivateSegment,
   WaveSize,
@@ -135,9 +154,11 @@ enum class Field : std::uint8_t {
   MetadataKernargBytes,
   MetadataMaxWorkgroupSize,
   MetadataRequiredWorkgroupSize,
+  MetadataArguments,
 };
 
-/// Where a rule points: at an instruction or a setting. Readers turn these into locations.
-using Anchor = std::variant<Offset, Field>;
+/// Where a rule points: at an instruction, a setting, or the definition of a name. Readers turn
+/// these into locations.
+using Anchor = std::variant<Offset, Field, NameId>;
 
 } // namespace gcnregs

@@ -24,7 +24,7 @@ size_t countOf(std::span<const Difference> differences, size_t trend) {
   return std::ranges::count(differences, static_cast<Trend>(trend), &Difference::trend);
 }
 
-std::string describe(const FigureChange& change) {
+std::string describeChange(const FigureChange& change) {
   auto text = [](std::optional<unsigned> value) {
     return value ? std::to_string(*value) : "unknown";
   };
@@ -41,7 +41,7 @@ void writeDifferences(llvm::raw_ostream& out, std::span<const Difference> differ
   for (const Difference& difference : shown(differences))
     table.rows.push_back(
         {wordFor(difference.trend), difference.target, demangled(difference.name),
-         llvm::join(llvm::to_vector(llvm::map_range(difference.changes, describe)), ", ")});
+         llvm::join(llvm::to_vector(llvm::map_range(difference.changes, describeChange)), ", ")});
   if (!table.rows.empty()) {
     (asMarkdown ? writeMarkdown : writeAligned)(out, table);
     out << '\n';

@@ -35,7 +35,7 @@ std::vector<Reference> findReferences(const Subject& subject, RegisterFile file,
     for (const isa::Instruction& instruction : function->instructions) {
       const std::optional<unsigned> highest = highestMatch(instruction, file, lowest, matches);
       if (highest)
-        found.push_back({instruction.offset, isa::registerName(file, *highest), *highest});
+        found.push_back({instruction.offset, isa::registerName(file, *highest), *highest, file});
       if (highest && !subject.wantsRepeats)
         break;
     }
@@ -63,8 +63,11 @@ std::vector<Reference> findReferencesFrom(const Subject& subject, RegisterFile f
 Drafts draftEach(std::span<const Reference> references,
                  llvm::function_ref<Draft(const Reference&)> draftOf) {
   Drafts drafts;
-  for (const Reference& reference : references)
-    drafts.emplace_back(draftOf(reference)).isRepeat = &reference != references.data();
+  for (const Reference& reference : references) {
+    Draft& draft = drafts.emplace_back(draftOf(reference));
+    draft.isRepeat = &reference != references.data();
+    draft.registers = {reference.file, 1, static_cast<std::uint16_t>(reference.index)};
+  }
   return drafts;
 }
 

@@ -14,6 +14,7 @@ struct Reference {
   Offset offset = 0;
   std::string name;
   unsigned index = 0;
+  isa::RegisterFile file = isa::RegisterFile::Vgpr;
 };
 
 /// The instructions that name a register of `file`, from `lowest` up, that `matches`, each with the

@@ -49,6 +49,22 @@ bool runsOffTheEnd(const Kernel& kernel, const Function& function, analysis::Blo
           }));
 }
 
+/// A matrix instruction whose result the source spells as half as many registers as the wave
+/// writes.
+std::optional<Offset> findWideMatrix(const Subject& subject) {
+  const Names& names = subject.kernel.code->names;
+  if (names.spellings.empty() || subject.kernel.waveSize != 32 ||
+      !subject.kernel.processor().supportsWaveSize(64))
+    return std::nullopt;
+  for (const Function* function : subject.analysis.functions)
+    for (const Instruction& instruction : function->instructions)
+      if (instruction.opcode().unit == isa::Unit::Matrix)
+        if (const auto spelled = names.spellingsAt(instruction.offset);
+            !spelled.empty() && spelled.front().count < instruction.result().count)
+          return instruction.offset;
+  return std::nullopt;
+}
+
 } // namespace
 
 Drafts incompleteAnalysis(const Subject& subject) {
@@ -89,6 +105,8 @@ Drafts missingEndpgm(const Subject& subject) {
 std::optional<Offset> findForeignMask(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const analysis::Analysis& analysis = subject.analysis;
+  if (const std::optional<Offset> matrix = findWideMatrix(subject))
+    return matrix;
   const bool isWide = kernel.waveSize == 64;
   const Instruction* evidence =
       analysis.first(isWide ? Property::MasksLanes32 : Property::MasksLanes64);
@@ -106,7 +124,8 @@ Drafts waveSizeMismatch(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const std::optional<Offset> mask = findForeignMask(subject);
   // A wide mask covers a narrow wave. Where the metadata confirms that wave, it is meant.
-  if (!kernel.descriptor || !mask || (kernel.waveSize == 32 && kernel.metadata.waveSize == 32U))
+  if (!kernel.descriptor || !mask ||
+      (kernel.waveSize == 32 && kernel.metadata.waveSize == 32U && !findWideMatrix(subject)))
     return {};
   const unsigned other = kernel.waveSize == 32 ? 64 : 32;
   return {

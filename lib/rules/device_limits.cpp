@@ -91,6 +91,12 @@ Drafts deviceLimit(const Subject& subject) {
          formatted("asks for {} bytes of LDS, but a workgroup on {} can have at "
                    "most {}",
                    descriptor->ldsBytes, processor.name, processor.maxLdsPerWorkgroup)});
+  if (const unsigned most = processor.maxScratchPerWave / subject.kernel.waveSize;
+      descriptor->scratchBytes > most)
+    drafts.push_back(
+        {Field::ScratchBytes,
+         formatted("asks for {} bytes of scratch, but a work-item on {} can have at most {}",
+                   descriptor->scratchBytes, processor.name, most)});
   return drafts;
 }
 

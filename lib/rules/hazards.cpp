@@ -3,6 +3,7 @@
 
 #include "analysis/close_pairs.h"
 #include "rules/code_findings.h"
+#include "rules/spelling.h"
 #include "support/format.h"
 #include "support/text.h"
 
@@ -83,21 +84,21 @@ Level levelOf(const ClosePair& pair, const Hardware& hardware) {
   return pair.mayTakeLonger ? Level::Strict : level;
 }
 
-struct Fault : ClosePair {
+struct GradedPair : ClosePair {
   Level level;
 };
 
 /// An analysis that is filled in by the first kernel to reach the function.
 template <bool IsStrict>
-struct Faults {
-  explicit Faults(const analysis::Function&) {}
+struct GradedPairs {
+  explicit GradedPairs(const analysis::Function&) {}
 
-  std::optional<std::vector<Fault>> found;
+  std::optional<std::vector<GradedPair>> found;
 };
 
 template <bool IsStrict>
-const std::vector<Fault>& faultsOf(const analysis::Function& function, const Kernel& kernel) {
-  std::optional<std::vector<Fault>>& faults = function.cached<Faults<IsStrict>>().found;
+const std::vector<GradedPair>& faultsOf(const analysis::Function& function, const Kernel& kernel) {
+  std::optional<std::vector<GradedPair>>& faults = function.cached<GradedPairs<IsStrict>>().found;
   if (faults)
     return *faults;
   faults.emplace();
@@ -112,7 +113,7 @@ const std::vector<Fault>& faultsOf(const analysis::Function& function, const Ker
 }
 
 /// The distance that is needed, and what to insert, for one of RDNA's rows.
-std::pair<std::string, Delay> cureOf(const Fault& fault, const Hardware& hardware) {
+std::pair<std::string, Delay> cureOf(const GradedPair& fault, const Hardware& hardware) {
   const isa::HazardRow::Cure& cure = rowOf(fault.hazard).cure;
   const std::string wait = formatted(
       "{} {:#x}", hardware.generation >= 12 ? "s_wait_alu" : "s_waitcnt_depctr", cure.depctr);
@@ -128,7 +129,7 @@ std::pair<std::string, Delay> cureOf(const Fault& fault, const Hardware& hardwar
           delay};
 }
 
-Draft draftOf(const Subject& subject, const Fault& fault) {
+Draft draftOf(const Subject& subject, const GradedPair& fault) {
   const Hardware& hardware = subject.kernel.processor();
   const isa::HazardRow& row = rowOf(fault.hazard);
   const isa::Instruction& second = *fault.second.instruction;
@@ -141,11 +142,13 @@ Draft draftOf(const Subject& subject, const Fault& fault) {
               formatted("needs {} between {} and {}, but has {}: {}", needed,
                         mnemonicOf(subject, *fault.first.instruction), mnemonicOf(subject, second),
                         fault.found == 0 ? "none" : std::to_string(fault.found),
-                        formatted(fmt::runtime(row.description), nameOf(fault.registers)))};
+                        formatted(fmt::runtime(row.description),
+                                  spelledName(subject, second.offset, fault.registers)))};
   draft.notes.push_back({fault.first.instruction->offset,
                          "the " + mnemonicOf(subject, *fault.first.instruction) + " is here"});
   // A compiler pads for the rows that it knew of, and its users can seldom do more than upgrade.
   draft.isWarning = fault.level != Level::Error || subject.kernel.byCompiler;
+  draft.registers = fault.registers;
   draft.change = CodeChange{{}, delay, second.offset, delay};
   if (const isa::Instruction& clause = startOfClause(fault.second);
       clause.offset > fault.first.instruction->offset)
@@ -164,10 +167,10 @@ Draft draftOf(const Subject& subject, const Fault& fault) {
 }
 
 /// Leaves out the pairs that the padding of an earlier one, from the same instruction, would cure.
-void dropFollowers(std::vector<Fault>& faults) {
-  const Fault* kept = nullptr;
-  std::vector<Fault> distinct;
-  for (const Fault& fault : faults) {
+void dropFollowers(std::vector<GradedPair>& faults) {
+  const GradedPair* kept = nullptr;
+  std::vector<GradedPair> distinct;
+  for (const GradedPair& fault : faults) {
     if (kept != nullptr && kept->first.instruction == fault.first.instruction &&
         kept->hazard == fault.hazard && kept->needed >= fault.needed &&
         kept->level >= fault.level && kept->second.function == fault.second.function &&
@@ -180,17 +183,17 @@ void dropFollowers(std::vector<Fault>& faults) {
 
 template <bool IsStrict>
 Drafts draftHazards(const Subject& subject) {
-  std::vector<Fault> faults;
+  std::vector<GradedPair> faults;
   for (const analysis::Function* function : subject.analysis.functions)
     llvm::append_range(faults, faultsOf<IsStrict>(*function, subject.kernel));
   dropFollowers(faults);
   // Of the pairs that end at one instruction, the one that lacks the most comes first.
-  std::ranges::stable_sort(faults, {}, [](const Fault& fault) {
+  std::ranges::stable_sort(faults, {}, [](const GradedPair& fault) {
     return std::tuple(fault.second.instruction->offset, fault.level != Level::Error,
                       static_cast<int>(fault.found - fault.needed), fault.hazard);
   });
   faults.erase(llvm::unique(faults,
-                            [](const Fault& left, const Fault& right) {
+                            [](const GradedPair& left, const GradedPair& right) {
                               return left.second.instruction->offset ==
                                          right.second.instruction->offset &&
                                      (left.hazard == right.hazard ||
@@ -199,8 +202,8 @@ Drafts draftHazards(const Subject& subject) {
                             }),
                faults.end());
   return draftByCause(
-      subject, faults, [](const Fault& fault) { return std::pair(fault.hazard, fault.level); },
-      [&](const Fault& fault) { return draftOf(subject, fault); });
+      subject, faults, [](const GradedPair& fault) { return std::pair(fault.hazard, fault.level); },
+      [&](const GradedPair& fault) { return draftOf(subject, fault); });
 }
 
 } // namespace

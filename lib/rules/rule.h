@@ -42,6 +42,7 @@ struct Draft {
   bool isRepeat = false;  ///< The fault of the draft before it, at a later instruction.
   bool isWarning = false; ///< It is no more than that, whatever its rule is.
   std::optional<CodeChange> change = {};
+  isa::Registers registers = {}; ///< Those at fault. A note gives the source's name for them.
 };
 
 using Drafts = std::vector<Draft>;
@@ -86,9 +87,26 @@ Drafts incompleteAnalysis(const Subject& subject);
 Drafts missingEndpgm(const Subject& subject);
 Drafts waveSizeMismatch(const Subject& subject);
 
-// memory.cpp
+// arguments.cpp
 Drafts kernargOverrun(const Subject& subject);
+Drafts argumentLayout(const Subject& subject);
+
+// scratch.cpp
 Drafts scratchDisabled(const Subject& subject);
+Drafts scratchOverrun(const Subject& subject);
+
+// names.cpp
+Drafts clobberedName(const Subject& subject);
+Drafts misusedName(const Subject& subject);
+
+// lost_values.cpp
+Drafts lostValue(const Subject& subject);
+Drafts deadWrite(const Subject& subject);
+
+// Each of these has a file of its name.
+Drafts endlessLoop(const Subject& subject);
+Drafts ldsOverrun(const Subject& subject);
+Drafts misaligned(const Subject& subject);
 
 // waits.cpp
 Drafts missingWait(const Subject& subject);

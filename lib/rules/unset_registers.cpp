@@ -38,6 +38,7 @@ Drafts unsetReads(const Subject& subject, bool onEveryPath) {
     if (read.onEveryPath != onEveryPath)
       continue;
     Draft& draft = drafts.emplace_back(Draft{read.firstRead, describe(read)});
+    draft.registers = read.registers;
     if (read.effect != read.firstRead)
       draft.notes.push_back({read.effect, formatted("it reaches {} here", effectOf(read.use))});
     if (read.isFromLateEntry) {

@@ -1,6 +1,7 @@
 #include "analysis/early_uses.h"
 #include "analysis/next_read.h"
 #include "rules/code_findings.h"
+#include "rules/spelling.h"
 #include "support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -134,7 +135,10 @@ std::vector<Fault> findFaults(const Subject& subject) {
             return (earlier.isError || !fault->isError) && isCoveredBy(earlier, *use);
           });
     };
-    if (fault && !llvm::all_of(own, isCovered) && !isResultUnread(own.front()->use))
+    // A load that nothing reads may still take a wrong address, or be overtaken by the older one.
+    const analysis::Site use = own.front()->use;
+    if (fault && !llvm::all_of(own, isCovered) &&
+        (use.instruction->form->queues != 0 || !isResultUnread(use)))
       faults.push_back(*fault);
   }
   return faults;
@@ -193,6 +197,7 @@ Draft draftOf(const Subject& subject, const Fault& fault, const std::string& wha
                                                        textOf(wait, hardware))});
   }
   draft.isWarning = !fault.isError;
+  draft.registers = use.registers;
   draft.change = changeOf(fault);
   return draft;
 }
@@ -211,11 +216,11 @@ Drafts missingWait(const Subject& subject) {
       subject, findFaults<Resource::Registers>(subject), causeOf, [&](const Fault& fault) {
         const EarlyUse& use = *fault.shown;
         const bool isSource = !guardsOf(*use.origin.instruction, use.queue).front().isWritten;
-        return draftOf(subject, fault,
-                       formatted("{} {} while {} may still {} it",
-                                 use.isWrite ? "overwrites" : "reads", nameOf(use.registers),
-                                 mnemonicOf(subject, *use.origin.instruction),
-                                 isSource ? "read" : "write"));
+        return draftOf(
+            subject, fault,
+            formatted("{} {} while {} may still {} it", use.isWrite ? "overwrites" : "reads",
+                      spelledName(subject, use.use.instruction->offset, use.registers),
+                      mnemonicOf(subject, *use.origin.instruction), isSource ? "read" : "write"));
       });
 }
 

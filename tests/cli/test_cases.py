@@ -16,7 +16,7 @@ def check(path):
 
 class Cases(Case):
     def test_each_fault_gets_its_rule_at_its_line(self):
-        self.assertEqual(len(CASES), 45)
+        self.assertEqual(len(CASES), 48)
         for case in CASES:
             with self.subTest(case["case"]):
                 findings = check(DATA / "cases" / case["case"] / "bad.s")
@@ -41,9 +41,9 @@ class Cases(Case):
                 self.assertEqual(check(DATA / "cases" / case["case"] / "good.s"), [])
 
     def test_a_fault_is_found_in_the_object_too(self):
-        # Only a source says what was declared.
+        # Only a source says what was declared, and has names.
         for case in CASES:
-            if case["rule"] not in ("assembler", "undeclared-register"):
+            if case["rule"] not in ("assembler", "undeclared-register", "clobbered-name"):
                 with self.subTest(case["case"]):
                     source = DATA / "cases" / case["case"] / "bad.s"
                     both = "-mattr=+wavefrontsize32,+wavefrontsize64"

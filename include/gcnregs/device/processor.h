@@ -73,6 +73,7 @@ struct Hardware {
   bool userSgprInit16Bug = false;
   /// Any `s_setreg_imm32_b32` on MODE takes the VGPR banks from bits 19:12 of its literal.
   bool setregBanksBug = false;
+  unsigned maxScratchPerWave = 0; ///< In bytes.
   HazardFamily hazardFamily = HazardFamily::Gfx6;
 
   [[nodiscard]] const VectorFile& vectorFile(unsigned waveSize) const {

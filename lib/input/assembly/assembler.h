@@ -98,6 +98,9 @@ struct Assembly {
   std::optional<Position> metadataV2;
   Position palMetadata;
   std::vector<Statement> statements; ///< By section and offset.
+  Names names;                       ///< The offsets of its spellings count within their sections.
+  std::vector<unsigned> spellingSections; ///< One for each of those.
+  std::vector<Position> definitions;      ///< One for each name.
 };
 
 /// Runs LLVM's assembler in memory. Finding out which macro call made a buffer is slow, so it is

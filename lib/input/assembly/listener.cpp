@@ -30,6 +30,9 @@ std::optional<Field> fieldOf(llvm::StringRef directive) {
       .Case(".amdhsa_system_sgpr_workgroup_id_x", Field::WorkgroupIdX)
       .Case(".amdhsa_system_sgpr_workgroup_id_y", Field::WorkgroupIdY)
       .Case(".amdhsa_system_sgpr_workgroup_id_z", Field::WorkgroupIdZ)
+      .Case(".amdhsa_user_sgpr_private_segment_buffer", Field::ScratchResource)
+      .Case(".amdhsa_user_sgpr_dispatch_ptr", Field::DispatchPointer)
+      .Case(".amdhsa_user_sgpr_queue_ptr", Field::QueuePointer)
       .Case(".amdhsa_user_sgpr_kernarg_segment_ptr", Field::KernargPointer)
       .Cases({".amdhsa_enable_private_segment",
               ".amdhsa_system_sgpr_private_segment_wavefront_offset"},
@@ -88,7 +91,8 @@ Listener::Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner,
 #endif
       guard(parser, assembly.sources, limits), inner(inner), mode(mode),
       encodesInstructions(!isa::obstacleToDecoding(*mode.target.processor)), assembly(assembly),
-      tracedBuffers(tracedBuffers), diagnostics(parser, *mode.target.processor, assembly, guard) {
+      tracedBuffers(tracedBuffers), diagnostics(parser, *mode.target.processor, assembly, guard),
+      names(parser.getContext(), assembly) {
   inner.Initialize(parser);
   parser.setTargetParser(*this);
   parser.getLexer().setCommentConsumer(this);
@@ -117,7 +121,21 @@ bool Listener::parseInstruction(llvm::ParseInstructionInfo& info, llvm::StringRe
   }
   if (mode.recordsRegisters)
     diagnostics.noteRegisters(position, previewRegisters(position));
-  return inner.parseInstruction(info, name, loc, operands);
+  if (inner.parseInstruction(info, name, loc, operands))
+    return true;
+  if (!emitted.empty() && emitted.back().position == position)
+    names.noteOperands(name, operands, static_cast<unsigned>(emitted.size() - 1));
+  return false;
+}
+
+// LLVM asks this when it has read "name" and stands at "=".
+bool Listener::equalIsAsmAssignment() {
+  Position position = assembly.sources.positionOf(getTok().getLoc());
+  const llvm::StringRef before =
+      assembly.sources.textFrom({position.buffer, 0}).take_front(position.offset).rtrim(" \t");
+  position.offset = static_cast<unsigned>(before.find_last_of(" \t\r\n:") + 1);
+  names.define(assembly.sources.textFrom(position), position);
+  return true;
 }
 
 bool Listener::matchAndEmitInstruction(llvm::SMLoc loc, unsigned& opcode,
@@ -219,6 +237,9 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
   } else if (name == ".amdgpu_pal_metadata" || name == ".amd_amdgpu_pal_metadata") {
     assembly.abi = Abi::Pal;
     assembly.palMetadata = position;
+  } else if (name == ".set" || name == ".equ" || name == ".equiv") {
+    names.define(assembly.sources.textFrom(assembly.sources.positionOf(getTok().getLoc())),
+                 position);
   } else if (name == ".amdgpu_metadata") {
     assembly.metadataBlocks.push_back(position);
   } else if (name == ".amdgcn_target" || name == ".amd_amdgpu_isa") {
@@ -384,6 +405,11 @@ void Listener::finish(bool failed) {
   for (const auto& [fragment, offset, position] : emitted) // The writer has numbered the sections.
     assembly.statements.push_back({fragment->getParent()->getOrdinal(),
                                    assembler.getFragmentOffset(*fragment) + offset, position});
+  for (Spelling& spelling : assembly.names.spellings) {
+    const Statement& statement = assembly.statements.at(spelling.offset);
+    assembly.spellingSections.push_back(statement.section);
+    spelling.offset = static_cast<Offset>(statement.offset);
+  }
   auto place = [](const Statement& statement) {
     return std::pair(statement.section, statement.offset);
   };

@@ -3,6 +3,7 @@
 #include "input/assembly/assembler.h"
 #include "input/assembly/diagnostics.h"
 #include "input/assembly/guard.h"
+#include "input/assembly/name_recorder.h"
 
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 
@@ -41,6 +42,7 @@ public:
   void convertToMapAndConstraints(unsigned kind, const llvm::OperandVector& operands) override {
     inner.convertToMapAndConstraints(kind, operands);
   }
+  bool equalIsAsmAssignment() override;
   void onBeginOfFile() override { inner.onBeginOfFile(); }
   void onEndOfFile() override;
 
@@ -79,6 +81,7 @@ private:
   Assembly& assembly;
   const std::set<unsigned>& tracedBuffers;
   Diagnostics diagnostics;
+  NameRecorder names;
   std::vector<Emitted> emitted;
   std::vector<Deferred> deferred;
   bool codeMayBeMisaligned = false;

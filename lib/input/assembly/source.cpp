@@ -103,6 +103,10 @@ public:
       }
     }
     findNarrowSpellings();
+    code.names = std::move(attempt->assembly.names);
+    for (auto [spelling, section] : llvm::zip(code.names.spellings, assembly.spellingSections))
+      spelling.offset += image.startOf(section);
+    code.names.finish();
     syntax = Syntax::Llvm;
     texts = assembly.sources.files();
     if (preprocessed)
@@ -115,9 +119,12 @@ public:
   std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool&) override {
     std::vector<Position> positions;
     for (const auto& [kernel, anchor] : queries) {
-      const Offset* offset = std::get_if<Offset>(&anchor);
-      positions.push_back(offset != nullptr ? positionOf(*offset)
-                                            : positionOf(*kernel, std::get<Field>(anchor)));
+      if (const Offset* offset = std::get_if<Offset>(&anchor))
+        positions.push_back(positionOf(*offset));
+      else if (const NameId* name = std::get_if<NameId>(&anchor))
+        positions.push_back(attempt->assembly.definitions[static_cast<size_t>(*name)]);
+      else
+        positions.push_back(positionOf(*kernel, std::get<Field>(anchor)));
     }
     std::vector<Place> places = placesOf(positions, source, *attempt);
     for (size_t index = 0; index < places.size(); ++index) {
@@ -125,9 +132,8 @@ public:
         Location inCode = codeLocation(code, *offset);
         places[index].location.symbol = std::move(inCode.symbol);
         places[index].location.offset = inCode.offset;
-      } else {
-        places[index].isSetting = static_cast<bool>(
-            settingOf(*queries[index].kernel, std::get<Field>(queries[index].anchor)));
+      } else if (const Field* field = std::get_if<Field>(&queries[index].anchor)) {
+        places[index].isSetting = static_cast<bool>(settingOf(*queries[index].kernel, *field));
       }
       if (preprocessed)
         preprocessed->restore(places[index]);

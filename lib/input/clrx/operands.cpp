@@ -102,8 +102,13 @@ private:
   }
 
   std::string plainOperand() {
-    if (const std::optional<RegisterRange> registers = symbols.takeRegisters(cursor))
+    if (const std::optional<RegisterRange> registers = symbols.takeRegisters(cursor)) {
+      if (registers->count != 0 && registers->name.size() == 1)
+        parsed.spellings.push_back({0, registers->symbol, registers->name.front(),
+                                    static_cast<std::uint8_t>(registers->count),
+                                    static_cast<std::uint16_t>(registers->first)});
       return registers->text();
+    }
     if (cursor.take("[")) { // The addresses of an image, one by one.
       std::vector<std::string> parts;
       do

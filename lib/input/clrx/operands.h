@@ -12,6 +12,7 @@ struct ParsedInstruction {
 
   isa::ClrxInstruction instruction;
   std::vector<Expression> open;
+  std::vector<Spelling> spellings; ///< Without their offset.
 };
 
 /// Reads what follows the mnemonic. A label that it branches to is always left open.

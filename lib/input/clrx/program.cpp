@@ -99,6 +99,24 @@ void Program::addLabel(llvm::StringRef name) {
 }
 
 void Program::add(llvm::StringRef word, Cursor& cursor, Origin origin) {
+  addStatement(word, cursor, origin);
+  definitions.resize(symbols.names.definitions.size(), origin);
+}
+
+void Program::noteSpellings(std::span<const Spelling> spellings) {
+  if (std::ranges::count(spellings, NameId::None, &Spelling::name) == std::ssize(spellings))
+    return;
+  const Value place = sections.here();
+  for (Spelling spelling : spellings) {
+    if (spelling.name != NameId::None)
+      symbols.names.definitions[static_cast<size_t>(spelling.name)].isUsed = true;
+    spelling.offset = static_cast<Offset>(place.number);
+    symbols.names.spellings.push_back(spelling);
+    spellingSections.push_back(place.section);
+  }
+}
+
+void Program::addStatement(llvm::StringRef word, Cursor& cursor, Origin origin) {
   const std::string name = word.lower();
   if (!cursor.rest().starts_with("==") && cursor.take("=")) {
     if (word == ".")
@@ -123,8 +141,9 @@ void Program::addInstruction(llvm::StringRef mnemonic, Cursor& cursor, Origin or
   const Processor& processor = *requireTarget().processor;
   if (!sections.isInCode())
     throw Error("an instruction stands outside a kernel's code; put .text before it");
-  const llvm::StringRef bytes =
-      sections.addInstruction(parseInstruction(mnemonic, cursor, symbols), processor, origin);
+  ParsedInstruction parsed = parseInstruction(mnemonic, cursor, symbols);
+  noteSpellings(parsed.spellings);
+  const llvm::StringRef bytes = sections.addInstruction(std::move(parsed), processor, origin);
   KernelConfig* own = sharesCode() ? owner : current;
   const unsigned waveSize =
       own != nullptr && own->find(".use_wave32") != nullptr && processor.supportsWaveSize(32) ? 32

@@ -28,12 +28,16 @@ public:
   Sections sections;
   Platform platform;
   std::deque<KernelConfig> kernels;
+  std::vector<Origin> definitions;   ///< One for each of `symbols.names`.
+  std::vector<int> spellingSections; ///< Their offsets count within these.
   std::optional<Target> stated;
   bool lacksTarget = false; ///< A statement needed one.
   bool hasHeaders = true;   ///< In shared code, a kernel's label may be followed by its header.
 
 private:
   Target requireTarget();
+  void addStatement(llvm::StringRef word, Cursor& cursor, Origin origin);
+  void noteSpellings(std::span<const Spelling> spellings);
   void addInstruction(llvm::StringRef mnemonic, Cursor& cursor, Origin origin);
   bool readSymbolDirective(llvm::StringRef directive, Cursor& cursor);
   bool readPlatformDirective(llvm::StringRef directive, Cursor& cursor);

@@ -45,6 +45,9 @@ public:
         Location& location = places.emplace_back(sources.placeOf(originOf(*offset))).location;
         location.symbol = inCode.symbol;
         location.offset = inCode.offset;
+      } else if (const NameId* name = std::get_if<NameId>(&anchor)) {
+        const auto index = std::min(static_cast<size_t>(*name), program.definitions.size() - 1);
+        places.push_back(sources.placeOf(program.definitions[index]));
       } else {
         places.push_back(placeOf(*configs[kernel - kernels.data()], std::get<Field>(anchor)));
       }
@@ -91,6 +94,10 @@ private:
       functions[start] = {".text", start, 0, static_cast<Offset>(storage.size())};
     }
     code.bytes = asBytes(storage);
+    code.names = std::move(program.symbols.names);
+    for (auto [spelling, section] : llvm::zip(code.names.spellings, program.spellingSections))
+      spelling.offset += starts[section];
+    code.names.finish();
   }
 
   /// Where its label or its own section starts, and how far the section goes on from there.

@@ -268,7 +268,7 @@ std::optional<RegisterRange> Symbols::takeRegisters(Cursor& cursor) {
   if (isPair && first == last)
     range->name += first == 0 ? "_lo" : "_hi";
   if (range->count != 0)
-    range = RegisterRange{range->name, range->first + first, last - first + 1};
+    range = RegisterRange{range->name, range->first + first, last - first + 1, range->symbol};
   return range;
 }
 
@@ -299,6 +299,13 @@ void Symbols::assign(llvm::StringRef name, Cursor& cursor, bool isFinal) {
       registers = {cursor.takeBytes(cursor.rest().size()).rtrim().str()};
     else if (!registers)
       registers = {std::to_string(takeNumber(cursor))};
+    if (registers->count != 0) {
+      Name& defined =
+          names.definitions.emplace_back(Name{.text = name.str(), .value = registers->first});
+      if (registers->symbol != NameId::None)
+        defined.bases = {registers->symbol};
+      registers->symbol = static_cast<NameId>(names.definitions.size() - 1);
+    }
     define(name, isFinal).registers = std::move(registers);
     return;
   }

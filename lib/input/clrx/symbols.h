@@ -1,6 +1,7 @@
 #pragma once
 
 #include "input/clrx/cursor.h"
+#include "model/names.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -24,6 +25,7 @@ struct RegisterRange {
   std::string name; ///< "v", "s" or "ttmp" if `count` is set; else as LLVM spells it.
   std::int64_t first = 0;
   std::int64_t count = 0;
+  NameId symbol = NameId::None; ///< The one that they were written with.
 
   [[nodiscard]] std::string text() const;
 };
@@ -73,7 +75,8 @@ public:
   void undefine(llvm::StringRef name) { byName.erase(name); }
   [[nodiscard]] const Symbol* find(llvm::StringRef name) const;
 
-  Value here; ///< The value of the dot.
+  Names names; ///< Those for registers.
+  Value here;  ///< The value of the dot.
 
 private:
   Symbol& slotOf(llvm::StringRef name);

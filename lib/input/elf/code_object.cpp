@@ -8,7 +8,7 @@
 #include "isa/encoding.h"
 #include "support/format.h"
 
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/BinaryFormat/ELF.h>
 
 namespace gcnregs::input {
@@ -76,16 +76,14 @@ bool CodeObject::isInCode(std::int64_t place) const {
 }
 
 void CodeObject::readKernels(const Target& target) {
-  llvm::StringMap<Metadata> bySymbol;
-  llvm::StringMap<Metadata> byName;
-  for (const ElfFile::Note& note : file.notes) {
-    if (note.owner != "AMDGPU" || note.type != NT_AMDGPU_METADATA)
-      continue;
-    for (const MetadataEntry& entry : readMetadata(note.bytes)) {
-      bySymbol[entry.symbol] = entry.values;
-      byName[entry.name] = entry.values;
-    }
-  }
+  std::vector<MetadataEntry> metadata;
+  for (const ElfFile::Note& note : file.notes)
+    if (note.owner == "AMDGPU" && note.type == NT_AMDGPU_METADATA)
+      std::ranges::move(readMetadata(note.bytes), std::back_inserter(metadata));
+  llvm::DenseMap<llvm::StringRef, const Metadata*> bySymbol;
+  llvm::DenseMap<llvm::StringRef, const Metadata*> byName;
+  for (const MetadataEntry& entry : metadata)
+    bySymbol[entry.symbol] = byName[entry.name] = &entry.values;
 
   std::vector<FunctionSymbol> entries;
   for (const ElfFile::Symbol& symbol : file.symbols) {
@@ -98,8 +96,16 @@ void CodeObject::readKernels(const Target& target) {
     kernel.name = name;
     kernel.target = target;
     readKernelDescriptor(file.bytesFrom(symbol), kernel);
-    kernel.metadata = bySymbol.contains(symbol.name) ? bySymbol[symbol.name] : byName.lookup(name);
-    addKernel(std::move(kernel), image.followRelative(symbol, kDescriptorEntryField), entries);
+    if (const Metadata* own = bySymbol.lookup_or(symbol.name, byName.lookup(name)))
+      kernel.metadata = *own;
+    const std::int64_t entry = image.followRelative(symbol, kDescriptorEntryField);
+    kernel.descriptorMisalignment =
+        (file.sections[symbol.section].address + symbol.offset) % kDescriptorAlignment;
+    if (isInCode(entry)) {
+      const auto [section, distance] = image.sectionAt(static_cast<Offset>(entry));
+      kernel.entryMisalignment = (file.sections[section].address + distance) % kEntryAlignment;
+    }
+    addKernel(std::move(kernel), entry, entries);
   }
   if (!entries.empty())
     code = image.code(entries);

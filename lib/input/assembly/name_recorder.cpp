@@ -1,0 +1,129 @@
+#include "input/assembly/name_recorder.h"
+
+#include "isa/encoding.h"
+#include "isa/llvm_target.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCExpr.h>
+#include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCSymbol.h>
+
+#include <cstring>
+
+namespace gcnregs::input {
+namespace {
+
+bool isInSymbol(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
+
+/// LLVM's buffers end in a zero byte.
+llvm::StringRef symbolAt(const char* text) {
+  const char* end = text;
+  while (isInSymbol(*end))
+    ++end;
+  return {text, static_cast<size_t>(end - text)};
+}
+
+void forEachSymbol(llvm::StringRef expression, auto visit) {
+  while (!(expression = expression.drop_until(isInSymbol)).empty()) {
+    const llvm::StringRef word = expression.take_while(isInSymbol);
+    if (!llvm::isDigit(word.front()))
+      visit(word);
+    expression = expression.drop_front(word.size());
+  }
+}
+
+} // namespace
+
+/// LLVM has folded the value to a constant if it could. Working out any other may take very long.
+void NameRecorder::evaluate(Name& name) const {
+  const llvm::MCSymbol* symbol = context.lookupSymbol(name.text);
+  if (symbol != nullptr && symbol->isVariable() &&
+      (name.isUsed || symbol->getVariableValue()->getKind() == llvm::MCExpr::Constant))
+    symbol->getVariableValue()->evaluateAsAbsolute(name.value);
+}
+
+void NameRecorder::define(llvm::StringRef statement, Position position) {
+  const llvm::StringRef text = statement.take_while(isInSymbol);
+  llvm::StringRef value =
+      statement.drop_front(text.size()).take_until([](char c) { return c == '\n' || c == ';'; });
+  value = value.split("//").first.split("/*").first.trim(" \t\r,=");
+  Name name{text.str()};
+  forEachSymbol(value, [&](llvm::StringRef symbol) {
+    if (const auto base = current.find(symbol); base != current.end())
+      name.bases.push_back(base->second);
+  });
+  name.isOffset = value.drop_while(isInSymbol).find_first_not_of(" \t+0") != llvm::StringRef::npos;
+  // The value of a symbol that no operand has is still wanted, to tell whether a register has a
+  // name.
+  if (latest != NameId::None)
+    evaluate(assembly.names.definitions[static_cast<size_t>(latest)]);
+  latest = static_cast<NameId>(assembly.names.definitions.size());
+  current[text] = latest;
+  assembly.names.definitions.push_back(std::move(name));
+  assembly.definitions.push_back(position);
+}
+
+Spelling NameRecorder::spellingOf(llvm::MCRegister reg) {
+  const auto [entry, isNew] = registers.try_emplace(reg.id());
+  if (isNew) {
+    const isa::Registers named =
+        isa::registersNamed(isa::LlvmTarget::get().registers->getName(reg));
+    if (named.count != 0 && named.file <= isa::RegisterFile::Sgpr)
+      entry->second = {0, NameId::None, isa::letterOf(named.file), named.count, named.first};
+  }
+  return entry->second;
+}
+
+// Of several symbols, as in v[STRIDE*2+v_tile], one that starts like its file is the register's.
+NameId NameRecorder::nameInBrackets(const char* text, char file) {
+  text = symbolAt(text).end();
+  text += std::strspn(text, " \t");
+  if (*text != '[')
+    return NameId::None;
+  NameId found = NameId::None;
+  bool isLikeFile = false;
+  forEachSymbol({text, std::strcspn(text, ":]\n")}, [&](llvm::StringRef symbol) {
+    const auto known = current.find(symbol);
+    if (known == current.end() || isLikeFile)
+      return;
+    isLikeFile = symbol.front() == file;
+    found = isLikeFile || found == NameId::None ? known->second : found;
+  });
+  if (found == NameId::None)
+    return found;
+  if (Name& name = assembly.names.definitions[static_cast<size_t>(found)];
+      !std::exchange(name.isUsed, true))
+    evaluate(name);
+  return found;
+}
+
+void NameRecorder::noteOperands(llvm::StringRef mnemonic,
+                                llvm::ArrayRef<std::unique_ptr<llvm::MCParsedAsmOperand>> operands,
+                                unsigned number) {
+  bool isKept = isa::hasTuplesByWaveSize(mnemonic);
+  if (current.empty() && !isKept)
+    return;
+  std::vector<Spelling>& spellings = assembly.names.spellings;
+  const size_t start = spellings.size();
+  for (const auto& operand : operands) {
+    const char* text = operand->getStartLoc().getPointer();
+    Spelling spelling;
+    if (text != nullptr && operand->isReg()) {
+      spelling = spellingOf(operand->getReg());
+      spelling.name = spelling.count != 0 ? nameInBrackets(text, spelling.file) : NameId::None;
+    } else if (const auto known = text != nullptr && operand->isImm() ? current.find(symbolAt(text))
+                                                                      : current.end();
+               known != current.end()) {
+      spelling.name = known->second;
+    }
+    spelling.offset = number;
+    isKept |= spelling.name != NameId::None;
+    if (spelling.count != 0 || spelling.name != NameId::None)
+      spellings.push_back(spelling);
+  }
+  if (!isKept)
+    spellings.resize(start);
+}
+
+} // namespace gcnregs::input
