@@ -9,7 +9,7 @@ function(gcnregs_configure_target target)
                          "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
   # As headers, so that neither the tool nor the libraries need fmt on the user's machine.
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
-  # A unity build, as in the preset "sanitize", compiles each folder as one file.
+  # A unity build, as in CI and the preset "sanitize", compiles each folder as one file.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)

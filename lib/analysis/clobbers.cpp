@@ -23,6 +23,7 @@ struct Sharers {
   bool hasUnreadInput = true;
   const NameEvent* unreadFill = nullptr;
   bool isFilled = false;
+  bool isWriteRead = false;
   bool isReplaced = false;             ///< The last write so far is no scalar load.
   const NameEvent* borrower = nullptr; ///< A read under a name that has no write and owns no input.
   NameId owner = NameId::None;         ///< The name that came before that one.
@@ -109,8 +110,10 @@ public:
 private:
   void survey(const NameEvent& event) {
     Sharers& own = sharers[unitOf(event.reg)];
-    const bool mayBeInput =
-        own.hasUnreadInput && (own.isFilled || event.reg.first < kLaunchRegisters);
+    // A write that its own name has not read may well be meant for this reader.
+    const bool mayBeFromLaunch =
+        event.reg.first < kLaunchRegisters && (!own.isReplaced || own.isWriteRead);
+    const bool mayBeInput = own.hasUnreadInput && (own.isFilled || mayBeFromLaunch);
     if (event.name != NameId::None && bitOf(event) == 0 &&
         own.roots.size() < 8 * sizeof(NameBits)) {
       if (event.kind == Kind::Read && mayBeInput)
@@ -131,6 +134,7 @@ private:
       own.hasUnreadInput = true;
     if (event.kind != Kind::Read)
       own.isReplaced = event.kind != Kind::Fill;
+    own.isWriteRead = event.kind == Kind::Read;
     own.isFilled |= event.kind == Kind::Fill;
   }
 

@@ -342,6 +342,16 @@ private:
         opcode.isDpp && immediate(RowMask) == kAll && immediate(BankMask) == kAll);
   }
 
+  /// The offsets of global and scratch instructions are signed, but LLVM decodes only their bits.
+  [[nodiscard]] std::int64_t memoryOffset() const {
+    const std::int64_t bits = immediate(OperandName::Offset).value_or(0);
+    if (opcode.format != Format::Flat)
+      return bits;
+    if (hardware.generation >= 12)
+      return llvm::SignExtend64<24>(bits);
+    return llvm::SignExtend64(bits, hardware.generation == 10 ? 12 : 13);
+  }
+
   void finish() {
     auto rank = [](const Entry& entry) { return std::max(entry.access, Access::Merge); };
     llvm::SmallVector<Entry, 16> sorted;
@@ -367,7 +377,7 @@ private:
           immediate(OperandName::Offset).value_or(0) * (hardware.generation < 8 ? 4 : 1);
     }
     if (opcode.unit == Unit::VectorMemory || opcode.unit == Unit::Lds) {
-      form.displacement = immediate(OperandName::Offset).value_or(0);
+      form.displacement = memoryOffset();
       form.hasImmediate = variables.hasImmediate;
     }
     if (opcode.has(Trait::AddsToPc) && form.sources[0].kind == Form::SourcePlan::Kind::Constant) {

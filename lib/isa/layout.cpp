@@ -37,9 +37,10 @@ constexpr Layout kVopd{
     {at(Kind::EvenVector, 56), any(0), vector(9), any(32), vector(41), at(Kind::EvenVector, 48)}};
 
 constexpr Layout kDs{2, {vector(32), vector(40), vector(48), vector(56)}, 0, 0, 0xffff};
-constexpr Layout kFlat{2, {vector(32), vector(40), scalar(48), vector(56)}, 0, 0, 0xfff};
+// An immediate stops short of any generation's sign bit, which thus belongs to the form.
+constexpr Layout kFlat{2, {vector(32), vector(40), scalar(48), vector(56)}, 0, 0, 0x7ff};
 constexpr Layout kBuffer{2, {vector(32), vector(40), source(56)}, 0, 0, 0xfff};
-constexpr Layout kFlat12{3, {scalar(0), vector(32), vector(55), vector(64)}, 2, 8, 0xffffff};
+constexpr Layout kFlat12{3, {scalar(0), vector(32), vector(55), vector(64)}, 2, 8, 0x7fffff};
 constexpr Layout kBuffer12{3, {scalar(0), vector(32), vector(64)}, 2, 8, 0xffffff};
 
 const Layout& longLayoutOf(unsigned generation, unsigned top) {

@@ -34,7 +34,7 @@ public:
           !isInvariant(isa::registersOf(isa::Special::Scc), block.end - 1))
         return false;
     }
-    return hasExit;
+    return hasExit && tested.count != 0;
   }
 
   /// A register that the test reads, and the instruction in the loop that sets it anew, if any.

@@ -63,9 +63,7 @@ std::optional<std::int64_t> endOfAccess(analysis::Site site) {
       return std::nullopt;
     end += static_cast<std::int32_t>(*part);
   }
-  constexpr std::int64_t kFirstNegative = 1 << 23; // As gfx12 encodes an offset.
-  // One register may take a byte or a short.
-  return end < kFirstNegative ? std::optional(end + (words > 1 ? 4 * words : 1)) : std::nullopt;
+  return end + (words > 1 ? 4 * words : 1); // One register may take only a byte.
 }
 
 } // namespace

@@ -43,13 +43,19 @@ class Bounds(Case):
 
     def test_m0_bounds_lds_before_gfx9(self):
         def calling(target, after=""):
-            lines = ["s_mov_b32 m0, -1", "s_call_b64 s[4:5], f", after, "ds_write_b32 v0, v0"]
+            lines = ["s_mov_b32 m0, -1", "s_getpc_b64 s[6:7]", "1: s_add_u32 s6, s6, f-1b"]
+            lines += [
+                "s_addc_u32 s7, s7, 0",
+                "s_swappc_b64 s[4:5], s[6:7]",
+                after,
+                "ds_write_b32 v0, v0",
+            ]
             lines += ["s_endpgm", "f: s_mov_b32 m0, 0", "s_setpc_b64 s[4:5]"]
             return kernel(target, "\n".join(lines))
 
         good = calling("gfx803", "s_mov_b32 m0, 256"), calling("gfx900")
         self.assertEqual(
-            lines_of(self.assert_pair("lds-overrun", calling("gfx803"), *good)), [7, 9]
+            lines_of(self.assert_pair("lds-overrun", calling("gfx803"), *good)), [10, 12]
         )
 
     def test_scratch_overrun(self):

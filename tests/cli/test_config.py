@@ -146,6 +146,7 @@ class Budgets(Tree):
 class Suppressions(Tree):
     def test_a_comment_covers_a_line_a_kernel_or_a_file(self):
         second = kernel("gfx900", OVERFLOW, name="other").split("\n", 1)[1]
+        second = second.replace("other:", ".p2align 8\nother:")
         ignore = "gcnregs-ignore: budget, vgpr-overflow because of a test"
         for source, left in [
             (kernel("gfx900", f"{OVERFLOW} // {ignore}"), ["other"]),

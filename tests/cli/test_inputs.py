@@ -23,6 +23,9 @@ class Output(Case):
             "bad.s:22:3: note: 8 VGPRs are declared here; the kernel needs 9\n"
             "   22 |   .amdhsa_next_free_vgpr 8\n"
             "      |   ^\n"
+            "bad.s:3:1: note: v_data is v5, so v8 is v_data+3\n"
+            "    3 | .set v_data, 5\n"
+            "      | ^\n"
             "1 error in 1 kernel (gfx906)\n",
         )
 

@@ -80,7 +80,7 @@ class EndlessLoop(Case):
     def test_loops_that_may_end(self):
         for body in (
             [self.STEP],
-            ["s_load_dword s4, s[0:1], 0 glc", "s_waitcnt 0"],
+            ["s_load_dword s4, s[8:9], 0 glc", "s_waitcnt 0"],
             ["v_readfirstlane_b32 s4, v1"],
             ["s_getreg_b32 s4, hwreg(HW_REG_STATUS)"],
             ["s_mov_b32 s4, s5", "s_mov_b32 s5, 0"],

@@ -7,7 +7,8 @@ CLOBBER = ["v_mov_b32 v[a], 1", "v_mov_b32 v[b], 2", "ds_write_b32 v[a], v[b]"]
 
 
 def source(*lines):
-    return kernel("gfx906", "\n".join(lines), next_free_vgpr=32, next_free_sgpr=32)
+    pointer = {"user_sgpr_kernarg_segment_ptr": 1}
+    return kernel("gfx906", "\n".join(lines), next_free_vgpr=32, next_free_sgpr=32, **pointer)
 
 
 class ClobberedName(Case):

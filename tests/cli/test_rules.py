@@ -21,7 +21,7 @@ class VectorRegisters(Case):
                 self.assert_fires("vgpr-overflow", writing(granule), says=f"needs {granule + 1}")
 
     def test_one_count_sizes_both_files_of_gfx908(self):
-        self.assert_quiet(kernel("gfx908", "v_mov_b32 v7, 0\nv_accvgpr_write_b32 a7, v7"))
+        self.assert_quiet(kernel("gfx908", "v_mov_b32 v7, 0\ns_nop 1\nv_accvgpr_write_b32 a7, v7"))
         source = kernel("gfx908", "v_accvgpr_write_b32 a8, 0")
         self.assert_fires("agpr-overflow", source, says="needs 9")
 

@@ -30,7 +30,7 @@ class UnsetReads(ValueCase):
             ("gfx900", "v_xor_b32 v4, v3, {}; ds_write_b32 v0, v4", "v0", "v3"),
             ("gfx900", "v_and_b32 v4, {}, v3; ds_write_b32 v0, v4", "1", "0"),
             ("gfx900", "v_writelane_b32 v4, s0, 1; ds_write_b32 v0, {}", "v5", "v4"),
-            ("gfx900", "ds_read_u16_d16_hi v4, v0; ds_write_b32 v0, {}", "v5", "v4"),
+            ("gfx900", "ds_read_u16_d16_hi v4, v0; s_waitcnt 0; ds_write_b32 v0, {}", "v5", "v4"),
             ("gfx900", "v_mov_b32_dpp v4, {} row_shr:1; ds_write_b32 v0, v4", "v5", "v0"),
             ("gfx900", "v_cmp_eq_u32 vcc, 0, v0; v_cndmask_b32 v4, {}, v6, vcc;"
                        "ds_write_b32 v0, v4", "v5", "v0"),
@@ -43,12 +43,12 @@ class UnsetReads(ValueCase):
             ("gfx900", "v_cvt_pk_u8_f32 v4, v0, {}, v4; ds_write_b32 v0, v4", "v5", "0"),
             ("gfx900", "v_cmp_eq_u32 vcc, 0, v0; v_subb_co_u32 v4, vcc, v4, v4, {};"
                        "ds_write_b32 v0, v4", "s[8:9]", "vcc"),
-            ("gfx900", "{}; s_subb_u32 m0, s8, s8; ds_write_b32 v0, v0 gds",
+            ("gfx900", "{}; s_subb_u32 m0, s8, s8; s_nop 0; ds_write_b32 v0, v0 gds",
                        "s_nop 0", "s_cmp_eq_u32 s0, 0"),
             ("gfx1030", "s_subvector_loop_{} s8, 0", "end", "begin"),
             ("gfx90a", "v_mov_b32 v4, 0; v_pk_mul_f32 v[6:7], v[4:5], v[4:5] {};"
                        "ds_write_b32 v0, v7", "", "op_sel_hi:[0,0]"),
-            ("gfx942", "v_mfma_f32_4x4x1_16b_f32 a[0:3], v0, v0, {}; ds_write_b32 v0, a3",
+            ("gfx942", "v_mfma_f32_4x4x1_16b_f32 a[0:3], v0, v0, {}; s_nop 7; ds_write_b32 v0, a3",
                        "a[4:7]", "0"),
             ("gfx1030", "v_cmpx_eq_u32 0, {}", "v3", "v0"),
             ("gfx1100", "v_dual_mov_b32 v4, v0 :: v_dual_mov_b32 v5, v3; ds_store_b32 v0, {}",
@@ -83,7 +83,7 @@ class UnsetReads(ValueCase):
         self.assert_quiet(source("gfx900", "v_add_u32 v4, v5, v6"))
 
     def test_a_loops_own_update_does_not_hide_it(self):
-        body = "top: v_max_f32 v4, v0, v4; s_cmp_eq_u32 s0, 0; s_cbranch_scc1 top;"
+        body = "top: v_max_f32 v4, v0, v4; s_sub_u32 s0, s0, 1; s_cbranch_scc0 top;"
         self.assert_fires("uninitialized-read", source("gfx900", body + STORE.format("v4")), line=4)
 
     def test_some_paths_are_a_rule_of_their_own(self):
@@ -206,7 +206,8 @@ class Memory(ValueCase):
         self.assert_fires("kernarg-overrun", loading("s_load_dword s4, s[0:1], 24"), says="28")
         copied = "s_mov_b64 s[8:9], s[0:1]; s_load_dword s4, s[8:9], 24"
         self.assert_fires("kernarg-overrun", loading(copied), line=5)
-        self.assert_quiet(loading("s_load_dwordx2 s[0:1], s[0:1], 0; s_load_dword s4, s[0:1], 24"))
+        chased = "s_load_dwordx2 s[0:1], s[0:1], 0; s_waitcnt 0; s_load_dword s4, s[0:1], 24"
+        self.assert_quiet(loading(chased))
 
     def test_scratch_must_be_asked_for(self):
         body = "scratch_store_b32 off, v0, off"
@@ -215,7 +216,9 @@ class Memory(ValueCase):
         self.assert_quiet(source("gfx1100", body, **asked))
 
     def test_a_buffer_is_scratch_only_through_the_scratch_resource(self):
-        body = "s_load_dwordx4 s[8:11], s[4:5], 0; buffer_store_dword v0, off, s[{}], 0"
+        body = (
+            "s_load_dwordx4 s[8:11], s[4:5], 0; s_waitcnt 0; buffer_store_dword v0, off, s[{}], 0"
+        )
         inputs = dict(user_sgpr_private_segment_buffer=1, user_sgpr_kernarg_segment_ptr=1)
         self.assert_fires("scratch-disabled", source("gfx900", body.format("0:3"), **inputs))
         self.assert_quiet(source("gfx900", body.format("8:11"), **inputs))
@@ -249,6 +252,7 @@ class ControlFlow(ValueCase):
         self.assertEqual(lines_of(self.assert_fires("wave-size-mismatch", narrow))[1], 5)
         self.assert_quiet(source("gfx1030", body.format("s[4:5]"), wavefront_size32=0))
         other = source("gfx1030", "", name="other", wavefront_size32=0).split("\n", 1)[1]
+        other = other.replace("other:", ".p2align 8\nother:")
         self.assert_quiet(source("gfx1030", body.format("s4"), wavefront_size32=1) + other)
 
     def test_dual_issue_needs_a_narrow_wave(self):

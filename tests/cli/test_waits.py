@@ -10,7 +10,8 @@ STORE = "global_store_dword v0, v{}, s[0:1]"
 
 
 def source(target, *lines):
-    return kernel(target, "\n".join(lines), next_free_vgpr=32, next_free_sgpr=40)
+    pointer = {"user_sgpr_kernarg_segment_ptr": 1}
+    return kernel(target, "\n".join(lines), next_free_vgpr=32, next_free_sgpr=40, **pointer)
 
 
 class Waits(Case):

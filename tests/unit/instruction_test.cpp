@@ -109,7 +109,8 @@ std::string factsOf(const Instruction& instruction) {
   const Form& form = *instruction.form;
   std::ostringstream text;
   text << form.opcode->name << ' ' << +form.size << ' ' << operandsOf(instruction) << ' '
-       << form.properties << ' ' << static_cast<int>(form.execChange) << ' ' << form.displacement;
+       << form.properties << ' ' << static_cast<int>(form.execChange) << ' '
+       << instruction.memoryOffset();
   for (unsigned index = 0; index < form.sources.size(); ++index)
     if (const Source source = instruction.source(index);
         source.isConstant && form.opcode->unit == Unit::Scalar)
