@@ -345,6 +345,8 @@ private:
   /// The offsets of global and scratch instructions are signed, but LLVM decodes only their bits.
   [[nodiscard]] std::int64_t memoryOffset() const {
     const std::int64_t bits = immediate(OperandName::Offset).value_or(0);
+    if (opcode.has(Trait::HasTwoOffsets))
+      return words[0] & 0xffff;
     if (opcode.format != Format::Flat)
       return bits;
     if (hardware.generation >= 12)

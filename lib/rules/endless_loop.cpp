@@ -101,11 +101,9 @@ private:
 };
 
 Draft draftLoop(const Subject& subject, const Instruction& branch, const Loop& loop) {
-  Draft draft{
-      branch.offset,
-      formatted(
-          "has a loop that never ends once it repeats: its exit tests {} the same in every round",
-          loop.tested.count == 0 ? "what is" : nameOf(loop.tested) + ", which is")};
+  Draft draft{branch.offset, formatted("has a loop that never ends once it repeats: its exit tests "
+                                       "{}, which is the same in every round",
+                                       nameOf(loop.tested))};
   if (loop.reset != nullptr)
     draft.notes.push_back(
         {loop.reset->offset,

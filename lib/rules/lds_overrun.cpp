@@ -23,7 +23,7 @@ std::int64_t lowestAddressOf(Site site) {
     else if (operand.registers.isVector())
       base = static_cast<std::int32_t>(constantAt(site, operand.registers).value_or(0));
   if (access.opcode().has(isa::Trait::HasTwoOffsets))
-    offset = std::max(access.immediate & 0xff, access.immediate >> 8 & 0xff) * elementBytes *
+    offset = std::max(offset & 0xff, offset >> 8) * elementBytes *
              (access.opcode().has(isa::Trait::HasStride64) ? 64 : 1);
   return base + offset;
 }
