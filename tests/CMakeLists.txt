@@ -18,6 +18,7 @@ target_link_libraries(fuzz PRIVATE gcnregs_library -fsanitize=fuzzer)
 
 # A test builds the samples against the installed package. This is for clang-tidy.
 add_library(samples OBJECT EXCLUDE_FROM_ALL ../samples/cmake/budget.cpp ../samples/cmake/peaks.cpp)
+set_target_properties(samples PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(samples PRIVATE gcnregs_library)
 
 file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)

@@ -195,8 +195,10 @@ private:
     if (state.entries.size() >= kMostFollowed) {
       retire(state, {});
       // Only scalar loads can be this many, and then the oldest are let go.
-      size_t excess = state.entries.size() - std::min(state.entries.size(), 3 * kMostFollowed / 4);
-      dropIf(state, [&](const Entry&) { return excess != 0 && excess-- != 0; });
+      const size_t excess =
+          state.entries.size() - std::min(state.entries.size(), 3 * kMostFollowed / 4);
+      size_t seen = 0;
+      dropIf(state, [&](const Entry&) { return seen++ < excess; });
     }
     const unsigned ordered = orderedQueuesOf(instruction, hardware);
     for (unsigned rest = instruction.form->queues; rest != 0; rest &= rest - 1) {

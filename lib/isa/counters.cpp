@@ -30,18 +30,21 @@ std::uint16_t vectorQueuesOf(const Instruction& instruction, const Hardware& har
          (opcode.space == Space::Flat ? maskOf(Queue::Lds) : 0);
 }
 
-/// The bits of an immediate that hold a counter. From gfx9 to gfx10 vmcnt lies in two pieces.
-std::uint16_t fieldOf(WaitKind kind, Counter counter, const Hardware& hardware) {
-  const unsigned generation = hardware.generation;
-  if (kind == WaitKind::Combined && generation < 12) {
-    const bool isGfx11 = generation == 11;
-    switch (counter) {
-    case Counter::Loads: return isGfx11 ? 0xfc00 : 0x000f | (generation >= 9 ? 0xc000 : 0);
-    case Counter::Lds: return isGfx11 ? 0x03f0 : 0x0f00 | (generation == 10 ? 0x3000 : 0);
-    case Counter::Exports: return isGfx11 ? 0x0007 : 0x0070;
-    default: return 0;
-    }
+/// The field of a counter in `s_waitcnt`. On gfx9 and gfx10, vmcnt lies in two pieces.
+std::uint16_t combinedFieldOf(Counter counter, unsigned generation) {
+  const bool isGfx11 = generation == 11;
+  switch (counter) {
+  case Counter::Loads: return isGfx11 ? 0xfc00 : 0x000f | (generation >= 9 ? 0xc000 : 0);
+  case Counter::Lds: return isGfx11 ? 0x03f0 : 0x0f00 | (generation == 10 ? 0x3000 : 0);
+  case Counter::Exports: return isGfx11 ? 0x0007 : 0x0070;
+  default: return 0;
   }
+}
+
+/// The bits of an immediate that hold a counter.
+std::uint16_t fieldOf(WaitKind kind, Counter counter, const Hardware& hardware) {
+  if (kind == WaitKind::Combined && hardware.generation < 12)
+    return combinedFieldOf(counter, hardware.generation);
   if (kind == WaitKind::LoadsAndLds && counter == Counter::Loads)
     return 0x3f00;
   if (kind == WaitKind::LoadsAndLds || kind == WaitKind::StoresAndLds)

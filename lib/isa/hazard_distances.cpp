@@ -104,10 +104,11 @@ unsigned overlappingSum(const Pair& pair) {
     return 2;
   if (isOn(pair, HazardFamily::Gfx90a) && !isDouble(pair.first))
     return passesOf(pair) + (isDouble(pair.second) ? 1 : 0);
-  if (isDouble(pair.first))
-    return (isOn(pair, HazardFamily::Gfx90a) ? isDouble(pair.second) : !xdl(pair.second))
-               ? ofDouble(pair, 4, 9, 17)
-               : 0;
+  if (isDouble(pair.first)) {
+    const bool sharesUnit =
+        isOn(pair, HazardFamily::Gfx90a) ? isDouble(pair.second) : !xdl(pair.second);
+    return sharesUnit ? ofDouble(pair, 4, 9, 17) : 0;
+  }
   if (!xdl(pair.first))
     return xdl(pair.second) ? 0 : passesOf(pair);
   return passesOf(pair) +

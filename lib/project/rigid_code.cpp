@@ -117,6 +117,7 @@ std::map<unsigned, Note> findRigidLines(input::Module& module, isa::DecoderPool&
     }
   }
   std::vector<input::Query> queries;
+  queries.reserve(spans.size());
   for (const Span& span : spans)
     queries.push_back({span.kernel, span.instruction});
   std::vector<Note> reasons;

@@ -74,11 +74,11 @@ private:
     if (index == first)
       return spend(end - reader) && std::none_of(&function.instructions[reader],
                                                  function.instructions.data() + end, writesIt);
-    const Instruction& write = function.instructions[--index];
+    const Instruction& write = function.instructions[index - 1];
     const isa::Opcode& opcode = write.opcode();
     if (!write.isUnderstood() || opcode.unit != isa::Unit::Scalar || write.form->queues != 0 ||
         opcode.has(isa::Trait::GetsHardwareRegister) ||
-        write.operandAt(0).access != isa::Access::Write || !alwaysPrecedes(index, reader))
+        write.operandAt(0).access != isa::Access::Write || !alwaysPrecedes(index - 1, reader))
       return false;
     if (reg == tested && !write.reads().overlap(reg))
       reset = &write;
@@ -88,7 +88,7 @@ private:
     return (source.isConstant || source.registers.count != 0) &&
            std::ranges::all_of(write.reads(), [&](isa::Operand operand) {
              for (unsigned part = 0; part < operand.registers.count; ++part)
-               if (!isInvariant(operand.registers.at(part), index, depth + 1))
+               if (!isInvariant(operand.registers.at(part), index - 1, depth + 1))
                  return false;
              return true;
            });
@@ -123,8 +123,9 @@ Drafts endlessLoop(const Subject& subject) {
   if (subject.kernel.byCompiler)
     return drafts;
   for (const Function* function : subject.analysis.functions) {
-    for (BlockId id = 0;
-         id < function->blocks.size() && !function->has(isa::Property::IndexesRegisters); ++id) {
+    if (function->has(isa::Property::IndexesRegisters))
+      continue;
+    for (BlockId id = 0; id < function->blocks.size(); ++id) {
       const Block& block = function->blocks[id];
       const Instruction& last = function->lastOf(block);
       if ((last.flow() != isa::Flow::Branch && last.flow() != isa::Flow::ConditionalBranch) ||

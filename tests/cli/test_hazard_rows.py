@@ -1,4 +1,4 @@
-"""Each row of the hazard table against what LLVM's own pass inserts between the two instructions."""
+"""Each row of the hazard table against what LLVM's own pass inserts into the pair."""
 
 import re
 
@@ -17,7 +17,8 @@ def regs(file, first, count):
 
 def mfma(opcode, result, count, factor="$vgpr1", added=None):
     added = regs("a", result if added is None else added, count)
-    return f"{regs('a', result, count)} = V_MFMA_{opcode}_e64 {factor}, {factor}, {added}, 0, 0, 0, {ME}"
+    sources = f"{factor}, {factor}, {added}, 0, 0, 0, {ME}"
+    return f"{regs('a', result, count)} = V_MFMA_{opcode}_e64 {sources}"
 
 
 S03, V01, V23 = regs("s", 0, 4), regs("v", 0, 2), regs("v", 2, 2)
@@ -38,7 +39,8 @@ READ_A0 = f"$vgpr3 = V_ACCVGPR_READ_B32_e64 $agpr0, {E}"
 WRITE_A0 = f"$agpr0 = V_ACCVGPR_WRITE_B32_e64 $vgpr1, {E}"
 LOAD_A0 = f"$agpr0 = DS_READ_B32_gfx9 $vgpr0, 0, 0, {E}"
 STORE_A0 = f"GLOBAL_STORE_DWORD {V01}, $agpr0, 0, 0, {E}"
-WMMA = f"early-clobber {{}} = V_WMMA_F32_16X16X16_F16_threeaddr_w32 8, {{}}, 8, {regs('v', 8, 8)}, 8, 0, 0, 0, {E}"
+WMMA = "early-clobber {} = V_WMMA_F32_16X16X16_F16_threeaddr_w32 8, {}, "
+WMMA += f"8, {regs('v', 8, 8)}, 8, 0, 0, 0, {E}"
 SHAPES = [("F32_4X4X4F16", 4, V23), ("F32_16X16X16F16", 4, V23), ("F32_32X32X8F16", 16, V23)]
 SHAPES += [("F32_4X4X1F32", 4, "$vgpr1"), ("F32_32X32X2F32", 16, "$vgpr1")]
 DOUBLES = [("F64_4X4X4F64", 2, V23), ("F64_16X16X4F64", 8, V23)]
@@ -143,7 +145,8 @@ def padded(target):
     """For each pair of a processor, its two instructions with what LLVM puts between them."""
     names = [name for name, (targets, *_) in PAIRS.items() if target in targets]
     text = "".join(
-        f"---\nname: pair{number}\nbody: |\n  bb.0:\n    {PAIRS[name][1]}\n    {PAIRS[name][2]}\n...\n"
+        f"---\nname: pair{number}\nbody: |\n  bb.0:\n"
+        f"    {PAIRS[name][1]}\n    {PAIRS[name][2]}\n...\n"
         for number, name in enumerate(names)
     )
     flags = ["-mtriple=amdgcn", f"-mcpu=gfx{target}", "-start-before=post-RA-hazard-rec"]

@@ -28,7 +28,7 @@ class Hazards(Case):
             "hazard",
             source("gfx906", WRITE, "s_mov_b32 s5, 0", READ),
             *QUIET,
-            says="needs 5 wait states between v_readfirstlane_b32 and buffer_store_dword, but has 1",
+            says="5 wait states between v_readfirstlane_b32 and buffer_store_dword, but has 1",
         )
 
     def test_s_nop_has_as_many_bits_as_its_generation(self):

@@ -88,7 +88,7 @@ def random_statements(rng, depth, callees):
 
 
 class Wave:
-    """Writes structured code out, and runs it on all eight lanes that three conditions tell apart."""
+    """Writes structured code, and runs it on the eight lanes that three conditions tell apart."""
 
     def __init__(self):
         self.lines = []

@@ -176,7 +176,8 @@ class UnsetReads(ValueCase):
             ("gfx900", "s_mov_b32 s4, 0; s_and_b64 s[6:7], s[4:5], {}" + use, "-1", "15"),
             ("gfx900", "s_lshl_b32 s6, s9, 16; s_and_b32 s7, s6, {}" + use, "0x10000", "0xffff"),
             ("gfx900", "v_sub_{} v4, v3, v3; ds_write_b32 v0, v4", "f32", "u32"),
-            ("gfx950", "v_bitop3_b32 v4, v9, v0, v0 bitop3:{}; ds_write_b32 v0, v4", "0x80", "0x88"),
+            ("gfx950", "v_bitop3_b32 v4, v9, v0, v0 bitop3:{}; ds_write_b32 v0, v4",
+             "0x80", "0x88"),
             ("gfx1030", "s_mov_b32 vcc_{}, 0; v_mov_b32 v4, vccz; ds_write_b32 v0, v4", "hi", "lo"),
             ("gfx1201", "s_mov_b32 m0, {}; v_mov_b32 v1, 0;"
                         "global_store_block v[0:1], v[0:31], off", "7", "3"),
@@ -231,7 +232,8 @@ class ControlFlow(ValueCase):
         self.assert_fires("missing-endpgm", source("gfx900", body, end=""), line=7)
 
     def test_one_of_two_opposite_branches_is_taken(self):
-        body = "s_cmp_eq_u32 s0, 0; s_branch on; out: s_endpgm; on: s_cbranch_scc1 out; s_cbranch_{} out"
+        body = "s_cmp_eq_u32 s0, 0; s_branch on; out: s_endpgm;"
+        body += "on: s_cbranch_scc1 out; s_cbranch_{} out"
         self.assert_quiet(source("gfx900", body.format("scc0"), end=""))
         self.assert_fires("missing-endpgm", source("gfx900", body.format("execz"), end=""))
 

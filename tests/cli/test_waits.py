@@ -50,10 +50,11 @@ class MissingWait(Waits):
         self.assert_early("gfx906", [*lines, STORE.format(1)], "s_waitcnt lgkmcnt(1)")
 
     def test_each_counter_of_gfx12(self):
+        ray = "[v9, v10, v[11:13], v[14:16], v[17:19]]"
         for load, wait in {
             "ds_load_b32 v1, v0": "s_wait_dscnt 0",
             "image_sample v1, v0, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D": "s_wait_samplecnt 0",
-            "image_bvh_intersect_ray v[1:4], [v9, v10, v[11:13], v[14:16], v[17:19]], s[4:7]": "s_wait_bvhcnt 0",
+            f"image_bvh_intersect_ray v[1:4], {ray}, s[4:7]": "s_wait_bvhcnt 0",
             "flat_load_b32 v1, v[2:3]": "s_wait_loadcnt 0 and s_wait_dscnt 0",
         }.items():
             self.assert_early("gfx1201", [load, STORE.format(1)], wait)
