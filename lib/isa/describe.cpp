@@ -380,7 +380,8 @@ private:
     }
     if (opcode.unit == Unit::VectorMemory || opcode.unit == Unit::Lds) {
       form.displacement = memoryOffset();
-      form.hasImmediate = variables.hasImmediate;
+      form.hasImmediate = variables.hasImmediate && (indexOf(OperandName::Offset) != kNoIndex ||
+                                                     opcode.has(Trait::HasTwoOffsets));
     }
     if (opcode.has(Trait::AddsToPc) && form.sources[0].kind == Form::SourcePlan::Kind::Constant) {
       const std::int64_t distance = form.sources[0].constant;

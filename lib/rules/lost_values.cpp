@@ -7,6 +7,7 @@
 #include "rules/spelling.h"
 #include "support/format.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::rules {
@@ -25,6 +26,7 @@ struct Loss {
   const Instruction* lost; ///< What made the value. Null for a return address.
   const Instruction* write;
   const Instruction* reader;
+  std::optional<Offset> call = {}; ///< One that leads to its function.
 };
 
 /// What a compare writes, unless that is EXEC as well.
@@ -188,14 +190,14 @@ bool isClobberedName(const Function& function, const Loss& loss) {
          });
 }
 
-std::vector<Remark> callsOf(const Subject& subject, const Instruction& inside) {
-  for (const Function* caller : subject.analysis.functions)
+/// For each callee, the first call of it.
+llvm::DenseMap<const Function*, Offset> callsIn(const analysis::Analysis& analysis) {
+  llvm::DenseMap<const Function*, Offset> calls;
+  for (const Function* caller : analysis.functions)
     for (const analysis::BlockId id : caller->calls)
       for (const Function* callee : caller->blocks[id].callees)
-        if (&inside >= callee->instructions.data() && &inside <= &callee->instructions.back())
-          return {{caller->lastOf(caller->blocks[id]).offset,
-                   "this call leaves the return address there"}};
-  return {};
+        calls.try_emplace(callee, caller->lastOf(caller->blocks[id]).offset);
+  return calls;
 }
 
 Draft draftLoss(const Subject& subject, const Loss& loss) {
@@ -207,8 +209,9 @@ Draft draftLoss(const Subject& subject, const Loss& loss) {
         loss.write->offset,
         formatted(
             "overwrites the return address in {} with {}; save it first, or use other registers",
-            name, write),
-        callsOf(subject, *loss.write)};
+            name, write)};
+    if (loss.call)
+      draft.notes.push_back({*loss.call, "this call leaves the return address there"});
     draft.notes.push_back({loss.reader->offset, "the function returns through it here"});
     return draft;
   }
@@ -240,12 +243,20 @@ Draft draftLoss(const Subject& subject, const Loss& loss) {
 
 Drafts lostValue(const Subject& subject) {
   std::vector<Loss> losses;
-  for (const Function* function : subject.analysis.functions)
-    for (const Loss& loss : function->cached<Losses>())
+  llvm::DenseMap<const Function*, Offset> calls;
+  for (const Function* function : subject.analysis.functions) {
+    for (Loss loss : function->cached<Losses>()) {
       // A compiler reuses the part of a wide load that it has no use for.
-      if ((loss.kind != Loss::Kind::Load || !subject.kernel.byCompiler) &&
-          !isClobberedName(*function, loss))
-        losses.push_back(loss);
+      if ((loss.kind == Loss::Kind::Load && subject.kernel.byCompiler) ||
+          isClobberedName(*function, loss))
+        continue;
+      if (calls.empty())
+        calls = callsIn(subject.analysis);
+      if (const auto call = calls.find(function); call != calls.end())
+        loss.call = call->second;
+      losses.push_back(loss);
+    }
+  }
   return draftByCause(
       subject, losses, [](const Loss& loss) { return std::pair(loss.kind, &loss.write->opcode()); },
       [&](const Loss& loss) { return draftLoss(subject, loss); });
