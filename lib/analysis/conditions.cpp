@@ -142,9 +142,6 @@ bool Conditions::follow(const Function& function, const Block& from, const Block
       std::shift_left(store.begin(), store.begin() + count--, 1);
     store[count++] = fact;
   }
-  // SCC is seldom branched on twice, and keeping it would tell apart paths that are alike.
-  if (function.instructions[to.first].opcode().condition > isa::Condition::Scc1)
-    scc.reset();
   return true;
 }
 
@@ -163,15 +160,18 @@ bool Conditions::knowsNoMoreThan(const Conditions& other) const {
 
 RecomparedSgprs::RecomparedSgprs(const Function& function) {
   Sgprs once;
+  const Instruction* compare = nullptr; // A block without one tests that of an earlier block again.
   for (const Block& block : function.blocks) {
     if (function.lastOf(block).opcode().condition > isa::Condition::Scc1)
       continue;
     const auto instructions = llvm::reverse(function.instructionsOf(block));
-    const auto compare = llvm::find_if(instructions, [](const Instruction& instruction) {
-      return instruction.opcode().relation != Relation::None;
+    const auto write = llvm::find_if(instructions, [](const Instruction& instruction) {
+      return instruction.writes().overlap(isa::registersOf(isa::Special::Scc));
     });
+    if (write != instructions.end())
+      compare = write->opcode().relation != Relation::None ? &*write : nullptr;
     for (const isa::Operand operand :
-         compare == instructions.end() ? Instruction::Operands() : compare->reads())
+         compare == nullptr ? Instruction::Operands() : compare->reads())
       if (const unsigned sgpr = operand.registers.first;
           operand.registers.file == isa::RegisterFile::Sgpr) {
         (*this)[sgpr] = once[sgpr];

@@ -243,9 +243,22 @@ void Follower::escape(const Path& path) {
 
 void Follower::enterSuccessors(const Path& path) {
   const Function& function = *path.at.function;
-  for (const BlockId id : path.at.block->successors)
-    if (Path next = path; next.conditions.follow(function, *path.at.block, function.blocks[id]))
-      enter(next, function, id);
+  const Instruction& last = function.lastOf(*path.at.block);
+  for (const BlockId id : path.at.block->successors) {
+    Path next = path;
+    if (!next.conditions.follow(function, *path.at.block, function.blocks[id]))
+      continue;
+    // Where EXEC turns out to be 0, a vector operation that was issued under it moved no data.
+    const bool isTaken = function.blocks[id].start != last.end();
+    if (last.opcode().condition == (isTaken ? isa::Condition::Execz : isa::Condition::Execnz) &&
+        first.queue != isa::Queue::Scalars)
+      forEachBit(next.live, [&](unsigned number, Members bit) {
+        const Members idle = members[number].issued.cycles > path.cyclesAtExecChange ? bit : 0;
+        sound |= idle;
+        next.live &= ~idle;
+      });
+    enter(next, function, id);
+  }
 }
 
 void Follower::enter(Path path, const Function& function, BlockId id) {

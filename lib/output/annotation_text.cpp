@@ -97,7 +97,7 @@ std::string describeWait(const std::vector<PendingLoad>& loads) {
   auto listOf = [&](bool isRetired) {
     std::vector<std::string> names;
     for (const PendingLoad& load : loads)
-      if (load.isRetired == isRetired)
+      if (load.isRetired == isRetired && (names.empty() || names.back() != load.registers))
         names.push_back(load.registers);
     const size_t rest = names.size() - std::min(names.size(), kMostNamed);
     names.resize(names.size() - rest);

@@ -43,7 +43,8 @@ void addPcArithmetic(const Kernel& kernel, const Function& function, const Instr
         !next.reads().overlap(getPc.result().at(0)))
       continue;
     // A relocation such as f@rel32@lo+4 counts the bytes from s_getpc_b64 to both additions.
-    spans.push_back({&kernel, Span::Kind::PcRelocation, next.offset, getPc.end(), next.end()});
+    spans.push_back({&kernel, Span::Kind::PcRelocation, next.offset, getPc.end(),
+                     next.result().count == 2 ? next.offset : next.end()});
     for (const isa::Source source : {next.source(0), next.source(1)})
       if (const std::int64_t distance = static_cast<std::int32_t>(source.constant);
           source.isConstant)
@@ -87,7 +88,7 @@ llvm::StringRef reasonOf(const Span& span, const WrittenStatement& written) {
                    llvm::any_of(llvm::split(written.operands, ','), isDistance)
                ? "this adds a number to the PC; add a difference of labels instead"
                : "";
-  case Span::Kind::PcRelocation: return "this addition has to stay close behind its s_getpc_b64";
+  case Span::Kind::PcRelocation: return "this addition has to stay close behind the read of the PC";
   case Span::Kind::UnknownJump: return "the target of this jump may rest on the size of the code";
   }
   return "";

@@ -1,5 +1,6 @@
 #include "analysis/next_read.h"
 #include "analysis/solver.h"
+#include "isa/unit_set.h"
 #include "rules/code_findings.h"
 #include "support/format.h"
 
@@ -11,22 +12,44 @@ using analysis::Site;
 using isa::Instruction;
 using isa::Property;
 
-/// An address that an access reaches at the least, unless its VGPR holds a negative number.
+isa::Registers addressOf(const Instruction& access) {
+  for (const isa::Operand operand : access.reads())
+    if (operand.role == isa::Role::Address && operand.registers.isVector())
+      return operand.registers;
+  return {};
+}
+
+/// The address of the last word that an access reaches, unless its VGPR holds a negative number.
 std::int64_t lowestAddressOf(Site site) {
   const Instruction& access = *site.instruction;
-  std::int64_t offset = access.memoryOffset();
-  std::int64_t base = 0;
-  unsigned elementBytes = 2 * access.result().count;
+  const bool isTwice = access.opcode().has(isa::Trait::HasTwoOffsets);
+  unsigned words = access.result().count / (isTwice ? 2 : 1);
   for (const isa::Operand operand : access.reads())
     if (operand.role == isa::Role::Data)
-      elementBytes = 4 * operand.registers.count;
-    else if (operand.registers.isVector())
-      base = static_cast<std::int32_t>(constantAt(site, operand.registers).value_or(0));
-  if (access.opcode().has(isa::Trait::HasTwoOffsets))
-    offset = std::max(offset & 0xff, offset >> 8) * elementBytes *
+      words = operand.registers.count;
+  std::int64_t offset = access.memoryOffset();
+  if (isTwice)
+    offset = std::max(offset & 0xff, offset >> 8) * 4 * words *
              (access.opcode().has(isa::Trait::HasStride64) ? 64 : 1);
-  return base + offset;
+  const auto base = static_cast<std::int32_t>(constantAt(site, addressOf(access)).value_or(0));
+  return base + offset + (4 * (std::max(words, 1U) - 1));
 }
+
+/// An analysis: the VGPRs that the function writes with a difference, or from a negative constant.
+struct SignedVgprs : isa::UnitSet {
+  explicit SignedVgprs(const Function& function) {
+    for (const Instruction& instruction : function.instructions) {
+      auto isNegative = [&](unsigned index) {
+        return static_cast<std::int32_t>(instruction.source(index).constant) < 0;
+      };
+      if (instruction.result().isVector() && instruction.opcode().unit == isa::Unit::Vector &&
+          (instruction.opcode().has(isa::Trait::CancelsItself) || isNegative(0) || isNegative(1) ||
+           isNegative(2)) &&
+          instruction.operation() == isa::Operation::Other)
+        assign(instruction.result(), true);
+    }
+  }
+};
 
 /// What last set M0: null if that is the caller, and a mixture if paths differ.
 struct M0Domain {
@@ -99,7 +122,8 @@ std::optional<Draft> beyondSize(const Subject& subject) {
     for (const Instruction& instruction : function->instructions)
       if (instruction.is(Property::AccessesLds))
         if (const std::int64_t address = lowestAddressOf({function, &instruction});
-            address > highest) {
+            address > highest &&
+            !function->cached<SignedVgprs>().overlaps(addressOf(instruction))) {
           worst = {function, &instruction};
           highest = address;
         }

@@ -33,11 +33,18 @@ bool isOfFile(const Spelling& spelling, RegisterFile file) {
          (spelling.file == 's') == (file == RegisterFile::Sgpr);
 }
 
+/// Whether the names say that one is a field of the other, as s_buffer_size is of s_buffer.
+bool isField(const Clobber& clobber, const Names& names) {
+  const Name& whole = names[clobber.read.name];
+  return clobber.read.reg.first != whole.value &&
+         names[clobber.write.name].text.starts_with(whole.text + "_");
+}
+
 Draft draftClobber(const Subject& subject, const Clobber& clobber) {
   const auto& [read, write] = clobber;
   const Name& lost = subject.kernel.code->names[read.name];
   const Name& other = subject.kernel.code->names[write.name];
-  return {
+  Draft draft{
       read.instruction->offset,
       formatted(
           "reads {} after a write of {} has overwritten it; give one of the two another register",
@@ -46,6 +53,10 @@ Draft draftClobber(const Subject& subject, const Clobber& clobber) {
                                              relativeName(lost, read.reg))},
        definitionOf(subject, read.name, read.reg.file),
        definitionOf(subject, write.name, read.reg.file)}};
+  if (other.value == read.reg.first && other.bases.empty())
+    draft.notes.back().message +=
+        "; if both mean one value, define it as " + relativeName(lost, read.reg);
+  return draft;
 }
 
 Draft draftStray(const Subject& subject, const analysis::StrayName& stray) {
@@ -93,7 +104,8 @@ Drafts clobberedName(const Subject& subject) {
                            [](const Clobber& clobber) { return clobber.read.instruction->offset; });
   std::set<std::pair<NameId, NameId>> causes;
   for (const Clobber& clobber : clobbers)
-    if (causes.insert(std::minmax(names[clobber.read.name].root, names[clobber.write.name].root))
+    if (!isField(clobber, names) &&
+        causes.insert(std::minmax(names[clobber.read.name].root, names[clobber.write.name].root))
             .second)
       drafts.push_back(draftClobber(subject, clobber));
   return drafts;

@@ -148,19 +148,21 @@ std::string textOf(const isa::Wait& wait, const Hardware& hardware) {
   return llvm::join(spell(wait, hardware), " and ");
 }
 
-CodeChange changeOf(const Fault& fault) {
+/// None if the operation lies in the same clause as its use.
+std::optional<CodeChange> changeOf(const Fault& fault) {
   const EarlyUse& use = *fault.shown;
   CodeChange change{{}, {fault.neededThere}, use.use.instruction->offset, {fault.needed}};
   if (fault.shortWait != nullptr)
     change.amended = *fault.shortWait;
   // A wait has no place inside a clause, whose operations then no longer count as younger ones.
   const isa::Instruction& clause = startOfClause(use.use);
-  if (const std::optional<unsigned> younger = youngerSince(clause, use)) {
-    change.before = clause.offset;
-    for (const isa::Counter counter : fault.needed.counters())
-      change.insertion.wait.tighten(counter, fault.needed[counter] -
-                                                 std::min(*younger, fault.needed[counter]));
-  }
+  const std::optional<unsigned> younger = youngerSince(clause, use);
+  if (!younger)
+    return std::nullopt;
+  change.before = clause.offset;
+  for (const isa::Counter counter : fault.needed.counters())
+    change.insertion.wait.tighten(counter, fault.needed[counter] -
+                                               std::min(*younger, fault.needed[counter]));
   return change;
 }
 
@@ -199,6 +201,9 @@ Draft draftOf(const Subject& subject, const Fault& fault, const std::string& wha
   draft.isWarning = !fault.isError;
   draft.registers = use.registers;
   draft.change = changeOf(fault);
+  if (!draft.change)
+    draft.notes.push_back(
+        {startOfClause(use.use).offset, "no wait may stand inside this clause, so shorten it"});
   return draft;
 }
 

@@ -24,6 +24,9 @@ class Bounds(Case):
         }.items():
             bad = access(line.format(last), 2040) if last == 255 else access(line.format(last + 4))
             self.assert_pair("lds-overrun", bad, access(line.format(last)))
+        wide = "ds_write_b64 v0, v[0:1] offset:{}"
+        below = "v_add_u32 v0, -256, v0\n" + wide.format(4096)
+        self.assert_pair("lds-overrun", *map(access, [wide.format(4092), wide.format(4088), below]))
         far = "ds_write_b32 v0, v0 offset:8192"
         argument = "[{.offset: 0, .size: 4, .value_kind: dynamic_shared_pointer}]"
         dynamic = access(far, metadata={"args": argument, "group_segment_fixed_size": 4096})

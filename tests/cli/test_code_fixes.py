@@ -71,6 +71,17 @@ class CodeFixes(Case):
         clause = "s_clause 1\nglobal_load_dword v3, v0, s[0:1]\nglobal_load_dword v4, v1, s[0:1]"
         self.assert_fix("gfx1030", LOADS + clause, clause, f"s_waitcnt vmcnt(1)\n{clause}", UNSAFE)
 
+    def test_no_wait_goes_into_a_clause(self):
+        body = "s_clause 1\nglobal_load_dword v3, v0, s[0:1]\nglobal_load_dword v4, v3, s[0:1]"
+        text, output = self.fixed(kernel("gfx1030", body), UNSAFE)
+        self.assertEqual(text, kernel("gfx1030", body))
+        self.assertIn("no wait may stand inside this clause", output)
+
+    def test_a_wait_may_follow_a_whole_relocation(self):
+        start = "global_load_b32 v1, v0, s[2:3]\ns_get_pc_i64 s[0:1]\n"
+        body = f"{start}s_add_nc_u64 s[0:1], s[0:1], k@rel64+4\n{STORE}"
+        self.assert_fix("gfx1250", body, STORE, f"s_wait_loadcnt 0\n{STORE}", UNSAFE)
+
     def test_a_macro_gets_what_all_its_expansions_need(self):
         line = "global_store_dword v0, v\\n, s[0:1]"
         body = f".macro put n\n  {line}\n.endm\n{LOADS}put 1\n{LOADS}put 2"

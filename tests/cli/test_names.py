@@ -44,6 +44,8 @@ class ClobberedName(Case):
         self.assert_sound("a = 2", "b = a", wide)
         self.assert_sound("a = 2", "b = a + 1", wide)
         self.assert_clobbers("a = 2", "b = a + 1", "c = b + 1", "end = c + 1", wide)
+        self.assert_sound("a = 2", "a_hi = 3", wide.replace("[b]", "[a_hi]"))
+        self.assert_clobbers("a = 2", "b = 3", wide, says="define it as a+1")
         self.assert_clobbers("base = 2", "a = base", "b = base + 1", wide)
 
     def test_some_writes_replace_no_name(self):

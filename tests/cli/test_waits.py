@@ -128,7 +128,7 @@ class MissingWait(Waits):
             wait = [second, "s_cbranch_scc1 2f", "s_waitcnt vmcnt(0)", "2:", STORE.format(1)]
             return source("gfx906", *first, *wait)
 
-        for second in ("s_cmp_eq_u32 s4, 0", "s_cmp_lt_u32 s4, 1", "s_cmp_gt_u32 1, s4"):
+        for second in ("s_cmp_eq_u32 s4, 0", "s_cmp_lt_u32 s4, 1", "s_cmp_gt_u32 1, s4", ""):
             self.assert_quiet(twice(second), *QUIET)
         for text in (
             twice("s_cmp_eq_u32 s4, 0", "s_sub_u32 s4, s4, 1"),
@@ -136,6 +136,12 @@ class MissingWait(Waits):
             twice("s_cmp_eq_u32 s5, 0"),
         ):
             self.assert_fires("missing-wait", text, *QUIET)
+
+    def test_a_load_with_no_lane_on_writes_nothing(self):
+        rest = ["s_cbranch_execz 1f", "s_waitcnt vmcnt(0)", "1:", STORE.format(1)]
+        self.assert_sound("gfx906", "s_mov_b64 exec, vcc", LOAD.format(1), *rest)
+        text = source("gfx906", LOAD.format(1), "s_mov_b64 exec, vcc", *rest)
+        self.assert_fires("missing-wait", text, *QUIET)
 
     def test_a_load_is_followed_through_and_out_of_a_callee(self):
         def calling(before, inside):
