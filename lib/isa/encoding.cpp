@@ -34,7 +34,7 @@ Words wordsAt(Bytes bytes) {
 }
 
 bool isUnlistedWait(const Hardware& hardware, std::string_view mnemonic) {
-  return hardware.generation >= 13 && mnemonic == "s_wait_bvhcnt";
+  return hardware.generation >= 13 && (mnemonic == "s_wait_bvhcnt" || mnemonic == "s_wait_xcnt");
 }
 
 // The values are those that llvm-mc writes for the same instructions.
@@ -46,7 +46,8 @@ void normalizeUnusedFields(const Hardware& hardware, Words& words) {
   if (hardware.generation < 12)
     return;
 
-  if (isUnlistedWait(hardware, "s_wait_bvhcnt") && words[0] >> 16 == 0xbfc3)
+  if ((isUnlistedWait(hardware, "s_wait_bvhcnt") && words[0] >> 16 == 0xbfc3) ||
+      (isUnlistedWait(hardware, "s_wait_xcnt") && words[0] >> 16 == 0xbfc5))
     words[0] = kNop;
   auto opcodeAt = [&](size_t index) { return words.at(index) >> 16; };
   const bool scaled = opcodeAt(0) == 0xcc35 || opcodeAt(0) == 0xcc3a; // v_wmma_ld_scale*

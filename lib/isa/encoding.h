@@ -24,8 +24,8 @@ inline Bytes bytesOf(const Words& words) {
   return {reinterpret_cast<const std::uint8_t*>(words.data()), sizeof words};
 }
 
-/// clang 23 starts each function for gfx13 with a wait that its own assembler and disassembler
-/// refuse. It names no register, so it is read as `s_nop`.
+/// clang 23 writes two waits for gfx13 that its own assembler and disassembler refuse. They name no
+/// register, so each is read as `s_nop`.
 bool isUnlistedWait(const Hardware& hardware, std::string_view mnemonic);
 
 /// Sets the unused fields that LLVM 22 insists on and other assemblers leave clear.

@@ -26,7 +26,7 @@ def setUpModule():
         def build(variant):
             target, level = variant
             # With XNACK on, LLVM also pads between clauses, which is no hazard.
-            has_xnack = PROCESSORS[target]["xnack"] == "y" and "125" not in target
+            has_xnack = PROCESSORS[target]["xnack"] == "y" and "gfx12" not in target
             output = Path(folder) / f"{target}-{level}.s"
             processor = target + (":xnack-" if has_xnack else "")
             return compile_opencl(KERNELS / "timing.cl", output, processor, f"-{level}", "-S")
