@@ -20,7 +20,7 @@ isa::Registers addressOf(const Instruction& access) {
 }
 
 /// The address of the last word that an access reaches, unless its VGPR holds a negative number.
-std::int64_t lowestAddressOf(Site site) {
+std::int64_t lowestAddressOf(Site site, bool mayBeConstant = true) {
   const Instruction& access = *site.instruction;
   const bool isTwice = access.opcode().has(isa::Trait::HasTwoOffsets);
   unsigned words = access.result().count / (isTwice ? 2 : 1);
@@ -31,7 +31,9 @@ std::int64_t lowestAddressOf(Site site) {
   if (isTwice)
     offset = std::max(offset & 0xff, offset >> 8) * 4 * words *
              (access.opcode().has(isa::Trait::HasStride64) ? 64 : 1);
-  const auto base = static_cast<std::int32_t>(constantAt(site, addressOf(access)).value_or(0));
+  const std::int32_t base =
+      mayBeConstant ? static_cast<std::int32_t>(constantAt(site, addressOf(access)).value_or(0))
+                    : 0;
   return base + offset + (4 * (std::max(words, 1U) - 1));
 }
 
@@ -118,15 +120,22 @@ std::optional<Draft> beyondSize(const Subject& subject) {
   const std::int64_t size = kernel.descriptor->ldsBytes;
   Site worst;
   std::int64_t highest = size - 1;
-  for (const Function* function : subject.analysis.functions)
-    for (const Instruction& instruction : function->instructions)
-      if (instruction.is(Property::AccessesLds))
-        if (const std::int64_t address = lowestAddressOf({function, &instruction});
-            address > highest &&
-            !function->cached<SignedVgprs>().overlaps(addressOf(instruction))) {
-          worst = {function, &instruction};
-          highest = address;
-        }
+  for (const Function* function : subject.analysis.functions) {
+    isa::UnitSet constants; // Few addresses are among these, which spares most accesses a search.
+    for (const Instruction& instruction : function->instructions) {
+      if (instruction.operation() == isa::Operation::Move && instruction.source(0).isConstant)
+        constants.assign(instruction.result(), true);
+      if (!instruction.is(Property::AccessesLds))
+        continue;
+      const isa::Registers base = addressOf(instruction);
+      if (const std::int64_t address =
+              lowestAddressOf({function, &instruction}, constants.overlaps(base));
+          address > highest && !function->cached<SignedVgprs>().overlaps(base)) {
+        worst = {function, &instruction};
+        highest = address;
+      }
+    }
+  }
   if (worst.instruction == nullptr || !isBeyondDoubt(worst, {}))
     return std::nullopt;
   return Draft{worst.instruction->offset,
