@@ -246,9 +246,10 @@ Drafts lostValue(const Subject& subject) {
   llvm::DenseMap<const Function*, Offset> calls;
   for (const Function* function : subject.analysis.functions) {
     for (Loss loss : function->cached<Losses>()) {
-      // A compiler reuses the part of a wide load that it has no use for.
-      if ((loss.kind == Loss::Kind::Load && subject.kernel.byCompiler) ||
-          isClobberedName(*function, loss))
+      // A compiler reuses the part of a wide load that it has no use for, and reloads spills in
+      // vain.
+      const bool isLoad = loss.lost != nullptr && loss.lost->opcode().loads;
+      if ((isLoad && subject.kernel.byCompiler) || isClobberedName(*function, loss))
         continue;
       if (calls.empty())
         calls = callsIn(subject.analysis);

@@ -39,6 +39,13 @@ class LostValue(Case):
             ["v_mov_b32 v2, 5", second, "v_and_b32 v3, v2, v0"],
         )
 
+    def test_a_compilers_unread_load_is_no_loss(self):
+        text = source(
+            "ds_read_b32 v2, v0", "ds_read_b32 v2, v1", "s_waitcnt 0", "v_max_f32 v3, v2, v2"
+        )
+        self.assert_fires("lost-value", text, *QUIET)
+        self.assert_quiet(text + '.ident "clang version 21"\n', *QUIET)
+
     def test_a_part_of_a_load(self):
         def loads(second, read):
             return ["ds_read_b128 v[4:7], v0", f"ds_read_b128 {second}, v1", "s_waitcnt 0", read]
