@@ -85,13 +85,13 @@ private:
     // A source that is neither a register nor a constant is a value of the hardware, such as a
     // clock.
     const isa::Source source = write.source(0);
-    return (source.isConstant || source.registers.count != 0) &&
-           std::ranges::all_of(write.reads(), [&](isa::Operand operand) {
-             for (unsigned part = 0; part < operand.registers.count; ++part)
-               if (!isInvariant(operand.registers.at(part), index - 1, depth + 1))
-                 return false;
-             return true;
-           });
+    if (!source.isConstant && source.registers.count == 0)
+      return false;
+    for (const isa::Operand operand : write.reads())
+      for (unsigned part = 0; part < operand.registers.count; ++part)
+        if (!isInvariant(operand.registers.at(part), index - 1, depth + 1))
+          return false;
+    return true;
   }
 
   const Function& function;
