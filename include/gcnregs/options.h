@@ -20,12 +20,15 @@ struct Definition {
 /// The dialect of a source.
 enum class Syntax : std::uint8_t { Llvm, Clrx };
 
+/// Who wrote the code. A few rules make an exception for what compilers do on purpose.
+enum class Author : std::uint8_t { Guessed, Hand, Compiler };
+
 enum class Level : std::uint8_t {
   Off,
   On,
   Warning,
   Error
-}; ///< `On` keeps the rule's own severity.
+}; ///< `On` keeps the rule's own severity. `Warning` and `Error` hold for all of its findings.
 
 /// Limits for the kernels that match. docs/config.md says what each counts.
 struct Budget {
@@ -51,6 +54,7 @@ struct Ignore {
 struct KernelLaunch {
   std::string kernelPattern;
   Launch launch;
+  Location origin = {}; ///< Where it was written, if in a file.
 };
 
 struct Options {
@@ -69,7 +73,7 @@ struct Options {
   std::vector<Ignore> ignores;
   bool measureLiveness = true; ///< No rule needs it, so a check is faster without.
   /// The most that a compressed bundle, a member of an archive, or the data of a source may grow
-  /// to.
+  /// to. A whole container may grow to this much for each 4 MiB of its own size.
   std::uint64_t maxExpandedBytes = std::uint64_t{2} << 30;
   /// The most instructions and directives that a source may expand to.
   std::uint64_t maxStatements = 2'000'000;
@@ -82,6 +86,10 @@ struct Options {
   std::vector<KernelLaunch> launches;
   /// Texts that stand for included files and configs, by their absolute path without "." or "..".
   std::map<std::string, std::string> unsavedFiles;
+  std::optional<Author> author; ///< By default it is guessed from the marks that compilers leave.
+  /// The file of known findings, which a `Workspace` hides. An empty path stands for no baseline.
+  std::optional<std::string> baseline;
+  std::optional<bool> warningsFail; ///< Whether the tool exits with 1 on a warning.
 };
 
 } // namespace gcnregs

@@ -13,8 +13,9 @@ class Workspace;
 } // namespace driver
 
 struct WorkerLimits {
-  unsigned workers = 0;                               ///< 0 for one per core.
-  std::chrono::seconds timeout{60};                   ///< For one source or code object.
+  unsigned workers = 0; ///< 0 for one per core.
+  std::chrono::seconds timeout{
+      60}; ///< For one source or code object. It bounds a whole container too.
   std::uint64_t memoryBytes = std::uint64_t{3} << 30; ///< For one worker.
 };
 

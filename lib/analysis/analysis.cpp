@@ -14,9 +14,6 @@
 namespace gcnregs::analysis {
 namespace {
 
-/// Firmware that preloads arguments skips this much (AMDGPUUsage, "Preloaded Kernel Arguments").
-constexpr Offset kPreloadEntry = 256;
-
 struct GapText {
   std::string_view reason;
   std::string_view message;
@@ -130,6 +127,7 @@ KernelReport reportOf(const Kernel& kernel, const Analysis& analysis) {
   report.name = kernel.name;
   report.target = kernel.target.id();
   report.waveSize = kernel.waveSize;
+  report.isCompiled = kernel.byCompiler;
   report.instructions = analysis.instructions;
   report.incomplete = analysis.notUnderstood().count != 0 || !analysis.isDecoded;
   report.referenced = {used.vgprs, used.agprs, used.sgprs, used.vcc, analysis.isExact()};
@@ -158,6 +156,8 @@ KernelReport reportOf(const Kernel& kernel, const Analysis& analysis) {
       kernel.metadata.takesDynamicLds || (descriptor.ldsBytes == 0 && !descriptor.isGraphics &&
                                           analysis.has(isa::Property::AccessesLds));
   report.resources = ownResourcesOf(kernel, descriptor, used);
+  report.requiresWorkgroupSize =
+      kernel.metadata.requiredWorkgroupSize && !descriptor.splitWorkgroups;
   report.launch = kernel.launch;
   rateOccupancy(report, kernel.processor());
   return report;

@@ -23,8 +23,8 @@ bool extends(Registers range, Registers next) {
 
 class Annotator {
 public:
-  Annotator(const Kernel& kernel, const Analysis& analysis)
-      : kernel(kernel), analysis(analysis), slots(kernel.processor()) {
+  Annotator(const Kernel& kernel, const Analysis& analysis, Reassembler reassemble)
+      : kernel(kernel), analysis(analysis), reassemble(reassemble), slots(kernel.processor()) {
     const isa::Footprint& used = analysis.used;
     for (const auto& [file, count] :
          {std::pair<RegisterFile, unsigned>{RegisterFile::Vgpr, used.vgprs},
@@ -51,8 +51,8 @@ public:
     findOccupancySteps();
     if (kernel.descriptor) {
       findUnreferenced(*kernel.descriptor);
-      for (const auto& [registers, meaning] : launchValues(kernel, *kernel.descriptor))
-        annotation.atLaunch.push_back({nameOf(registers), std::string(meaning)});
+      for (const LaunchValue& value : launchValues(kernel, *kernel.descriptor))
+        annotation.atLaunch.push_back({nameOf(value.registers), std::string(value.meaning)});
     }
     addHeadroom();
     return std::move(code);
@@ -85,7 +85,7 @@ private:
 
   void addHeadroom() {
     if (kernel.descriptor && !kernel.byCompiler && peak.instruction != nullptr)
-      annotation.headroom = findHeadroom(kernel, analysis, *functions.front(), peak);
+      annotation.headroom = findHeadroom(kernel, analysis, *functions.front(), peak, reassemble);
   }
 
   /// There are no rows yet, so the values refer to instructions by their offsets.
@@ -314,6 +314,7 @@ private:
 
   const Kernel& kernel;
   const Analysis& analysis;
+  const Reassembler reassemble;
   const Slots slots;
   std::vector<unsigned> shown; ///< The slot of each track.
   std::vector<std::shared_ptr<FunctionLiveness>> functions;
@@ -325,12 +326,13 @@ private:
 
 } // namespace
 
-AnnotatedCode annotationOf(const Kernel& kernel, const Analysis& analysis, bool abridges) {
-  return Annotator(kernel, analysis).run(abridges);
+AnnotatedCode annotationOf(const Kernel& kernel, const Analysis& analysis, Reassembler reassemble,
+                           bool abridges) {
+  return Annotator(kernel, analysis, reassemble).run(abridges);
 }
 
-AnnotatedCode figuresOf(const Kernel& kernel, const Analysis& analysis) {
-  return Annotator(kernel, analysis).runForFigures();
+AnnotatedCode figuresOf(const Kernel& kernel, const Analysis& analysis, Reassembler reassemble) {
+  return Annotator(kernel, analysis, reassemble).runForFigures();
 }
 
 } // namespace gcnregs::analysis

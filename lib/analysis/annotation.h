@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "analysis/liveness.h"
+#include "analysis/name_moves.h"
 #include "analysis/spills.h"
 #include "model/annotation.h"
 
@@ -21,10 +21,11 @@ struct AnnotatedCode {
 /// There is a row for each instruction. What only a reader knows of it is left empty, as is the
 /// report. With `abridges`, a callee that an earlier kernel has listed with the same figures has
 /// only the rows that the header refers to.
-AnnotatedCode annotationOf(const Kernel& kernel, const Analysis& analysis, bool abridges);
+AnnotatedCode annotationOf(const Kernel& kernel, const Analysis& analysis, Reassembler reassemble,
+                           bool abridges);
 
 /// An abridged annotation with only the live registers of its rows, its peak's row and its
 /// headroom, for an editor that wants them at each key.
-AnnotatedCode figuresOf(const Kernel& kernel, const Analysis& analysis);
+AnnotatedCode figuresOf(const Kernel& kernel, const Analysis& analysis, Reassembler reassemble);
 
 } // namespace gcnregs::analysis

@@ -24,8 +24,8 @@ void addIdle(const Analysis& analysis, const Peak& peak, isa::RegisterFile file,
 class HeadroomFinder {
 public:
   HeadroomFinder(const Kernel& kernel, const Analysis& analysis, const FunctionLiveness& body,
-                 const Peak& peak)
-      : kernel(kernel), analysis(analysis), body(body), peak(peak) {}
+                 const Peak& peak, Reassembler reassemble)
+      : kernel(kernel), analysis(analysis), body(body), peak(peak), reassemble(reassemble) {}
 
   /// Aims at the next wave, and then at more for as long as that takes no more moves.
   [[nodiscard]] std::optional<Headroom> find() const {
@@ -58,7 +58,7 @@ private:
     if (used.of(file) <= limit)
       return;
     addIdle(analysis, peak, file, headroom);
-    moveNamesBelow(kernel, analysis, body, file, limit, headroom);
+    moveNamesBelow(kernel, analysis, body, file, limit, reassemble, headroom);
   }
 
   void aimAt(const Resources& goal, Headroom& headroom) const {
@@ -87,6 +87,7 @@ private:
   const Analysis& analysis;
   const FunctionLiveness& body;
   const Peak& peak;
+  const Reassembler reassemble;
   const Processor& processor = kernel.processor();
   const isa::Footprint& used = analysis.used;
   const Resources given =
@@ -99,10 +100,11 @@ private:
 } // namespace
 
 std::optional<Headroom> findHeadroom(const Kernel& kernel, const Analysis& analysis,
-                                     const FunctionLiveness& body, const Peak& peak) {
+                                     const FunctionLiveness& body, const Peak& peak,
+                                     Reassembler reassemble) {
   if (!analysis.isExact() || kernel.descriptor->dynamicVgprs)
     return std::nullopt;
-  return HeadroomFinder(kernel, analysis, body, peak).find();
+  return HeadroomFinder(kernel, analysis, body, peak, reassemble).find();
 }
 
 } // namespace gcnregs::analysis

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/liveness.h"
+#include "analysis/name_moves.h"
 #include "model/annotation.h"
 
 namespace gcnregs::analysis {
@@ -8,6 +8,7 @@ namespace gcnregs::analysis {
 /// Nothing unless the kernel, which has a descriptor, would run more waves with just the registers
 /// that are live at once. `body` is the liveness of its own code.
 std::optional<Headroom> findHeadroom(const Kernel& kernel, const Analysis& analysis,
-                                     const FunctionLiveness& body, const Peak& peak);
+                                     const FunctionLiveness& body, const Peak& peak,
+                                     Reassembler reassemble);
 
 } // namespace gcnregs::analysis

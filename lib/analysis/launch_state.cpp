@@ -80,23 +80,27 @@ std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& de
     return values;
   values.reserve(16);
   unsigned next = 0;
-  auto add = [&](RegisterFile file, unsigned first, unsigned count, std::string_view meaning) {
-    values.push_back(
-        {{file, static_cast<std::uint8_t>(count), static_cast<std::uint16_t>(first)}, meaning});
+  using enum LaunchValue::Kind;
+  auto add = [&](RegisterFile file, unsigned first, unsigned count, std::string_view meaning,
+                 LaunchValue::Kind kind = Number) {
+    values.push_back({{file, static_cast<std::uint8_t>(count), static_cast<std::uint16_t>(first)},
+                      meaning,
+                      kind});
   };
-  auto addSgprs = [&](bool isEnabled, unsigned count, std::string_view meaning) {
+  auto addSgprs = [&](bool isEnabled, unsigned count, std::string_view meaning,
+                      LaunchValue::Kind kind = Number) {
     if (isEnabled && count != 0 && next + count <= processor.addressableSgprs)
-      add(RegisterFile::Sgpr, std::exchange(next, next + count), count, meaning);
+      add(RegisterFile::Sgpr, std::exchange(next, next + count), count, meaning, kind);
   };
 
-  addSgprs(inputs.privateSegmentBuffer, 4, "scratch resource");
-  addSgprs(inputs.dispatchPointer, 2, "dispatch pointer");
-  addSgprs(inputs.queuePointer, 2, "queue pointer");
-  addSgprs(inputs.kernargPointer, 2, kKernargPointer);
+  addSgprs(inputs.privateSegmentBuffer, 4, "scratch resource", Address);
+  addSgprs(inputs.dispatchPointer, 2, "dispatch pointer", Address);
+  addSgprs(inputs.queuePointer, 2, "queue pointer", Address);
+  addSgprs(inputs.kernargPointer, 2, kKernargPointer, KernargPointer);
   addSgprs(inputs.dispatchId, 2, "dispatch id");
-  addSgprs(inputs.flatScratchInit, 2, "flat scratch base");
+  addSgprs(inputs.flatScratchInit, 2, "flat scratch base", Address);
   addSgprs(inputs.privateSegmentSize, 1, "scratch size");
-  addSgprs(true, inputs.preloadedKernargs, "preloaded arguments");
+  addSgprs(true, inputs.preloadedKernargs, "preloaded arguments", Argument);
   addSgprs(!inputs.listsUserSgprs && next < inputs.userSgprs, inputs.userSgprs - next, "user data");
 
   next = inputs.userSgprs;
@@ -120,9 +124,9 @@ std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& de
 }
 
 std::optional<isa::Registers> kernargPointerOf(const Kernel& kernel, const Descriptor& descriptor) {
-  for (const auto& [registers, meaning] : launchValues(kernel, descriptor))
-    if (meaning == kKernargPointer)
-      return registers;
+  for (const LaunchValue& value : launchValues(kernel, descriptor))
+    if (value.kind == LaunchValue::Kind::KernargPointer)
+      return value.registers;
   return std::nullopt;
 }
 

@@ -15,8 +15,11 @@ constexpr isa::Registers kWorkgroupIdsYZ{isa::RegisterFile::Ttmp, 1, 7};
 
 /// Something that the hardware puts into registers before a wave starts.
 struct LaunchValue {
+  enum class Kind : std::uint8_t { Number, Address, KernargPointer, Argument };
+
   isa::Registers registers;
-  std::string_view meaning;
+  std::string_view meaning; ///< For messages.
+  Kind kind = Kind::Number;
 };
 
 std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& descriptor);

@@ -1,6 +1,11 @@
 // A new value for a symbol moves every register that is written with it, or with a symbol that is
 // made from it. That keeps the kernel's meaning if these registers share no value with any others,
 // and if their new places are free for as long as they are busy.
+//
+// The plan assumes that a register's number is its symbol plus a constant, and that the symbol
+// serves nothing else. A source may scale it, subtract it or test it. So the source is assembled
+// with the moves made, and has to give exactly the planned code. A name whose move fails that is
+// pinned, and the plan is made again.
 
 #include "analysis/name_moves.h"
 
@@ -22,9 +27,10 @@ namespace {
 class NameMover {
 public:
   NameMover(const Kernel& kernel, const FunctionLiveness& body, isa::RegisterFile file,
-            unsigned limit)
+            unsigned limit, const std::set<NameId>& unmovable)
       : function(body.function), names(function.code->names), file(file), limit(limit),
-        ranges(kernel, body, file), webs(ranges.webCount()), derived(names.definitions.size()) {
+        ranges(kernel, body, file), webs(ranges.webCount()), derived(names.definitions.size()),
+        pinned(unmovable) {
     for (size_t index = 0; index < ranges.segments.size(); ++index)
       webs[ranges.webOf(index)].segments.push_back(ranges.segments[index]);
     for (const size_t segment : ranges.atLaunch)
@@ -36,13 +42,37 @@ public:
     pinNames();
   }
 
-  void run(Headroom& headroom) {
+  void plan() {
     // A name comes after those that it is made from, so this tries the smallest changes first.
     for (const auto& [name, own] : llvm::reverse(websByName))
       if (name != NameId::None &&
           llvm::any_of(own, [&](unsigned web) { return webs[web].top > limit; }))
-        for (NameId id = name; id != NameId::None && !tryToMove(id, headroom);)
+        for (NameId id = name; id != NameId::None && !tryToMove(id);)
           id = parentOf(id);
+  }
+
+  /// The name of the first move that does not give the planned code, if there is one.
+  [[nodiscard]] std::optional<NameId> findWrongMove(Reassembler reassemble,
+                                                    isa::Decoder& decoder) const {
+    auto holdsUpTo = [&](const PlannedMove& last) {
+      const std::span some(moves.data(), &last + 1);
+      std::vector<Redefinition> redefinitions;
+      for (const PlannedMove& move : some)
+        llvm::append_range(redefinitions, move.redefinitions);
+      const std::shared_ptr<const Code> code = reassemble(redefinitions);
+      return code != nullptr && isAsPlanned(*code, some, decoder);
+    };
+    if (moves.empty() || holdsUpTo(moves.back()))
+      return std::nullopt;
+    return std::partition_point(moves.begin(), moves.end() - 1, holdsUpTo)
+        ->redefinitions.front()
+        .name;
+  }
+
+  void report(Headroom& headroom) const {
+    for (const PlannedMove& move : moves)
+      for (const auto [id, value] : move.redefinitions)
+        headroom.moves.push_back({names[id].text, letterOf(file), names[id].value, value});
     llvm::SmallSetVector<llvm::StringRef, 8> stuck;
     std::set<unsigned> unnamed;
     for (const Web& web : webs)
@@ -68,6 +98,47 @@ private:
     unsigned top = 0;
     unsigned alignment = 1;
   };
+
+  struct PlannedMove {
+    std::vector<Redefinition> redefinitions; ///< Of a name, and of the ends of its ranges.
+    std::set<unsigned> webs;
+    unsigned distance = 0;
+  };
+
+  /// Whether the code is the original, with the registers of these moves renumbered and nothing
+  /// else. Each read then sees the same writes, since the plan keeps the webs apart.
+  [[nodiscard]] bool isAsPlanned(const Code& code, std::span<const PlannedMove> made,
+                                 isa::Decoder& decoder) const {
+    const Bytes old = function.code->bytes;
+    if (code.bytes.size() != old.size())
+      return false;
+    std::vector<unsigned> distances(webs.size());
+    for (const PlannedMove& move : made)
+      for (const unsigned web : move.webs)
+        distances[web] += move.distance;
+    std::vector<std::uint8_t> expected(old.begin(), old.end());
+    for (const auto [index, instruction] : llvm::enumerate(function.instructions)) {
+      auto isPlanned = [&, position = static_cast<unsigned>(index)](isa::Operand before,
+                                                                    isa::Operand after) {
+        isa::Registers planned = before.registers;
+        if (planned.file == file && planned.count != 0)
+          planned.first -= distances[ranges.webAt(position, before.accessed().first)];
+        return after.registers == planned;
+      };
+      const Bytes was = old.subspan(instruction.offset, instruction.form->size);
+      const Bytes now = code.bytes.subspan(instruction.offset, instruction.form->size);
+      const Instruction rewritten = decoder.decode(code.bytes, instruction.offset);
+      if (!std::ranges::equal(instruction.operands(), rewritten.operands(), isPlanned) ||
+          (!std::ranges::equal(was, now) && !decoder.differOnlyInRegisters(was, now)))
+        return false;
+      std::ranges::copy(now, expected.begin() + instruction.offset);
+    }
+    // A header in the code holds the counts of registers, which may follow the symbols.
+    for (const FunctionSymbol& symbol : code.functions)
+      std::ranges::copy(code.bytes.subspan(symbol.start - symbol.headerSize, symbol.headerSize),
+                        expected.begin() + (symbol.start - symbol.headerSize));
+    return std::ranges::equal(expected, code.bytes);
+  }
 
   /// What the distance of a move has to be a multiple of.
   [[nodiscard]] unsigned alignmentOf(const Instruction& instruction, isa::Registers tuple) const {
@@ -149,10 +220,15 @@ private:
     return busy;
   }
 
-  bool tryToMove(NameId id, Headroom& headroom) {
+  bool tryToMove(NameId id) {
     if (!tried.insert(id).second || redefined.contains(id))
       return false;
-    const std::set<NameId> family = familyOf(id);
+    std::vector<NameId> leaders{id};
+    std::set<NameId> family = familyOf(id);
+    for (const NameId member : familyOf(id))
+      for (const NameId end : names[member].rangeEnds)
+        if (!family.contains(end))
+          family.merge(familyOf(leaders.emplace_back(end)));
     std::set<unsigned> own;
     for (const NameId member : family) {
       if (pinned.contains(member))
@@ -177,9 +253,11 @@ private:
       for (LiveRanges::Segment& segment : webs[index].segments)
         segment.reg -= *distance;
     }
-    moved.insert(id);
-    headroom.moves.push_back(
-        {names[id].text, letterOf(file), names[id].value, names[id].value - *distance});
+    PlannedMove& move = moves.emplace_back(PlannedMove{{}, std::move(own), *distance});
+    for (const NameId leader : leaders) {
+      moved.insert(leader);
+      move.redefinitions.push_back({leader, names[leader].value - *distance});
+    }
     return true;
   }
 
@@ -210,16 +288,29 @@ private:
   std::set<NameId> redefined;
   std::set<NameId> tried;
   std::set<NameId> moved;
+  std::vector<PlannedMove> moves;
 };
 
 } // namespace
 
 void moveNamesBelow(const Kernel& kernel, const Analysis& analysis, const FunctionLiveness& body,
-                    isa::RegisterFile file, unsigned limit, Headroom& headroom) {
+                    isa::RegisterFile file, unsigned limit, Reassembler reassemble,
+                    Headroom& headroom) {
   // Values are not followed through calls here, and a VGPR's bank is no part of its name.
   if (analysis.functions.size() == 1 && analysis.used.vgprs <= 256 &&
-      !kernel.code->names.spellings.empty())
-    return NameMover(kernel, body, file, limit).run(headroom);
+      !kernel.code->names.spellings.empty()) {
+    // Each wrong move costs a few assemblies. After this many, no name is moved.
+    constexpr size_t kMostWrongMoves = 8;
+    for (std::set<NameId> unmovable;;) {
+      NameMover mover(kernel, body, file, limit, unmovable);
+      if (unmovable.size() < kMostWrongMoves)
+        mover.plan();
+      const std::optional<NameId> wrong = mover.findWrongMove(reassemble, *analysis.decoder);
+      if (!wrong)
+        return mover.report(headroom);
+      unmovable.insert(*wrong);
+    }
+  }
   std::vector<isa::Registers> above;
   for (unsigned index = limit; index < analysis.used.of(file); ++index)
     if (const isa::Registers reg{file, 1, static_cast<std::uint16_t>(index)};

@@ -248,7 +248,32 @@ private:
   std::vector<SpillSite> found;
 };
 
+/// What a callee spills. It is counted for the first kernel to reach it, and then shared.
+struct SpillCount {
+  explicit SpillCount(const Function&) {}
+
+  std::optional<unsigned> registers;
+};
+
 } // namespace
+
+unsigned spillsOfCallees(const Kernel& kernel, const Analysis& analysis) {
+  if (!kernel.byCompiler)
+    return 0;
+  unsigned total = 0;
+  for (const Function* callee :
+       llvm::drop_begin(analysis.functions, analysis.functions.empty() ? 0 : 1)) {
+    std::optional<unsigned>& count = callee->cached<SpillCount>().registers;
+    if (!count) {
+      count = 0;
+      for (const SpillSite& site : findSpills(kernel, analysis, *callee))
+        if (!site.spill.isReload && site.spill.place != Place::AgprCopy)
+          *count += site.spill.registers;
+    }
+    total += *count;
+  }
+  return total;
+}
 
 std::vector<SpillSite> findSpills(const Kernel& kernel, const Analysis& analysis,
                                   const Function& function) {

@@ -17,4 +17,8 @@ struct SpillSite {
 std::vector<SpillSite> findSpills(const Kernel& kernel, const Analysis& analysis,
                                   const Function& function);
 
+/// The registers that a compiled kernel's known callees save, the callee-saved ones included. A
+/// compiler's metadata counts only the kernel's own spills.
+unsigned spillsOfCallees(const Kernel& kernel, const Analysis& analysis);
+
 } // namespace gcnregs::analysis

@@ -36,14 +36,6 @@ Value highHalfOf(Value left, Value right) {
   return isShort && (left.base == Base::CodeHigh || left.base == Base::Entry) ? left : Value();
 }
 
-Value addressOfLoad(const Values& values, const Instruction& load) {
-  Value offset = values.get(load.source(1));
-  if (load.is(isa::Property::ScalesOffset))
-    offset =
-        offset.isConstant() ? Value::constant(offset.offset * 4 * load.result().count) : Value();
-  return sum(sum(values.get(load.source(0)), offset), Value::constant(load.form->displacement));
-}
-
 /// A call to a function that another object may replace takes its address from the GOT.
 std::array<Value, 2> pointerAt(Value address, const Code& code) {
   const auto found = address.base == Base::Code
@@ -121,6 +113,14 @@ struct RecordingDomain : ValueDomain {
 };
 
 } // namespace
+
+Value addressOfLoad(const Values& values, const Instruction& load) {
+  Value offset = values.get(load.source(1));
+  if (load.is(isa::Property::ScalesOffset))
+    offset =
+        offset.isConstant() ? Value::constant(offset.offset * 4 * load.result().count) : Value();
+  return sum(sum(values.get(load.source(0)), offset), Value::constant(load.form->displacement));
+}
 
 std::array<Value, 2> ValueDomain::evaluate(const Values& values, const Instruction& instruction) {
   const Operation operation = instruction.operation();

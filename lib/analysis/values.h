@@ -95,6 +95,9 @@ private:
   std::shared_ptr<Lanes> lanes;        ///< In order. States share them until one changes.
 };
 
+/// Where a scalar load reads, if that is known.
+Value addressOfLoad(const Values& values, const Instruction& load);
+
 class ValueDomain {
 public:
   using State = Values;

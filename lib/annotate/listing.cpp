@@ -3,13 +3,15 @@
 #include "analysis/annotation.h"
 #include "annotate/source_view.h"
 #include "annotate/value_groups.h"
+#include "edit/redefinitions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::annotate {
 
 void Listings::add(const Kernel& kernel, const analysis::Analysis& analysis, bool abridges) {
-  analysis::AnnotatedCode code = annotationOf(kernel, analysis, abridges);
+  analysis::AnnotatedCode code =
+      annotationOf(kernel, analysis, edit::Redefiner{module, decoders}, abridges);
   const FunctionSymbol* previous = nullptr;
   for (auto [row, site] : llvm::zip(code.annotation.rows, code.sites)) {
     const Offset offset = offsets.emplace_back(site.instruction->offset);
@@ -30,7 +32,7 @@ void Listings::add(const Kernel& kernel, const analysis::Analysis& analysis, boo
 }
 
 void Listings::addFigures(const Kernel& kernel, const analysis::Analysis& analysis) {
-  analysis::AnnotatedCode code = figuresOf(kernel, analysis);
+  analysis::AnnotatedCode code = figuresOf(kernel, analysis, edit::Redefiner{module, decoders});
   for (const analysis::Site site : code.sites)
     offsets.push_back(site.instruction->offset);
   annotations.push_back(std::move(code.annotation));

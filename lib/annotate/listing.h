@@ -11,7 +11,8 @@ namespace gcnregs::annotate {
 class Listings {
 public:
   /// `path` is that of the input. The sources that it was compiled from may lie beside it.
-  Listings(input::Module& module, const std::string& path) : module(module), texts(path) {}
+  Listings(input::Module& module, const std::string& path, isa::DecoderPool& decoders)
+      : module(module), decoders(decoders), texts(path) {}
 
   void add(const Kernel& kernel, const analysis::Analysis& analysis, bool abridges);
   void addFigures(const Kernel& kernel, const analysis::Analysis& analysis);
@@ -20,6 +21,7 @@ public:
 
 private:
   input::Module& module;
+  isa::DecoderPool& decoders;
   SourceTexts texts;
   std::vector<Annotation> annotations;
   std::vector<Offset> offsets; ///< Of all rows, in order.

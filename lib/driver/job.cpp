@@ -13,6 +13,10 @@ namespace gcnregs::driver {
 
 void Outcome::append(Outcome other) {
   result.append(std::move(other.result));
+  std::ranges::move(other.faults, std::back_inserter(faults));
+  hasHarmfulFixes |= other.hasHarmfulFixes;
+  warningsFail |= other.warningsFail;
+  toleratedFindings += other.toleratedFindings;
   if (!atCursor.operand && (other.atCursor.operand || other.atCursor.definition))
     atCursor = std::move(other.atCursor);
   if (other.syntax)
@@ -24,6 +28,11 @@ void Outcome::append(Outcome other) {
   std::ranges::move(other.dependencies, std::back_inserter(dependencies));
   std::ranges::move(other.unfit, std::back_inserter(unfit));
   std::ranges::move(other.digests, std::back_inserter(digests));
+}
+
+void Outcome::foldFaults() {
+  std::ranges::move(gcnregs::foldFaults(std::exchange(faults, {})),
+                    std::back_inserter(result.findings));
 }
 
 void Outcome::reportUnused() {
@@ -44,12 +53,19 @@ Outcome outcomeOfInput(const Input& input, std::vector<JobResult> jobs) {
   Outcome outcome;
   std::set<std::string> otherTargets;
   std::vector<Unchecked> elsewhere;
+  std::uint64_t expandedBytes = 0;
   for (JobResult& job : jobs) {
+    expandedBytes += job.expandedBytes;
     std::ranges::move(job.elsewhere, std::back_inserter(elsewhere));
     outcome.append(std::move(job.outcome));
     otherTargets.insert(job.otherTargets.begin(), job.otherTargets.end());
   }
   Result& result = outcome.result;
+  if (const std::uint64_t limit = jobs.front().expansionLimit; expandedBytes > limit)
+    result.failures.push_back({input.path, "",
+                               formatted("its members together expand to more than {} MiB, so not "
+                                         "all were read; --max-size raises the limit",
+                                         limit >> 20)});
   result.files = result.codeObjects == 0 ? 0 : 1;
   const bool hasNothingElse = result.codeObjects == 0 && otherTargets.empty();
   std::vector<Unchecked>& ifNamed = hasNothingElse ? result.failures : result.assumed;

@@ -4,6 +4,7 @@
 #include "input/container/container.h"
 #include "model/annotation.h"
 #include "model/cursor.h"
+#include "model/fault.h"
 #include "model/package.h"
 #include "model/syntax.h"
 
@@ -67,6 +68,8 @@ struct Rewrite {
 /// What reading an input gave.
 struct Outcome {
   Result result;
+  std::vector<Fault>
+      faults; ///< What the rules found. `foldFaults` adds it to the result's findings.
   std::optional<Syntax> syntax; ///< If the input is a source.
   std::vector<Annotation> annotations;
   std::vector<Usage> usages;
@@ -76,8 +79,15 @@ struct Outcome {
   std::vector<Verdict> unfit;         ///< The devices that lack a required feature.
   std::vector<std::uint64_t> digests; ///< Of what a source assembles to, for each device.
   CursorFacts atCursor;
+  bool hasHarmfulFixes = false; ///< Some fixes were left out, since they would do harm together.
+  bool warningsFail = false;    ///< The options of some input say so.
+  size_t toleratedFindings = 0; ///< The findings of the inputs whose options do not.
 
   void append(Outcome other);
+  void foldFaults();
+  [[nodiscard]] bool failsOnWarnings() const {
+    return warningsFail && result.findings.size() > toleratedFindings;
+  }
   /// Turns the usages that nothing used into findings.
   void reportUnused();
 };
@@ -88,6 +98,8 @@ struct JobResult {
   std::vector<Part> parts;               ///< Left for further jobs.
   std::vector<std::string> otherTargets; ///< Those of the code that `--device` left out.
   std::vector<Unchecked> elsewhere;      ///< Libraries whose code lies in other files.
+  std::uint64_t expandedBytes = 0;       ///< What this job has decompressed.
+  std::uint64_t expansionLimit = 0;      ///< What all jobs of the input together may decompress.
 };
 
 /// Joins the results of all of an input's jobs, given in order.

@@ -8,6 +8,7 @@
 #include "input/binary.h"
 #include "input/bytes.h"
 #include "input/container/container.h"
+#include "input/elf/code_object.h"
 #include "input/elf/target.h"
 #include "input/format.h"
 #include "input/listing/reader.h"
@@ -15,6 +16,7 @@
 #include "input/target_choice.h"
 #include "support/format.h"
 
+#include <llvm/Support/MathExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -22,6 +24,9 @@ namespace gcnregs::driver {
 namespace {
 
 using input::MemberKind;
+
+constexpr const char* kUnopened = "it is an archive or compressed, but its name suggests no GPU "
+                                  "code; to check it, name it on the command line";
 
 /// "k.o/.hip_fatbin#2/hipv4-amdgcn-amd-amdhsa--gfx906".
 std::string pathWithin(const std::string& outer, const std::string& name) {
@@ -37,20 +42,28 @@ public:
   JobResult run(const std::optional<Part>& part) {
     isWholeFile = !part;
     path = part ? part->member : "";
-    guarded([&] {
-      file = open();
-      if (!part)
-        return read(file, MemberKind::File);
-      const Bytes bytes = input::slice(file, part->offset, part->size, "the member");
-      if (part->zipEntry)
-        input::openZip(bytes, part->zipEntry, budget, *this);
-      else
-        read(bytes, part->kind);
-    });
+    try {
+      guarded([&] { readPart(part); });
+    } catch (const input::ContainerTooLarge&) {
+      job.parts.clear(); // `outcomeOfInput` gives the one message for the whole container.
+    }
+    job.expandedBytes = budget.total;
     return std::move(job);
   }
 
 private:
+  void readPart(const std::optional<Part>& part) {
+    file = open();
+    job.expansionLimit = budget.totalLimit =
+        llvm::SaturatingMultiply(budget.limit, input::sharesOfContainer(file.size()));
+    if (!part)
+      return read(file, MemberKind::File);
+    const Bytes bytes = input::slice(file, part->offset, part->size, "the member");
+    if (part->zipEntry)
+      input::openZip(bytes, part->zipEntry, budget, *this);
+    else
+      read(bytes, part->kind);
+  }
   void guarded(llvm::function_ref<void()> action) {
     try {
       action();
@@ -123,9 +136,12 @@ private:
   void read(Bytes bytes, MemberKind kind) {
     using enum input::Format;
     const llvm::SaveAndRestore outer(outerKind, kind);
-    const bool mayBeSource =
-        kind == MemberKind::File && (isNamed() || input::hasSourceExtension(name()));
-    const auto [format, reason] = input::identify(bytes, mayBeSource);
+    const bool mayBeSource = isNamed() || input::hasSourceExtension(name());
+    auto [format, reason] = input::identify(bytes, mayBeSource);
+    // A zip file is found by its end, and may follow a script or a program.
+    if ((format == Other || format == HostFile) && input::hasZipExtension(name()) &&
+        input::hasZipDirectory(bytes))
+      format = Zip;
     const bool isCostly = format == CodeObject ||
                           (format == Stream && kind == MemberKind::GpuCode) ||
                           input::asText(bytes).starts_with("CCOB");
@@ -139,13 +155,13 @@ private:
     case CodeObject:
     case Catalyst:
     case Amdcl2: return readBinary(format, bytes);
-    case Offload: return input::openOffloadSequence(bytes, options.maxExpandedBytes, *this);
+    case Offload: return input::openOffloadSequence(bytes, budget, *this);
     case HostFile: return readHostFile(bytes);
     case Archive: return input::openArchive(bytes, input.path, *this);
     case Gallium: return input::openGallium(bytes, *this);
     case Kpack: return input::openKpack(bytes, *this);
-    case Zip: return opensArchives ? input::openZip(bytes, {}, budget, *this) : void();
-    case Stream: return opensArchives ? input::openStream(bytes, budget, *this) : void();
+    case Zip: return opensArchives ? input::openZip(bytes, {}, budget, *this) : skip(kUnopened);
+    case Stream: return opensArchives ? input::openStream(bytes, budget, *this) : skip(kUnopened);
     case Unusable: throw Error(std::string(reason));
     case Intermediate:
     case Other:
@@ -254,7 +270,10 @@ private:
     ++job.outcome.result.codeObjects;
     job.outcome.entries.push_back({input.path, path, choice.target.id(),
                                    isGeneric ? input::genericVersionOf(bytes) : 0,
-                                   input::kernelNamesOf(format, bytes, choice.target)});
+                                   input::kernelNamesOf(format, bytes, choice.target),
+                                   format == input::Format::CodeObject
+                                       ? input::obstacleToLoading(bytes, name().ends_with(".o"))
+                                       : ""});
   }
 
   /// If the code is not to be analysed, this records why.
@@ -299,13 +318,16 @@ private:
     std::erase(outcome.dependencies, "");
     for (Usage& usage : outcome.usages)
       name(usage.ifUnused.location);
-    for (Finding& finding : result.findings) {
+    auto nameFinding = [&](Finding& finding) {
       name(finding.location);
       for (Note& note : finding.notes)
         name(note.location);
       if (!isTop())
         finding.fix.reset();
-    }
+    };
+    std::ranges::for_each(result.findings, nameFinding);
+    for (Fault& fault : outcome.faults)
+      std::ranges::for_each(fault.occurrences, nameFinding, &Occurrence::finding);
     for (Annotation& annotation : outcome.annotations) {
       nameKernel(annotation.kernel);
       for (Row& row : annotation.rows)
@@ -349,6 +371,7 @@ Result Pipeline::runAll(const Input& input) {
   for (const Part& part : std::exchange(jobs.front().parts, {}))
     jobs.push_back(run(input, part));
   Outcome outcome = outcomeOfInput(input, std::move(jobs));
+  outcome.foldFaults();
   judgeByDevice(input, outcome);
   outcome.reportUnused();
   return std::move(outcome.result);

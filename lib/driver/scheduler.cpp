@@ -6,7 +6,9 @@
 #include "support/files.h"
 #include "support/format.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Threading.h>
 #include <poll.h>
 
@@ -62,11 +64,20 @@ struct Slot {
   Clock::time_point deadline = {};
 };
 
+/// What the jobs of one input have cost so far. A container has many jobs, and limits on their sum.
+struct Expense {
+  Clock::duration time = {};
+  std::uint64_t expandedBytes = 0;
+  std::string timeFailure = {}; ///< Set once its time is up, until that has cost it a job.
+  bool isStopped = false;       ///< It has passed a limit, so its remaining jobs are dropped.
+};
+
 class Scheduler {
 public:
   Scheduler(std::span<const Input> inputs, const WorkerLimits& limits,
             std::span<WorkerPool::Seat> seats)
-      : inputs(inputs), limits(limits), jobs(inputs.size()), total(inputs.size()) {
+      : inputs(inputs), limits(limits), jobs(inputs.size()), expenses(inputs.size()),
+        total(inputs.size()) {
     for (WorkerPool::Seat& seat : seats)
       slots.push_back({seat});
     for (size_t index = 0; index < inputs.size(); ++index) {
@@ -97,7 +108,8 @@ public:
             break;
       }
       progress(done, total);
-      awaitAnswers();
+      if (llvm::any_of(slots, [](const Slot& slot) { return !slot.tasks.empty(); }))
+        awaitAnswers();
     }
     std::vector<Outcome> results;
     results.reserve(inputs.size());
@@ -121,6 +133,11 @@ private:
   bool handOut(Slot& slot) {
     WorkerPool::Seat& seat = slot.seat;
     const Task& task = slot.waiting.front();
+    if (expenses[task.input].isStopped) {
+      drop(task);
+      slot.waiting.pop_front();
+      return true;
+    }
     const Input& input = inputs[task.input];
     Request request{input.path, input.isNamed, input.jobOptions, task.part,
                     input.contents.has_value()};
@@ -164,12 +181,19 @@ private:
       if (Slot& slot = slots[index];
           hasAnswer || (!slot.tasks.empty() && Clock::now() >= slot.deadline))
         collect(slot, hasAnswer);
+      // A job that is under way would go on costing its container, as would those queued after it.
+      if (Slot& slot = slots[index];
+          !slot.tasks.empty() && expenses[slot.tasks.front().input].isStopped) {
+        drop(slot.tasks.front());
+        replaceWorker(slot);
+      }
     }
   }
 
   void collect(Slot& slot, bool hasAnswer) {
     const Task task = slot.tasks.front();
-    slot.deadline = Clock::now() + limits.timeout;
+    const Clock::time_point started = std::exchange(slot.deadline, Clock::now() + limits.timeout);
+    chargeTime(task.input, slot.deadline - started);
     JobResult job;
     try {
       if (!hasAnswer)
@@ -183,12 +207,44 @@ private:
     } catch (const Error& error) {
       job.outcome.result.failures.push_back(
           {inputs[task.input].path, task.part ? task.part->member : "", error.what()});
-      slot.waiting.insert(slot.waiting.begin(), slot.tasks.begin() + 1, slot.tasks.end());
-      slot.tasks.clear();
-      slot.seat = {};
-      slot.contentsOf = nullptr;
+      replaceWorker(slot);
     }
     finish(task, std::move(job), slot.waiting);
+  }
+
+  /// Ends the worker with its current task. The tasks that were queued behind that one wait again.
+  static void replaceWorker(Slot& slot) {
+    slot.waiting.insert(slot.waiting.begin(), slot.tasks.begin() + 1, slot.tasks.end());
+    slot.tasks.clear();
+    slot.seat = {};
+    slot.contentsOf = nullptr;
+  }
+
+  /// A container has one share more than its size gives it, so that a single member which hangs
+  /// leaves time for the others.
+  void chargeTime(size_t index, Clock::duration time) {
+    Expense& expense = expenses[index];
+    expense.time += time;
+    if (expense.time <= limits.timeout || expense.isStopped)
+      return;
+    const Input& input = inputs[index];
+    std::uint64_t size = input.contents.value_or("").size();
+    if (!input.contents)
+      std::ignore = llvm::sys::fs::file_size(input.path, size);
+    const std::uint64_t seconds = limits.timeout.count() * (input::sharesOfContainer(size) + 1);
+    expense.isStopped = std::cmp_greater_equal(
+        std::chrono::floor<std::chrono::seconds>(expense.time).count(), seconds);
+    if (expense.isStopped)
+      expense.timeFailure = formatted("its members together were not done after {} s, so not all "
+                                      "were read; --timeout allows more",
+                                      seconds);
+  }
+
+  void drop(const Task& task) {
+    if (std::string reason = std::exchange(expenses[task.input].timeFailure, ""); !reason.empty())
+      jobs[task.input][task.place].outcome.result.failures.push_back(
+          {inputs[task.input].path, "", std::move(reason)});
+    ++done;
   }
 
   void finish(const Task& task, JobResult job, std::deque<Task>& waiting) {
@@ -203,7 +259,10 @@ private:
     std::ranges::stable_sort(waiting.begin() + first, waiting.end(), {}, [](const Task& added) {
       return llvm::StringRef(added.part->member).rsplit('/').second;
     });
+    Expense& expense = expenses[task.input];
+    expense.expandedBytes += job.expandedBytes;
     results[task.place] = std::move(job);
+    expense.isStopped |= expense.expandedBytes > results.front().expansionLimit;
     ++done;
   }
 
@@ -212,6 +271,7 @@ private:
 
   std::vector<Slot> slots;
   std::vector<std::vector<JobResult>> jobs; ///< By input.
+  std::vector<Expense> expenses;            ///< By input.
   size_t done = 0;
   size_t total;
 };

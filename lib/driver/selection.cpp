@@ -9,12 +9,11 @@ namespace gcnregs::driver {
 Selection::Selection(const Options& options) : options(options), kernels(options.kernelPattern) {
   for (const auto& [name, level] : options.levels)
     rules::ruleNamed(name);
-  for (rules::Rule rule : rules::allRules()) {
+  for (const rules::Rule& rule : rules::allRules()) {
     const auto given = options.levels.find(std::string(rule.name));
     const Level byDefault = rule.onByDefault ? Level::On : Level::Off;
     const Level level = given == options.levels.end() ? byDefault : given->second;
-    if (level == Level::Warning || level == Level::Error)
-      rule.severity = level == Level::Error ? Severity::Error : Severity::Warning;
+
     if (level != Level::Off)
       rules.push_back(rule);
   }
@@ -29,6 +28,14 @@ Selection::Selection(const Options& options) : options(options), kernels(options
 const rules::Rule* Selection::rule(std::string_view name) const {
   const auto found = std::ranges::find(rules, name, &rules::Rule::name);
   return found == rules.end() ? nullptr : &*found;
+}
+
+std::optional<Severity> Selection::userSeverityOf(const rules::Rule& rule) const {
+  const auto given = options.levels.find(std::string(rule.name));
+  if (given == options.levels.end() ||
+      (given->second != Level::Warning && given->second != Level::Error))
+    return std::nullopt;
+  return given->second == Level::Error ? Severity::Error : Severity::Warning;
 }
 
 bool Selection::matches(size_t budget, const Kernel& kernel) const {
@@ -53,6 +60,20 @@ Launch Selection::launchOf(std::string_view kernel) const {
     if (launched[index].matches(kernel))
       launch.overlay(options.launches[index].launch);
   return launch;
+}
+
+bool isMeasuringRule(std::string_view rule) {
+  return rule == rules::kAssemblerRule || rule == rules::kIncompleteAnalysisRule;
+}
+
+void keepOnlyMeasuringRules(Options& options) {
+  for (const rules::Rule& rule : rules::allRules())
+    if (!isMeasuringRule(rule.name))
+      options.levels[std::string(rule.name)] = Level::Off;
+}
+
+bool Selection::onlyMeasures() const {
+  return std::ranges::all_of(rules, isMeasuringRule, &rules::Rule::name);
 }
 
 std::optional<std::string> lackOf(const Target& target, std::span<const Feature* const> features) {

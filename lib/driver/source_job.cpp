@@ -1,12 +1,18 @@
+// Reads a source once for each of its devices. With `--fix`, it makes the edits, checks the result,
+// and repeats that until no fix is left. The text that comes out is compared with the original as a
+// whole, for each device, before it is handed on to be stored.
+
 #include "driver/source_job.h"
 
 #include "driver/examine.h"
 #include "edit/comments.h"
 #include "edit/fixes.h"
-#include "edit/rigid_code.h"
+#include "edit/rewrite_proof.h"
 #include "gcnregs/error.h"
 #include "input/assembly/source.h"
 #include "input/clrx/reader.h"
+#include "support/files.h"
+#include "support/format.h"
 #include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,27 +31,35 @@ constexpr unsigned kMostFixRounds = 12;
 /// By kernel, why it is left as it is.
 using UnfixedKernels = std::map<std::string, std::string>;
 
+/// A source as it was read for one device. The module refers to the text and to the options.
+struct Reading {
+  std::string text;
+  Options options;
+  input::SourceResult source = {};
+};
+
+/// One version of the source's text, and all that checking it gave.
+struct Version {
+  std::string text;
+  Outcome outcome = {};
+  std::vector<std::shared_ptr<Reading>> readings =
+      {};                             ///< By device. Kept only if there are to be fixes.
+  std::vector<Finding> findings = {}; ///< The same holds for these.
+};
+
 bool isWanted(const Finding& finding, Fixes wanted, const UnfixedKernels& unfixed) {
   return finding.fix && (finding.fix->isSafe || wanted == Fixes::All) &&
          !unfixed.contains(finding.kernel);
 }
 
-std::vector<Edit> editsOf(const Result& result, Fixes wanted, const UnfixedKernels& unfixed) {
-  std::vector<Edit> edits;
-  for (const Finding& finding : result.findings)
-    if (isWanted(finding, wanted, unfixed))
-      llvm::append_range(edits, finding.fix->edits);
-  return edits;
-}
-
 /// The findings that the fixes brought about. An overflow that became a lesser fault is none, nor
 /// is the waste in a kernel that shares its count with a larger one.
-UnfixedKernels newFaults(const Result& before, const Result& after) {
+UnfixedKernels newFaults(std::span<const Finding> before, std::span<const Finding> after) {
   std::set<std::tuple<std::string_view, std::string_view, std::string_view>> known;
-  for (const Finding& finding : before.findings)
+  for (const Finding& finding : before)
     known.emplace(finding.rule, finding.kernel, finding.target);
   UnfixedKernels faults;
-  for (const Finding& finding : after.findings)
+  for (const Finding& finding : after)
     if (!known.contains({finding.rule, finding.kernel, finding.target}) &&
         (finding.severity == Severity::Error ||
          (!finding.fix && finding.rule != rules::kOverDeclaredRule)))
@@ -58,10 +72,9 @@ public:
   SourceJob(const Input& input, const Selection& selection, isa::DecoderPool& decoders)
       : input(input), options(selection.options), selection(selection), decoders(decoders) {}
 
-  Outcome check(llvm::StringRef text) {
-    Outcome outcome;
-    controlFlow.clear();
-    const bool isClrx = options.syntax ? options.syntax == Syntax::Clrx : input::isClrxSource(text);
+  Version check(std::string text) {
+    Version version{std::move(text)};
+    Outcome& outcome = version.outcome;
     const bool isChosen = !options.devices.empty();
     const std::vector<Target>& devices = isChosen ? options.devices : options.fallbackDevices;
     for (size_t index = 0; index < std::max<size_t>(devices.size(), 1); ++index) {
@@ -69,97 +82,140 @@ public:
       request.wantsAllLines = input.jobOptions.onlyFigures;
       if (!devices.empty())
         (isChosen ? request.device : request.fallback) = devices[index];
-      input::SourceResult source =
-          isClrx ? input::readClrxSource(text, input.path, options, request, decoders)
-                 : input::readSource(text, input.path, options, request);
-      outcome.syntax = source.syntax;
-      std::vector<const Feature*> required =
-          edit::findRequirements({input.path, text}, source.skippedComments);
-      llvm::append_range(required, options.requiredFeatures);
-      if (const std::optional<std::string> lack = lackOf(source.target, required)) {
-        outcome.unfit.push_back(
-            {input.path, request.device.value_or(source.target).id(), Status::Skip, *lack});
-        outcome.result.skipped.push_back({input.path, "", *lack});
-      } else {
-        outcome.append(source.module ? examine(*source.module, input, selection, decoders,
-                                               source.skippedComments)
-                                     : refusal(std::move(source.errors)));
-      }
-      if (source.module && input.jobOptions.fixes == Fixes::All)
-        for (const auto& [kernel, hash] : edit::hashControlFlow(*source.module, decoders))
-          controlFlow[kernel].push_back(hash);
-      if (source.namesTarget && !isChosen)
+      const std::shared_ptr<Reading> reading = read({version.text, options}, request);
+      examineReading(*reading, request, outcome);
+      if (input.jobOptions.fixes != Fixes::None)
+        version.readings.push_back(reading);
+      if (reading->source.namesTarget && !isChosen)
         break;
     }
     outcome.result.codeObjects = std::min(outcome.result.codeObjects, 1U);
-    return outcome;
+    if (input.jobOptions.fixes != Fixes::None) {
+      version.findings = foldFaults(outcome.faults);
+      llvm::append_range(version.findings, outcome.result.findings);
+    }
+    return version;
   }
 
-  Outcome fix(llvm::StringRef original, Outcome first) {
-    const ControlFlow originalFlow = controlFlow;
-    std::optional<Outcome> fixed = tryFixes(original, first.result, {});
-    const UnfixedKernels unfixed =
-        fixed ? harmOf(first.result, fixed->result, originalFlow, {}) : UnfixedKernels();
+  Outcome fix(Version original) {
+    std::optional<Version> fixed = tryFixes(original, {});
+    const UnfixedKernels unfixed = fixed ? harmOf(original, *fixed, {}) : UnfixedKernels();
     if (!unfixed.empty()) {
-      fixed = tryFixes(original, first.result, unfixed);
-      if (fixed && !harmOf(first.result, fixed->result, originalFlow, unfixed).empty())
+      fixed = tryFixes(original, unfixed);
+      if (fixed && !harmOf(original, *fixed, unfixed).empty())
         fixed.reset();
     }
-    Outcome outcome = fixed ? std::move(*fixed) : std::move(first);
+    Outcome outcome = std::move(fixed ? fixed->outcome : original.outcome);
+    if (const size_t found = original.findings.size(); fixed)
+      outcome.rewrites.push_back(
+          {input.path, std::move(original.text), std::move(fixed->text),
+           static_cast<unsigned>(found - std::min(found, fixed->findings.size()))});
     for (const auto& [kernel, fault] : unfixed)
-      outcome.result.assumed.push_back({input.path, "", "a fix is left out, since then " + fault});
-    if (!unfixed.empty())
-      for (Finding& finding : outcome.result.findings)
-        finding.fix.reset();
+      outcome.result.assumed.push_back({input.path, "", "a fix is left out, since " + fault});
+    outcome.hasHarmfulFixes = !unfixed.empty();
+    if (outcome.hasHarmfulFixes)
+      for (Fault& fault : outcome.faults)
+        for (Occurrence& place : fault.occurrences)
+          place.finding.fix.reset();
     return outcome;
   }
 
 private:
-  using ControlFlow = std::map<std::string, std::vector<std::size_t>>;
+  std::shared_ptr<Reading> read(Reading given, const input::TargetRequest& request) {
+    auto reading = std::make_shared<Reading>(std::move(given));
+    const bool isClrx =
+        options.syntax ? options.syntax == Syntax::Clrx : input::isClrxSource(reading->text);
+    reading->source =
+        isClrx
+            ? input::readClrxSource(reading->text, input.path, reading->options, request, decoders)
+            : input::readSource(reading->text, input.path, reading->options, request);
+    return reading;
+  }
 
-  /// The kernels that the fixes made worse, or for which they did not come to an end.
-  [[nodiscard]] UnfixedKernels harmOf(const Result& before, const Result& after,
-                                      const ControlFlow& originalFlow,
+  /// An edit of an included file is tried as if that file were open in an editor.
+  std::shared_ptr<input::Module> readWithEdits(const Reading& original,
+                                               input::TargetRequest request,
+                                               std::span<const Edit> edits) {
+    Reading variant{original.text, options};
+    std::map<std::string, std::vector<Edit>> byFile;
+    for (const Edit& edit : edits)
+      byFile[edit.location.file].push_back(edit);
+    const std::vector<input::SourceText>& texts = original.source.module->texts;
+    for (const input::SourceText& file : texts)
+      if (const auto own = byFile.find(file.name); own != byFile.end())
+        (&file == texts.data() ? variant.text
+                               : variant.options.unsavedFiles[absolutePath(file.name)]) =
+            edit::applyEdits(file.text, own->second);
+    request.wantsAllLines = false;
+    try {
+      const std::shared_ptr<Reading> reading = read(std::move(variant), request);
+      return {reading, reading->source.module.get()};
+    } catch (const Error&) {
+      return nullptr;
+    }
+  }
+
+  void examineReading(Reading& reading, const input::TargetRequest& request, Outcome& outcome) {
+    input::SourceResult& source = reading.source;
+    outcome.syntax = source.syntax;
+    std::vector<const Feature*> required =
+        edit::findRequirements({input.path, reading.text}, source.skippedComments);
+    llvm::append_range(required, options.requiredFeatures);
+    if (const std::optional<std::string> lack = lackOf(source.target, required)) {
+      outcome.unfit.push_back(
+          {input.path, request.device.value_or(source.target).id(), Status::Skip, *lack});
+      outcome.result.skipped.push_back({input.path, "", *lack});
+    } else if (source.module) {
+      source.module->withEdits = [this, &reading, request](std::span<const Edit> edits) {
+        return readWithEdits(reading, request, edits);
+      };
+      outcome.append(examine(*source.module, input, selection, decoders, source.skippedComments));
+    } else {
+      outcome.append(refusal(std::move(source.errors)));
+    }
+  }
+
+  /// The kernels that the fixes changed or made worse, or for which they did not come to an end.
+  [[nodiscard]] UnfixedKernels harmOf(const Version& before, const Version& after,
                                       const UnfixedKernels& unfixed) const {
     UnfixedKernels harm;
-    for (const auto& [kernel, hashes] : controlFlow)
-      if (const auto old = originalFlow.find(kernel);
-          old != originalFlow.end() && old->second != hashes)
-        harm[kernel] = "kernel '" + demangled(kernel) +
-                       "' would branch to another place; write its distances with labels";
-    harm.merge(newFaults(before, after));
+    for (const auto& [kernel, message] : newFaults(before.findings, after.findings))
+      harm.emplace(kernel, "then " + message);
+    // A fix is proved for the device that asks for it, but the others assemble the same text.
+    for (const auto& [old, rewritten] : llvm::zip(before.readings, after.readings))
+      if (old->source.module)
+        for (const edit::Breach& breach :
+             edit::proveRewrite(*old->source.module, rewritten->source.module.get(), decoders)
+                 .breaches)
+          harm.emplace(breach.kernel->name,
+                       formatted("in '{}' on {}, {}", demangled(breach.kernel->name),
+                                 breach.kernel->target.id(), breach.reason));
     for (const Finding& finding : after.findings)
       if (isWanted(finding, input.jobOptions.fixes, unfixed))
-        harm.emplace(finding.kernel, finding.message);
+        harm.emplace(finding.kernel, "then " + finding.message);
     return harm;
   }
 
-  /// What the source gives with its fixes made, if that changes it.
-  std::optional<Outcome> tryFixes(llvm::StringRef original, const Result& first,
-                                  const UnfixedKernels& unfixed) {
-    std::string text = original.str();
-    std::optional<Outcome> last;
+  /// The source with its fixes made, if that changes it.
+  std::optional<Version> tryFixes(const Version& original, const UnfixedKernels& unfixed) {
+    std::optional<Version> last;
     for (unsigned round = 0; round < kMostFixRounds; ++round) {
-      const std::vector<Edit> edits =
-          editsOf(last ? last->result : first, input.jobOptions.fixes, unfixed);
+      const Version& current = last ? *last : original;
+      std::vector<Edit> edits;
+      for (const Finding& finding : current.findings)
+        if (isWanted(finding, input.jobOptions.fixes, unfixed))
+          llvm::append_range(edits, finding.fix->edits);
       if (edits.empty())
         break;
-      text = edit::applyEdits(text, edits);
-      last = check(text);
+      last = check(edit::applyEdits(current.text, edits));
     }
-    if (!last || text == original)
-      return std::nullopt;
-    const size_t found = first.findings.size();
-    last->rewrites.push_back(
-        {input.path, original.str(), text,
-         static_cast<unsigned>(found - std::min(found, last->result.findings.size()))});
-    return last;
+    return last && last->text != original.text ? std::move(last) : std::nullopt;
   }
 
   [[nodiscard]] Outcome refusal(std::vector<Finding> errors) const {
     // Turned off or down, it would let a file pass that was not checked.
     const rules::Rule* rule = selection.rule(rules::kAssemblerRule);
-    if (rule == nullptr || rule->severity != Severity::Error)
+    if (rule == nullptr || selection.severityOf(*rule) != Severity::Error)
       throw Error("it does not assemble: " + errors.front().message);
     Outcome outcome;
     outcome.result.codeObjects = 1;
@@ -173,7 +229,6 @@ private:
   const Options& options;
   const Selection& selection;
   isa::DecoderPool& decoders;
-  ControlFlow controlFlow; ///< Of the text that was checked last, by kernel and then by device.
 };
 
 } // namespace
@@ -181,9 +236,9 @@ private:
 Outcome checkSource(const Input& input, llvm::StringRef text, const Selection& selection,
                     isa::DecoderPool& decoders) {
   SourceJob job(input, selection, decoders);
-  Outcome outcome = job.check(text);
-  return input.jobOptions.fixes == Fixes::None ? std::move(outcome)
-                                               : job.fix(text, std::move(outcome));
+  Version version = job.check(text.str());
+  return input.jobOptions.fixes == Fixes::None ? std::move(version.outcome)
+                                               : job.fix(std::move(version));
 }
 
 } // namespace gcnregs::driver

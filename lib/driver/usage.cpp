@@ -3,17 +3,21 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::driver {
-namespace {
 
-std::optional<Finding> findingOf(const Selection& selection, std::string_view name,
-                                 std::string message, const Location& origin) {
+std::optional<Finding> findingAboutSettings(const Selection& selection, std::string_view name,
+                                            std::string message, const Location& origin) {
   const rules::Rule* rule = selection.rule(name);
   if (rule == nullptr)
     return std::nullopt;
-  return Finding{std::string(name), rule->severity, std::move(message), "", "", origin, {}};
+  return Finding{.rule = std::string(name),
+                 .severity = selection.severityOf(*rule),
+                 .message = message,
+                 .kernel = "",
+                 .target = "",
+                 .location = origin,
+                 .notes = {},
+                 .predicate = message};
 }
-
-} // namespace
 
 UsageTracker::UsageTracker(const input::Module& module, const Selection& selection,
                            const input::SkippedComments& skipped)
@@ -53,12 +57,13 @@ std::vector<Usage> UsageTracker::conclude() const {
       usages.push_back({std::move(*ifUnused), isUsed});
   };
   auto addIgnore = [&](const std::string& rule, const Location& origin, bool isUsed) {
-    add(findingOf(selection, rules::kUnusedIgnoreRule,
-                  "there is no " + rule + " finding to ignore here; remove this", origin),
+    add(findingAboutSettings(selection, rules::kUnusedIgnoreRule,
+                             "there is no " + rule + " finding to ignore here; remove this",
+                             origin),
         isUsed || selection.rule(rule) == nullptr || !options.kernelPattern.empty());
   };
   for (const auto& [message, origin] : comments.invalid)
-    add(findingOf(selection, rules::kInvalidIgnoreRule, message, origin), false);
+    add(findingAboutSettings(selection, rules::kInvalidIgnoreRule, message, origin), false);
   for (const edit::Suppression& comment : comments.valid)
     addIgnore(comment.scope.rule, comment.origin, !isSkipped(comment) && scopes.at(comment.scope));
   for (const Ignore& ignore : options.ignores)
@@ -68,6 +73,11 @@ std::vector<Usage> UsageTracker::conclude() const {
     add(unusedBudget(options.budgets[index], selection),
         llvm::any_of(module.kernels,
                      [&](const Kernel& kernel) { return selection.matches(index, kernel); }));
+  for (const auto& [launch, pattern] : llvm::zip(options.launches, selection.launched))
+    add(unusedLaunch(launch, selection),
+        llvm::any_of(module.kernels, [&, &own = pattern](const Kernel& kernel) {
+          return own.matches(kernel.name);
+        }));
   return usages;
 }
 
@@ -76,8 +86,15 @@ std::optional<Finding> unusedBudget(const Budget& budget, const Selection& selec
   if (budget.origin.file.empty() || !options.kernelPattern.empty() ||
       (!options.devices.empty() && !budget.targets.empty()))
     return std::nullopt;
-  return findingOf(selection, rules::kUnusedBudgetRule,
-                   "this budget matches no kernel that was checked", budget.origin);
+  return findingAboutSettings(selection, rules::kUnusedBudgetRule,
+                              "this budget matches no kernel that was checked", budget.origin);
+}
+
+std::optional<Finding> unusedLaunch(const KernelLaunch& launch, const Selection& selection) {
+  if (launch.origin.file.empty() || !selection.options.kernelPattern.empty())
+    return std::nullopt;
+  return findingAboutSettings(selection, rules::kUnusedBudgetRule,
+                              "this launch matches no kernel that was checked", launch.origin);
 }
 
 } // namespace gcnregs::driver

@@ -38,8 +38,14 @@ private:
   std::set<const std::string*> usedIgnores; ///< Among the rules of `Options::ignores`.
 };
 
+/// A finding about a config, a comment or a baseline. None if its rule is off.
+std::optional<Finding> findingAboutSettings(const Selection& selection, std::string_view name,
+                                            std::string message, const Location& origin);
+
 /// The finding for a budget that matches no kernel, unless that rule is off or the run is too
 /// narrow to tell.
 std::optional<Finding> unusedBudget(const Budget& budget, const Selection& selection);
+/// The same for an entry of `launches`.
+std::optional<Finding> unusedLaunch(const KernelLaunch& launch, const Selection& selection);
 
 } // namespace gcnregs::driver

@@ -1,5 +1,6 @@
 #include "driver/verdicts.h"
 
+#include "rules/registry.h"
 #include "support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -43,31 +44,24 @@ void addVerdicts(const Input& input, Outcome& outcome) {
   }
 }
 
-/// Puts `name` wherever the finding's messages name its own target.
-void renameTarget(Finding& finding, llvm::StringRef name) {
-  const llvm::StringRef id = finding.target;
-  auto rename = [&](std::string& message) {
-    // The kernel's name comes first, and may hold a processor's.
-    const size_t start = message.starts_with("kernel '") ? message.find("' ") : 0;
-    const std::string plain =
-        llvm::join(llvm::split(llvm::StringRef(message).substr(start), id), id.split(':').first);
-    message = message.substr(0, start) + llvm::join(llvm::split(plain, id.split(':').first), name);
-  };
-  rename(finding.message);
-  for (Note& note : finding.notes)
-    rename(note.message);
-}
-
-std::string identityOf(Finding finding) {
-  renameTarget(finding, "");
+/// What two targets' findings have in common if they are one fault with one fix. LLVM's assembler
+/// gives nothing but a text, so for its errors that is compared.
+std::string identityOf(const Finding& finding) {
   const Location& place = finding.location;
-  std::string key = formatted("{}\n{}\n{}:{}:{}\n{}", finding.rule, finding.kernel, place.file,
-                              place.line, place.column, finding.message);
+  std::string key = formatted(
+      "{}\n{}\n{}:{}:{}\n{} {} {}\n{}\n{}", finding.rule, finding.kernel, place.file, place.line,
+      place.column, nameOf(finding.severity), finding.places, finding.registers,
+      finding.rule == rules::kAssemblerRule ? finding.message : finding.cause,
+      llvm::join(finding.figures, " "));
   for (const Note& note : finding.notes)
-    key += formatted("\n{}:{}", note.location.line, note.message);
+    key += formatted("\n{}", note.location.line);
+  if (finding.fix)
+    for (const Edit& edit : finding.fix->edits)
+      key += '\n' + edit.replacement;
   return key;
 }
 
+/// A finding that several targets share keeps the words of the first.
 void mergeSharedFindings(std::vector<Finding>& findings) {
   std::map<std::string, size_t> indices;
   std::vector<Finding> merged;
@@ -78,9 +72,6 @@ void mergeSharedFindings(std::vector<Finding>& findings) {
       merged.push_back(std::move(finding));
     merged[entry->second].targets.push_back(target);
   }
-  for (Finding& finding : merged)
-    if (finding.targets.size() > 1)
-      renameTarget(finding, "each of these devices");
   findings = std::move(merged);
 }
 

@@ -27,7 +27,9 @@ GCNREGS_FIELDS(Edit, location, size, replacement)
 GCNREGS_FIELDS(Fix, isSafe, edits)
 GCNREGS_FIELDS(Measure, name, amount, limit)
 GCNREGS_FIELDS(Finding, rule, severity, message, kernel, target, location, notes, fix, targets,
-               measure, source)
+               measure, source, cause, registers, figures, isCertain, places, predicate)
+GCNREGS_FIELDS(Occurrence, finding, symptomOf)
+GCNREGS_FIELDS(Fault, occurrences, unlisted, hasUserLevel)
 GCNREGS_FIELDS(Referenced, vgprs, agprs, sgprs, vcc, exact)
 GCNREGS_FIELDS(Live, vgprs, agprs, sgprs)
 GCNREGS_FIELDS(RegisterCounts, vgprs, sgprs)
@@ -40,11 +42,11 @@ GCNREGS_FIELDS(LowerBound, reason, message, count, location)
 GCNREGS_FIELDS(KernelReport, file, member, name, target, waveSize, instructions, incomplete,
                referenced, live, declared, declaredIsExact, allocated, accumOffset, ldsBytes,
                scratchBytes, occupancy, nextWave, spills, lowerBounds, resources, launch,
-               needsLaunchLds, hasDynamicStack)
+               needsLaunchLds, hasDynamicStack, isCompiled, calleeSpills, requiresWorkgroupSize)
 GCNREGS_FIELDS(Unchecked, file, member, reason)
 GCNREGS_FIELDS(Verdict, file, device, status, reason)
 GCNREGS_FIELDS(Result, files, codeObjects, kernels, findings, failures, skipped, assumed, verdicts,
-               ignored)
+               ignored, functions, exempted)
 GCNREGS_FIELDS(Part, offset, size, member, kind, zipEntry)
 GCNREGS_FIELDS(Track::Run, firstRow, touch)
 GCNREGS_FIELDS(Track, name, runs)
@@ -65,23 +67,24 @@ GCNREGS_FIELDS(Annotation, kernel, rows, tracks, waits, peakRow, lowerBoundRows,
                unreferenced, atLaunch, steps, sharesVectorFile, maxWavesPerSimd, byCompiler,
                peakGroups, spilledGroups, sourceLines, remarks, headroom)
 GCNREGS_FIELDS(Usage, ifUnused, isUsed)
-GCNREGS_FIELDS(PackageEntry, file, member, target, genericVersion, kernels)
+GCNREGS_FIELDS(PackageEntry, file, member, target, genericVersion, kernels, obstacle)
 GCNREGS_FIELDS(Rewrite, file, before, after, fixed)
 GCNREGS_FIELDS(OperandFacts, registers, isRead, writtenAt, readAt, loadInFlight)
 GCNREGS_FIELDS(CursorFacts, value, definition, operand)
-GCNREGS_FIELDS(Outcome, result, syntax, annotations, usages, entries, rewrites, dependencies, unfit,
-               digests, atCursor)
-GCNREGS_FIELDS(JobResult, outcome, parts, otherTargets, elsewhere)
+GCNREGS_FIELDS(Outcome, result, faults, syntax, annotations, usages, entries, rewrites,
+               dependencies, unfit, digests, atCursor, hasHarmfulFixes, warningsFail,
+               toleratedFindings)
+GCNREGS_FIELDS(JobResult, outcome, parts, otherTargets, elsewhere, expandedBytes, expansionLimit)
 GCNREGS_FIELDS(Target, processor, sramecc, xnack, chip)
 GCNREGS_FIELDS(Definition, name, value, text)
 GCNREGS_FIELDS(Budget, kernelPattern, targets, maxVgprs, maxSgprs, maxLdsBytes, maxScratchBytes,
                maxSpills, minWaves, origin)
 GCNREGS_FIELDS(Ignore, kernelPattern, rules, origin)
-GCNREGS_FIELDS(KernelLaunch, kernelPattern, launch)
+GCNREGS_FIELDS(KernelLaunch, kernelPattern, launch, origin)
 GCNREGS_FIELDS(Options, devices, fallbackDevices, requiredFeatures, includeDirectories, definitions,
                syntax, waveSize, workgroupSize, kernelPattern, levels, budgets, ignores,
                measureLiveness, maxExpandedBytes, maxStatements, maxNesting, preprocessor,
-               launchLdsBytes, launches, unsavedFiles)
+               launchLdsBytes, launches, unsavedFiles, author, baseline, warningsFail)
 GCNREGS_FIELDS(Cursor, file, line, word, occurrence, statement)
 GCNREGS_FIELDS(JobOptions, annotations, marksLines, onlyFigures, locatesLowerBounds, dependencies,
                digests, targetsOnly, fixes, realDevice, cursor)

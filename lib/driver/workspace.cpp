@@ -42,16 +42,22 @@ std::vector<Input> inputsOf(const Order& order, project::ConfigFinder& configs,
   return inputs;
 }
 
-/// No input speaks for the budget of an override whose paths match none.
+/// No input speaks for the budgets and launches of an override whose paths match none.
 void noteBudgets(const std::vector<std::string>& paths, project::ConfigFinder& configs,
                  Outcome& outcome) {
   std::map<const Options*, Selection> selections; // Each compiles all of its patterns.
-  for (const std::string& path : paths) {
-    for (const Budget& budget : configs.budgetsWithin(path)) {
-      const Options& options = *configs.optionsFor(budget.origin.file);
+  auto note = [&](const auto& entries, auto findingOf) {
+    for (const auto& entry : entries) {
+      const Options& options = *configs.optionsFor(entry.origin.file);
       if (std::optional<Finding> finding =
-              unusedBudget(budget, selections.try_emplace(&options, options).first->second))
+              findingOf(entry, selections.try_emplace(&options, options).first->second))
         outcome.usages.push_back({std::move(*finding)});
+    }
+  };
+  for (const std::string& path : paths) {
+    for (const Options* layer : configs.layersWithin(path)) {
+      note(layer->budgets, unusedBudget);
+      note(layer->launches, unusedLaunch);
     }
   }
 }
@@ -74,24 +80,32 @@ Outcome Workspace::read(const Order& order) {
   project::ConfigFinder configs(settings.defaults, settings.options, settings.config);
   std::vector<Unchecked> unlisted;
   const std::vector<Input> inputs = inputsOf(order, configs, unlisted);
+  if (order.baselines != nullptr)
+    order.baselines->open(inputs, settings.options);
   Outcome all;
+  all.warningsFail = settings.options.warningsFail.value_or(false);
   for (auto [input, outcome] : llvm::zip(inputs, pool.run(inputs, order.progress))) {
-    if (order.filter)
-      order.filter(outcome.result);
+    if (order.baselines != nullptr)
+      order.baselines->apply(input, outcome);
+    outcome.foldFaults();
     judgeByDevice(input, outcome);
+    outcome.warningsFail = input.options->warningsFail.value_or(false);
+    outcome.toleratedFindings = outcome.warningsFail ? 0 : outcome.result.findings.size();
     if (outcome.result.files != 0 && !input.contents)
       all.dependencies.push_back(input.path);
     all.append(std::move(outcome));
   }
   noteBudgets(order.paths, configs, all);
+  if (order.baselines != nullptr)
+    order.baselines->conclude(order.paths, all);
   if (!order.keepsUsages)
     all.reportUnused();
   llvm::append_range(all.dependencies, configs.filesRead());
 
   Result& result = all.result;
   llvm::append_range(result.failures, unlisted);
-  const bool isEmpty =
-      result.kernels.empty() && all.entries.empty() && result.count(Severity::Error) == 0;
+  const bool isEmpty = result.kernels.empty() && result.functions == 0 && all.entries.empty() &&
+                       result.count(Severity::Error) == 0;
   if (isEmpty && result.failures.empty() && !order.allowsNoKernel &&
       !(inputs.empty() && order.excludesNamedFiles))
     result.failures.push_back(nothingChecked(all, settings.options.kernelPattern));
@@ -104,16 +118,6 @@ Unchecked nothingChecked(const Outcome& outcome, const std::string& kernelPatter
   if (kernelPattern.empty() || outcome.result.codeObjects == 0)
     return {"", "", "no AMD GPU kernel was found, so nothing was checked"};
   return {"", "", "no kernel matches '" + kernelPattern + "'"};
-}
-
-bool isMeasuringRule(std::string_view rule) {
-  return rule == rules::kAssemblerRule || rule == rules::kIncompleteAnalysisRule;
-}
-
-void keepOnlyMeasuringRules(Options& options) {
-  for (const rules::Rule& rule : rules::allRules())
-    if (!isMeasuringRule(rule.name))
-      options.levels[std::string(rule.name)] = Level::Off;
 }
 
 } // namespace gcnregs::driver
@@ -133,7 +137,8 @@ void Workspace::setBuffer(const std::string& path, std::string text) {
 void Workspace::dropBuffer(const std::string& path) { implementation->dropBuffer(path); }
 
 Result Workspace::check(const std::vector<std::string>& paths) {
-  return implementation->read({paths}).result;
+  driver::Baselines baselines(driver::Baselines::Use::Filter);
+  return implementation->read({.paths = paths, .baselines = &baselines}).result;
 }
 
 } // namespace gcnregs

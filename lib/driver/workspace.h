@@ -1,6 +1,8 @@
 #pragma once
 
+#include "driver/baselines.h"
 #include "driver/scheduler.h"
+#include "driver/selection.h"
 
 namespace gcnregs::driver {
 
@@ -11,10 +13,11 @@ struct Order {
   std::optional<std::string_view> contents = {};
   JobOptions jobOptions = {};
   bool excludesNamedFiles = false;
-  bool allowsHostOnlyFiles = false;         ///< A named file need not hold GPU code.
-  bool allowsNoKernel = false;              ///< It is no failure if the inputs hold no kernel.
-  bool keepsUsages = false;                 ///< The caller calls `Outcome::reportUnused`.
-  std::function<void(Result&)> filter = {}; ///< It sees each input's result first.
+  bool allowsHostOnlyFiles = false; ///< A named file need not hold GPU code.
+  bool allowsNoKernel = false;      ///< It is no failure if the inputs hold no kernel.
+  bool keepsUsages = false;         ///< The caller calls `Outcome::reportUnused`.
+  /// The baselines that the options name are opened into this. If it is null, none is used.
+  Baselines* baselines = nullptr;
   Progress progress = [](size_t, size_t) {};
 };
 
@@ -38,9 +41,5 @@ private:
 
 /// The failure of a run that has found no kernel.
 Unchecked nothingChecked(const Outcome& outcome, const std::string& kernelPattern);
-
-/// Turns off all rules but those that say why a figure is missing or too low.
-void keepOnlyMeasuringRules(Options& options);
-bool isMeasuringRule(std::string_view rule);
 
 } // namespace gcnregs::driver

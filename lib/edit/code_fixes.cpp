@@ -1,8 +1,15 @@
+// Turns the changes that rules ask for into edits of the source. Each change has a list of choices,
+// best first: to amend a wait or an `s_nop`, to insert before the call of a macro, and to insert
+// before the instruction itself. The source is assembled with every change at its current choice.
+// Where that would alter the meaning of the code, the changes to blame move on to their next
+// choice.
+
 #include "edit/code_fixes.h"
 
-#include "edit/rigid_code.h"
+#include "edit/rewrite_proof.h"
 #include "edit/statement.h"
 #include "isa/hazards.h"
+#include "isa/instruction_group.h"
 #include "support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -15,6 +22,7 @@ using rules::Delay;
 void merge(Delay& delay, const Delay& other) {
   delay.wait.tighten(other.wait);
   delay.waitStates = std::max(delay.waitStates, other.waitStates);
+  delay.aluDependency = std::max(delay.aluDependency, other.aluDependency);
   for (const std::string& instruction : other.instructions)
     if (llvm::count(delay.instructions, instruction) < llvm::count(other.instructions, instruction))
       delay.instructions.push_back(instruction);
@@ -56,10 +64,15 @@ std::optional<std::string> withCounts(llvm::StringRef operands, const isa::Wait&
   return text;
 }
 
-/// The new operands of a wait or an `s_nop`, if its count is written as a number.
+/// The new operands of a wait or an `s_nop`, if its count is written as a number. An `s_delay_alu`
+/// keeps only its first half.
 std::optional<std::string> amend(const WrittenStatement& written,
                                  const isa::Instruction& instruction, const Delay& delay,
                                  const Hardware& hardware) {
+  if (instruction.opcode().has(isa::Trait::DelaysAlu))
+    return written.mnemonic.equals_insensitive("s_delay_alu")
+               ? std::optional(isa::spellAluDelay(isa::AluDelays(instruction).first))
+               : std::nullopt;
   const isa::WaitKind kind = instruction.opcode().waitKind;
   const llvm::StringRef last = written.operands.substr(written.operands.rfind(',') + 1).ltrim();
   const std::string start = written.operands.drop_back(last.size()).str();
@@ -82,37 +95,182 @@ public:
   }
 
   void plan(std::span<const Remedy> remedies, std::span<PlannedFix> fixes) {
-    std::vector<input::Query> queries;
-    for (const Remedy& remedy : remedies) {
-      if (const std::optional<rules::CodeChange>& change = remedy.change) {
-        queries.push_back(
-            {remedy.kernel, change->amended ? change->amended->offset : change->before});
-        queries.push_back({remedy.kernel, change->before});
-      }
+    findChoices(remedies, fixes);
+    // Each round costs an assembly, and nearly always the first or the second settles it.
+    constexpr unsigned kMostRounds = 8;
+    for (unsigned round = 1; gatherSites(); ++round) {
+      const RewriteProof proof = proveRewrite(module, module.withEdits(allEdits()).get(), decoders);
+      if (proof.breaches.empty())
+        break;
+      reject(proof, /*rejectsAll=*/round >= kMostRounds);
     }
-    const std::vector<input::Place> places = module.locate(queries, decoders);
-    std::vector<std::pair<PlannedFix*, const Site*>> chosen;
-    const input::Place* place = places.data();
-    for (auto [remedy, fix] : llvm::zip(remedies, fixes)) {
-      if (!remedy.change)
+    for (const Request& request : requests) {
+      if (request.choices.empty())
         continue;
-      if (const Site* site = choose(remedy, place[0].location, place[1].location, fix))
-        chosen.emplace_back(&fix, site);
-      place += 2;
+      Fix fix;
+      for (const Site& site : request.choices.front()) {
+        fix.isSafe &= site.amended.has_value();
+        fix.edits.push_back(editFor(sites.at(keyOf(site))));
+      }
+      *request.fix = {std::move(fix)};
     }
-    for (const auto& [fix, site] : chosen)
-      fix->fix =
-          Fix{site->amended.has_value(), {site->amended ? amendmentAt(*site) : insertionAt(*site)}};
   }
 
 private:
-  /// A statement of the source, and all that is to be done there.
+  /// A statement of the source, and what is to be done there.
   struct Site {
     Location location;
     const Hardware* hardware = nullptr;
-    std::optional<isa::Instruction> amended;
+    std::optional<isa::Instruction> amended; ///< If this is not set, the delay is inserted.
     Delay delay = {};
   };
+  using SiteKey = std::tuple<unsigned, unsigned, bool>;
+
+  using Choice = llvm::SmallVector<Site, 1>;
+
+  struct Request {
+    PlannedFix* fix = nullptr;
+    std::vector<Choice> choices = {}; ///< The first is being tried.
+  };
+
+  static SiteKey keyOf(const Site& site) {
+    return {site.location.line, site.location.column, site.amended.has_value()};
+  }
+
+  void findChoices(std::span<const Remedy> remedies, std::span<PlannedFix> fixes) {
+    std::vector<input::Query> queries;
+    for (const Remedy& remedy : remedies) {
+      const std::optional<rules::CodeChange>& change = remedy.change;
+      if (!change)
+        continue;
+      for (const Offset offset : {change->amended ? change->amended->offset : change->before,
+                                  change->before, change->after})
+        queries.push_back({remedy.kernel, offset});
+      for (const Offset offset : llvm::make_first_range(change->youngerOperations))
+        queries.push_back({remedy.kernel, offset});
+      if (const auto& split = change->splitDelay)
+        queries.insert(queries.end(),
+                       {{remedy.kernel, split->first.offset}, {remedy.kernel, split->second}});
+    }
+    // The places of an unrolled fault ask about the same instructions over and over.
+    std::ranges::sort(queries, {}, &input::Query::anchor);
+    queries.erase(std::ranges::unique(queries, {}, &input::Query::anchor).begin(), queries.end());
+    for (auto [query, place] : llvm::zip(queries, module.locate(queries, decoders)))
+      places.emplace(std::get<Offset>(query.anchor), std::move(place));
+    for (auto [remedy, fix] : llvm::zip(remedies, fixes))
+      if (remedy.change)
+        addRequest(*remedy.change, remedy.kernel->processor(), fix);
+  }
+
+  void addRequest(const rules::CodeChange& change, const Hardware& hardware, PlannedFix& fix) {
+    Request& request = requests.emplace_back(Request{&fix});
+    if (change.amended)
+      if (const Location& written = places.at(change.amended->offset).location;
+          isOwn(written) && amend(writtenAt(written), *change.amended, change.amendment, hardware))
+        request.choices.push_back({{written, &hardware, change.amended, change.amendment}});
+    // One insertion at a macro's call serves its whole body, and slows no other call of it down.
+    const input::Place& use = places.at(change.before);
+    for (const Note& call : llvm::reverse(use.context)) {
+      auto isInCall = [&](Offset offset) {
+        return llvm::any_of(places.at(offset).context, [&](const Note& other) {
+          return other.location.line == call.location.line &&
+                 other.location.column == call.location.column &&
+                 other.location.file == call.location.file;
+        });
+      };
+      if (!obstacleAt(call.location) && !isInCall(change.after))
+        request.choices.push_back(
+            {{call.location, &hardware, {}, change.earlierInsertion(isInCall)}});
+    }
+    fix.obstacle = obstacleAt(use.location);
+    if (fix.obstacle)
+      return;
+    Choice& choice =
+        request.choices.emplace_back(Choice{{use.location, &hardware, {}, change.insertion}});
+    if (!change.splitDelay)
+      return;
+    const auto& [delay, delayed] = *change.splitDelay;
+    const Location& written = places.at(delay.offset).location;
+    const Location& target = places.at(delayed).location;
+    if (isOwn(written) && amend(writtenAt(written), delay, {}, hardware) && !obstacleAt(target))
+      choice.append({{written, &hardware, delay},
+                     {target, &hardware, {}, {.aluDependency = isa::AluDelays(delay).second}}});
+  }
+
+  /// Merges the current choices by their statements. Returns whether there are any.
+  bool gatherSites() {
+    sites.clear();
+    for (const Request& request : requests)
+      if (!request.choices.empty())
+        for (const Site& site : request.choices.front())
+          merge(sites.try_emplace(keyOf(site), site).first->second.delay, site.delay);
+    return !sites.empty();
+  }
+
+  [[nodiscard]] std::vector<Edit> allEdits() const {
+    std::vector<Edit> edits;
+    for (const Site& site : llvm::make_second_range(sites))
+      edits.push_back(editFor(site));
+    return edits;
+  }
+
+  /// For each site whose insertion lies in the range of a breach, why it cannot stay.
+  std::map<SiteKey, const Breach*> sitesToBlame(const RewriteProof& proof) {
+    std::set<Offset> insertions = proof.insertions;
+    std::vector<input::Query> queries;
+    std::vector<const Breach*> breaches;
+    for (const Breach& breach : proof.breaches)
+      for (auto inside = insertions.lower_bound(breach.first);
+           inside != insertions.end() && *inside <= breach.last;
+           inside = insertions.erase(inside)) {
+        queries.push_back({breach.kernel, *inside});
+        breaches.push_back(&breach);
+      }
+    std::map<SiteKey, const Breach*> blamed;
+    for (auto [place, breach] : llvm::zip(module.locate(queries, decoders), breaches)) {
+      // What stands before an instruction was inserted at its own statement, or at a call of it.
+      place.context.insert(place.context.begin(), {"", place.location});
+      const auto site = llvm::find_if(place.context, [&](const Note& step) {
+        return isOwn(step.location) &&
+               sites.contains({step.location.line, step.location.column, false});
+      });
+      if (site != place.context.end())
+        blamed.try_emplace({site->location.line, site->location.column, false}, breach);
+    }
+    return blamed;
+  }
+
+  /// Moves the changes to blame on to their next choice. If no site can be singled out, all the
+  /// insertions go, and failing that the amendments.
+  void reject(const RewriteProof& proof, bool rejectsAll) {
+    std::map<SiteKey, const Breach*> blamed = sitesToBlame(proof);
+    const bool hasInsertions = llvm::any_of(llvm::make_second_range(sites),
+                                            [](const Site& site) { return !site.amended; });
+    if (blamed.empty() || rejectsAll)
+      for (const auto& [key, site] : sites)
+        if (!site.amended || !hasInsertions)
+          blamed.try_emplace(key, &proof.breaches.front());
+
+    std::vector<input::Query> queries;
+    for (const Breach* breach : llvm::make_second_range(blamed))
+      queries.push_back({breach->kernel, breach->instruction});
+    std::map<SiteKey, Note> obstacles;
+    for (const auto& [entry, place] : llvm::zip(blamed, module.locate(queries, decoders)))
+      obstacles[entry.first] = {formatted("there is no fix, since {}", entry.second->reason),
+                                place.location};
+    for (Request& request : requests) {
+      if (request.choices.empty())
+        continue;
+      const Choice& choice = request.choices.front();
+      const Site* site =
+          llvm::find_if(choice, [&](const Site& own) { return obstacles.contains(keyOf(own)); });
+      if (site == choice.end())
+        continue;
+      request.fix->obstacle = obstacles.at(keyOf(*site));
+      request.choices.erase(request.choices.begin(),
+                            rejectsAll ? request.choices.end() : request.choices.begin() + 1);
+    }
+  }
 
   [[nodiscard]] bool isOwn(const Location& location) const {
     return location.file == module.texts.front().name && location.line - 1 < lines.size();
@@ -122,35 +280,16 @@ private:
     return statementAt(lines[location.line - 1], location.column, *module.syntax);
   }
 
-  Site& add(const Site& site) {
-    Site& known =
-        sites
-            .try_emplace({site.location.line, site.location.column, site.amended.has_value()}, site)
-            .first->second;
-    merge(known.delay, site.delay);
-    return known;
-  }
-
-  const Site* choose(const Remedy& remedy, const Location& amendable, const Location& use,
-                     PlannedFix& fix) {
-    const rules::CodeChange& change = *remedy.change;
-    const Hardware& hardware = remedy.kernel->processor();
-    if (change.amended && isOwn(amendable) &&
-        amend(writtenAt(amendable), *change.amended, change.amendment, hardware))
-      return &add({amendable, &hardware, change.amended, change.amendment});
-    fix.obstacle = obstacleAt(use);
-    return fix.obstacle ? nullptr : &add({use, &hardware, {}, change.insertion});
-  }
-
-  std::optional<Note> obstacleAt(const Location& use) {
+  [[nodiscard]] std::optional<Note> obstacleAt(const Location& use) const {
     if (!isOwn(use))
       return Note{"there is no fix, since other sources may include this file", use};
     if (use.line > 1 && lines[use.line - 2].rtrim('\r').ends_with("\\"))
       return Note{"there is no fix, since this line continues the one before it", use};
-    if (!rigidLines)
-      rigidLines = findRigidLines(module, decoders);
-    const auto rigid = rigidLines->find(use.line);
-    return rigid == rigidLines->end() ? std::nullopt : std::optional(rigid->second);
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Edit editFor(const Site& site) const {
+    return site.amended ? amendmentAt(site) : insertionAt(site);
   }
 
   [[nodiscard]] Edit editAt(const Site& site, llvm::StringRef old, std::string replacement) const {
@@ -177,6 +316,8 @@ private:
     llvm::SmallVector<std::string, 2> instructions = spell(site.delay.wait, *site.hardware);
     llvm::append_range(instructions, site.delay.instructions);
     llvm::append_range(instructions, isa::spellNops(site.delay.waitStates, *site.hardware));
+    if (site.delay.aluDependency != 0)
+      instructions.push_back("s_delay_alu " + isa::spellAluDelay(site.delay.aluDependency));
     std::string text;
     for (const std::string& instruction : instructions)
       text += instruction + separator;
@@ -186,8 +327,9 @@ private:
   input::Module& module;
   isa::DecoderPool& decoders;
   llvm::SmallVector<llvm::StringRef, 0> lines;
-  std::map<std::tuple<unsigned, unsigned, bool>, Site> sites;
-  std::optional<std::map<unsigned, Note>> rigidLines;
+  std::map<Offset, input::Place> places;
+  std::vector<Request> requests;
+  std::map<SiteKey, Site> sites;
 };
 
 } // namespace

@@ -5,7 +5,8 @@
 namespace gcnregs::edit {
 
 /// Fills in the fix of each remedy that has a change to the code. All changes to one statement are
-/// merged, so a line in a macro gets what its most demanding expansion needs.
+/// merged, so a line in a macro gets what its most demanding expansion needs. The fixes have been
+/// proved to keep the meaning of the code.
 void planCodeFixes(std::span<const Remedy> remedies, input::Module& module,
                    isa::DecoderPool& decoders, std::span<PlannedFix> fixes);
 

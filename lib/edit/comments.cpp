@@ -10,33 +10,54 @@
 namespace gcnregs::edit {
 namespace {
 
-using Lines = llvm::SmallVector<llvm::StringRef, 0>;
-
-/// The line up to its comment, in either dialect. A line inside a block comment starts with a star.
-llvm::StringRef codeOf(llvm::StringRef line) {
-  if (line.ltrim().starts_with("*"))
-    return "";
-  bool isInString = false;
-  for (size_t at = 0; at < line.size(); ++at) {
-    const llvm::StringRef rest = line.substr(at);
-    if (rest.front() == '"')
-      isInString = !isInString;
-    else if (isInString)
-      at += rest.front() == '\\' ? 1 : 0;
-    else if (rest.front() == ';' || rest.front() == '#' || rest.starts_with("//") ||
-             rest.starts_with("/*"))
-      return line.take_front(at).trim();
+/// A text's lines, and what each of them has outside comments, in either dialect.
+class CommentedLines {
+public:
+  explicit CommentedLines(llvm::StringRef text) {
+    text.split(lines, '\n');
+    bool isInBlock = false;
+    for (const llvm::StringRef line : lines)
+      code.push_back(withoutComments(line, isInBlock));
   }
-  return line.trim();
-}
 
-/// What follows the marker, if the line has it in a comment.
-std::optional<llvm::StringRef> after(llvm::StringRef line, llvm::StringRef marker) {
-  const size_t at = line.find(marker);
-  if (at == llvm::StringRef::npos || codeOf(line).contains(marker))
-    return std::nullopt;
-  return line.substr(at + marker.size());
-}
+  [[nodiscard]] size_t size() const { return lines.size(); }
+  llvm::StringRef operator[](size_t index) const { return lines[index]; }
+  [[nodiscard]] llvm::StringRef codeOf(size_t index) const {
+    return llvm::StringRef(code[index]).trim();
+  }
+
+  /// What follows the marker, if the line has it in a comment.
+  [[nodiscard]] std::optional<llvm::StringRef> after(size_t index, llvm::StringRef marker) const {
+    const size_t at = lines[index].find(marker);
+    if (at == llvm::StringRef::npos || codeOf(index).contains(marker))
+      return std::nullopt;
+    return lines[index].substr(at + marker.size());
+  }
+
+private:
+  /// `isInBlock` says whether a block comment is open, before the line and then after it.
+  static std::string withoutComments(llvm::StringRef rest, bool& isInBlock) {
+    std::string code;
+    for (bool isInString = false; !rest.empty();) {
+      if (!isInString && rest.consume_front(isInBlock ? "*/" : "/*")) {
+        isInBlock = !isInBlock;
+        continue;
+      }
+      if (!isInString && !isInBlock &&
+          (rest.front() == ';' || rest.front() == '#' || rest.starts_with("//")))
+        break;
+      const size_t length = isInString && rest.front() == '\\' ? 2 : 1;
+      isInString ^= !isInBlock && rest.front() == '"';
+      if (!isInBlock)
+        code += rest.take_front(length);
+      rest = rest.substr(length);
+    }
+    return code;
+  }
+
+  llvm::SmallVector<llvm::StringRef, 0> lines;
+  std::vector<std::string> code;
+};
 
 /// The names of ": a, b". Whatever follows them is the writer's reason.
 std::vector<llvm::StringRef> namesIn(llvm::StringRef text) {
@@ -57,24 +78,23 @@ public:
 
   Finder(const input::SourceText& source, bool isMain, const llvm::StringSet<>& kernelNames,
          Suppressions& found)
-      : source(source), isMain(isMain), kernelNames(kernelNames), found(found) {
-    source.text.split(lines, '\n');
+      : source(source), isMain(isMain), kernelNames(kernelNames), found(found), lines(source.text) {
   }
 
   void find() {
     for (size_t index = 0; index < lines.size(); ++index) {
-      if (const std::optional<llvm::StringRef> rest = after(lines[index], kMarker))
+      if (const std::optional<llvm::StringRef> rest = lines.after(index, kMarker))
         read(index, *rest);
       if (const llvm::StringRef name = kernelNamedAt(index); !name.empty())
         lastKernel = name;
-      hasCode |= !codeOf(lines[index]).empty();
+      hasCode |= !lines.codeOf(index).empty();
     }
   }
 
 private:
   /// The kernel whose label or descriptor starts on a line.
   [[nodiscard]] llvm::StringRef kernelNamedAt(size_t index) const {
-    const llvm::StringRef code = index < lines.size() ? codeOf(lines[index]) : "";
+    const llvm::StringRef code = index < lines.size() ? lines.codeOf(index) : "";
     const auto [directive, operand] = llvm::getToken(code);
     const llvm::StringRef name =
         (directive.ends_with("kernel") ? operand : code.split(':').first).trim().trim('"');
@@ -90,7 +110,7 @@ private:
     origin.text = lines[index].rtrim().take_front(400);
 
     target = std::max(target, index);
-    while (target < lines.size() && codeOf(lines[target]).empty())
+    while (target < lines.size() && lines.codeOf(target).empty())
       ++target;
     Scope& scope = suppression.scope;
     scope.kernel = kernelNamedAt(target);
@@ -126,7 +146,7 @@ private:
   bool isMain;
   const llvm::StringSet<>& kernelNames;
   Suppressions& found;
-  Lines lines;
+  const CommentedLines lines;
   llvm::StringRef lastKernel;
   size_t target = 0; ///< The first line with code, from the last comment on.
   bool hasCode = false;
@@ -166,11 +186,11 @@ std::vector<const Feature*> findRequirements(const input::SourceText& source,
   std::vector<const Feature*> required;
   if (!source.text.contains(kMarker))
     return required;
-  unsigned number = 0;
-  for (const llvm::StringRef line : llvm::split(source.text, '\n')) {
-    ++number;
-    for (const llvm::StringRef name : namesIn(after(line, kMarker).value_or("")))
-      if (const Feature& feature = resolveFeature(name); !skipped.contains({source.name, number}))
+  const CommentedLines lines(source.text);
+  for (unsigned index = 0; index < lines.size(); ++index) {
+    for (const llvm::StringRef name : namesIn(lines.after(index, kMarker).value_or("")))
+      if (const Feature& feature = resolveFeature(name);
+          !skipped.contains({source.name, index + 1}))
         required.push_back(&feature);
   }
   return required;

@@ -143,20 +143,16 @@ std::vector<PlannedFix> planFixes(std::span<const Remedy> remedies, input::Modul
   return fixes;
 }
 
-void removeRepeats(std::vector<Edit>& edits) {
-  std::set<std::pair<unsigned, unsigned>> places;
-  std::erase_if(edits, [&](const Edit& edit) {
-    return !places.emplace(edit.location.line, edit.location.column).second;
-  });
-}
-
 std::string applyEdits(llvm::StringRef text, std::vector<Edit> edits) {
   std::ranges::stable_sort(edits, {}, [](const Edit& edit) {
     std::int64_t number = 0;
     llvm::StringRef(edit.replacement).getAsInteger(0, number);
     return std::tuple(edit.location.line, edit.location.column, -number);
   });
-  removeRepeats(edits);
+  auto placeOf = [](const Edit& edit) {
+    return std::pair(edit.location.line, edit.location.column);
+  };
+  edits.erase(std::ranges::unique(edits, {}, placeOf).begin(), edits.end());
   Lines lines;
   text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0).split(lines, '\n');
   std::string result;

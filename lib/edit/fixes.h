@@ -22,9 +22,6 @@ struct PlannedFix {
 std::vector<PlannedFix> planFixes(std::span<const Remedy> remedies, input::Module& module,
                                   isa::DecoderPool& decoders);
 
-/// Keeps the first of the edits at each place.
-void removeRepeats(std::vector<Edit>& edits);
-
 /// The text with the edits made. Of several at one place, the largest number wins, or else the
 /// first.
 std::string applyEdits(llvm::StringRef text, std::vector<Edit> edits);

@@ -194,10 +194,11 @@ std::string_view damageOfUnknownFile(std::string_view path, Bytes bytes, bool is
       llvm::identify_magic(text) == llvm::file_magic::cuda_fatbinary ||
       (text.starts_with(llvm::ELF::ElfMagic) && identifyElf(bytes).format == Format::Other))
     return "";
-  // PyTorch's checkpoints are often named *.tar, and a zip file may follow a program.
+  // PyTorch's checkpoints are often named *.tar.
   const std::string last = llvm::sys::path::extension(path).lower();
-  const bool isPacked = hasArchiveExtension(path) && last != ".tar" && last != ".zip";
-  if (extension == ".whl" || extension == ".kpack" || (isPacked && isBinary && !isUnwrapped))
+  const bool isPacked = hasArchiveExtension(path) && last != ".tar";
+  if (extension == ".whl" || extension == ".kpack" ||
+      (isPacked && isBinary && (!isUnwrapped || extension == ".zip")))
     return "it is damaged: it is not the kind of archive that its name says";
   // Programs in the languages Colang and Coco are named *.co too, but those are text.
   if (hasGpuCodeExtension(path) &&
@@ -214,13 +215,18 @@ std::string_view damageOfUnknownFile(std::string_view path, Bytes bytes, bool is
 
 bool hasSourceExtension(std::string_view path) {
   return llvm::is_contained({".s", ".asm", ".isa", ".gcn", ".amdgcn", ".rocmasm", ".clrx"},
-                            llvm::sys::path::extension(path).lower());
+                            extensionOf(path));
+}
+
+bool hasZipExtension(std::string_view path) {
+  return llvm::is_contained({".zip", ".whl"}, extensionOf(path));
 }
 
 bool hasArchiveExtension(std::string_view path) {
   const std::string extension = llvm::sys::path::extension(path).lower();
   if (const std::string inner = extensionOf(path); inner != extension)
-    return llvm::is_contained({".tar", ".co", ".hsaco", ".kpack", ".so", ".a", ".o"}, inner);
+    return hasSourceExtension(path) || hasGpuCodeExtension(path) ||
+           llvm::is_contained({".tar", ".zip", ".so", ".a", ".o"}, inner);
   return llvm::is_contained({".whl", ".zip", ".tar", ".tgz", ".tbz2", ".txz", ".tzst"}, extension);
 }
 

@@ -53,8 +53,12 @@ std::string_view damageOfUnknownFile(std::string_view path, Bytes bytes, bool is
 bool hasGpuCodeExtension(std::string_view path);
 
 /// Whether a text file that turns up in a folder is a source in its own right, rather than an
-/// included file, a generator or a document that quotes assembly.
+/// included file, a generator or a document that quotes assembly. The name may end in that of a
+/// compression.
 bool hasSourceExtension(std::string_view path);
+
+/// Whether it is named as a zip file or a wheel.
+bool hasZipExtension(std::string_view path);
 
 /// Whether a zip file or a compressed file that turns up in a folder is worth opening. Documents,
 /// data sets and models come in those formats too.

@@ -15,6 +15,11 @@ std::vector<Place> Module::locate(std::span<const Query> queries, isa::DecoderPo
   return places;
 }
 
+bool Module::isDescriptorAt(Offset offset) const {
+  const auto next = std::ranges::upper_bound(code.functions, offset, {}, &FunctionSymbol::start);
+  return next != code.functions.end() && next->start - offset <= next->headerSize;
+}
+
 Location codeLocation(const Code& code, Offset offset) {
   Location location;
   if (const FunctionSymbol* function = code.functionAt(offset)) {

@@ -7,6 +7,8 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -61,10 +63,24 @@ public:
   /// What a source assembles to.
   [[nodiscard]] virtual Bytes contents() const { return code.bytes; }
 
+  /// Where each statement of a source starts in the code, in order. Alignment and data count too.
+  [[nodiscard]] virtual std::vector<Offset> statementStarts() const { return {}; }
+  /// Whether the statement at this place in the code is a kernel's header or descriptor.
+  [[nodiscard]] virtual bool isDescriptorAt(Offset offset) const;
+  /// The bytes that a source puts outside its code, apart from descriptors and metadata.
+  [[nodiscard]] virtual std::string constantData() const { return ""; }
+
+  /// Assembles a source again, for the same target, as it would be after some edits. It gives null
+  /// if that fails. This is how fixes and advice are tried out before the user sees them.
+  std::function<std::shared_ptr<Module>(std::span<const Edit>)> withEdits;
+
   std::optional<Syntax> syntax;  ///< If it is a source.
   std::vector<SourceText> texts; ///< Of a source: itself, and then all that it includes.
   Code code;
   std::vector<Kernel> kernels;
+  /// The other functions and exported labels of the code, in order, as kernels with no descriptor.
+  /// Those that no kernel reaches are checked alone.
+  std::vector<Kernel> functions;
   std::vector<std::string> problems; ///< Parts that could not be read; the rest is sound.
   std::vector<std::string> assumptions;
 };

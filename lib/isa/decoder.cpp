@@ -265,6 +265,18 @@ void Decoder::applyBanks(Instruction& instruction, VgprBanks banks) {
 
 std::string Decoder::print(Bytes bytes) { return implementation->disassembler.print(bytes); }
 
+bool Decoder::differOnlyInRegisters(Bytes left, Bytes right) {
+  const std::optional<MachineInstruction> one = implementation->disassembler.decode(left);
+  const std::optional<MachineInstruction> other = implementation->disassembler.decode(right);
+  return one && other && one->size == other->size &&
+         one->inst.getOpcode() == other->inst.getOpcode() &&
+         std::ranges::equal(one->inst, other->inst,
+                            [](const llvm::MCOperand& own, const llvm::MCOperand& its) {
+                              return (own.isReg() && its.isReg()) ||
+                                     (own.isImm() && its.isImm() && own.getImm() == its.getImm());
+                            });
+}
+
 size_t Decoder::size() const { return implementation->describer.formCount; }
 
 Decoder& DecoderPool::get(const Processor& processor, unsigned waveSize) {

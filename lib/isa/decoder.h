@@ -33,6 +33,9 @@ public:
 
   std::string print(Bytes bytes);
 
+  /// Whether two instructions are the same but for the registers that they name.
+  bool differOnlyInRegisters(Bytes left, Bytes right);
+
   /// The number of forms held.
   [[nodiscard]] size_t size() const;
 

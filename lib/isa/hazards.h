@@ -105,6 +105,7 @@ struct HazardRow {
   };
 
   Hazard hazard;
+  std::string_view name; ///< The cause of its findings. Baselines store it, so it must not change.
   HazardFamily from;
   HazardFamily to;
   Side first;

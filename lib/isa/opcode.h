@@ -161,6 +161,7 @@ enum class Trait : std::uint8_t {
   MovesHighHalf,
   IsBarrier,
   StartsClause,
+  DelaysAlu,
   SendsMessage,
   UsesM0Early, ///< It reads M0 before a scalar write just ahead of it has landed.
   GetsHardwareRegister,

@@ -131,6 +131,7 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::MovesHighHalf, "*_D16_HI*"},
     {Trait::IsBarrier, "S_BARRIER S_BARRIER_SIGNAL* S_BARRIER_WAIT"},
     {Trait::StartsClause, "S_CLAUSE"},
+    {Trait::DelaysAlu, "S_DELAY_ALU"},
     {Trait::SendsMessage, "S_SENDMSG S_SENDMSGHALT S_TTRACEDATA"},
     {Trait::UsesM0Early, "S_MOVREL* DS_*_ADDTID_B32 V_INTERP_*"},
     {Trait::GetsHardwareRegister, "S_GETREG_B32"},

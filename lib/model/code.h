@@ -38,6 +38,8 @@ struct Code {
   std::map<Offset, std::string> strayNames = {};
   /// The instructions that a source spells as only a wave of 32 has them. The bytes do not show it.
   std::set<Offset> narrowSpellings = {};
+  /// The instructions that a compiler's output marks as inline assembly.
+  std::set<Offset> inlineAssembly = {};
   Names names = {};
 
   [[nodiscard]] const FunctionSymbol* functionAt(std::int64_t offset) const {

@@ -27,6 +27,28 @@ Figure wavesOf(K kernel) {
               boundIf(kernel.hasUnknownLds(), Bound::Upper));
 }
 
+Figure spillsOf(K kernel) {
+  return from(kernel.spills, [&](RegisterCounts own) {
+    return own.vgprs + own.sgprs + kernel.calleeSpills.value_or(0);
+  });
+}
+
+/// What keeps even one workgroup from starting, if anything does. A kernel that only allows a large
+/// workgroup can still be launched with a smaller one.
+std::optional<Limiter> obstacleToLaunch(K kernel, const Resources& launched,
+                                        const Hardware& hardware) {
+  if (launched.ldsBytes > hardware.maxLdsPerWorkgroup)
+    return Limiter::Lds;
+  std::uint64_t size = 1;
+  for (const unsigned extent : kernel.launch.workgroupSize)
+    size *= extent;
+  if (kernel.launch.workgroupSize.empty() && kernel.requiresWorkgroupSize)
+    size = launched.workgroupSize;
+  if (size > hardware.maxWorkgroupSize)
+    return Limiter::WorkgroupSize;
+  return size > largestWorkgroup(hardware, launched) ? std::optional(Limiter::Vgprs) : std::nullopt;
+}
+
 constexpr auto kFigures = std::to_array<FigureColumn>({
     {"wave_size", [](K k) { return Figure{k.waveSize}; }},
     {"instructions",
@@ -55,9 +77,7 @@ constexpr auto kFigures = std::to_array<FigureColumn>({
     {"scratch_bytes",
      [](K k) { return Figure{k.scratchBytes, boundIf(k.hasDynamicStack, Bound::Lower)}; },
      "scratch"},
-    {"spills",
-     [](K k) { return from(k.spills, [](RegisterCounts n) { return n.vgprs + n.sgprs; }); },
-     "spills"},
+    {"spills", spillsOf, "spills"},
     {"waves_per_simd", wavesOf, "waves"},
     {"shed_vgprs", [](K k) { return shedOf(k, &Amounts::vgprs); }},
     {"shed_sgprs", [](K k) { return shedOf(k, &Amounts::sgprs); }},
@@ -82,8 +102,9 @@ void rateOccupancy(KernelReport& kernel, const Hardware& hardware) {
   if (!kernel.resources)
     return;
   const Resources launched = withLaunch(*kernel.resources, kernel.launch, hardware);
-  kernel.occupancy = occupancyOf(hardware, launched);
-  kernel.nextWave = nextWaveOf(hardware, launched);
+  const std::optional<Limiter> obstacle = obstacleToLaunch(kernel, launched, hardware);
+  kernel.occupancy = obstacle ? Occupancy{0, *obstacle} : occupancyOf(hardware, launched);
+  kernel.nextWave = obstacle ? std::nullopt : nextWaveOf(hardware, launched);
 }
 
 std::span<const FigureColumn> figureColumns() { return kFigures; }

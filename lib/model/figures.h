@@ -12,7 +12,8 @@ namespace gcnregs {
 /// What a launch makes of a kernel's own demands.
 Resources withLaunch(Resources resources, const Launch& launch, const Hardware& hardware);
 
-/// Sets the occupancy and the next wave from the kernel's resources and its launch.
+/// Sets the occupancy and the next wave from the kernel's resources and its launch. A launch that
+/// cannot fit has 0 waves.
 void rateOccupancy(KernelReport& kernel, const Hardware& hardware);
 
 enum class Bound : std::uint8_t { Exact, Lower, Upper };

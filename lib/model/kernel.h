@@ -32,6 +32,8 @@ struct LaunchInputs {
   bool workgroupInfo = false;
   bool privateSegment = false; ///< Scratch is on; without architected flat scratch, an SGPR too.
   unsigned workitemIds = 1;
+
+  bool operator==(const LaunchInputs&) const = default;
 };
 
 /// What the hardware is told about a kernel, whichever format carried it.
@@ -49,6 +51,8 @@ struct Descriptor {
   bool splitWorkgroups = false; ///< A workgroup may span compute units.
   bool isGraphics = false;      ///< Its waves are launched one by one, and not in workgroups.
   LaunchInputs inputs;
+
+  bool operator==(const Descriptor&) const = default;
 };
 
 /// The counts as their author wrote them. Only sources have them.
@@ -93,6 +97,8 @@ struct Metadata {
 // AMDGPUUsage, "Kernel Descriptor".
 constexpr unsigned kEntryAlignment = 256;
 constexpr unsigned kDescriptorAlignment = 64;
+/// Firmware that preloads arguments skips this much (AMDGPUUsage, "Preloaded Kernel Arguments").
+constexpr Offset kPreloadEntry = 256;
 
 struct Kernel {
   std::string name;
@@ -103,8 +109,9 @@ struct Kernel {
   std::optional<Descriptor> descriptor;
   std::optional<Declared> declared;
   Metadata metadata;
-  Launch launch; ///< The driver sets it, from the options.
-  bool byCompiler = false;
+  Launch launch;           ///< The driver sets it, from the options.
+  bool byCompiler = false; ///< The reader's guess, unless the user has said who wrote the code.
+  bool isFunction = false; ///< It is no kernel, but a function that is checked without a caller.
   unsigned entryMisalignment = 0; ///< In bytes past the last address that would do.
   unsigned descriptorMisalignment = 0;
   /// The encoded counts without the bits that the source's own RSRC1 adds to them, if it gives one.

@@ -23,6 +23,8 @@ struct Name {
   std::int64_t value = 0;         ///< Known if it is used, or if LLVM has folded it to a number.
   NameId first = NameId::None;    ///< The first definition of the same text.
   NameId root = NameId::None;     ///< That of the name which it is an alias of, or else `first`.
+  /// The other symbols that end a range which this one starts, as `hi` does in `v[lo:hi]`.
+  std::vector<NameId> rangeEnds = {};
 };
 
 /// An operand as it was written.

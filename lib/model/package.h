@@ -12,6 +12,8 @@ struct PackageEntry {
   std::string target;
   unsigned genericVersion = kGenericVersion;
   std::vector<std::string> kernels = {};
+  std::string obstacle =
+      {}; ///< Why it loads on no device at all. Empty if there is no such reason.
 };
 
 /// The code objects of one target.
@@ -21,6 +23,12 @@ struct TargetCode {
   unsigned codeObjects = 0;
   size_t kernels = 0;
   unsigned parts = 0; ///< Those of the package that have code for it.
+
+  /// Why this code does not load on the device, if it does not.
+  [[nodiscard]] std::optional<std::string> obstacleOn(const Target& device) const {
+    return first->obstacle.empty() ? obstacleTo(target, device, first->genericVersion)
+                                   : first->obstacle;
+  }
 };
 
 /// How much of a package loads.

@@ -15,6 +15,9 @@ void Result::append(Result other) {
   std::ranges::move(other.assumed, std::back_inserter(assumed));
   std::ranges::move(other.verdicts, std::back_inserter(verdicts));
   ignored += other.ignored;
+  functions += other.functions;
+  for (const auto& [rule, count] : other.exempted)
+    exempted[rule] += count;
 }
 
 unsigned Result::count(Severity severity) const {

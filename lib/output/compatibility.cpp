@@ -1,7 +1,6 @@
 #include "output/compatibility.h"
 
 #include "device/override.h"
-#include "model/message.h"
 #include "output/findings.h"
 #include "output/json.h"
 #include "output/statistics.h"
@@ -19,10 +18,6 @@ namespace {
 
 constexpr size_t kMostKernelsListed = 10;
 constexpr size_t kWidestListedName = 80;
-
-std::optional<std::string> obstacleTo(const TargetCode& code, const Target& device) {
-  return gcnregs::obstacleTo(code.target, device, code.first->genericVersion);
-}
 
 std::string_view wordFor(Coverage coverage) {
   return std::array{"no", "in part", "yes"}.at(static_cast<size_t>(coverage));
@@ -62,7 +57,7 @@ void writeObjections(llvm::raw_ostream& out, const PackageView& package,
                      package.listsAll || findings.size() == 1 ? "" : ", such as");
     for (const Finding* finding : std::span(findings).first(package.listsAll ? findings.size() : 1))
       out << "      " << listedName(finding->kernel, package) << ' '
-          << printable(predicateOf(*finding)) << '\n';
+          << printable(finding->predicate) << '\n';
   }
 }
 
@@ -72,7 +67,7 @@ void writeAnswer(JsonWriter& json, const PackageView& package, const Compatibili
     json.text("target", code.first->target);
     json.textOrNull("member", code.first->member);
     json.attribute("count", code.codeObjects);
-    json.textOrNull("reason", obstacleTo(code, answer.device).value_or(""));
+    json.textOrNull("reason", code.obstacleOn(answer.device).value_or(""));
     json.textOrNull("condition", choice == answer.choices.end() ? "" : choice->condition);
   };
   // The code that loads comes first.
@@ -117,7 +112,7 @@ void writeVerdict(llvm::raw_ostream& out, const PackageView& package, const Comp
   const std::string device = answer.device.id();
   if (answer.coverage == Coverage::None) {
     auto reasonFor = [&](const TargetCode& code) {
-      return obstacleTo(code, answer.device).value_or("this code has no kernel");
+      return code.obstacleOn(answer.device).value_or("this code has no kernel");
     };
     if (package.targets.size() == 1) {
       out << "no: " << reasonFor(package.targets.front()) << '\n';

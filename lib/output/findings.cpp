@@ -1,8 +1,8 @@
 #include "output/findings.h"
 
-#include "model/message.h"
 #include "output/statistics.h"
 #include "output/terminal.h"
+#include "rules/registry.h"
 #include "support/files.h"
 #include "support/format.h"
 #include "support/kernel_names.h"
@@ -128,7 +128,7 @@ void writeFindingsMarkdown(llvm::raw_ostream& out, const Result& result, bool sh
         {level, finding->rule,
          place.line == 0 ? place.file : formatted("{}:{}", place.file, place.line),
          finding->targets.empty() ? finding->target : llvm::join(finding->targets, ", "),
-         shortenedName(finding->kernel, kWidestName), std::string(predicateOf(*finding))});
+         shortenedName(finding->kernel, kWidestName), finding->predicate});
     if (leftOut != 0)
       table.rows.push_back({level, finding->rule, "", "", "", describeFolded(leftOut)});
   }
@@ -179,6 +179,18 @@ void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
         << "::" << escaped(describe(input), "%") << '\n';
 }
 
+std::vector<std::string> describeExemptions(const Result& result) {
+  std::vector<std::string> lines;
+  if (const auto compiled = std::ranges::count(result.kernels, true, &KernelReport::isCompiled))
+    lines.push_back(
+        formatted("a compiler is taken to have written {} of {}; --written-by overrides that",
+                  compiled, counted(result.kernels.size(), "kernel")));
+  for (const auto& [rule, count] : result.exempted)
+    lines.push_back(formatted("left out {} in compiled code, since {}",
+                              counted(count, rule + " finding"), rules::ruleNamed(rule).exemption));
+  return lines;
+}
+
 void writeSummary(llvm::raw_ostream& out, const Result& result) {
   std::vector<std::string> counts;
   for (const Severity severity : {Severity::Error, Severity::Warning})
@@ -187,6 +199,8 @@ void writeSummary(llvm::raw_ostream& out, const Result& result) {
   out << (counts.empty() ? "no findings" : llvm::join(counts, " and ")) << " in ";
   out << (result.kernels.empty() ? counted(result.files, "file")
                                  : counted(result.kernels.size(), "kernel"));
+  if (result.functions != 0)
+    out << " and " << counted(result.functions, "uncalled function");
   if (!result.kernels.empty() && result.files > 1)
     out << " of " << counted(result.files, "file");
 
@@ -205,6 +219,10 @@ void writeSummary(llvm::raw_ostream& out, const Result& result) {
     out << "; no count was compared for " << counted(bare, "kernel") << " without a descriptor";
   if (result.ignored != 0)
     out << "; " << result.ignored << " ignored";
+  if (const unsigned exempted = llvm::sum_of(llvm::make_second_range(result.exempted), 0U))
+    out << "; " << exempted << " exempt in compiled code (--verbose says why)";
+  if (!result.assumed.empty())
+    out << "; " << counted(result.assumed.size(), "assumption") << " (see the notes)";
   if (!result.skipped.empty())
     out << "; " << result.skipped.size() << " skipped (--verbose says why)";
   if (!result.failures.empty())

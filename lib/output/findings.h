@@ -39,4 +39,7 @@ Location placeInRepository(const Finding& finding);
 /// "1 error in 1 kernel (gfx906)".
 void writeSummary(llvm::raw_ostream& out, const Result& result);
 
+/// Sentences on which code was taken for a compiler's, and on the findings that this has left out.
+std::vector<std::string> describeExemptions(const Result& result);
+
 } // namespace gcnregs::output

@@ -63,6 +63,11 @@ void writeOutcome(JsonWriter& json, const Result& result) {
     json.attribute("failures", result.failures.size());
     json.attribute("skipped", result.skipped.size());
     json.attribute("ignored", result.ignored);
+    json.attribute("functions", result.functions);
+    json.attributeObject("exempted", [&] {
+      for (const auto& [rule, count] : result.exempted)
+        json.attribute(rule, count);
+    });
     json.attributeObject("rules", [&] {
       for (const RuleCount& count : countByRule(result.findings))
         json.attribute(count.rule, count.errors + count.warnings);
@@ -78,6 +83,14 @@ void writeFinding(JsonWriter& json, const Finding& finding) {
   json.text("message", finding.message);
   json.textOrNull("kernel", finding.kernel);
   json.textOrNull("target", finding.target);
+  json.textOrNull("cause", finding.cause);
+  json.textOrNull("registers", finding.registers);
+  json.attributeArray("figures", [&] {
+    for (const std::string& figure : finding.figures)
+      json.value(validUtf8(figure));
+  });
+  json.attribute("certain", finding.isCertain);
+  json.attribute("places", finding.places);
   writeLocation(json, finding.location);
   json.objects("notes", finding.notes, [&](const Note& note) {
     json.text("message", note.message);
@@ -145,6 +158,7 @@ void writeKernel(JsonWriter& json, const KernelReport& kernel) {
   json.objectOrNull("resources", kernel.resources, [&](const Resources& resources) {
     counts({resources.vgprs, resources.sgprs});
     json.attribute("workgroup_size", resources.workgroupSize);
+    json.attribute("workgroup_size_required", kernel.requiresWorkgroupSize);
     json.attribute("cu_mode", resources.cuMode);
   });
   json.attributeObject("launch_config", [&] {
@@ -163,6 +177,8 @@ void writeKernel(JsonWriter& json, const KernelReport& kernel) {
     json.attribute("shed_lds_bytes", next.shed.ldsBytes);
   });
   json.objectOrNull("spills", kernel.spills, counts);
+  json.attribute("callee_spills", kernel.calleeSpills);
+  json.attribute("compiled", kernel.isCompiled);
 }
 
 void writeFindingsJson(llvm::raw_ostream& out, const Result& result) {

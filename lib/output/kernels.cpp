@@ -80,6 +80,9 @@ std::string describeAmounts(const Amounts& amounts) {
 std::string describeOccupancy(const Occupancy& occupancy, const std::optional<NextWave>& next) {
   static constexpr std::array kLimiters{"", "VGPRs", "SGPRs", "LDS", "the workgroup size"};
   const auto [waves, limiter] = occupancy;
+  if (waves == 0)
+    return formatted("no workgroup fits, limited by {}",
+                     kLimiters.at(static_cast<size_t>(limiter)));
   std::string text = counted(waves, "wave") + " per SIMD, ";
   text += limiter == Limiter::None
               ? "the most that the device runs"
@@ -135,6 +138,10 @@ std::vector<std::string> footnotesOf(std::span<const KernelReport> kernels) {
     notes.emplace_back("<= is an upper bound: the launch adds LDS, whose size --lds gives");
   if (llvm::any_of(kernels, std::mem_fn(&KernelReport::hasDynamicStack)))
     notes.emplace_back("+ after scratch is a lower bound: the kernel has a dynamic stack");
+  if (llvm::any_of(kernels, [](const KernelReport& kernel) {
+        return kernel.occupancy && kernel.occupancy->wavesPerSimd == 0;
+      }))
+    notes.emplace_back("0 waves: no workgroup fits, so the launch fails; 'gcnregs check' says why");
   return notes;
 }
 

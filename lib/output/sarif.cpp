@@ -111,6 +111,11 @@ void writeSarifResult(JsonWriter& json, const SarifResult& result) {
     json.text("primaryLocationLineHash", result.fingerprint.ofLine);
     json.text("gcnregs/v1", result.fingerprint.ofFinding);
   });
+  json.attribute("occurrenceCount", finding.places);
+  json.attributeObject("properties", [&] {
+    json.text("cause", finding.cause);
+    json.attribute("certain", finding.isCertain);
+  });
   json.objects("relatedLocations", llvm::ArrayRef(finding.notes).take_front(result.mostNotes),
                [&](const Note& note) {
                  json.attribute("id", &note - finding.notes.data());

@@ -1,21 +1,17 @@
 #include "output/statistics.h"
 
-#include "model/message.h"
-
-#include <llvm/ADT/StringExtras.h>
-
 #include <map>
 #include <set>
 
 namespace gcnregs::output {
 namespace {
 
-std::string shapeOf(const Finding& finding) {
-  std::string shape = finding.rule + ' ' + std::string(nameOf(finding.severity));
-  for (const char c : predicateOf(finding))
-    if (!llvm::isDigit(c))
-      shape += c;
-  return shape;
+/// Findings are alike if they differ only in their figures.
+using Shape = std::tuple<std::string_view, Severity, std::string_view, std::string_view>;
+
+Shape shapeOf(const Finding& finding) {
+  return {finding.rule, finding.severity, finding.cause,
+          finding.measure ? std::string_view(finding.measure->name) : ""};
 }
 
 } // namespace
@@ -60,7 +56,7 @@ Table statisticsTable(std::span<const Finding> findings) {
 std::vector<Folded> fold(std::span<const Finding> findings, bool keepsAll) {
   constexpr size_t kMostKernelsUnfolded = 50;
   constexpr size_t kKept = 3;
-  std::map<std::string, std::vector<const Finding*>> byShape;
+  std::map<Shape, std::vector<const Finding*>> byShape;
   std::vector<Folded> shown;
   for (const Finding& finding : findings) {
     shown.push_back({&finding});

@@ -65,6 +65,21 @@ KernelReport modernized(KernelReport old, const KernelReport& partner) {
   return old;
 }
 
+/// A kernel from a report of an earlier release, as far as today's release would save it otherwise.
+/// Those releases counted no spills of callees, and gave one wave to a launch that cannot fit.
+KernelReport comparableWith(KernelReport old, const KernelReport& partner) {
+  old = modernized(std::move(old), partner);
+  if (!old.calleeSpills)
+    old.calleeSpills = partner.calleeSpills;
+  const Processor* processor = findProcessor(processorOf(old));
+  const bool isPartnerUnlaunchable = partner.occupancy && partner.occupancy->wavesPerSimd == 0;
+  if (isPartnerUnlaunchable && processor != nullptr && processor->supportsWaveSize(old.waveSize)) {
+    old.requiresWorkgroupSize |= partner.requiresWorkgroupSize;
+    rateOccupancy(old, *processor);
+  }
+  return old;
+}
+
 Trend trendOf(const FigureChange& change, int costOfGrowth) {
   const auto& [name, before, after] = change;
   // Only compilers count spills, and no count means none.
@@ -206,8 +221,8 @@ std::vector<Difference> compare(std::span<const KernelReport> before,
   std::vector<Difference> differences;
   differences.reserve(after.size());
   for (const auto [kernel, partner] : llvm::zip(after, pairing.partners))
-    differences.push_back(partner != nullptr ? differenceOf(modernized(*partner, kernel),
-                                                            modernized(kernel, *partner))
+    differences.push_back(partner != nullptr ? differenceOf(comparableWith(*partner, kernel),
+                                                            comparableWith(kernel, *partner))
                                              : unpaired(kernel, Trend::New));
   for (const auto [kernel, isTaken] : llvm::zip(before, pairing.isTaken))
     if (!isTaken)

@@ -12,6 +12,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/YAMLParser.h>
 
 #include <filesystem>
 
@@ -127,7 +128,33 @@ KernelLaunch launchIn(const YamlNode& node) {
   }
   if (!entry.launch.ldsBytes && entry.launch.workgroupSize.empty())
     node.fail("this launch sets neither lds nor workgroup-size");
+  entry.origin = node.entries().front().location;
   return entry;
+}
+
+/// A path that a config gives counts from the config's own folder.
+std::string pathIn(const YamlNode& node) {
+  return (std::filesystem::path(node.location.file).parent_path() / node.text()).lexically_normal();
+}
+
+/// `--write-baseline` creates this file, so a checked folder must not be able to aim it at a
+/// script.
+std::string baselineIn(const YamlNode& node) {
+  if (node.text() == "none")
+    return "";
+  std::string path = pathIn(node);
+  if (!path.ends_with(".json"))
+    node.fail("a baseline is a file whose name ends in .json, or none");
+  if (llvm::sys::fs::is_symlink_file(path) && !llvm::sys::fs::exists(path))
+    node.fail("the baseline " + path + " is a link to nothing");
+  return path;
+}
+
+bool flagIn(const YamlNode& node) {
+  const std::optional<bool> value = llvm::yaml::parseBool(node.text());
+  if (!value)
+    node.fail("this is true or false, not '" + node.text() + "'");
+  return *value;
 }
 
 struct Key {
@@ -141,9 +168,8 @@ constexpr auto kKeys = std::to_array<Key>({
     {"devices", [](N node, Options& options) { options.fallbackDevices = targetsIn(node, false); }},
     {"include-dirs",
      [](N node, Options& options) {
-       const auto folder = std::filesystem::path(node.location.file).parent_path();
        for (N item : node.items())
-         options.includeDirectories.push_back((folder / item.text()).lexically_normal());
+         options.includeDirectories.push_back(pathIn(item));
      }},
     {"defines", readDefinitions},
     {"syntax", [](N node, Options& options) { options.syntax = at(node, parseSyntax); }},
@@ -167,6 +193,9 @@ constexpr auto kKeys = std::to_array<Key>({
              at(item, [](const auto& name) { return &resolveFeature(name); }));
      }},
     {"rules", readLevels},
+    {"written-by", [](N node, Options& options) { options.author = at(node, parseAuthor); }},
+    {"baseline", [](N node, Options& options) { options.baseline = baselineIn(node); }},
+    {"werror", [](N node, Options& options) { options.warningsFail = flagIn(node); }},
     {"budgets",
      [](N node, Options& options) {
        for (N item : node.items())
@@ -296,13 +325,13 @@ bool ConfigFinder::excludes(const std::string& file) {
   return config != nullptr && config->excluded.matches(relativeTo(config->folder, path));
 }
 
-std::vector<Budget> ConfigFinder::budgetsWithin(const std::string& folder) const {
-  std::vector<Budget> budgets;
+std::vector<const Options*> ConfigFinder::layersWithin(const std::string& folder) const {
+  std::vector<const Options*> layers;
   for (const auto& [path, config] : configs)
     if (!relativeTo(absolutePath(folder), absolutePath(path)).empty())
       for (const Config::Layer& layer : config.layers)
-        llvm::append_range(budgets, layer.options.budgets);
-  return budgets;
+        layers.push_back(&layer.options);
+  return layers;
 }
 
 std::vector<std::string> ConfigFinder::filesRead() const {

@@ -52,8 +52,8 @@ public:
   std::shared_ptr<const Options> optionsFor(const std::string& file);
   bool excludes(const std::string& file);
 
-  /// Those of the configs read so far that lie in the folder, whatever paths they are for.
-  [[nodiscard]] std::vector<Budget> budgetsWithin(const std::string& folder) const;
+  /// The layers of the configs read so far that lie in the folder, whatever paths they are for.
+  [[nodiscard]] std::vector<const Options*> layersWithin(const std::string& folder) const;
   [[nodiscard]] std::vector<std::string> filesRead() const;
 
 private:

@@ -98,7 +98,8 @@ Package::Package(std::vector<PackageEntry> all, const std::string& root)
   for (const PackageEntry& entry : entries) {
     auto code = llvm::find_if(byTarget, [&](const TargetCode& other) {
       return other.first->target == entry.target &&
-             other.first->genericVersion == entry.genericVersion;
+             other.first->genericVersion == entry.genericVersion &&
+             other.first->obstacle == entry.obstacle;
     });
     if (code == byTarget.end())
       code = byTarget.insert(code, {&entry, resolveDevice(entry.target).target});
@@ -162,7 +163,7 @@ const TargetCode& Package::codeOf(const PackageEntry& entry) const {
 Compatibility Package::inMode(const Target& device, const Target& mode) const {
   llvm::DenseSet<const TargetCode*> loadable;
   for (const TargetCode& code : byTarget)
-    if (!obstacleTo(code.target, mode, code.first->genericVersion))
+    if (!code.obstacleOn(mode))
       loadable.insert(&code);
 
   llvm::SetVector<const TargetCode*> loaded;

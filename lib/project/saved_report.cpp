@@ -63,10 +63,10 @@ Launch savedLaunchIn(const Object& part) {
   return launch;
 }
 
-KernelReport kernelIn(const Object& saved) {
+KernelReport kernelIn(const Object& saved, const std::string& path) {
   const Object* referenced = saved.getObject("referenced");
   if (!saved.getString("name") || !saved.getString("target") || referenced == nullptr)
-    throw Error("a kernel in it lacks its name, its target or its counts");
+    throw Error(path + ": a kernel in it lacks its name, its target or its counts");
   KernelReport kernel;
   kernel.file = textIn(saved, "file");
   kernel.member = textIn(saved, "member");
@@ -93,6 +93,8 @@ KernelReport kernelIn(const Object& saved) {
   kernel.hasDynamicStack = flagIn(saved, "dynamic_stack");
   kernel.needsLaunchLds = flagIn(saved, "needs_launch_lds");
   kernel.spills = partIn(saved, "spills", countsIn);
+  kernel.calleeSpills = numberIn(&saved, "callee_spills");
+  kernel.isCompiled = flagIn(saved, "compiled");
   kernel.occupancy = partIn(saved, "occupancy", occupancyIn);
   kernel.nextWave = partIn(saved, "next_wave", [](const Object& part) {
     return NextWave{countIn(part, "waves_per_simd"),
@@ -107,6 +109,8 @@ KernelReport kernelIn(const Object& saved) {
                      .workgroupSize = countIn(part, "workgroup_size"),
                      .cuMode = flagIn(part, "cu_mode")};
   });
+  kernel.requiresWorkgroupSize =
+      kernel.resources && flagIn(*saved.getObject("resources"), "workgroup_size_required");
   kernel.launch = partIn(saved, "launch_config", savedLaunchIn).value_or(Launch());
   return kernel;
 }
@@ -118,15 +122,10 @@ bool mayBeSavedReport(llvm::StringRef text) {
 }
 
 Result readSavedReport(llvm::StringRef text, const std::string& path) {
-  const Object file =
-      readSavedFile(text, path, "kernels", "report of 'gcnregs report --format json'");
   Result result;
-  try {
-    for (const llvm::json::Value& item : *file.getArray("kernels"))
-      result.kernels.push_back(kernelIn(*item.getAsObject()));
-  } catch (const Error& error) {
-    throw Error(path + ": " + error.what());
-  }
+  const Object file =
+      readSavedFile(text, path, "kernels", "report of 'gcnregs report --format json'",
+                    [&](const Object& saved) { result.kernels.push_back(kernelIn(saved, path)); });
   const Object* summary = file.getObject("summary");
   result.files = numberIn(summary, "files").value_or(1);
   result.codeObjects = numberIn(summary, "code_objects").value_or(1);

@@ -41,6 +41,14 @@ Syntax parseSyntax(llvm::StringRef name) {
   return name == "clrx" ? Syntax::Clrx : Syntax::Llvm;
 }
 
+Author parseAuthor(llvm::StringRef name) {
+  if (name == "auto")
+    return Author::Guessed;
+  if (name != "hand" && name != "compiler")
+    throw Error("code is written by hand, compiler or auto, not '" + name.str() + "'");
+  return name == "hand" ? Author::Hand : Author::Compiler;
+}
+
 void overlay(Options& options, const Options& upper) {
   auto replace = [&](auto member) {
     if (upper.*member != Options().*member)
@@ -60,6 +68,9 @@ void overlay(Options& options, const Options& upper) {
   replace(&Options::preprocessor);
   replace(&Options::launchLdsBytes);
   replace(&Options::unsavedFiles);
+  replace(&Options::author);
+  replace(&Options::baseline);
+  replace(&Options::warningsFail);
 
   // What is set for every kernel takes the place of what the layers below set for some.
   for (KernelLaunch& lower : options.launches) {

@@ -31,6 +31,7 @@ Definition parseDefinition(llvm::StringRef text);
 std::vector<unsigned> parseWorkgroupSize(llvm::StringRef text);
 unsigned checkedWaveSize(unsigned size);
 Syntax parseSyntax(llvm::StringRef name);
+Author parseAuthor(llvm::StringRef name);
 
 /// Lays `upper` over `options`. What it sets wins; folders, symbols, budgets and ignores add up.
 void overlay(Options& options, const Options& upper);

@@ -1,5 +1,6 @@
 #include "analysis/launch_state.h"
 #include "analysis/next_read.h"
+#include "rules/code_findings.h"
 #include "rules/common.h"
 #include "support/format.h"
 
@@ -17,16 +18,15 @@ using isa::Property;
 constexpr std::uint64_t kFarthestArgument = 1 << 24;
 
 /// Whether a load's own offset is too high, or the pointer is added to or indexed. Most kernels do
-/// neither, and their values need not be followed. `tail` is 4 where the end of a load counts, or
-/// 0.
-bool mayReachPast(const Function& body, isa::Registers pointer, std::uint64_t size, unsigned tail) {
+/// neither, and their values need not be followed.
+bool mayReachPast(const Function& body, isa::Registers pointer, std::uint64_t size) {
   return std::ranges::any_of(body.instructions, [&](const Instruction& instruction) {
     if (!instruction.is(Property::WritesScalar))
       return false;
     const bool isLoad = instruction.opcode().isScalarLoad();
     if (isLoad &&
         std::cmp_greater_equal(
-            instruction.form->displacement + (tail * (instruction.result().count - 1)), size))
+            instruction.form->displacement + (4 * (instruction.result().count - 1)), size))
       return true;
     return (isLoad || instruction.operation() != isa::Operation::Other) &&
            instruction.source(0).registers.at(0) == pointer.at(0) &&
@@ -46,21 +46,23 @@ std::optional<std::uint64_t> argumentOffsetOf(const Function& body, const Instru
              : std::nullopt;
 }
 
-/// A compiler widens a load past the last argument, and may then copy or spill all of it.
 std::optional<Draft> overrunBy(const Subject& subject, const Instruction& load,
                                std::uint64_t offset, std::uint64_t size) {
   const std::string ending = formatted("but has only {} of arguments", counted(size, "byte"));
   if (offset >= size)
-    return Draft{load.offset, formatted("loads an argument at offset {}, {}", offset, ending)};
-  for (unsigned index = (size - offset + 3) / 4;
-       index < load.result().count && !subject.kernel.byCompiler; ++index) {
+    return Draft{load.offset,
+                 {"load-past-end", offset, size},
+                 formatted("loads an argument at offset {}, {}", offset, ending)};
+  for (unsigned index = (size - offset + 3) / 4; index < load.result().count; ++index) {
     const isa::Registers reg = load.result().at(index);
     if (const Instruction* read =
             analysis::findNextRead({subject.analysis.body.get(), &load}, reg).instruction)
       return Draft{.anchor = load.offset,
+                   .cause = {"used-tail", nameOf(reg), offset + (4 * index), size},
                    .message = formatted("loads {} from offset {} and uses it, {}", nameOf(reg),
                                         offset + (4 * index), ending),
                    .notes = {{read->offset, "it is used here"}},
+                   .isCompilerHabit = true,
                    .registers = reg};
   }
   return std::nullopt;
@@ -102,7 +104,7 @@ std::optional<Draft> findWrongBase(const Subject& subject, std::optional<isa::Re
                                    bool hasArguments) {
   const Kernel& kernel = subject.kernel;
   const Function& body = *subject.analysis.body;
-  if (kernel.byCompiler || !kernel.descriptor->inputs.listsUserSgprs || body.entries.size() != 1)
+  if (!kernel.descriptor->inputs.listsUserSgprs || body.entries.size() != 1)
     return std::nullopt;
   const analysis::Instructions start = body.instructionsOf(body.blocks[body.entries.front()]);
   for (const Instruction& load : start) {
@@ -111,15 +113,16 @@ std::optional<Draft> findWrongBase(const Subject& subject, std::optional<isa::Re
     if (!load.opcode().isScalarLoad() || base == pointer ||
         std::any_of(start.data(), &load, setsBase))
       continue;
-    for (const auto& [registers, meaning] : analysis::launchValues(kernel, *kernel.descriptor)) {
-      if (!registers.overlaps(base.at(0)) || meaning.starts_with("preloaded"))
+    for (const auto& [registers, meaning, kind] :
+         analysis::launchValues(kernel, *kernel.descriptor)) {
+      if (!registers.overlaps(base.at(0)) || kind == analysis::LaunchValue::Kind::Argument)
         continue;
       // Code may well load through another pointer, if it also reads the arguments that it has.
-      const bool isPointer = meaning.ends_with("pointer") || meaning.ends_with("resource") ||
-                             meaning.ends_with("base");
+      const bool isPointer = kind != analysis::LaunchValue::Kind::Number;
       if (isPointer && (!hasArguments || (pointer && isUsedAsPointer(body, *pointer))))
         return std::nullopt;
       return Draft{load.offset,
+                   {"wrong-base", nameOf(base)},
                    formatted("loads through {}, which holds the {} and not the kernarg pointer",
                              nameOf(base), meaning),
                    {explainShift(kernel, pointer, base)}};
@@ -128,24 +131,29 @@ std::optional<Draft> findWrongBase(const Subject& subject, std::optional<isa::Re
   return std::nullopt;
 }
 
-std::optional<Draft> findBadArgument(std::vector<Argument> arguments) {
+Drafts findBadArguments(const Subject& subject) {
+  std::vector<Argument> arguments = subject.kernel.metadata.arguments;
   std::ranges::stable_sort(arguments, {}, &Argument::offset);
+  Drafts places;
   const Argument* previous = nullptr;
   for (const Argument& argument : arguments) {
     if (argument.isPointer && argument.size == 8 && argument.offset % 8 != 0)
-      return Draft{
-          Field::MetadataArguments,
-          formatted("has a pointer argument at offset {}; a host puts it at a multiple of 8",
-                    argument.offset)};
-    if (previous != nullptr && argument.size != 0 &&
-        argument.offset - previous->offset < previous->size)
-      return Draft{Field::MetadataArguments,
-                   formatted("has an argument at offset {}, inside the one of {} at offset {}; "
-                             "correct one of the two",
-                             argument.offset, counted(previous->size, "byte"), previous->offset)};
+      places.push_back(
+          {Field::MetadataArguments,
+           {"misaligned-pointer", argument.offset},
+           formatted("has a pointer argument at offset {}; a host puts it at a multiple of 8",
+                     argument.offset)});
+    else if (previous != nullptr && argument.size != 0 &&
+             argument.offset - previous->offset < previous->size)
+      places.push_back(
+          {Field::MetadataArguments,
+           {"overlap", argument.offset, previous->size, previous->offset},
+           formatted("has an argument at offset {}, inside the one of {} at offset {}; "
+                     "correct one of the two",
+                     argument.offset, counted(previous->size, "byte"), previous->offset)});
     previous = &argument;
   }
-  return std::nullopt;
+  return places;
 }
 
 /// Whether eight bytes have one half of a pointer, and something else.
@@ -156,7 +164,8 @@ bool splitsPointer(std::span<const Argument> arguments, std::uint64_t offset) {
   });
 }
 
-std::optional<Draft> findSplitAddress(const Subject& subject, isa::Registers pointer) {
+Drafts findSplitAddresses(const Subject& subject, isa::Registers pointer) {
+  Drafts places;
   const Function& body = *subject.analysis.body;
   for (const Instruction& load : body.instructions) {
     // An SGPR pair starts at an even register, and a pointer at a multiple of 8.
@@ -174,15 +183,16 @@ std::optional<Draft> findSplitAddress(const Subject& subject, isa::Registers poi
         continue;
       if (const Instruction* use =
               analysis::findNextRead({&body, &load}, low, isAddress).instruction)
-        return Draft{load.offset,
-                     formatted("loads an address from offset {}, where it has only half of a "
-                               "pointer argument; correct the offset",
-                               *offset + (4 * index)),
-                     {{use->offset, "it is used as an address here"},
-                      {Field::MetadataArguments, "the arguments are listed here"}}};
+        places.push_back({load.offset,
+                          {"half-pointer", *offset + (4 * index)},
+                          formatted("loads an address from offset {}, where it has only half of a "
+                                    "pointer argument; correct the offset",
+                                    *offset + (4 * index)),
+                          {{use->offset, "it is used as an address here"},
+                           {Field::MetadataArguments, "the arguments are listed here"}}});
     }
   }
-  return std::nullopt;
+  return places;
 }
 
 } // namespace
@@ -198,42 +208,39 @@ Drafts kernargOverrun(const Subject& subject) {
   if (std::optional<Draft> draft = findWrongBase(subject, pointer, size != 0))
     return {*draft};
   const Function& body = *subject.analysis.body;
-  if (size == 0 || !pointer || !mayReachPast(body, *pointer, size, kernel.byCompiler ? 0 : 4))
+  if (size == 0 || !pointer || !mayReachPast(body, *pointer, size))
     return {};
-  std::optional<Draft> draft;
-  std::uint64_t needed = 0;
-  // A load that starts past the end is the clearer fault, so it goes before a tail.
+  Drafts pastEnd;
+  Drafts tails;
   for (const Instruction& load : body.instructions) {
     const std::optional<std::uint64_t> offset = argumentOffsetOf(body, load, *pointer);
-    if (!offset || (draft && *offset < size))
+    std::optional<Draft> draft = offset ? overrunBy(subject, load, *offset, size) : std::nullopt;
+    if (!draft)
       continue;
-    if (std::optional<Draft> found = overrunBy(subject, load, *offset, size)) {
-      draft = std::move(found);
-      needed = *offset + (4 * load.result().count);
-    }
-    if (*offset >= size)
-      break;
+    const std::uint64_t needed = *offset + (4 * load.result().count);
+    if (kernel.descriptor->kernargBytes != 0)
+      draft->notes.push_back(
+          {Field::KernargBytes, formatted("this load needs a size of {}", needed)});
+    if (inMetadata != 0)
+      draft->notes.push_back(
+          {Field::MetadataKernargBytes,
+           formatted("the metadata needs {}, and the argument in .args", needed)});
+    (*offset >= size ? pastEnd : tails).push_back(std::move(*draft));
   }
-  if (!draft)
-    return {};
-  if (kernel.descriptor->kernargBytes != 0)
-    draft->notes.push_back(
-        {Field::KernargBytes, formatted("this load needs a size of {}", needed)});
-  if (inMetadata != 0)
-    draft->notes.push_back({Field::MetadataKernargBytes,
-                            formatted("the metadata needs {}, and the argument in .args", needed)});
-  return {*draft};
+  // A load that starts past the end is the clearer sign of the one fault, so it goes before a tail.
+  return asOneFault(pastEnd.empty() ? std::move(tails) : std::move(pastEnd));
 }
 
 Drafts argumentLayout(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  if (!kernel.hasLaunchState() || kernel.byCompiler || kernel.metadata.arguments.empty())
+  if (!kernel.hasLaunchState() || kernel.metadata.arguments.empty())
     return {};
-  std::optional<Draft> draft = findBadArgument(kernel.metadata.arguments);
+  Drafts places = findBadArguments(subject);
   if (const auto pointer = analysis::kernargPointerOf(kernel, *kernel.descriptor);
-      !draft && pointer)
-    draft = findSplitAddress(subject, *pointer);
-  return draft ? Drafts{*draft} : Drafts();
+      places.empty() && pointer)
+    places = findSplitAddresses(subject, *pointer);
+
+  return asOneFault(std::move(places));
 }
 
 } // namespace gcnregs::rules

@@ -1,6 +1,7 @@
 // The limits that the user set.
 
 #include "analysis/allocation.h"
+#include "analysis/spills.h"
 #include "rules/rule.h"
 #include "support/format.h"
 #include "support/text.h"
@@ -49,8 +50,10 @@ Drafts overBudget(const Subject& subject) {
                      std::uint64_t amount, const std::string& what, bool isUnbounded = false) {
     if (const std::optional<unsigned> most = tightest(subject, limit);
         most && (amount > *most || isUnbounded))
-      drafts.push_back(measured({field, formatted("{}, but its budget is {}", what, *most)}, name,
-                                amount, *most));
+      drafts.push_back(measured({field,
+                                 {std::string(name), amount, *most},
+                                 formatted("{}, but its budget is {}", what, *most)},
+                                name, amount, *most));
   };
 
   const unsigned vgprs = vgprsOf(subject);
@@ -61,6 +64,14 @@ Drafts overBudget(const Subject& subject) {
       kernel.metadata.spilledVgprs.value_or(0) + kernel.metadata.spilledSgprs.value_or(0);
   compare(&Budget::maxSpills, Field::Descriptor, "spills", spills,
           "spills " + counted(spills, "register"));
+  // The callees have a measure of their own, since older baselines hold only the kernel's spills.
+  if (const unsigned inCallees = tightest(subject, &Budget::maxSpills)
+                                     ? analysis::spillsOfCallees(kernel, subject.analysis)
+                                     : 0;
+      inCallees != 0)
+    compare(&Budget::maxSpills, Field::Descriptor, "spills with callees", spills + inCallees,
+            formatted("spills {}, {} of them in the functions that it calls",
+                      counted(spills + inCallees, "register"), inCallees));
 
   const Resources resources = analysis::leastResourcesOf(kernel, subject.analysis.used);
   compare(&Budget::maxLdsBytes, Field::LdsBytes, "lds", resources.ldsBytes,
@@ -80,6 +91,7 @@ Drafts overBudget(const Subject& subject) {
     const std::optional<Amounts> most = budgetForWaves(kernel.processor(), resources, *least);
     drafts.push_back(measured(
         {occupancy.limitedBy == Limiter::Lds ? Field::LdsBytes : Field::Vgprs,
+         {"waves", occupancy.wavesPerSimd, *least},
          formatted("runs {} per SIMD (limited by {}), but its budget asks for {}; {}",
                    counted(occupancy.wavesPerSimd, "wave"), nameOf(occupancy.limitedBy), *least,
                    most ? formatted("that allows {} VGPRs, {} SGPRs and {} bytes of LDS",

@@ -1,7 +1,6 @@
 #include "rules/code_findings.h"
 
-#include "support/format.h"
-#include "support/text.h"
+#include "isa/instruction_group.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -26,30 +25,54 @@ bool isBeyondDoubt(analysis::Site site, isa::Registers registers) {
 
 void draftCause(const Subject& subject, size_t places, llvm::function_ref<Draft(size_t)> draftAt,
                 Drafts& drafts) {
-  const size_t first = drafts.size();
-  const size_t wanted =
-      subject.wantsRepeats || subject.isSource ? places : std::min<size_t>(places, 2);
-  for (size_t index = 0; index < wanted; ++index)
-    drafts.emplace_back(draftAt(index)).isRepeat = index != 0;
-  // A comment on the line of a note hides the finding, so then the note must not point elsewhere.
-  if (places > 1)
-    drafts[first].notes.push_back(
-        {drafts[first + (subject.wantsRepeats ? 0 : 1)].anchor,
-         formatted("the kernel has {} like this{}", counted(places - 1, "more place"),
-                   subject.wantsRepeats ? "" : "; the next is here")});
-  if (!subject.wantsRepeats && !subject.isSource)
-    drafts.resize(first + 1);
+  const size_t listed = subject.listsAllPlaces ? places : std::min<size_t>(places, 2);
+  for (size_t index = 0; index < listed; ++index) {
+    Draft& draft = drafts.emplace_back(draftAt(index));
+    draft.isRepeat = index != 0;
+    draft.unlisted = static_cast<unsigned>(places - listed);
+  }
 }
 
-const isa::Instruction& startOfClause(analysis::Site site) {
-  constexpr unsigned kLongestClause = 64;
-  const unsigned index = site.index();
+const isa::Instruction& startOfGroup(analysis::Site site) {
+  const std::vector<isa::Instruction>& instructions = site.function->instructions;
   const unsigned first = site.function->blocks[site.block()].first;
-  for (unsigned distance = 1; distance <= std::min(kLongestClause, index - first); ++distance)
-    if (const isa::Instruction& earlier = site.function->instructions[index - distance];
-        earlier.opcode().has(isa::Trait::StartsClause))
-      return distance <= (earlier.immediate % kLongestClause) + 1 ? earlier : *site.instruction;
-  return *site.instruction;
+  // Groups may overlap, so the search goes on from each start that it finds.
+  unsigned start = site.index();
+  for (unsigned index = start; index > first && start - index < isa::kLongestGroup;)
+    if (--index; start - index <= isa::groupLengthOf(instructions[index]))
+      start = index;
+  return instructions[start];
+}
+
+void keepGroupIntact(analysis::Site site, CodeChange& change) {
+  const isa::Instruction& start = startOfGroup(site);
+  if (start.offset > change.after) {
+    auto isInGroup = [&](Offset offset) { return offset >= start.offset; };
+    change.insertion = change.earlierInsertion(isInGroup);
+    change.before = start.offset;
+    std::erase_if(change.youngerOperations,
+                  [&](const auto& operation) { return isInGroup(operation.first); });
+  } else if (const size_t last = site.function->indexOf(start) + isa::groupLengthOf(start);
+             start.opcode().has(isa::Trait::DelaysAlu) &&
+             last < site.function->instructions.size()) {
+    change.splitDelay = {start, site.function->instructions[last].offset};
+  }
+}
+
+Offset limitOfInsertion(analysis::Site first, analysis::Site second) {
+  if (first.function == second.function && first.block() == second.block() &&
+      first.instruction < second.instruction)
+    return first.instruction->offset;
+  // Any byte of the code before the block will do.
+  return std::max<Offset>(second.function->blocks[second.block()].start, 1) - 1;
+}
+
+Delay CodeChange::earlierInsertion(llvm::function_ref<bool(Offset)> isSkipped) const {
+  Delay delay = insertion;
+  for (const auto& [offset, counter] : youngerOperations)
+    if (isSkipped(offset) && delay.wait[counter] != 0)
+      delay.wait.tighten(counter, delay.wait[counter] - 1);
+  return delay;
 }
 
 } // namespace gcnregs::rules

@@ -18,17 +18,24 @@ std::string mnemonicOf(const Subject& subject, const isa::Instruction& instructi
 /// stand between its operands and the registers.
 bool isBeyondDoubt(analysis::Site site, isa::Registers registers);
 
-/// One finding for the places of one cause, which are in order. The first says how many there are.
-/// The others are drafted only where a comment could hide the first, or a fix has to cover them.
+/// Adds the drafts of one fault, whose places are in order. Unless the subject lists all places,
+/// only the two that a finding shows get a draft.
 void draftCause(const Subject& subject, size_t places, llvm::function_ref<Draft(size_t)> draftAt,
                 Drafts& drafts);
+
+/// Marks the drafts as the places of one fault.
+inline Drafts asOneFault(Drafts places) {
+  for (Draft& place : places)
+    place.isRepeat = &place != places.data();
+  return places;
+}
 
 /// Gathers faults by their cause, and drafts each cause in the order of its first fault.
 template <typename Fault, typename CauseOf, typename DraftOf>
 Drafts draftByCause(const Subject& subject, const std::vector<Fault>& faults, CauseOf causeOf,
                     DraftOf draftOf) {
-  using Cause = std::invoke_result_t<CauseOf, const Fault&>;
-  llvm::MapVector<Cause, std::vector<const Fault*>, std::map<Cause, unsigned>> causes;
+  using Key = std::invoke_result_t<CauseOf, const Fault&>;
+  llvm::MapVector<Key, std::vector<const Fault*>, std::map<Key, unsigned>> causes;
   for (const Fault& fault : faults)
     causes[causeOf(fault)].push_back(&fault);
   Drafts drafts;
@@ -39,7 +46,16 @@ Drafts draftByCause(const Subject& subject, const std::vector<Fault>& faults, Ca
   return drafts;
 }
 
-/// The instruction before which something can be inserted for a site: itself, or its `s_clause`.
-const isa::Instruction& startOfClause(analysis::Site site);
+/// The instruction before which something can be inserted for a site: the site's own, or else the
+/// `s_clause` or `s_delay_alu` whose group it belongs to.
+const isa::Instruction& startOfGroup(analysis::Site site);
+
+/// Moves an insertion before a site out of the site's group, or else splits an `s_delay_alu` for
+/// it.
+void keepGroupIntact(analysis::Site site, CodeChange& change);
+
+/// `CodeChange::after` for an insertion that has to stand between two instructions. An insertion
+/// moves up only within the second instruction's block.
+Offset limitOfInsertion(analysis::Site first, analysis::Site second);
 
 } // namespace gcnregs::rules

@@ -1,6 +1,7 @@
 #include "rules/common.h"
 
 #include "analysis/allocation.h"
+#include "rules/code_findings.h"
 #include "support/format.h"
 #include "support/text.h"
 
@@ -13,6 +14,11 @@ using isa::RegisterFile;
 namespace {
 
 constexpr std::array kFileNouns{"VGPRs", "AGPRs", "SGPRs"};
+
+/// "v0-v7", or "v0" for a single register.
+std::string rangeOfFirst(RegisterFile file, unsigned count) {
+  return isa::registerName(file, 0) + (count == 1 ? "" : "-" + isa::registerName(file, count - 1));
+}
 
 std::optional<unsigned> highestMatch(const isa::Instruction& instruction, RegisterFile file,
                                      unsigned lowest, llvm::function_ref<bool(unsigned)> matches) {
@@ -29,7 +35,7 @@ std::optional<unsigned> highestMatch(const isa::Instruction& instruction, Regist
 } // namespace
 
 std::vector<Reference> findReferences(const Subject& subject, RegisterFile file, unsigned lowest,
-                                      llvm::function_ref<bool(unsigned)> matches) {
+                                      llvm::function_ref<bool(unsigned)> matches, bool listsAll) {
   std::vector<Reference> found;
   for (const analysis::Function* function : subject.analysis.functions) {
     if (function->used.of(file) <= lowest)
@@ -38,13 +44,13 @@ std::vector<Reference> findReferences(const Subject& subject, RegisterFile file,
       const std::optional<unsigned> highest = highestMatch(instruction, file, lowest, matches);
       if (highest)
         found.push_back({instruction.offset, isa::registerName(file, *highest), *highest, file});
-      if (highest && !subject.wantsRepeats)
+      if (highest && !listsAll)
         break;
     }
   }
   std::ranges::stable_sort(found, {}, &Reference::offset);
   found.erase(std::ranges::unique(found, {}, &Reference::offset).begin(), found.end());
-  if (!subject.wantsRepeats && !found.empty())
+  if (!listsAll && !found.empty())
     found.resize(1);
   return found;
 }
@@ -55,43 +61,44 @@ std::vector<Reference> findReferencesFrom(const Subject& subject, RegisterFile f
   if (count <= limit)
     return {};
   std::vector<Reference> found =
-      findReferences(subject, file, limit, [](unsigned) { return true; });
+      findReferences(subject, file, limit, [](unsigned) { return true; }, subject.hasLineComments);
   for (Reference& reference : found)
     if (reference.index + 1 < count)
       reference.name += formatted(" (and elsewhere {})", isa::registerName(file, count - 1));
   return found;
 }
 
-Drafts draftEach(std::span<const Reference> references,
-                 llvm::function_ref<Draft(const Reference&)> draftOf) {
-  Drafts drafts;
-  for (const Reference& reference : references) {
-    Draft& draft = drafts.emplace_back(draftOf(reference));
-    draft.isRepeat = &reference != references.data();
-    draft.registers = {reference.file, 1, static_cast<std::uint16_t>(reference.index)};
-  }
-  return drafts;
+Cause beyondLimit(const Subject& subject, const Reference& reference, unsigned limit) {
+  const RegisterFile file = reference.file;
+  Cause cause("reference", nameOf(reference.reg()));
+  if (const unsigned highest = subject.analysis.used.of(file) - 1; highest > reference.index)
+    cause.figures.push_back(isa::registerName(file, highest));
+  if (limit != 0)
+    cause.figures.push_back(rangeOfFirst(file, limit));
+  return cause;
 }
 
 Drafts draftReferencesFrom(const Subject& subject, RegisterFile file, unsigned limit,
                            std::string_view predicate, llvm::function_ref<Remark()> advice) {
-  return draftEach(findReferencesFrom(subject, file, limit), [&](const Reference& reference) {
-    return measured(
-        {reference.offset,
-         formatted("references {}, but {} {}", reference.name, onlyFirst(file, limit), predicate),
-         {advice()}},
-        formatted("{} beyond the count", kFileNouns.at(static_cast<size_t>(file))),
-        subject.analysis.used.of(file) - limit);
-  });
+  Drafts places;
+  for (const Reference& reference : findReferencesFrom(subject, file, limit))
+    places.push_back(
+        measured({.anchor = reference.offset,
+                  .cause = beyondLimit(subject, reference, limit),
+                  .message = formatted("references {}, but {} {}", reference.name,
+                                       onlyFirst(file, limit), predicate),
+                  .notes = {advice()},
+                  .registers = reference.reg()},
+                 formatted("{} beyond the count", kFileNouns.at(static_cast<size_t>(file))),
+                 subject.analysis.used.of(file) - limit));
+  return asOneFault(std::move(places));
 }
 
 std::string onlyFirst(RegisterFile file, std::int64_t count) {
   if (count <= 0)
     return formatted("no {} are", kFileNouns.at(static_cast<size_t>(file)));
-  if (count == 1)
-    return formatted("only {} is", isa::registerName(file, 0));
-  return formatted("only {}-{} are", isa::registerName(file, 0),
-                   isa::registerName(file, static_cast<unsigned>(count - 1)));
+  return formatted("only {} {}", rangeOfFirst(file, static_cast<unsigned>(count)),
+                   count == 1 ? "is" : "are");
 }
 
 namespace {

@@ -15,20 +15,24 @@ struct Reference {
   std::string name;
   unsigned index = 0;
   isa::RegisterFile file = isa::RegisterFile::Vgpr;
+
+  [[nodiscard]] isa::Registers reg() const { return {file, 1, static_cast<std::uint16_t>(index)}; }
 };
 
 /// The instructions that name a register of `file`, from `lowest` up, that `matches`, each with the
-/// highest such register in it. Only the first, unless the subject wants repeats.
+/// highest such register in it. Only the first, unless it `listsAll`.
 std::vector<Reference> findReferences(const Subject& subject, isa::RegisterFile file,
-                                      unsigned lowest, llvm::function_ref<bool(unsigned)> matches);
+                                      unsigned lowest, llvm::function_ref<bool(unsigned)> matches,
+                                      bool listsAll);
 
-/// Those for the registers from `limit` up. Each name also tells the highest of all.
+/// Those for the registers from `limit` up. Each name also tells the highest of all. There is only
+/// the first, unless a comment could hide it.
 std::vector<Reference> findReferencesFrom(const Subject& subject, isa::RegisterFile file,
                                           unsigned limit);
 
-/// All but the first are repeats.
-Drafts draftEach(std::span<const Reference> references,
-                 llvm::function_ref<Draft(const Reference&)> draftOf);
+/// The cause for a reference beyond a limit. Its figures are the register, the kernel's highest one
+/// if that is higher, and the range that is allowed.
+Cause beyondLimit(const Subject& subject, const Reference& reference, unsigned limit);
 
 /// "references v8, but only v0-v7 are " and the predicate, for the registers from `limit` up.
 Drafts draftReferencesFrom(const Subject& subject, isa::RegisterFile file, unsigned limit,

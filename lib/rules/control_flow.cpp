@@ -1,4 +1,5 @@
 #include "isa/encoding.h"
+#include "rules/code_findings.h"
 #include "rules/common.h"
 #include "support/format.h"
 
@@ -9,18 +10,25 @@ using analysis::Function;
 using isa::Instruction;
 using isa::Property;
 
-std::string causeOfGap(const Kernel& kernel, const Instruction& instruction) {
+Draft draftGap(const Kernel& kernel, const Instruction& instruction) {
+  const Offset place = instruction.offset;
   if (const std::string* name = analysis::strayNameIn(instruction, *kernel.code))
-    return formatted("has the undefined name '{0}' as an operand, which becomes a relocation; "
-                     "define it, or pass -D {0}=VALUE",
-                     *name);
+    return {place,
+            {"undefined-name", *name},
+            formatted("has the undefined name '{0}' as an operand, which becomes a relocation; "
+                      "define it, or pass -D {0}=VALUE",
+                      *name)};
   if (instruction.isUnderstood())
-    return "branches to a place outside its code";
-  const isa::Words words = isa::wordsAt(kernel.code->bytes.subspan(instruction.offset));
+    return {place, {"branch-out-of-code"}, "branches to a place outside its code"};
+  const isa::Words words = isa::wordsAt(kernel.code->bytes.subspan(place));
   if (kernel.waveSize == 64 && isa::isDualIssue(kernel.processor(), words))
-    return "reaches a v_dual instruction, which needs waves of 32 lanes";
-  return formatted("reaches the word {:#010x}, which is no {} instruction that LLVM knows",
-                   words[0], kernel.processor().name);
+    return {
+        place, {"dual-in-wave64"}, "reaches a v_dual instruction, which needs waves of 32 lanes"};
+  const std::string word = formatted("{:#010x}", words[0]);
+  return {place,
+          {"unknown-instruction", word},
+          formatted("reaches the word {}, which is no {} instruction that LLVM knows", word,
+                    kernel.processor().name)};
 }
 
 /// Whether the block is the second of two branches on opposite conditions, one of which is taken.
@@ -36,17 +44,33 @@ bool isAlwaysTaken(const Function& function, analysis::BlockId id) {
          function.blocks[block.successors.front()].start == second.target();
 }
 
-bool runsOffTheEnd(const Kernel& kernel, const Function& function, analysis::BlockId id) {
-  const analysis::Block& block = function.blocks[id];
-  const Instruction& last = function.lastOf(block);
-  if (last.opcode().has(isa::Trait::Traps) || !last.isUnderstood() || isAlwaysTaken(function, id))
-    return false;
-  // A compiler puts nothing where it was told that no path leads. Such a path does no work.
-  return !kernel.byCompiler ||
-         (last.flow() == isa::Flow::Next &&
-          std::ranges::any_of(function.instructionsOf(block), [](const Instruction& instruction) {
-            return instruction.opcode().stores;
-          }));
+/// A path that runs off the end of the code.
+struct RunOff {
+  Offset last = 0; ///< Its last instruction.
+  /// The path ends in a branch or a call, or stores nothing in its last block. A compiler leaves
+  /// such a path where it was told that none leads.
+  bool looksUnreachable = false;
+
+  auto operator<=>(const RunOff&) const = default;
+};
+
+std::vector<RunOff> findRunOffs(const analysis::Analysis& analysis) {
+  std::vector<RunOff> found;
+  for (const Function* function : analysis.functions) {
+    for (const analysis::BlockId id : function->runOffs) {
+      const analysis::Instructions block = function->instructionsOf(function->blocks[id]);
+      const Instruction& last = block.back();
+      if (last.opcode().has(isa::Trait::Traps) || !last.isUnderstood() ||
+          isAlwaysTaken(*function, id))
+        continue;
+      const bool stores = std::ranges::any_of(
+          block, [](const Instruction& instruction) { return instruction.opcode().stores; });
+      found.push_back({last.offset, last.flow() != isa::Flow::Next || !stores});
+    }
+  }
+  std::ranges::sort(found);
+  found.erase(std::ranges::unique(found).begin(), found.end());
+  return found;
 }
 
 /// A matrix instruction whose result the source spells as half as many registers as the wave
@@ -71,10 +95,13 @@ Drafts incompleteAnalysis(const Subject& subject) {
   const auto [first, count] = subject.analysis.notUnderstood();
   if (count == 0)
     return {};
-  const std::string others =
-      count == 1 ? "" : formatted(" (and {} like it)", counted(count - 1, "place"));
-  return {{first->offset, formatted("{}{}; its counts are a lower bound, and faults may be missed",
-                                    causeOfGap(subject.kernel, *first), others)}};
+  Draft draft = draftGap(subject.kernel, *first);
+  if (count > 1) {
+    draft.cause.figures.push_back(std::to_string(count - 1));
+    draft.message += formatted(" (and {} like it)", counted(count - 1, "place"));
+  }
+  draft.message += "; its counts are a lower bound, and faults may be missed";
+  return {draft};
 }
 
 Drafts missingEndpgm(const Subject& subject) {
@@ -83,23 +110,27 @@ Drafts missingEndpgm(const Subject& subject) {
   // A graphics shader may be meant to run on into an epilogue that the driver appends.
   if (!kernel.hasLaunchState() || !subject.analysis.isDecoded)
     return {};
-  if (body.instructions.empty() && !kernel.byCompiler)
-    return {{Field::Descriptor, "has no instruction; it needs at least s_endpgm"}};
+  if (body.instructions.empty())
+    return {{.anchor = Field::Descriptor,
+             .cause = {"no-code"},
+             .message = "has no instruction; it needs at least s_endpgm",
+             .isCompilerHabit = true}};
 
   if (kernel.hasLateEntry() && body.entries.size() == 1)
     return {{Field::PreloadedKernargs,
+             {"no-second-entry"},
              "preloads arguments, so it is entered 256 bytes in, where it has no code; start it "
              "with a prologue that loads them, padded with .p2align 8"}};
 
-  std::vector<Offset> places;
-  for (const Function* function : subject.analysis.functions)
-    for (const analysis::BlockId id : function->runOffs)
-      if (runsOffTheEnd(kernel, *function, id))
-        places.push_back(function->lastOf(function->blocks[id]).offset);
-  if (places.empty())
-    return {};
-  return {{std::ranges::min(places),
-           "runs off the end of its code after this instruction; end that path with s_endpgm"}};
+  Drafts places;
+  for (const auto [last, looksUnreachable] : findRunOffs(subject.analysis))
+    places.push_back(
+        {.anchor = last,
+         .cause = {"runs-off"},
+         .message =
+             "runs off the end of its code after this instruction; end that path with s_endpgm",
+         .isCompilerHabit = looksUnreachable});
+  return asOneFault(std::move(places));
 }
 
 std::optional<Offset> findForeignMask(const Subject& subject) {
@@ -130,6 +161,7 @@ Drafts waveSizeMismatch(const Subject& subject) {
   const unsigned other = kernel.waveSize == 32 ? 64 : 32;
   return {
       {Field::WaveSize,
+       {"wave-size", kernel.waveSize, other},
        formatted(
            "runs in waves of {} lanes, but its code is written for {}; set wavefront_size32 to {}",
            kernel.waveSize, other, other == 32 ? 1 : 0),

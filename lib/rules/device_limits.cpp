@@ -14,7 +14,7 @@ std::optional<Draft> referenceBeyond(const Subject& subject, RegisterFile file, 
   const std::vector<Reference> references = findReferencesFrom(subject, file, limit);
   if (references.empty())
     return std::nullopt;
-  return Draft{references.front().offset,
+  return Draft{references.front().offset, beyondLimit(subject, references.front(), limit),
                formatted("references {}, but {} available on {}{}", references.front().name,
                          onlyFirst(file, limit), subject.kernel.processor().name, condition)};
 }
@@ -24,9 +24,11 @@ std::optional<Draft> declaredBeyond(const Kernel& kernel, Field field, std::int6
                                     unsigned limit) {
   if (count >= 0 && count <= limit)
     return std::nullopt;
-  return Draft{field, formatted("declares {} {}, but {} allows 0 to {}", count,
-                                field == Field::Vgprs ? "VGPRs" : "SGPRs", kernel.processor().name,
-                                limit)};
+  return Draft{field,
+               {field == Field::Vgprs ? "declared-vgprs" : "declared-sgprs", count, limit},
+               formatted("declares {} {}, but {} allows 0 to {}", count,
+                         field == Field::Vgprs ? "VGPRs" : "SGPRs", kernel.processor().name,
+                         limit)};
 }
 
 std::optional<Draft> vectorLimit(const Subject& subject) {
@@ -77,9 +79,11 @@ Drafts deviceLimit(const Subject& subject) {
 
   const Processor& processor = subject.kernel.processor();
   if (const LaunchInputs& inputs = descriptor->inputs; inputs.userSgprs > processor.maxUserSgprs) {
-    Draft& draft = drafts.emplace_back(Draft{
-        Field::UserSgprs, formatted("asks for {} user SGPRs, but {} sets up at most {}",
-                                    inputs.userSgprs, processor.name, processor.maxUserSgprs)});
+    Draft& draft = drafts.emplace_back(
+        Draft{Field::UserSgprs,
+              {"user-sgprs", inputs.userSgprs, processor.maxUserSgprs},
+              formatted("asks for {} user SGPRs, but {} sets up at most {}", inputs.userSgprs,
+                        processor.name, processor.maxUserSgprs)});
     if (inputs.preloadedKernargs != 0)
       draft.notes.push_back(
           {Field::PreloadedKernargs,
@@ -88,6 +92,7 @@ Drafts deviceLimit(const Subject& subject) {
   if (descriptor->ldsBytes > processor.maxLdsPerWorkgroup)
     drafts.push_back(
         {Field::LdsBytes,
+         {"lds", descriptor->ldsBytes, processor.maxLdsPerWorkgroup},
          formatted("asks for {} bytes of LDS, but a workgroup on {} can have at "
                    "most {}",
                    descriptor->ldsBytes, processor.name, processor.maxLdsPerWorkgroup)});
@@ -95,6 +100,7 @@ Drafts deviceLimit(const Subject& subject) {
       descriptor->scratchBytes > most)
     drafts.push_back(
         {Field::ScratchBytes,
+         {"scratch", descriptor->scratchBytes, most},
          formatted("asks for {} bytes of scratch, but a work-item on {} can have at most {}",
                    descriptor->scratchBytes, processor.name, most)});
   return drafts;

@@ -101,9 +101,11 @@ private:
 };
 
 Draft draftLoop(const Subject& subject, const Instruction& branch, const Loop& loop) {
-  Draft draft{branch.offset, formatted("has a loop that never ends once it repeats: its exit tests "
-                                       "{}, which is the same in every round",
-                                       nameOf(loop.tested))};
+  Draft draft{branch.offset,
+              {"invariant-exit", nameOf(loop.tested)},
+              formatted("has a loop that never ends once it repeats: its exit tests "
+                        "{}, which is the same in every round",
+                        nameOf(loop.tested))};
   if (loop.reset != nullptr)
     draft.notes.push_back(
         {loop.reset->offset,
@@ -119,9 +121,7 @@ Draft draftLoop(const Subject& subject, const Instruction& branch, const Loop& l
 
 Drafts endlessLoop(const Subject& subject) {
   Drafts drafts;
-  // A compiler leaves such a loop only where its source has one.
-  if (subject.kernel.byCompiler)
-    return drafts;
+
   for (const Function* function : subject.analysis.functions) {
     if (function->has(isa::Property::IndexesRegisters))
       continue;

@@ -69,10 +69,12 @@ Level levelOfRow(const ClosePair& pair, const Hardware& hardware) {
   case Hazard::MatrixThenRead:
   case Hazard::MatrixThenWrite:
     // Shipped kernels use a result as early as one state before the last pass. A packed f32
-    // instruction cannot issue beside a matrix one:
-    // https://github.com/llvm/llvm-project/pull/157968
-    return errorIf(pair.withStalls + 1 < first.form->matrixPasses &&
-                   !second.opcode().has(isa::Trait::PackedF32));
+    // instruction cannot issue beside a matrix one
+    // (https://github.com/llvm/llvm-project/pull/157968), and shipped kernels have such a use after
+    // only two states.
+    return errorIf(second.opcode().has(isa::Trait::PackedF32)
+                       ? pair.withStalls < std::min(2U, first.form->matrixPasses - 1U)
+                       : pair.withStalls + 1 < first.form->matrixPasses);
   default: return errorIf((kWarningRows & maskOf(pair.hazard)) == 0);
   }
 }
@@ -89,7 +91,31 @@ Level levelOf(const ClosePair& pair, const Hardware& hardware) {
 
 struct GradedPair : ClosePair {
   Level level;
+  /// The pair that decides the padding. It is this one, or another from the same instruction that
+  /// lacks more, even if that one is not reported.
+  ClosePair worst;
 };
+
+/// Of the pairs from one instruction, the one that lacks the most wait states on the way to `pair`.
+/// Padding for less would end the finding, and leave that pair as it is.
+ClosePair worstOnTheWay(const ClosePair& pair, std::span<const ClosePair> siblings) {
+  auto isCounted = [](const ClosePair& one) {
+    return (maskOf(one.hazard) & isa::kCountedInWaitStates) != 0;
+  };
+  const ClosePair* worst = &pair;
+  for (const ClosePair& other : siblings) {
+    const analysis::Site site = other.second;
+    const bool isOnTheWay =
+        site.function == pair.second.function && site.instruction <= pair.second.instruction &&
+        (site.block() == pair.second.block() ||
+         (site.function == pair.first.function && site.block() == pair.first.block() &&
+          site.instruction > pair.first.instruction));
+    if (isOnTheWay && isCounted(pair) && isCounted(other) && !other.isOverwritten &&
+        other.needed - other.found > worst->needed - worst->found)
+      worst = &other;
+  }
+  return *worst;
+}
 
 /// An analysis that is filled in by the first kernel to reach the function.
 template <bool IsStrict>
@@ -105,13 +131,21 @@ const std::vector<GradedPair>& faultsOf(const analysis::Function& function, cons
   if (faults)
     return *faults;
   faults.emplace();
-  for (const ClosePair& pair :
-       findClosePairs(function, kernel.waveSize, IsStrict ? ~Hazards{0} : ~kStrictRows, !IsStrict))
-    // A later matrix instruction has taken over such a result, and its own pairs are what matters.
-    if (const Level level = levelOf(pair, kernel.processor());
-        (level == Level::Strict) == IsStrict &&
-        (!pair.isOverwritten || pair.first.instruction->form->matrixPasses == 0))
-      faults->push_back({pair, level});
+  const std::vector<ClosePair> pairs =
+      findClosePairs(function, kernel.waveSize, IsStrict ? ~Hazards{0} : ~kStrictRows, !IsStrict);
+  for (auto start = pairs.begin(); start != pairs.end();) {
+    const auto end = std::find_if(start, pairs.end(), [&](const ClosePair& pair) {
+      return pair.first.instruction != start->first.instruction;
+    });
+    for (const ClosePair& pair : std::span(start, end))
+      // A later matrix instruction has taken over such a result, and its own pairs are what
+      // matters.
+      if (const Level level = levelOf(pair, kernel.processor());
+          (level == Level::Strict) == IsStrict &&
+          (!pair.isOverwritten || pair.first.instruction->form->matrixPasses == 0))
+        faults->push_back({pair, level, worstOnTheWay(pair, {start, end})});
+    start = end;
+  }
   return *faults;
 }
 
@@ -132,37 +166,62 @@ std::pair<std::string, Delay> cureOf(const GradedPair& fault, const Hardware& ha
           delay};
 }
 
+std::string describePair(const Subject& subject, const ClosePair& pair) {
+  return formatted(fmt::runtime(rowOf(pair.hazard).description),
+                   spelledName(subject, pair.second.instruction->offset, pair.registers));
+}
+
+/// The figures are the distance that is needed, both mnemonics, the distance found, and the
+/// registers.
+Cause causeOfPair(const Subject& subject, const ClosePair& pair, bool countsStates) {
+  Cause cause(std::string(rowOf(pair.hazard).name));
+  if (countsStates)
+    cause.figures.push_back(std::to_string(pair.needed));
+  for (const analysis::Site site : {pair.first, pair.second})
+    cause.figures.push_back(mnemonicOf(subject, *site.instruction));
+  if (pair.found != 0)
+    cause.figures.push_back(std::to_string(pair.found));
+  if (llvm::StringRef(rowOf(pair.hazard).description).contains("{}"))
+    cause.figures.push_back(nameOf(pair.registers));
+  return cause;
+}
+
 Draft draftOf(const Subject& subject, const GradedPair& fault) {
   const Hardware& hardware = subject.kernel.processor();
-  const isa::HazardRow& row = rowOf(fault.hazard);
-  const isa::Instruction& second = *fault.second.instruction;
+  const ClosePair& worst = fault.worst;
   const bool countsStates = (maskOf(fault.hazard) & isa::kCountedInWaitStates) != 0;
-  const unsigned missing = fault.needed - fault.found;
+  const unsigned missing = worst.needed - worst.found;
   const auto [needed, delay] =
       countsStates ? std::pair(counted(fault.needed, "wait state"), Delay{{}, missing})
                    : cureOf(fault, hardware);
-  Draft draft{second.offset,
-              formatted("needs {} between {} and {}, but has {}: {}", needed,
-                        mnemonicOf(subject, *fault.first.instruction), mnemonicOf(subject, second),
+  const std::string first = mnemonicOf(subject, *fault.first.instruction);
+  Draft draft{fault.second.instruction->offset, causeOfPair(subject, fault, countsStates),
+              formatted("needs {} between {} and {}, but has {}: {}", needed, first,
+                        mnemonicOf(subject, *fault.second.instruction),
                         fault.found == 0 ? "none" : std::to_string(fault.found),
-                        formatted(fmt::runtime(row.description),
-                                  spelledName(subject, second.offset, fault.registers)))};
-  draft.notes.push_back({fault.first.instruction->offset,
-                         "the " + mnemonicOf(subject, *fault.first.instruction) + " is here"});
-  // A compiler pads for the rows that it knew of, and its users can seldom do more than upgrade.
-  draft.isWarning = fault.level != Level::Error || subject.kernel.byCompiler;
+                        describePair(subject, fault))};
+  draft.notes.push_back({fault.first.instruction->offset, "the " + first + " is here"});
+  if (missing > fault.needed - fault.found)
+    draft.notes.push_back(
+        {worst.second.instruction->offset,
+         formatted("the padding goes before this instruction, which needs {} and has {}: {}",
+                   counted(worst.needed, "wait state"), worst.found,
+                   describePair(subject, worst))});
+  draft.isCertain = fault.level == Level::Error;
   draft.registers = fault.registers;
-  draft.change = CodeChange{{}, delay, second.offset, delay};
-  if (const isa::Instruction& clause = startOfClause(fault.second);
-      clause.offset > fault.first.instruction->offset)
-    draft.change->before = clause.offset;
+  draft.change = CodeChange{{},
+                            delay,
+                            worst.second.instruction->offset,
+                            delay,
+                            limitOfInsertion(worst.first, worst.second)};
+  keepGroupIntact(worst.second, *draft.change);
   if (!countsStates)
     return draft;
   const unsigned longest = isa::longestNop(hardware);
-  if (const unsigned count = fault.nop != nullptr ? (fault.nop->immediate & longest) + missing : 0;
+  if (const unsigned count = worst.nop != nullptr ? (worst.nop->immediate & longest) + missing : 0;
       count != 0 && count <= longest) {
-    draft.change->amended = *fault.nop;
-    draft.notes.push_back({fault.nop->offset, formatted("make this s_nop {}", count)});
+    draft.change->amended = *worst.nop;
+    draft.notes.push_back({worst.nop->offset, formatted("make this s_nop {}", count)});
   } else {
     draft.message += "; add " + llvm::join(isa::spellNops(missing, hardware), " and ");
   }

@@ -108,6 +108,7 @@ std::optional<Draft> beyondM0(const Subject& subject) {
       if (lowestAddressOf({function, access}) >= bound)
         return Draft{
             access->offset,
+            {"past-m0", bound},
             formatted("accesses LDS past the bound of {} bytes in M0; set M0 to -1 first", bound),
             {{write->offset, "M0 is set here"}}};
     }
@@ -139,9 +140,12 @@ std::optional<Draft> beyondSize(const Subject& subject) {
   }
   if (worst.instruction == nullptr || !isBeyondDoubt(worst, {}))
     return std::nullopt;
-  return Draft{worst.instruction->offset,
-               formatted("accesses LDS at byte {} or higher, but has only {} bytes", highest, size),
-               {{Field::LdsBytes, "raise this size, unless the launch adds LDS"}}};
+  return Draft{.anchor = worst.instruction->offset,
+               .cause = {"past-size", highest, size},
+               .message = formatted("accesses LDS at byte {} or higher, but has only {} bytes",
+                                    highest, size),
+               .notes = {{Field::LdsBytes, "raise this size, unless the launch adds LDS"}},
+               .isCompilerHabit = !kernel.launch.ldsBytes};
 }
 
 } // namespace
@@ -152,8 +156,8 @@ Drafts ldsOverrun(const Subject& subject) {
     return {};
   std::optional<Draft> draft =
       subject.analysis.has(Property::BoundsLds) ? beyondM0(subject) : std::nullopt;
-  // HIP and Triton add LDS at launch with no trace in the file, as may whoever declares none.
-  if (!draft && kernel.hasLaunchState() && !kernel.byCompiler &&
+  // A kernel that declares no LDS must get it at launch, so its size is not known.
+  if (!draft && kernel.hasLaunchState() &&
       (kernel.launch.ldsBytes ||
        (kernel.descriptor->ldsBytes != 0 && !kernel.metadata.takesDynamicLds)))
     draft = beyondSize(subject);

@@ -204,9 +204,11 @@ Draft draftLoss(const Subject& subject, const Loss& loss) {
   const std::string name = spelledName(subject, loss.write->offset, loss.registers);
   const std::string write = mnemonicOf(subject, *loss.write);
   const std::string reader = mnemonicOf(subject, *loss.reader);
+  const std::string registers = nameOf(loss.registers);
   if (loss.kind == Loss::Kind::ReturnAddress) {
     Draft draft{
         loss.write->offset,
+        {"return-address", registers, write},
         formatted(
             "overwrites the return address in {} with {}; save it first, or use other registers",
             name, write)};
@@ -216,13 +218,16 @@ Draft draftLoss(const Subject& subject, const Loss& loss) {
     return draft;
   }
   std::string message;
+  Cause cause("load", registers);
   switch (loss.kind) {
   case Loss::Kind::Compare:
+    cause = {"compare", write, registers, reader};
     message = formatted(
         "loses this compare, since {} overwrites {} before {} reads it; compare after that", write,
         name, reader);
     break;
   case Loss::Kind::Operand:
+    cause = {"operand", write, registers, reader};
     message = formatted("loses this value, since {} overwrites {} unread, and {} reads the new "
                         "value twice; give one of the two another register",
                         write, name, reader);
@@ -232,11 +237,13 @@ Draft draftLoss(const Subject& subject, const Loss& loss) {
         "loses a part of this load, since the next one overwrites {} unread; move one of the two",
         name);
   }
-  return {loss.lost->offset,
-          message,
-          {{loss.write->offset, "it is overwritten here"},
-           {loss.reader->offset,
-            loss.kind == Loss::Kind::Load ? "the rest is read here" : "it is read here"}}};
+  return {.anchor = loss.lost->offset,
+          .cause = cause,
+          .message = message,
+          .notes = {{loss.write->offset, "it is overwritten here"},
+                    {loss.reader->offset,
+                     loss.kind == Loss::Kind::Load ? "the rest is read here" : "it is read here"}},
+          .isCompilerHabit = loss.lost->opcode().loads};
 }
 
 } // namespace
@@ -246,10 +253,7 @@ Drafts lostValue(const Subject& subject) {
   llvm::DenseMap<const Function*, Offset> calls;
   for (const Function* function : subject.analysis.functions) {
     for (Loss loss : function->cached<Losses>()) {
-      // A compiler reuses the part of a wide load that it has no use for, and reloads spills in
-      // vain.
-      const bool isLoad = loss.lost != nullptr && loss.lost->opcode().loads;
-      if ((isLoad && subject.kernel.byCompiler) || isClobberedName(*function, loss))
+      if (isClobberedName(*function, loss))
         continue;
       if (calls.empty())
         calls = callsIn(subject.analysis);
@@ -259,7 +263,11 @@ Drafts lostValue(const Subject& subject) {
     }
   }
   return draftByCause(
-      subject, losses, [](const Loss& loss) { return std::pair(loss.kind, &loss.write->opcode()); },
+      subject, losses,
+      [](const Loss& loss) {
+        return std::tuple(loss.kind, &loss.write->opcode(),
+                          loss.lost != nullptr && loss.lost->opcode().loads);
+      },
       [&](const Loss& loss) { return draftLoss(subject, loss); });
 }
 
@@ -274,6 +282,7 @@ Drafts deadWrite(const Subject& subject) {
       [&](const Instruction* instruction) {
         const Registers result = instruction->operandAt(0).registers;
         return Draft{.anchor = instruction->offset,
+                     .cause = {"unread", nameOf(result), mnemonicOf(subject, *instruction)},
                      .message = formatted("writes {} with {}, but nothing reads it",
                                           spelledName(subject, instruction->offset, result),
                                           mnemonicOf(subject, *instruction)),

@@ -11,10 +11,12 @@ Drafts metadataMismatch(const Subject& subject) {
   if (!kernel.descriptor)
     return {};
   Drafts drafts;
-  auto compare = [&](std::string_view what, std::optional<std::uint64_t> inMetadata,
-                     Field metadataField, unsigned inDescriptor, Field descriptorField) {
+  auto compare = [&](const char* cause, std::string_view what,
+                     std::optional<std::uint64_t> inMetadata, Field metadataField,
+                     unsigned inDescriptor, Field descriptorField) {
     if (inMetadata && *inMetadata != inDescriptor)
       drafts.push_back({metadataField,
+                        {cause, *inMetadata, inDescriptor},
                         formatted("has {} {} in its metadata, but {} in its descriptor",
                                   *inMetadata, what, inDescriptor),
                         {{descriptorField, formatted("the descriptor gives {}; make the two agree",
@@ -22,15 +24,15 @@ Drafts metadataMismatch(const Subject& subject) {
   };
   const Descriptor& descriptor = *kernel.descriptor;
   const Metadata& metadata = kernel.metadata;
-  compare("lanes per wave", metadata.waveSize, Field::MetadataWaveSize, kernel.waveSize,
-          Field::WaveSize);
-  compare("bytes of LDS", metadata.ldsBytes, Field::MetadataLdsBytes, descriptor.ldsBytes,
+  compare("wave-size", "lanes per wave", metadata.waveSize, Field::MetadataWaveSize,
+          kernel.waveSize, Field::WaveSize);
+  compare("lds", "bytes of LDS", metadata.ldsBytes, Field::MetadataLdsBytes, descriptor.ldsBytes,
           Field::LdsBytes);
-  compare("bytes of scratch", metadata.scratchBytes, Field::MetadataScratchBytes,
+  compare("scratch", "bytes of scratch", metadata.scratchBytes, Field::MetadataScratchBytes,
           descriptor.scratchBytes, Field::ScratchBytes);
   if (descriptor.kernargBytes != 0)
-    compare("bytes of arguments", metadata.kernargBytes, Field::MetadataKernargBytes,
-            descriptor.kernargBytes, Field::KernargBytes);
+    compare("kernarg-size", "bytes of arguments", metadata.kernargBytes,
+            Field::MetadataKernargBytes, descriptor.kernargBytes, Field::KernargBytes);
   return drafts;
 }
 
@@ -46,6 +48,7 @@ Drafts staleCount(const Subject& subject) {
     if (stated && *stated < needed)
       drafts.push_back(
           measured({field,
+                    {std::string(key), *stated, needed},
                     formatted("references {}, but its metadata says {}: {}; write {}", what, key,
                               *stated, needed),
                     {{descriptorField, inDescriptor}},

@@ -1,24 +1,42 @@
-#include "rules/rule.h"
+#include "rules/code_findings.h"
 #include "support/format.h"
 
 namespace gcnregs::rules {
 
+namespace {
+
+Drafts oddTuples(const Subject& subject) {
+  Drafts places;
+  for (const analysis::Function* function : subject.analysis.functions) {
+    if (function->firstOddTuple == nullptr)
+      continue;
+    for (const isa::Instruction& instruction : function->instructions)
+      if (const isa::Registers tuple = analysis::oddTupleIn(instruction); tuple.count != 0)
+        places.push_back(
+            {instruction.offset,
+             {"tuple", nameOf(tuple)},
+             formatted("has the tuple {}, but on {} one has to start at an even register",
+                       nameOf(tuple), subject.kernel.processor().name)});
+  }
+  std::ranges::stable_sort(places, {}, &Draft::anchor);
+  return asOneFault(std::move(places));
+}
+
+} // namespace
+
 Drafts misaligned(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  Drafts drafts;
-  if (const isa::Instruction* instruction = subject.analysis.firstOddTuple)
-    drafts.push_back(
-        {instruction->offset,
-         formatted("has the tuple {}, but on {} one has to start at an even register",
-                   nameOf(analysis::oddTupleIn(*instruction)), kernel.processor().name)});
+  Drafts drafts = oddTuples(subject);
   if (kernel.entryMisalignment != 0)
     drafts.push_back(
         {kernel.entry,
+         {"entry", kernel.entryMisalignment},
          formatted("starts {} bytes past a multiple of {}; put .p2align 8 before its label",
                    kernel.entryMisalignment, kEntryAlignment)});
   if (kernel.descriptorMisalignment != 0)
     drafts.push_back(
         {Field::Descriptor,
+         {"descriptor"},
          formatted("has its descriptor at no multiple of {} bytes; put .p2align 6 before it",
                    kDescriptorAlignment)});
   return drafts;

@@ -46,6 +46,7 @@ Draft draftClobber(const Subject& subject, const Clobber& clobber) {
   const Name& other = subject.kernel.code->names[write.name];
   Draft draft{
       read.instruction->offset,
+      {overlapOf(subject.kernel.code->names, read.name, write.name), nameOf(read.reg)},
       formatted(
           "reads {} after a write of {} has overwritten it; give one of the two another register",
           spelledName(lost, read.reg), relativeName(other, read.reg)),
@@ -63,6 +64,7 @@ Draft draftStray(const Subject& subject, const analysis::StrayName& stray) {
   const auto& [read, owner, nameless] = stray;
   const Names& names = subject.kernel.code->names;
   return {read.instruction->offset,
+          {"nameless-argument", nameOf(read.reg), nameOf(nameless.reg)},
           formatted("reads {}, which holds {}, while the argument in {} has no name; one of the "
                     "two may be meant for that",
                     spelledName(names[read.name], read.reg), relativeName(names[owner], read.reg),
@@ -83,7 +85,11 @@ Draft draftMisuse(const Subject& subject, const Spelling& use, NameId proper) {
           : formatted("has {1}[{0}], though {0} names {2}; write {3}[{0}], or use another name",
                       name.text, use.file, file == RegisterFile::Sgpr ? "an SGPR" : "a VGPR",
                       letterOf(file));
-  return {use.offset, message, {definitionOf(subject, proper, file)}};
+  return {use.offset,
+          {use.file == Spelling::kConstant ? "as-constant" : "in-other-file",
+           use.file == Spelling::kConstant ? name.text : formatted("{}[{}]", use.file, name.text)},
+          message,
+          {definitionOf(subject, proper, file)}};
 }
 
 } // namespace

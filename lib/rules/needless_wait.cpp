@@ -96,11 +96,14 @@ Drafts needlessWait(const Subject& subject) {
   };
   return draftByCause(subject, found, causeOf, [&](const Excess& excess) {
     const std::string_view name = nameOf(excess.counter, subject.kernel.processor());
-    return Draft{excess.wait->offset,
-                 formatted("waits for {}({}), but {}", name, excess.count,
-                           excess.needed == isa::Wait::kAny
-                               ? std::string("no register needs that wait")
-                               : formatted("its registers need only {}({})", name, excess.needed))};
+    return Draft{
+        excess.wait->offset,
+        {formatted("{}:{}", excess.needed == isa::Wait::kAny ? "unneeded" : "too-strict", name),
+         excess.count},
+        formatted("waits for {}({}), but {}", name, excess.count,
+                  excess.needed == isa::Wait::kAny
+                      ? std::string("no register needs that wait")
+                      : formatted("its registers need only {}({})", name, excess.needed))};
   });
 }
 

@@ -36,12 +36,13 @@ Drafts missingInstruction(const Subject& subject) {
     if (!first)
       first = firstForeignIn(*function, real);
     if (const isa::Instruction* instruction = *first)
-      return {
-          {instruction->offset, formatted("uses {}, which {} {}", mnemonicOf(subject, *instruction),
-                                          real.kernel.processor().name,
-                                          decodedOn(real, *instruction).isUnderstood()
-                                              ? "takes for " + mnemonicOf(real, *instruction)
-                                              : "lacks")}};
+      return {{instruction->offset,
+               {"opcode", mnemonicOf(subject, *instruction)},
+               formatted("uses {}, which {} {}", mnemonicOf(subject, *instruction),
+                         real.kernel.processor().name,
+                         decodedOn(real, *instruction).isUnderstood()
+                             ? "takes for " + mnemonicOf(real, *instruction)
+                             : "lacks")}};
   }
   return {};
 }
@@ -75,6 +76,7 @@ Drafts unpaddedUserSgprs(const Subject& subject) {
   if (count >= kFewest)
     return {};
   return {{Field::UserSgprs,
+           {"unpadded", count},
            formatted("has its launch set {} SGPRs, but {} has a bug with fewer than {}", count,
                      real.name, kFewest)}};
 }

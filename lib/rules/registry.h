@@ -13,17 +13,21 @@ struct Subject;
 
 struct Rule {
   std::string_view name;
-  Severity severity = Severity::Error;
+  Severity severity = Severity::Error;                   ///< That of a finding which is certain.
   std::vector<Draft> (*check)(const Subject&) = nullptr; ///< Null if it is not about a kernel.
   bool onByDefault = true;
+  /// Why drafts with `isCompilerHabit` are left out in compiled code. Empty if the rule has none.
+  std::string_view exemption = {};
 };
 
 constexpr std::string_view kAssemblerRule = "assembler";
 constexpr std::string_view kIncompleteAnalysisRule = "incomplete-analysis";
+constexpr std::string_view kMissingWaitRule = "missing-wait";
 constexpr std::string_view kLaunchLimitRule = "launch-limit";
 constexpr std::string_view kOverDeclaredRule = "over-declared";
 constexpr std::string_view kBudgetRule = "budget";
 constexpr std::string_view kUnusedBudgetRule = "unused-budget";
+constexpr std::string_view kUnusedBaselineRule = "unused-baseline";
 constexpr std::string_view kUnusedIgnoreRule = "unused-ignore";
 constexpr std::string_view kInvalidIgnoreRule = "invalid-ignore";
 

@@ -4,6 +4,9 @@
 #include "gcnregs/options.h"
 #include "isa/counters.h"
 #include "model/kernel.h"
+#include "support/format.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <string>
 #include <vector>
@@ -23,24 +26,57 @@ struct Delay {
   isa::Wait wait = {};
   unsigned waitStates = 0;
   std::vector<std::string> instructions = {};
+  unsigned aluDependency = 0; ///< If this is not 0, an `s_delay_alu` for it comes last.
 };
 
 /// The change to a kernel's code that ends a finding. An amendment is tried before an insertion.
 struct CodeChange {
   std::optional<isa::Instruction> amended; ///< A wait or an `s_nop`, which takes `amendment` on.
   Delay amendment = {};
-  Offset before = 0; ///< Where `insertion` goes.
+  Offset before = 0; ///< The instruction that needs `insertion` before it.
   Delay insertion = {};
+  /// The insertion may also stand earlier, as at a macro's call, as long as it follows the code
+  /// here.
+  Offset after = 0;
+  /// The memory operations between `after` and `before` that the wait's counts allow for.
+  std::vector<std::pair<Offset, isa::Counter>> youngerOperations = {};
+  /// An `s_delay_alu` whose span the insertion cannot stay out of, and the instruction that its
+  /// second half is for. That half then becomes an `s_delay_alu` of its own, right before that
+  /// instruction.
+  std::optional<std::pair<isa::Instruction, Offset>> splitDelay = {};
+
+  /// What to insert at an earlier place. `isSkipped` tells the instructions that then lie behind
+  /// it.
+  [[nodiscard]] Delay earlierInsertion(llvm::function_ref<bool(Offset)> isSkipped) const;
+};
+
+/// What a finding is, apart from its wording: `Finding::cause` and `Finding::figures`.
+///
+/// Baselines store both, so they must not change. Baselines before version 3 hold only the words of
+/// the message that had a digit, and the figures are looked for among those, in order.
+struct Cause {
+  template <typename... Figures>
+  Cause(std::string name,
+        const Figures&... figures) // NOLINT(*-explicit-*): drafts list it in braces.
+      : name(std::move(name)), figures{formatted("{}", figures)...} {}
+
+  std::string name;
+  std::vector<std::string> figures;
 };
 
 /// A finding before it has been located. Its message continues "kernel 'name' ".
 struct Draft {
   Anchor anchor;
+  Cause cause;
   std::string message;
   std::vector<Remark> notes = {};
   Repair repair = Repair::None;
-  bool isRepeat = false;  ///< The fault of the draft before it, at a later instruction.
-  bool isWarning = false; ///< It is no more than that, whatever its rule is.
+  bool isRepeat = false; ///< It is the fault of the draft before it, at a later instruction.
+  unsigned unlisted = 0; ///< In a fault's first draft, the number of its places that have no draft.
+  bool isCertain = true; ///< If not, it is no more than a warning by default.
+  /// Compilers do this on purpose, so in their code it falls under `Rule::exemption`.
+  bool isCompilerHabit = false;
+  std::string symptomOf = {}; ///< As in `Occurrence`.
   std::optional<CodeChange> change = {};
   isa::Registers registers = {}; ///< Those at fault. A note gives the source's name for them.
   std::optional<Measure> measure = {};
@@ -60,8 +96,10 @@ struct Subject {
   const Kernel& kernel;
   const analysis::Analysis& analysis;
   std::span<const Budget* const> budgets = {}; ///< Those that match the kernel.
-  bool wantsRepeats = false; ///< A comment may hide a fault on one line, and not on the next.
-  bool isSource = false;     ///< Its code can be fixed.
+  /// A fix has to cover each place of a fault, or a baseline may hide some. So each needs a draft.
+  bool listsAllPlaces = false;
+  bool hasLineComments =
+      false; ///< A comment may hide this rule's fault on one line, and not on the next.
   /// The same kernel on the device that really runs it, where an override loads it there.
   const Subject* onRealDevice = nullptr;
 };

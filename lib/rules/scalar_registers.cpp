@@ -71,9 +71,8 @@ Drafts beyond(const Subject& subject, const Budget& budget, unsigned count,
 
 Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
   const unsigned written = analysis::launchRegisters(kernel, budget.descriptor).sgprs;
-  // LLVM leaves the inputs that a kernel ignores out of its count, and nobody can change that.
-  const bool isHandWritten = kernel.declared && !kernel.byCompiler;
-  const std::int64_t room = isHandWritten ? kernel.declared->sgprs : budget.allocated;
+  const bool isDeclared = kernel.declared.has_value();
+  const std::int64_t room = isDeclared ? kernel.declared->sgprs : budget.allocated;
   const LaunchInputs& inputs = budget.descriptor.inputs;
   if (written <= room || inputs.userSgprs > kernel.processor().maxUserSgprs)
     return {};
@@ -81,13 +80,17 @@ Drafts undeclaredAtLaunch(const Kernel& kernel, const Budget& budget) {
       inputs.preloadedKernargs == 0
           ? ""
           : formatted(" ({} of them preloaded arguments)", inputs.preloadedKernargs);
-  return {{Field::Sgprs,
+  return {
+      {.anchor = Field::Sgprs,
+       .cause = {"launch-sgprs", written},
+       .message =
            formatted("gets {} at launch, but {} {}; declare {}", counted(written, "SGPR"),
-                     onlyFirst(RegisterFile::Sgpr, room), isHandWritten ? "declared" : "allocated",
-                     written + (isHandWritten ? kernel.declared->includedSgprs : 0)),
-           {{inputs.preloadedKernargs != 0 ? Field::PreloadedKernargs : Field::UserSgprs,
-             formatted("the launch writes {}{} and {}", counted(inputs.userSgprs, "user SGPR"),
-                       preloaded, counted(written - inputs.userSgprs, "system SGPR"))}}}};
+                     onlyFirst(RegisterFile::Sgpr, room), isDeclared ? "declared" : "allocated",
+                     written + (isDeclared ? kernel.declared->includedSgprs : 0)),
+       .notes = {{inputs.preloadedKernargs != 0 ? Field::PreloadedKernargs : Field::UserSgprs,
+                  formatted("the launch writes {}{} and {}", counted(inputs.userSgprs, "user SGPR"),
+                            preloaded, counted(written - inputs.userSgprs, "system SGPR"))}},
+       .isCompilerHabit = written <= budget.allocated}};
 }
 
 } // namespace
@@ -102,6 +105,8 @@ Drafts sgprOverflow(const Subject& subject) {
   if (declared && subject.analysis.used.sgprs <= declared->sgprs && !unreserved.empty()) {
     drafts = {
         {unreserved.front().firstUse,
+         {"no-room", unreserved.front().name, budget->allocated,
+          formatted("s0-s{}", subject.analysis.used.sgprs - 1)},
          formatted("uses {}, but its {} allocated SGPRs leave no room for it above s0-s{}",
                    unreserved.front().name, budget->allocated, subject.analysis.used.sgprs - 1)}};
   } else {
@@ -131,11 +136,13 @@ Drafts undeclaredScalarRegisters(const Subject& subject) {
   if (analysis::launchRegisters(kernel, budget->descriptor).sgprs > referenced)
     drafts = undeclaredAtLaunch(kernel, *budget);
   // A binary is not held to its encoded count: AMDGPUUsage has gfx9 round that field down.
-  if (drafts.empty() && kernel.declared)
-    drafts = beyond(subject, *budget, static_cast<unsigned>(kernel.declared->sgprs),
-                    "declared; it fits only because more are allocated");
+  if (kernel.declared && (drafts.empty() || (kernel.byCompiler && drafts.front().isCompilerHabit)))
+    std::ranges::move(beyond(subject, *budget, static_cast<unsigned>(kernel.declared->sgprs),
+                             "declared; it fits only because more are allocated"),
+                      std::back_inserter(drafts));
   for (const Unreserved& pair : unreservedPairs(subject))
     drafts.push_back({pair.firstUse,
+                      {"unreserved", pair.name},
                       formatted("uses {}, which is not reserved; it fits only because the "
                                 "allocation has room to spare",
                                 pair.name),

@@ -70,8 +70,7 @@ std::optional<std::int64_t> endOfAccess(analysis::Site site) {
 
 Drafts scratchOverrun(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  if (!kernel.hasLaunchState() || kernel.byCompiler || kernel.descriptor->dynamicStack ||
-      bringsOwnScratch(subject))
+  if (!kernel.hasLaunchState() || kernel.descriptor->dynamicStack || bringsOwnScratch(subject))
     return {};
   const std::int64_t size = std::max<std::uint64_t>(kernel.descriptor->scratchBytes,
                                                     kernel.metadata.scratchBytes.value_or(0));
@@ -92,10 +91,12 @@ Drafts scratchOverrun(const Subject& subject) {
   }
   if (worst == nullptr || worst->opcode().unit != isa::Unit::VectorMemory)
     return {};
-  return {
-      {worst->offset,
-       formatted("accesses scratch past its {} for each work-item", counted(size, "byte")),
-       {{Field::ScratchBytes, formatted("this access needs a size of {}", (needed + 3) / 4 * 4)}}}};
+  const std::int64_t rounded = (needed + 3) / 4 * 4;
+  Draft draft{worst->offset,
+              {"past-size", size},
+              formatted("accesses scratch past its {} for each work-item", counted(size, "byte")),
+              {{Field::ScratchBytes, formatted("this access needs a size of {}", rounded)}}};
+  return {measured(draft, "scratch beyond the size", rounded - size)};
 }
 
 Drafts scratchDisabled(const Subject& subject) {
@@ -113,7 +114,7 @@ Drafts scratchDisabled(const Subject& subject) {
   if (access == nullptr)
     return {};
 
-  Draft draft{access->offset, "accesses scratch, but asks for none"};
+  Draft draft{access->offset, {"no-scratch"}, "accesses scratch, but asks for none"};
   if (!descriptor.inputs.privateSegment)
     draft.notes.push_back({Field::PrivateSegment, "the private segment is off; enable it"});
   if (!hasSize)

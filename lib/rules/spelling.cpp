@@ -3,7 +3,6 @@
 #include "support/format.h"
 
 namespace gcnregs::rules {
-namespace {
 
 NameId nameAt(const Subject& subject, Offset instruction, isa::Registers registers) {
   for (const Spelling& spelling : subject.kernel.code->names.spellingsAt(instruction))
@@ -13,7 +12,13 @@ NameId nameAt(const Subject& subject, Offset instruction, isa::Registers registe
   return NameId::None;
 }
 
-} // namespace
+std::string overlapOf(const Names& names, NameId one, NameId other) {
+  if (one == NameId::None || other == NameId::None || names[one].root == names[other].root)
+    return "";
+  const auto [first, second] =
+      std::minmax(names[names[one].root].text, names[names[other].root].text);
+  return formatted("overlap:{}:{}", first, second);
+}
 
 std::string relativeName(const Name& name, isa::Registers registers) {
   const std::int64_t distance = registers.first - name.value;

@@ -37,7 +37,10 @@ Drafts unsetReads(const Subject& subject, bool onEveryPath) {
   for (const analysis::UnsetRead& read : findUnsetReads(kernel, subject.analysis, !onEveryPath)) {
     if (read.onEveryPath != onEveryPath)
       continue;
-    Draft& draft = drafts.emplace_back(Draft{read.firstRead, describe(read)});
+    Draft& draft = drafts.emplace_back(
+        Draft{read.firstRead,
+              {read.isPackedId ? "work-item-id" : "register", nameOf(read.registers)},
+              describe(read)});
     draft.registers = read.registers;
     if (read.effect != read.firstRead)
       draft.notes.push_back({read.effect, formatted("it reaches {} here", effectOf(read.use))});
@@ -66,6 +69,7 @@ std::optional<Draft> unsetFlatScratch(const Subject& subject) {
     return std::nullopt;
   return Draft{
       access->offset,
+      {"flat-scratch"},
       formatted("accesses scratch through FLAT_SCRATCH, which nothing has set; on {} set it to the "
                 "flat scratch base plus the wave's offset",
                 kernel.processor().name)};

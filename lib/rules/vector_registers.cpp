@@ -2,6 +2,7 @@
 // there is one file, and a0 is the register at accum_offset.
 
 #include "analysis/allocation.h"
+#include "rules/code_findings.h"
 #include "rules/common.h"
 #include "support/format.h"
 
@@ -91,16 +92,24 @@ Drafts agprOverlap(const Subject& subject) {
 
   const unsigned total = vectorRegisterTotal(subject.kernel.processor(), used.vgprs, used.agprs);
   const std::vector<Reference> vgprs = findReferences(
-      subject, RegisterFile::Vgpr, base, [&](unsigned index) { return asAgpr[index].has_value(); });
-  return draftEach(vgprs, [&](const Reference& vgpr) {
+      subject, RegisterFile::Vgpr, base, [&](unsigned index) { return asAgpr[index].has_value(); },
+      /*listsAll=*/true);
+  auto draftAt = [&](size_t index) {
+    const Reference& vgpr = vgprs[index];
     const std::string agpr = isa::registerName(RegisterFile::Agpr, vgpr.index - base);
-    return Draft{vgpr.offset,
-                 formatted("references {} and {}, which are the same register", vgpr.name, agpr),
-                 {{*asAgpr[vgpr.index], formatted("{} is referenced here", agpr)},
+    return Draft{
+        .anchor = vgpr.offset,
+        .cause = {"same-register", vgpr.name, agpr},
+        .message = formatted("references {} and {}, which are the same register", vgpr.name, agpr),
+        .notes = {{*asAgpr[vgpr.index], formatted("{} is referenced here", agpr)},
                   {Field::AccumOffset,
                    formatted("accum_offset is {}; the kernel needs {}, and {} VGPRs in all", base,
-                             total - used.agprs, total)}}};
-  });
+                             total - used.agprs, total)}},
+        .registers = vgpr.reg()};
+  };
+  Drafts drafts;
+  draftCause(subject, vgprs.size(), draftAt, drafts);
+  return drafts;
 }
 
 Drafts undeclaredVectorRegisters(const Subject& subject) {
@@ -119,12 +128,15 @@ Drafts undeclaredVectorRegisters(const Subject& subject) {
       return drafts;
 
   const unsigned written = analysis::launchRegisters(kernel, *descriptor).vgprs;
-  if (written <= std::max(declared, 1U) || kernel.byCompiler)
+  if (written <= std::max(declared, 1U))
     return {};
-  return {{Field::Vgprs,
-           formatted("gets work-item ids in v0-v{} at launch, but {} declared; declare {}",
-                     written - 1, onlyFirst(RegisterFile::Vgpr, declared), written),
-           {{Field::WorkitemIds, formatted("{} ids are asked for here", written)}}}};
+  return {
+      {.anchor = Field::Vgprs,
+       .cause = {"launch-vgprs", written},
+       .message = formatted("gets work-item ids in v0-v{} at launch, but {} declared; declare {}",
+                            written - 1, onlyFirst(RegisterFile::Vgpr, declared), written),
+       .notes = {{Field::WorkitemIds, formatted("{} ids are asked for here", written)}},
+       .isCompilerHabit = true}};
 }
 
 } // namespace gcnregs::rules

@@ -7,6 +7,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <bit>
+
 namespace gcnregs::rules {
 namespace {
 
@@ -25,6 +27,8 @@ struct Fault {
   isa::Wait needed;
   const isa::Instruction* shortWait = nullptr; ///< Null unless one wait could cover all its uses.
   isa::Wait neededThere;
+  Offset after = 0; ///< A new wait has to follow this place, which covers all the operations.
+  std::uint16_t queues = 0; ///< A bit for each queue that the operations are in.
 };
 
 bool isFlat(const EarlyUse& use) {
@@ -87,6 +91,8 @@ std::optional<Fault> faultOf(std::span<const EarlyUse* const> uses, const Kernel
     const isa::Counter counter = counterOf(use->queue, hardware);
     fault.needed.tighten(counter, needsZero ? 0 : use->age);
     fault.neededThere.tighten(counter, needsZero ? 0 : use->ageAtWait);
+    fault.after = std::max(fault.after, limitOfInsertion(use->origin, use->use));
+    fault.queues |= maskOf(use->queue);
   }
   return fault.shown != nullptr ? std::optional(fault) : std::nullopt;
 }
@@ -148,22 +154,41 @@ std::string textOf(const isa::Wait& wait, const Hardware& hardware) {
   return llvm::join(spell(wait, hardware), " and ");
 }
 
-/// None if the operation lies in the same clause as its use.
-std::optional<CodeChange> changeOf(const Fault& fault) {
-  const EarlyUse& use = *fault.shown;
-  CodeChange change{{}, {fault.neededThere}, use.use.instruction->offset, {fault.needed}};
+CodeChange changeOf(const Fault& fault) {
+  const analysis::Site use = fault.shown->use;
+  const Hardware& hardware = *use.function->hardware;
+  CodeChange change{{}, {fault.neededThere}, use.instruction->offset, {fault.needed}, fault.after};
   if (fault.shortWait != nullptr)
     change.amended = *fault.shortWait;
-  // A wait has no place inside a clause, whose operations then no longer count as younger ones.
-  const isa::Instruction& clause = startOfClause(use.use);
-  const std::optional<unsigned> younger = youngerSince(clause, use);
-  if (!younger)
-    return std::nullopt;
-  change.before = clause.offset;
-  for (const isa::Counter counter : fault.needed.counters())
-    change.insertion.wait.tighten(counter, fault.needed[counter] -
-                                               std::min(*younger, fault.needed[counter]));
+  // No insertion moves up further than this, which keeps the cost of a long block linear.
+  constexpr unsigned kFarthestMove = 1024;
+  const unsigned end = use.index();
+  for (unsigned index = end; index-- > use.function->blocks[use.block()].first;) {
+    const isa::Instruction& between = use.function->instructions[index];
+    if (between.offset <= change.after || end - index == kFarthestMove) {
+      change.after = std::max(change.after, between.offset);
+      break;
+    }
+    for (unsigned queues = orderedQueuesOf(between, hardware) & fault.queues; queues != 0;
+         queues &= queues - 1)
+      change.youngerOperations.emplace_back(
+          between.offset, counterOf(static_cast<Queue>(std::countr_zero(queues)), hardware));
+  }
+  keepGroupIntact(use, change);
   return change;
+}
+
+/// The figures are the registers, the operation, and the counts to wait for.
+Cause causeOfUse(const Subject& subject, const Fault& fault) {
+  const EarlyUse& use = *fault.shown;
+  Cause cause(formatted("{}:{}", use.isWrite ? "overwrite" : "read",
+                        mnemonicOf(subject, *use.use.instruction)));
+  if (use.registers.count != 0)
+    cause.figures.push_back(nameOf(use.registers));
+  cause.figures.push_back(mnemonicOf(subject, *use.origin.instruction));
+  for (const isa::Counter counter : fault.needed.counters())
+    cause.figures.push_back(std::to_string(fault.needed[counter]));
+  return cause;
 }
 
 std::string whyOf(const Fault& fault) {
@@ -178,7 +203,7 @@ std::string whyOf(const Fault& fault) {
 Draft draftOf(const Subject& subject, const Fault& fault, const std::string& what) {
   const Hardware& hardware = subject.kernel.processor();
   const EarlyUse& use = *fault.shown;
-  Draft draft{use.use.instruction->offset,
+  Draft draft{use.use.instruction->offset, causeOfUse(subject, fault),
               formatted("{}{}; it needs {} first", what, use.isCertain ? "" : " on some path",
                         textOf(fault.needed, hardware))};
   draft.notes.push_back({use.origin.instruction->offset,
@@ -198,12 +223,18 @@ Draft draftOf(const Subject& subject, const Fault& fault, const std::string& wha
     draft.notes.push_back({use.wait->offset, formatted("this wait{} falls short; make it {}", today,
                                                        textOf(wait, hardware))});
   }
-  draft.isWarning = !fault.isError;
+  draft.isCertain = fault.isError;
   draft.registers = use.registers;
-  draft.change = changeOf(fault);
-  if (!draft.change)
-    draft.notes.push_back(
-        {startOfClause(use.use).offset, "no wait may stand inside this clause, so shorten it"});
+  // Where two names overlap by mistake, a use under one of them meets the other's load.
+  draft.symptomOf = overlapOf(subject.kernel.code->names,
+                              nameAt(subject, use.origin.instruction->offset, use.registers),
+                              nameAt(subject, use.use.instruction->offset, use.registers));
+  if (subject.listsAllPlaces)
+    draft.change = changeOf(fault);
+  if (const isa::Instruction& start = startOfGroup(use.use);
+      start.offset <= fault.after && start.opcode().has(isa::Trait::StartsClause) &&
+      &start != use.use.instruction)
+    draft.notes.push_back({start.offset, "no wait may stand inside this clause, so shorten it"});
   return draft;
 }
 

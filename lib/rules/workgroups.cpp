@@ -16,8 +16,10 @@ std::optional<Draft> doesNotFit(const Subject& subject, std::uint64_t size, Fiel
   const Kernel& kernel = subject.kernel;
   const Processor& processor = kernel.processor();
   if (size > processor.maxWorkgroupSize)
-    return Draft{field, formatted("{} workgroups of {} work-items, but {} runs at most {}", verb,
-                                  size, processor.name, processor.maxWorkgroupSize)};
+    return Draft{field,
+                 {"past-device-maximum", size, processor.maxWorkgroupSize},
+                 formatted("{} workgroups of {} work-items, but {} runs at most {}", verb, size,
+                           processor.name, processor.maxWorkgroupSize)};
   if ((kernel.descriptor && kernel.descriptor->splitWorkgroups) || exceedsVectorLimit(subject))
     return std::nullopt;
   Resources resources = analysis::leastResourcesOf(kernel, subject.analysis.used);
@@ -27,6 +29,8 @@ std::optional<Draft> doesNotFit(const Subject& subject, std::uint64_t size, Fiel
     return std::nullopt;
   return measured(
       {field,
+       {"too-many-vgprs", size, allocatedVgprs(processor, kernel.waveSize, resources.vgprs),
+        largest},
        formatted("{} workgroups of {} work-items, but with {} VGPRs per wave at most {} fit", verb,
                  size, allocatedVgprs(processor, kernel.waveSize, resources.vgprs), largest),
        {{Field::Vgprs,
@@ -51,17 +55,20 @@ std::optional<Draft> refusesLaunch(const Subject& subject) {
       required != size)
     return Draft{
         Field::MetadataRequiredWorkgroupSize,
+        {"other-size", size, required},
         formatted("is to run in workgroups of {} work-items, but requires {}", size, required)};
   shape.resize(3, 1);
   // One number is a total, in any shape.
   if (const auto& required = metadata.requiredWorkgroupShape;
       given.size() > 1 && metadata.requiredWorkgroupSize && !required.empty() && required != shape)
     return Draft{Field::MetadataRequiredWorkgroupSize,
+                 {"other-shape", shape[0], shape[1], shape[2]},
                  formatted("is to run in workgroups of {}, but requires {}",
                            fmt::join(shape, " x "), fmt::join(required, " x "))};
   if (const std::uint64_t most = metadata.maxWorkgroupSize.value_or(0); most != 0 && size > most)
     return Draft{
         Field::MetadataMaxWorkgroupSize,
+        {"past-kernel-maximum", size, most},
         formatted("is to run in workgroups of {} work-items, but allows at most {}", size, most)};
   return std::nullopt;
 }
@@ -74,6 +81,7 @@ std::optional<Draft> lacksLds(const Kernel& kernel) {
   if (fixed > processor.maxLdsPerWorkgroup || fixed + added <= processor.maxLdsPerWorkgroup)
     return std::nullopt;
   return measured({Field::LdsBytes,
+                   {"lds", fixed + added, added},
                    formatted("is to run with {} bytes of LDS, {} of them added at launch, but a "
                              "workgroup on {} can have at most {}",
                              fixed + added, added, processor.name, processor.maxLdsPerWorkgroup)},
@@ -121,6 +129,7 @@ Drafts launchLimit(const Subject& subject) {
   if (maximum == 0 || size <= maximum)
     return {};
   return {{Field::MetadataRequiredWorkgroupSize,
+           {"required-past-maximum", size, maximum},
            formatted("requires workgroups of {} work-items, but allows at most {}", size, maximum),
            {{Field::MetadataMaxWorkgroupSize,
              formatted(".max_flat_workgroup_size must be at least {}", size)}}}};
@@ -150,6 +159,8 @@ Drafts stalePgmrsrc(const Subject& subject) {
     return {};
   const bool isVector = given.vgprs != meant.vgprs;
   return {{Field::Rsrc1,
+           {isVector ? "vgprs" : "sgprs", isVector ? given.vgprs : given.sgprs,
+            isVector ? meant.vgprs : meant.sgprs},
            formatted("is allocated {} {} rather than {}, because bits of .pgmrsrc1 are ORed into "
                      "its count; clear the low 10 bits",
                      isVector ? given.vgprs : given.sgprs, isVector ? "VGPRs" : "SGPRs",
@@ -182,11 +193,14 @@ Drafts overDeclared(const Subject& subject) {
   const Remark sgprAdvice{Field::Sgprs, formatted("{}; the kernel needs {} and its extras",
                                                   statedSgprs(kernel, descriptor), need.sgprs)};
   if (!costsWaves(&Resources::vgprs))
-    return {measured(
-        {Field::Sgprs, formatted("asks for more SGPRs than it uses, {}", cost), {sgprAdvice}},
-        Measure::kWaves, waves, possible)};
+    return {measured({Field::Sgprs,
+                      {"sgprs", possible, waves},
+                      formatted("asks for more SGPRs than it uses, {}", cost),
+                      {sgprAdvice}},
+                     Measure::kWaves, waves, possible)};
 
   Draft draft{Field::Vgprs,
+              {"vgprs", need.vgprs, possible, waves},
               formatted("asks for {} VGPRs but needs {}, {}; up to {} would keep all {}",
                         kernel.declared ? kernel.declared->vgprs : descriptor.vgprs, need.vgprs,
                         cost, vgprsForWaves(processor, kernel.waveSize, possible), possible)};

@@ -14,9 +14,10 @@ namespace {
 
 void takeOutcome(Document& document, driver::Outcome outcome) {
   Result& result = document.result = std::move(outcome.result);
-  // One file cannot tell whether a budget or a config's ignore is unused.
+  // One file cannot tell whether a budget, a config's ignore or a baseline's entry is unused.
   std::erase_if(result.findings, [](const Finding& finding) {
-    return finding.kernel.empty() && isConfig(finding.location.file);
+    return finding.kernel.empty() &&
+           (isConfig(finding.location.file) || finding.rule == rules::kUnusedBaselineRule);
   });
   document.staleSince = 0;
   document.checkedVersion = document.version;
@@ -132,6 +133,7 @@ void Documents::check(const std::string& path, const driver::Progress& progress)
   const std::uint64_t change = byPath.at(path).staleSince;
   driver::Outcome outcome;
   try {
+    driver::Baselines baselines(driver::Baselines::Use::Filter);
     // An editor sends any assembly, so a source that is for a CPU is passed over as in a folder.
     outcome = workspace.read(
         {.paths = {path},
@@ -139,6 +141,7 @@ void Documents::check(const std::string& path, const driver::Progress& progress)
          .excludesNamedFiles = true,
          .allowsHostOnlyFiles = true,
          .allowsNoKernel = true,
+         .baselines = &baselines,
          .progress = progress});
   } catch (const Error& error) {
     outcome.result.failures.push_back({path, "", error.what()});
@@ -164,13 +167,9 @@ CursorFacts Documents::factsAt(const Document& document, Cursor cursor) {
 bool Documents::allowsUnsafeFixes(const Document& source) {
   std::optional<bool>& known = byPath.at(source.path).allowsUnsafeFixes;
   if (!known) {
-    const Result fixed =
-        workspace
-            .read({.paths = {source.path}, .jobOptions = {.fixes = driver::JobOptions::Fixes::All}})
-            .result;
-    // Each fix that is left out adds a remark.
-    known = fixed.failures.size() <= source.result.failures.size() &&
-            fixed.assumed.size() <= source.result.assumed.size();
+    const driver::Outcome fixed = workspace.read(
+        {.paths = {source.path}, .jobOptions = {.fixes = driver::JobOptions::Fixes::All}});
+    known = fixed.result.failures.size() <= source.result.failures.size() && !fixed.hasHarmfulFixes;
   }
   return *known;
 }

@@ -41,6 +41,11 @@ std::string absolutePath(const std::string& path) {
   return std::string(absolute);
 }
 
+bool holdsData(const std::string& path) {
+  std::uint64_t size = 0;
+  return !fs::file_size(path, size) && size != 0;
+}
+
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path) {
   if (path == "-")
     return readStream(fs::getStdinHandle(), "standard input");

@@ -10,6 +10,9 @@ namespace gcnregs {
 /// Without "." and "..". Links are not followed.
 std::string absolutePath(const std::string& path);
 
+/// Whether the file exists and is not empty, so that writing it would lose something.
+bool holdsData(const std::string& path);
+
 /// Throws an `Error` that names the file. "-" is standard input.
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path);
 

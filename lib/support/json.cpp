@@ -11,22 +11,33 @@ namespace {
 /// LLVM's parser recurses without a limit.
 bool isNestedTooDeeply(llvm::StringRef text) {
   constexpr int kDeepest = 64;
-  int depth = 0;
-  bool isInString = false;
-  for (size_t at = 0; at < text.size() && depth <= kDeepest; ++at) {
-    if (text[at] == '"')
-      isInString = !isInString;
-    else if (isInString)
-      at += text[at] == '\\' ? 1 : 0;
-    else if (text[at] == '[' || text[at] == '{')
-      ++depth;
-    else if (text[at] == ']' || text[at] == '}')
-      --depth;
-  }
-  return depth > kDeepest;
+  bool isTooDeep = false;
+  forEachJsonToken(text, [&](llvm::StringRef, int depth) { isTooDeep |= depth >= kDeepest; });
+  return isTooDeep;
 }
 
 } // namespace
+
+void forEachJsonToken(llvm::StringRef text,
+                      llvm::function_ref<void(llvm::StringRef token, int depth)> visit) {
+  int depth = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const size_t start = at;
+    switch (text[at]) {
+    case '"':
+      for (++at; at < text.size() && text[at] != '"'; ++at)
+        at += text[at] == '\\' ? 1 : 0;
+      visit(text.slice(start, at + 1), depth);
+      break;
+    case '[':
+    case '{': visit(text.substr(at, 1), depth++); break;
+    case ']':
+    case '}': visit(text.substr(at, 1), --depth); break;
+    case ',': visit(text.substr(at, 1), depth); break;
+    default: break;
+    }
+  }
+}
 
 llvm::json::Value parseJson(llvm::StringRef text) {
   text.consume_front(kByteOrderMark);

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/JSON.h>
 
 namespace gcnregs {
 
 /// The `schema` of all JSON that gcnregs writes.
 constexpr int kJsonSchema = 1;
+
+/// Visits each string, bracket, brace and comma, with the number of brackets and braces that are
+/// open around it. The text need not be valid.
+void forEachJsonToken(llvm::StringRef text,
+                      llvm::function_ref<void(llvm::StringRef token, int depth)> visit);
 
 /// Throws an `Error` that says what is wrong with the text.
 llvm::json::Value parseJson(llvm::StringRef text);

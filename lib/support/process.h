@@ -14,7 +14,8 @@ struct ProgramOutput {
 };
 
 /// Runs the program at `arguments[0]`, with no shell. Its standard input is a regular file that
-/// holds `input`. Throws `Error` if it cannot be started.
+/// holds `input`. The program and its children end when this call or this process does. Throws
+/// `Error` if it cannot be started.
 ProgramOutput runProgram(const std::vector<std::string>& arguments, std::string_view input,
                          std::uint64_t maxOutputBytes);
 

@@ -123,8 +123,9 @@ def _flags(options: Mapping[str, Option]) -> list[str]:
             value = ",".join(map(str, value)) or None
         if value is True:
             flags.append(flag)
-        elif value is not None and value is not False:
-            flags += [flag, str(value)]
+        elif value is not None and value is not False and value != "":
+            # In one word the value stays with its flag. `--fix 0` would be --fix and a path.
+            flags.append(f"{flag}={value}")
     return flags
 
 

@@ -52,6 +52,11 @@ class Finding:
     source: Optional[SourceLine]
     notes: list[Note]
     fix: Optional[Fix]
+    cause: Optional[str]
+    registers: Optional[str]
+    figures: list[str]
+    certain: bool
+    places: int
 
     def __str__(self) -> str:
         line = f":{self.location.line}" if self.location.line else ""
@@ -85,6 +90,8 @@ class Summary:
     skipped: int
     ignored: int
     rules: dict[str, int]
+    functions: int
+    exempted: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -133,6 +140,7 @@ class Referenced(Counts):
 @dataclass(frozen=True)
 class Resources(Counts):
     workgroup_size: int
+    workgroup_size_required: bool
     cu_mode: bool
 
 
@@ -189,6 +197,8 @@ class Kernel:
     occupancy: Optional[KernelOccupancy]
     next_wave: Optional[NextWave]
     spills: Optional[Counts]
+    callee_spills: Optional[int]
+    compiled: bool
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,12 @@ def assemble(source, output, processor, *flags):
     return output
 
 
+def link(path):
+    """Replaces an object by the code object that a loader takes."""
+    llvm("ld.lld", "-shared", path, "-o", path)
+    return path
+
+
 def compile_opencl(source, output, processor, *flags):
     target = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={processor}", "-nogpulib"]
     version = "1.2" if processor.startswith("gfx6") else "2.0"  # gfx6 has no generic pointers.

@@ -111,6 +111,31 @@ class Moves(Case):
             source = source_of({"pair": 70}, body, target, next_free_vgpr=72)
             self.assertEqual(self.assert_wins(source)[0]["moves"][0]["to"], place)
 
+    def test_a_name_that_is_more_than_a_registers_number_stays(self):
+        store = "v_mov_b32 v[late], 1\nds_write_b32 v0, v[late]"
+        for value, body in (
+            (23, store.replace("late", "2*late")),
+            (3, store.replace("late", "50-late")),
+            (47, store + " offset:late"),
+            (47, store + "\n.if late > 40\ns_nop 1\n.else\ns_nop 2\n.endif"),
+            (47, store + "\n.pushsection .rodata\n.long late\n.popsection"),
+        ):
+            advice = advice_for(source_of({"late": value}, body))
+            self.assertEqual((advice["moves"], advice["obstacles"]), ([], ["late"]), body)
+        sized = source_of({"late": 47}, store, group_segment_fixed_size="4*late")
+        self.assertEqual(advice_for(sized)["moves"], [])
+
+    def test_both_ends_of_a_range_move(self):
+        body = "ds_read_b64 v[lo:hi], v0\ns_waitcnt 0\nds_write_b64 v0, v[lo:hi]"
+        advice, _ = self.assert_wins(source_of({"lo": 46, "hi": 47}, body))
+        self.assertEqual([move["name"] for move in advice["moves"]], ["lo", "hi"])
+
+    def test_a_name_in_an_included_file_is_moved_too(self):
+        self.write("names.inc", "late = 47 // The last one.\n")
+        body = '.include "names.inc"\nv_mov_b32 v[late], 1\nds_write_b32 v0, v[late]'
+        (annotated,) = run_json("annotate", self.write("k.s", source_of({}, body)))["kernels"]
+        self.assertEqual([move["name"] for move in annotated["advice"]["moves"]], ["late"])
+
     def test_a_number_is_never_moved_and_a_full_kernel_gets_no_advice(self):
         advice = advice_for(source_of({}, "v_mov_b32 v47, 1\nds_write_b32 v0, v47"))
         self.assertEqual((advice["moves"], advice["obstacles"]), ([], ["v47"]))

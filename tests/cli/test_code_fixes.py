@@ -82,24 +82,81 @@ class CodeFixes(Case):
         body = f"{start}s_add_nc_u64 s[0:1], s[0:1], k@rel64+4\n{STORE}"
         self.assert_fix("gfx1250", body, STORE, f"s_wait_loadcnt 0\n{STORE}", UNSAFE)
 
-    def test_a_macro_gets_what_all_its_expansions_need(self):
+    def test_a_wait_for_an_outer_load_goes_before_the_macros_call(self):
+        macro = ".macro put n\n  global_store_dword v0, v\\n, s[0:1]\n.endm\n"
+        body = f"{macro}{LOADS}put 1\ns_waitcnt 0\nput 2"
+        self.assert_fix("gfx906", body, "put 1", "s_waitcnt vmcnt(1)\nput 1", UNSAFE)
+
+    def test_a_wait_at_the_call_allows_for_the_loads_in_the_macro(self):
+        macro = f".macro put\n  global_load_dword v3, v0, s[0:1]\n  {STORE}\n.endm\n"
+        body = f"{macro}{LOADS} put"
+        self.assert_fix("gfx906", body, "\n put", "\n s_waitcnt vmcnt(1)\n put", UNSAFE)
+
+    def test_a_macro_with_its_own_load_gets_what_all_its_expansions_need(self):
         line = "global_store_dword v0, v\\n, s[0:1]"
-        body = f".macro put n\n  {line}\n.endm\n{LOADS}put 1\n{LOADS}put 2"
+        body = f".macro put n\n{LOADS}  {line}\n.endm\nput 1\ns_waitcnt 0\nput 2"
         self.assert_fix("gfx906", body, line, f"s_waitcnt vmcnt(0)\n  {line}", UNSAFE)
+
+    def test_a_wait_stays_inside_a_loop_that_the_macro_starts_with(self):
+        loop = f"{STORE}\nglobal_load_dword v1, v0, s[0:1]\ns_sub_u32 s2, s2, 1\ns_cbranch_scc0 1b"
+        body = f".macro spin\n1:\n{loop}\n.endm\nspin"
+        self.assert_fix("gfx906", body, STORE, f"s_waitcnt vmcnt(0)\n{STORE}", UNSAFE)
 
     def test_a_numeric_distance_is_never_broken(self):
         fault = f"{LOADS}{STORE}\n"
-        for branch in ("s_cbranch_scc1 6", ".long 0xbf850006"):
-            self.assert_no_fix(f"{branch}\n{fault}", "gives its distance as a number", UNSAFE)
-        jump = "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, 36\ns_addc_u32 s5, s5, 0\n"
-        jump += "s_cbranch_scc1 1f\n"
-        self.assert_no_fix(f"{jump}1: {fault}s_setpc_b64 s[4:5]", "adds a number to the PC", UNSAFE)
-        hidden = f".set far, 6\ns_cbranch_scc1 far\n{fault}"
-        self.assert_no_fix(hidden, "would branch to another place", UNSAFE)
-        macro = f".macro m\n{fault}.endm\nm\ns_waitcnt 0\ns_cbranch_scc1 6\nm"
-        self.assert_no_fix(macro, "gives its distance as a number", UNSAFE)
+        for body in (
+            f"s_cbranch_scc1 6\n{fault}",
+            f".long 0xbf850006\n{fault}",
+            f".set far, 6\ns_cbranch_scc1 far\n{fault}",
+            f".macro skip n\ns_cbranch_scc1 \\n\n.endm\nskip 6\n{fault}",
+            f".macro m\n{fault}.endm\nm\ns_waitcnt 0\ns_cbranch_scc1 6\nm",
+        ):
+            self.assert_no_fix(body, "this branch would then lead to another place", UNSAFE)
         for body in (f"s_cbranch_scc1 1f\n{fault}1:", f"s_cbranch_scc1 1\ns_nop 0\n{fault}"):
             self.assert_fix("gfx906", body, STORE, f"s_waitcnt vmcnt(1)\n{STORE}", UNSAFE)
+
+    def test_an_address_from_the_pc_keeps_its_data(self):
+        data = f"{LOADS}{STORE}\ns_load_dword s6, s[4:5], 0\ns_endpgm\ndata: .long 7"
+        add = "s_getpc_b64 s[4:5]\npc: s_add_u32 s4, s4, {}\ns_addc_u32 s5, s5, 0\n"
+        self.assert_no_fix(add.format(44) + data, "this address from the PC", UNSAFE)
+        for distance in ("data - pc", "data@rel32@lo+4"):
+            body = add.format(distance) + data
+            self.assert_fix("gfx906", body, STORE, f"s_waitcnt vmcnt(1)\n{STORE}", UNSAFE)
+        for use in ("s_add_u32 s4, s4, s2", "v_mov_b32 v3, s4"):
+            self.assert_no_fix(
+                f"s_getpc_b64 s[4:5]\n{use}\n{data}", "not known what is added", UNSAFE
+            )
+
+    def test_one_rigid_place_does_not_keep_the_others_from_their_fixes(self):
+        body = f"s_cbranch_scc1 6\n{LOADS}{STORE}\ns_waitcnt 0\n{LOADS} {STORE}"
+        expected = body.replace(f" {STORE}", f" s_waitcnt vmcnt(1)\n {STORE}")
+        self.assertEqual(self.fixed(kernel("gfx906", body), UNSAFE)[0], kernel("gfx906", expected))
+
+    def test_a_fix_that_is_not_proved_is_in_no_output(self):
+        source = kernel("gfx906", f".set far, 6\ns_cbranch_scc1 far\n{LOADS}{STORE}")
+        self.assertIsNone(self.assert_fires("missing-wait", source, *QUIET)["fix"])
+
+    def test_the_second_entry_of_a_kernel_that_preloads_stays(self):
+        prologue = "s_load_dword s2, s[0:1], 0\n s_mov_b32 s3, s2\ns_branch 1f\n"
+        for padding, is_fixed in ((".p2align 8", True), (".fill 60, 4, 0", False)):
+            body = f"{prologue}{padding}\n1: v_mov_b32 v1, s3\nds_write_b32 v0, v1"
+            settings = dict(user_sgpr_kernarg_segment_ptr=1, user_sgpr_kernarg_preload_length=2)
+            source = kernel("gfx942", body, **settings)
+            text, output = self.fixed(source, UNSAFE)
+            self.assertEqual(text != source, is_fixed, output)
+            self.assertEqual("entered at another place" in output, not is_fixed)
+
+    def test_the_span_of_a_delay_keeps_its_instructions(self):
+        delay = "s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_2) | instid1(VALU_DEP_2)"
+        first, load = "v_not_b32 v3, v3", "global_load_b32 v1, v0, s[0:1]"
+        rest = "v_not_b32 v2, v1\nv_xor_b32 v4, v2, v3\nglobal_store_b32 v0, v4, s[0:1]"
+        body = f"{load}\n{delay}\n{first}\nv_nop\n{rest}"
+        self.assert_fix("gfx1100", body, delay, f"s_waitcnt vmcnt(0)\n{delay}", UNSAFE)
+        # The load lies in the span, so the second half becomes an instruction of its own.
+        body = f"{delay}\n{first}\n{load}\n{rest}"
+        split = f"s_delay_alu instid0(VALU_DEP_1)\n{first}\n{load}\ns_waitcnt vmcnt(0)\n"
+        split += rest.replace("v_xor", "s_delay_alu instid0(VALU_DEP_2)\nv_xor")
+        self.assert_fix("gfx1100", body, body, split, UNSAFE)
 
     def test_an_included_file_is_left_alone(self):
         self.write("part.inc", f"{LOADS}{STORE}\n")

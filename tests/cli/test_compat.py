@@ -2,7 +2,7 @@
 
 import zipfile
 
-from support import Case, assemble, kernel, llvm, run, run_json
+from support import Case, assemble, kernel, link, llvm, run, run_json
 
 
 class Targets(Case):
@@ -22,6 +22,7 @@ class Targets(Case):
     def test_a_fat_binary(self):
         names = ["gfx11-generic", "gfx1100"]
         parts = [assemble(self.write("k.s", kernel(n, "")), self.folder / n, n) for n in names]
+        parts = list(map(link, parts))
         targets = ",".join(f"hipv4-amdgcn-amd-amdhsa--{name}" for name in names)
         fat = self.folder / "fat"
         inputs = [f"--input={part}" for part in parts]
@@ -43,7 +44,7 @@ class Targets(Case):
         note = b"\4\0\0\0\x1b\0\0\0\3\0\0\0AMD\0\4\0\7\0\x09\0\0\0\0\0\0\0\6\0\0\0AMD\0AMDGPU\0\0"
         text = f'.section .note,"a",@note\n.byte {str(list(note))[1:-1]}\n.text\ns_endpgm\n'
         path = self.write("k.s", text)
-        data = bytearray(assemble(path, self.folder / "k.o", "gfx906").read_bytes())
+        data = bytearray(link(assemble(path, self.folder / "k.o", "gfx906")).read_bytes())
         data[8], data[48:52] = 0, bytes(4)  # The ABI version and the flags of v2.
         path = self.write("v2.co", bytes(data))
         self.assertEqual(run("compat", path, "gfx906:sramecc-").returncode, 0)
@@ -54,7 +55,7 @@ class Packages(Case):
     def code(self, path, target, name="k", body="", **settings):
         source = self.write("source.txt", kernel(target, body, name=name, **settings))
         (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-        return assemble(source, self.folder / path, target)
+        return link(assemble(source, self.folder / path, target))
 
     def bundle(self, name, targets):
         ids = ",".join(f"hipv4-amdgcn-amd-amdhsa--{target}" for target in targets)
@@ -122,6 +123,19 @@ class Packages(Case):
         for folder, target in (("a", "gfx942"), ("b", "gfx1100")):
             self.write(f"cache/{folder}/add.hsaco", self.bundle("add", [target]).read_bytes())
         self.assertEqual(run("compat", self.folder / "cache", "gfx1100").returncode, 0)
+
+    def test_an_unlinked_object_loads_nowhere_unless_it_is_named_as_a_linkers_input(self):
+        source = self.write("k.s", kernel("gfx942", ""))
+        for name, code, says in (("k.hsaco", 1, "no: it has not been linked"), ("k.o", 0, "yes")):
+            done = run("compat", assemble(source, self.folder / name, "gfx942"), "gfx942")
+            self.assertEqual((done.returncode, done.stdout[: len(says)]), (code, says))
+
+    def test_an_executable_with_no_segment_loads_nowhere(self):
+        data = bytearray(self.code("k.hsaco", "gfx942").read_bytes())
+        data[16], data[32:40], data[54:58] = 2, bytes(8), bytes(4)  # ET_EXEC, with no segment.
+        done = run("compat", self.write("bad.hsaco", bytes(data)), "gfx942")
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stdout, "^no: it has no loadable segment")
 
     def test_a_damaged_part_gives_no_answer(self):
         self.code("p/a.co", "gfx1100")

@@ -1,6 +1,4 @@
-"""The config, budgets, suppressions and baselines."""
-
-import json
+"""The config, budgets, levels and suppressions."""
 
 from support import Case, kernel, run, run_json
 
@@ -207,35 +205,54 @@ class Suppressions(Tree):
         self.assertEqual(result["summary"]["ignored"], 1)
 
 
-class Baselines(Tree):
-    def test_only_new_findings_fail(self):
-        self.write("src/k.s", kernel("gfx900", OVERFLOW))
-        for flags in (["--write-baseline", "b.json"], ["--baseline", "b.json", "--write-baseline"]):
-            self.assertEqual(run("check", *flags, "src", cwd=self.folder).returncode, 0)
-        self.write("src/k.s", "\n\n" + kernel("gfx900", "s_nop 0\n" + OVERFLOW))
-        moved = run("check", "k.s", "--baseline", "../b.json", cwd=self.folder / "src")
-        self.assertEqual(moved.returncode, 0)
-        for worse in ("v_mov_b32 v9, 0", OVERFLOW + "\nv_mov_b32 v100, 0"):
-            self.write("src/k.s", kernel("gfx900", worse))
-            self.assertEqual(self.rules("--baseline", "b.json"), ["vgpr-overflow"])
+class Levels(Tree):
+    DOUBTFUL = kernel("gfx900", "v_mov_b32 v1, 0\nv_mov_b32 v2, v1 row_shr:1\nds_write_b32 v0, v2")
 
-    def test_entries_go_only_if_all_input_was_checked(self):
-        for body, entries in [(OVERFLOW, 1), ("v_nonsense", 1), ("", 0)]:
-            self.write("k.s", kernel("gfx900", body))
-            self.check("--write-baseline", "b.json")
-            saved = json.loads((self.folder / "b.json").read_text())
-            self.assertEqual(len(saved["baseline"]), entries)
+    def test_a_level_in_the_config_holds_for_each_finding(self):
+        self.write("k.s", self.DOUBTFUL)
+        for config, severity in (("", "warning"), ("rules: {hazard: error}", "error")):
+            self.write(".gcnregs.yaml", config)
+            (finding,) = self.check()["findings"]
+            self.assertEqual((finding["severity"], finding["certain"]), (severity, False))
 
-    def test_the_first_format_opens(self):
-        self.write("k.s", kernel("gfx900", OVERFLOW))
-        entry = dict(file="k.s", kernel="k", target="gfx900", rule="vgpr-overflow", count=1)
-        saved = {"schema": 1, "baseline": [{**entry, "figures": "v8 v0-v7"}]}
-        self.write("b.json", json.dumps(saved))
-        self.assertEqual(self.rules("--baseline", "b.json"), [])
+    def test_werror_holds_for_the_files_of_its_config(self):
+        self.write("vendor/k.s", self.DOUBTFUL)
+        self.write("own/k.s", kernel("gfx900", ""))
+        self.write(".gcnregs.yaml", "werror: true\noverrides: {paths: vendor, werror: false}")
+        self.assertEqual(run("check", self.folder).returncode, 0)
+        self.assertEqual(run("check", self.folder, "--werror").returncode, 1)
+        self.write("own/k.s", self.DOUBTFUL)
+        self.assertEqual(run("check", self.folder).returncode, 1)
 
-    def test_it_overwrites_no_other_file_and_hides_no_assembler_error(self):
-        source = self.write("k.s", kernel("gfx900", "v_nonsense"))
-        self.assert_refused(run("check", "--write-baseline", source, source), "no baseline")
-        saved = self.folder / "b.json"
-        self.assertEqual(run("check", source, "--write-baseline", saved).returncode, 1)
-        self.assertEqual(self.rules("--baseline", saved), ["assembler"])
+    def test_a_launch_that_matches_no_kernel_is_reported(self):
+        self.write("k.s", kernel("gfx900", ""))
+        for pattern, rules in (("^k$", []), ("^old$", ["unused-budget"])):
+            self.write(".gcnregs.yaml", f"launches: [{{kernel: {pattern}, lds: 64}}]")
+            self.assertEqual(self.rules(), rules)
+
+
+class CompiledCode(Tree):
+    IDENT = '.ident "clang version 22"\n'
+    ACCESS = "ds_write_b32 v0, v0 offset:8192"
+
+    def source(self, body):
+        return self.IDENT + kernel("gfx900", body, group_segment_fixed_size=4096)
+
+    def test_an_exemption_is_counted_shown_and_overridden(self):
+        self.write("k.s", self.source(self.ACCESS))
+        self.assertEqual(self.check()["summary"]["exempted"], {"lds-overrun": 1})
+        done = run("check", self.folder, "-v")
+        self.assertIn("1 exempt in compiled code", done.stdout)
+        self.assertIn("left out 1 lds-overrun finding in compiled code, since HIP", done.stderr)
+        self.assertEqual(self.rules("--written-by", "hand"), ["lds-overrun"])
+        self.write(".gcnregs.yaml", "written-by: hand")
+        self.assertEqual(self.rules(), ["lds-overrun"])
+        self.assertEqual(self.rules("--written-by", "auto"), [])
+
+    def test_inline_assembly_is_written_by_hand(self):
+        inline = f";;#ASMSTART\n{self.ACCESS}\n;;#ASMEND"
+        self.assert_fires("lds-overrun", self.source(inline))
+        self.assert_quiet(self.source(f";;#ASMSTART\ns_nop 0\n;;#ASMEND\n{self.ACCESS}"))
+
+    def test_lds_is_checked_once_the_launch_is_known(self):
+        self.assert_fires("lds-overrun", self.source(self.ACCESS), "--lds", "0")

@@ -73,3 +73,34 @@ class Launch(Case):
         source = kernel("gfx900", "", uses_dynamic_stack=1, private_segment_fixed_size=16)
         self.assertIn(" 16+ ", run("report", "-", stdin=source).stdout)
         self.assert_fires("budget", source, "--max-scratch", 4096, says="dynamic stack")
+
+
+class LaunchesThatFail(Case):
+    def test_they_have_no_wave(self):
+        source = kernel("gfx906", "v_mov_b32 v83, 0", next_free_vgpr=84)
+        for flags, waves, limiter in (
+            (["--lds", "65536"], 1, "lds"),
+            (["--lds", "65537"], 0, "lds"),
+            (["--workgroup-size", "768"], 3, "vgprs"),
+            (["--workgroup-size", "769"], 0, "vgprs"),
+            (["--workgroup-size", "64,32"], 0, "workgroup_size"),
+        ):
+            occupancy = self.measure(source, *flags)["occupancy"]
+            self.assertEqual(
+                (occupancy["waves_per_simd"], occupancy["limited_by"]), (waves, limiter)
+            )
+
+    def test_a_required_size_is_a_launch_and_a_maximum_is_not(self):
+        most = {"max_flat_workgroup_size": 1024}
+        for metadata, fails in (
+            (most, False),
+            ({**most, "reqd_workgroup_size": [1024, 1, 1]}, True),
+        ):
+            done = run("report", "-", stdin=kernel("gfx906", "", metadata, next_free_vgpr=84))
+            self.assertEqual("no workgroup fits" in done.stdout, fails)
+
+    def test_a_triton_file_for_another_kernel_shows_in_the_summary(self):
+        self.write("k.json", '{"name": "other", "shared": 0, "num_warps": 4}')
+        done = run("check", self.write("k.amdgcn", kernel("gfx906", "")))
+        self.assertIn("it is for another kernel", done.stderr)
+        self.assertIn("1 assumption", done.stdout)

@@ -3,7 +3,7 @@
 import re
 import struct
 
-from support import DATA, LLVM_VERSION, Case, assemble, kernel, run, run_json, text_of
+from support import DATA, LLVM_VERSION, Case, assemble, kernel, link, run, run_json, text_of
 
 SOURCES = {path.stem: path.read_text() for path in (DATA / "clang23").glob("*.s")}
 NEED_LLVM_23 = ["gfx1170", "gfx1310"]
@@ -165,6 +165,7 @@ class OtherProcessors(Case):
 
     def test_an_unknown_member_does_not_stop_the_others(self):
         known = self.code_object("gfx906", "v_mov_b32 v200, 0")
+        known = link(self.write("linked.co", known)).read_bytes()
         entries = {
             "hipv4-amdgpu99.00-amd-amdhsa-unknown-gfx9900": with_machine(known, 0xEE),
             "hipv4-amdgpu9.06-amd-amdhsa-unknown-gfx906": known,

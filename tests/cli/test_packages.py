@@ -156,3 +156,47 @@ class Packages(Case):
         self.assert_refused(run("check", library), "no AMD GPU code")
         self.write("usr/rocblas/4.0/library/TensileLibrary_gfx906.co", self.code)
         self.assert_refused(run("check", library), "usr/rocblas/4.0/library")
+
+
+class NothingUnread(Case):
+    def check(self, data, *flags, name="a.zip"):
+        return run("check", self.write(name, data), *flags)
+
+    def test_a_compressed_source_and_a_zip_after_a_script_are_read(self):
+        inner = zip_of({"bad.s": FAULTY})
+        for name, data in (
+            ("bad.s.gz", gzip.compress(FAULTY.encode())),
+            ("in.zip", b"#!/bin/sh\n" + inner),
+            ("in.zip.gz", gzip.compress(inner)),
+        ):
+            self.assertIn("vgpr-overflow", self.check(zip_of({name: data})).stdout, name)
+            self.assertIn("vgpr-overflow", self.check(data, name=name).stdout, name)
+
+    def test_a_damaged_or_joined_zip_fails(self):
+        inner, good = zip_of({"bad.s": FAULTY}), {"good.s": kernel("gfx906", "")}
+        for member in (bytes(4) + inner[4:], bytes(4) + inner[4:-30]):
+            self.assert_refused(self.check(zip_of({**good, "in.zip": member})), "in.zip", "damaged")
+        self.assert_refused(self.check(inner + zip_of(good)), "several zip files were joined")
+        stored = zip_of({"in.zip": zip_of(good), **good}, zipfile.ZIP_STORED)
+        self.assertEqual(self.check(stored).returncode, 0)
+
+    def test_an_archive_that_is_not_opened_counts_as_skipped(self):
+        data = zip_of({"good.s": kernel("gfx906", ""), "more.bin": zip_of({"bad.s": FAULTY})})
+        self.assertIn("1 skipped", self.check(data).stdout)
+
+    def test_the_limit_of_size_holds_for_the_whole_container(self):
+        for size in (400_000, 1_500_000):  # A large member of a zip file is a job of its own.
+            members = {f"{n}.bin": bytes(size) for n in range(12)}
+            members["k.s"] = kernel("gfx906", "").encode()
+            for name, data in (("a.zip", zip_of(members)), ("a.tgz", tar_of(members, "gz"))):
+                done = self.check(data, "--max-size", "2", name=name)
+                self.assert_refused(done, "together expand to more than 2 MiB")
+                self.assertEqual(done.stderr.count("error"), 1)
+                self.assertEqual(self.check(data, "--max-size", "20", name=name).returncode, 0)
+
+    def test_the_limit_of_time_holds_for_the_whole_container(self):
+        slow = kernel("gfx906", ".rept 1000\n.rept 1000\n.rept 1000\ns_nop 0\n.endr\n.endr\n.endr")
+        members = {f"{n}.s": slow + "\n" * (1 << 20) for n in range(30)}
+        done = self.check(zip_of(members), "--timeout", "1", "--max-statements", "1000000000")
+        self.assert_refused(done, "its members together were not done after 2 s")
+        self.assertLess(done.stderr.count("error"), 10)

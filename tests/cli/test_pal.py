@@ -79,3 +79,17 @@ class Pal(Case):
     def test_a_stage_without_its_code_is_a_failure(self):
         source = llc("gfx1030", SHADERS).replace("symbol: pixel", "symbol: absent")
         self.assert_refused(run("check", "-", stdin=source), "'absent'")
+
+
+class WholeFile(Case):
+    def test_each_pipeline_and_function_is_checked(self):
+        early = "global_load_dword v1, v0, s[0:1]\nglobal_store_dword v0, v1, s[0:1]\ns_endpgm"
+        text = "".join(f".type {name},@function\n{name}:\n{early}\n" for name in "abf")
+        text += ".amdgpu_pal_metadata\n---\namdpal.pipelines:\n"
+        for name in "ab":
+            stage = f"{{.entry_point_symbol: {name}, .vgpr_count: 4, .sgpr_count: 8}}"
+            text += f"  - .hardware_stages: {{.cs: {stage}}}\n"
+        text += "...\n.end_amdgpu_pal_metadata\n"
+        result = run_json("check", "-", "-d", "gfx906", stdin=text)
+        self.assertEqual([finding["kernel"] for finding in result["findings"]], ["a", "b", "f"])
+        self.assertEqual(result["summary"]["kernels"], 2)

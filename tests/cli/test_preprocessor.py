@@ -1,6 +1,12 @@
 """Sources named *.S, through the system's C preprocessor."""
 
-from support import Case, kernel, lines_of, llvm_path, run, run_json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from support import GCNREGS, Case, kernel, lines_of, llvm_path, run, run_json
 
 HEADER = "// Registers.\n#define DATA v[BASE + 1]\n.macro clear\n  v_mov_b32 v9, 0\n.endm\n"
 BODY = '#include "regs.h"\n#ifdef WIDE\n  clear\n#else\n\tv_mov_b32   DATA, 0\n#endif'
@@ -84,3 +90,57 @@ class Preprocessor(Case):
     def test_a_config_cannot_name_a_program(self):
         self.write(".gcnregs.yaml", "cpp: ./evil\n")
         self.assert_refused(run("check", self.source), "cpp")
+
+
+def descendants_of(pid):
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return [one for child in map(int, children) for one in (child, *descendants_of(child))]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+class Containment(Case):
+    def test_a_folder_chooses_no_option(self):
+        source, options = "#define A 1\n" + kernel("gfx906", ""), "x -MD ../marker\n"
+        for case, name, files, code in [
+            ("define", "k.S", {".gcnregs.yaml": 'defines: {"@resp": 1}', "resp=1": options}, 2),
+            ("include", "k.S", {".gcnregs.yaml": 'include-dirs: "@resp"', "resp": options}, 0),
+            ("empty", "k.S", {".gcnregs.yaml": 'include-dirs: ["", "-"]'}, 0),
+            ("name", "@k.S", {"k.S": options}, 0),
+        ]:
+            for file, text in {**files, name: source}.items():
+                self.write(f"{case}/{file}", text)
+            for program in ([], ["--cpp", llvm_path("clang")]):
+                done = run("check", name, *program, cwd=self.folder / case)
+                self.assertEqual(done.returncode, code, done.stderr)
+                self.assertFalse((self.folder / "marker").exists(), case)
+
+    def test_the_preprocessor_ends_with_its_job_and_with_the_tool(self):
+        os.mkfifo(self.folder / "never.h")
+        path = self.write("k.S", kernel("gfx906", '#include "never.h"'))
+        for timeout, is_killed in (("3", False), ("60", True)):
+            command = [GCNREGS, "check", "--timeout", timeout, path]
+            with subprocess.Popen(command, stderr=subprocess.DEVNULL) as tool:
+                # These are the worker, the leader of the process group, and the compiler.
+                self.assertTrue(wait_until(lambda: len(descendants_of(tool.pid)) >= 3))
+                time.sleep(0.3)  # GCC's driver has yet to start cc1.
+                started = descendants_of(tool.pid)
+                if is_killed:
+                    tool.kill()
+            wait_until(lambda: not any(map(is_running, started)))
+            left = list(filter(is_running, started))
+            for pid in left:
+                os.kill(pid, signal.SIGKILL)
+            self.assertEqual(left, [])

@@ -31,6 +31,13 @@ def example(name, **names):
 
 
 class Module(Case):
+    def test_a_false_value_leaves_a_switch_off(self):
+        path = self.write("k.s", BAD)
+        for value in (0, False, None, ""):
+            self.assertFalse(gcnregs.check(path, fix=value))
+            self.assertEqual(path.read_text(), BAD)
+        self.assertTrue(gcnregs.check(path, fix=1))
+
     def test_a_path_text_and_bytes_give_the_finding(self):
         path = self.write("-k é.s", BAD)
         built = assemble(path, self.folder / "k.o", "gfx942")

@@ -1,8 +1,10 @@
 """Many kernels in few lines, and builds that fail only for what got worse."""
 
 import json
+import os
+import subprocess
 
-from support import Case, assemble, kernel, run, run_json
+from support import GCNREGS, Case, assemble, kernel, run, run_json
 
 
 def spilling(spills, name="k", target="gfx906", vgprs=8, body=""):
@@ -141,3 +143,16 @@ class Differences(Case):
     def test_a_lower_bound_is_marked(self):
         (found,) = self.diff([spilling(0, vgprs=8)], [spilling(0, vgprs=6, body=".long -1")])
         self.assertEqual(found["exact"]["vgprs"], [True, False])
+
+
+class LargeReports(Case):
+    def test_one_is_read_in_little_memory(self):
+        report = run_json("report", "-", stdin=kernel("gfx906", ""))
+        report["kernels"] = [{**report["kernels"][0], "name": f"k{n}"} for n in range(10_000)]
+        command = [GCNREGS, "report", "--top", "1", self.write("r.json", json.dumps(report))]
+        # A sanitizer would otherwise hold on to all that is freed.
+        options = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"
+        environment = {**os.environ, "ASAN_OPTIONS": options}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as tool:
+            self.assertIn(b" 10000 ", tool.stdout.read())
+            self.assertLess(os.wait4(tool.pid, 0)[2].ru_maxrss, 200 << 10)

@@ -161,14 +161,14 @@ inline void feed(std::string_view parser, llvm::StringRef bytes) {
     } else if (parser == "config") {
       std::ignore = project::Config::parse(bytes, "config").excluded.matches("some/path.s");
     } else if (bytes.contains("baseline")) {
-      const project::Baseline baseline("baseline", bytes);
-      std::ignore = baseline.textInPlaceOf(baseline);
-      Result result;
-      result.findings.push_back(
-          {"budget", Severity::Error, "kernel 'k' spills 4", "k", "gfx900", {}, {}});
-      result.findings.back().location.file = "k.s";
-      result.findings.back().measure = Measure{"spills", 4};
-      baseline.filter(result);
+      project::Baseline baseline("baseline", bytes);
+      Finding finding{"budget", Severity::Error, "kernel 'k' spills 4", "k", "gfx900", {}, {}};
+      finding.location.file = "k.s";
+      finding.measure = Measure{"spills", 4};
+      auto isSelected = [](const project::BaselineEntry&) { return true; };
+      const std::array faults{Fault{{{finding}}}};
+      baseline.record({finding.location.file, true, true, false, {}, isSelected}, faults);
+      std::ignore = baseline.text();
     } else {
       const std::vector<KernelReport> kernels = project::readSavedReport(bytes, "report").kernels;
       project::compare(kernels, kernels);

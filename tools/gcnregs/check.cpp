@@ -9,7 +9,6 @@
 #include "output/statistics.h"
 #include "output/terminal.h"
 #include "output/verdicts.h"
-#include "project/baseline.h"
 #include "project/settings.h"
 #include "reading.h"
 #include "rules/registry.h"
@@ -17,7 +16,7 @@
 #include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <set>
 
@@ -25,11 +24,6 @@ namespace gcnregs::tool {
 namespace {
 
 using Fixes = driver::JobOptions::Fixes;
-
-bool holdsData(const std::string& path) {
-  std::uint64_t size = 0;
-  return !llvm::sys::fs::file_size(path, size) && size != 0;
-}
 
 /// A file that cannot be written is a failure, and the findings are still shown.
 bool tryWriting(const std::string& path, Result& result, llvm::function_ref<void()> write) {
@@ -67,8 +61,10 @@ public:
                    "Also insert instructions, replace expressions, and lower counts");
     arguments.flag("--diff", showsPatch, "Show the fixes as a patch, and change nothing");
     arguments.text("--baseline", "FILE", baselinePath, "Report only the findings that it lacks");
+    arguments.flag("--no-baseline", hasNoBaseline,
+                   "Report all findings, whatever baseline the config names");
     arguments.optionalText("--write-baseline", "FILE", newBaseline,
-                           "Record all findings there, or in --baseline");
+                           "Record all findings there, or in the baseline that is in use");
     arguments.text("--depfile", "FILE", depfile,
                    "List the files that were read, for Make or Ninja");
     arguments.text("--depfile-target", "FILE", depfileTarget, "The target of that rule");
@@ -89,24 +85,18 @@ public:
   }
 
   ExitCode run() override {
-    std::optional<project::Baseline> baseline = openBaseline();
+    chooseBaseline();
     prepare();
-    if (newBaseline)
-      recorded.emplace(baselinePath);
-    if (baseline)
-      reading.order.filter = [&](Result& result) {
-        if (newBaseline)
-          llvm::for_each(result.findings, [&](const Finding& finding) { recorded->add(finding); });
-        else
-          baseline->filter(result);
-      };
+    driver::Baselines baselines(newBaseline ? driver::Baselines::Use::Record
+                                            : driver::Baselines::Use::Filter);
+    const llvm::SaveAndRestore inUse(reading.order.baselines, &baselines);
     driver::Outcome outcome =
         reading.read(takesChangedFiles ? driver::filesAffectedBy(paths) : paths);
     if (!budgetUses.empty())
       writeBudgetUses(outcome);
     Result& result = outcome.result;
     if (newBaseline)
-      return writeBaseline(*baseline, result);
+      return writeBaselines(baselines, result);
     if (!depfile.empty())
       tryWriting(depfile, result, [&] { writeDepfile(outcome.dependencies); });
     applyRewrites(outcome);
@@ -114,8 +104,7 @@ public:
       output::writeFindings(llvm::errs(), result.findings, showsAll);
     else
       print(result);
-    const bool fails =
-        (warningsFail && !result.findings.empty()) || (showsPatch && !outcome.rewrites.empty());
+    const bool fails = outcome.failsOnWarnings() || (showsPatch && !outcome.rewrites.empty());
     return std::max(exitCodeOf(result), fails ? ExitCode::Findings : ExitCode::Success);
   }
 
@@ -129,6 +118,8 @@ private:
       throw Error("--write-baseline goes with neither --fix nor --diff");
     Options& flags = reading.flags;
     flags.measureLiveness = false;
+    if (warningsFail)
+      flags.warningsFail = true;
     for (const std::string& rule : splitAtCommas(enabled))
       flags.levels[rule] = Level::On;
     for (const std::string& rule : splitAtCommas(disabled))
@@ -154,7 +145,7 @@ private:
       reading.order.jobOptions.fixes = fixesAll ? Fixes::All : Fixes::Safe;
   }
 
-  std::optional<project::Baseline> openBaseline() {
+  void chooseBaseline() {
     // After --baseline FILE, a word that follows --write-baseline is a path to check.
     if (newBaseline && !newBaseline->empty() && *newBaseline != baselinePath) {
       if (baselinePath.empty())
@@ -162,28 +153,28 @@ private:
       else
         paths.insert(paths.begin(), *newBaseline);
     }
-    if (newBaseline && baselinePath.empty())
-      throw Error("--write-baseline needs a file, after it or as --baseline FILE");
-    if (baselinePath.empty())
-      return std::nullopt;
-    // One that is to be written is read too, since only a baseline may be overwritten.
-    return !newBaseline || holdsData(baselinePath)
-               ? project::Baseline(baselinePath, readFile(baselinePath)->getBuffer())
-               : project::Baseline(baselinePath);
+    if (hasNoBaseline && (newBaseline || !baselinePath.empty()))
+      throw Error("--no-baseline goes with neither --baseline nor --write-baseline");
+    if (hasNoBaseline || !baselinePath.empty())
+      reading.flags.baseline = baselinePath;
   }
 
-  [[nodiscard]] ExitCode writeBaseline(const project::Baseline& old, Result& result) {
+  [[nodiscard]] ExitCode writeBaselines(driver::Baselines& baselines, Result& result) {
     if (!result.failures.empty() ||
-        std::ranges::count(result.findings, rules::kAssemblerRule, &Finding::rule) != 0) {
-      recorded->keep(old);
-      printNote("some input was not checked, so no entry is taken out of " + baselinePath);
+        std::ranges::count(result.findings, rules::kAssemblerRule, &Finding::rule) != 0)
+      printNote("some input was not checked, so its entries stay in the baseline");
+    bool areWritten = true;
+    for (const auto& [key, file] : baselines.files) {
+      const project::Baseline& baseline = file.baseline;
+      if (tryWriting(baseline.path, result, [&] { writeFile(baseline.path, baseline.text()); }))
+        printNote("wrote " + baseline.path);
+      else
+        areWritten = false;
     }
-    if (tryWriting(baselinePath, result,
-                   [&] { writeFile(baselinePath, recorded->textInPlaceOf(old)); })) {
-      result.ignored += std::erase_if(
-          result.findings, [](const Finding& finding) { return !finding.kernel.empty(); });
-      printNote("wrote " + baselinePath);
-    }
+    if (areWritten)
+      result.ignored += baselines.recordedFaults.size();
+    else
+      llvm::append_range(result.findings, foldFaults(std::move(baselines.recordedFaults)));
     print(result);
     return exitCodeOf(result);
   }
@@ -191,8 +182,6 @@ private:
   void writeDepfile(const std::vector<std::string>& read) const {
     std::set files(read.begin(), read.end());
     files.erase("<stdin>");
-    if (!baselinePath.empty())
-      files.insert(baselinePath);
     llvm::StringRef target = depfile;
     target.consume_back(".d");
     writeFile(depfile,
@@ -276,7 +265,7 @@ private:
       return;
     if (!result.verdicts.empty() && !isMarkdown)
       output::writeGrid(llvm::outs(), result.verdicts);
-    if (!result.kernels.empty() || !result.findings.empty())
+    if (!result.kernels.empty() || !result.findings.empty() || result.functions != 0)
       output::writeSummary(llvm::outs(), result);
   }
 
@@ -293,7 +282,7 @@ private:
   bool showsPatch = false;
   std::string baselinePath;
   std::optional<std::string> newBaseline;
-  std::optional<project::Baseline> recorded;
+  bool hasNoBaseline = false;
   std::string depfile;
   std::string depfileTarget;
   std::string depfileFormat;

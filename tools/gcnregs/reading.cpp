@@ -42,6 +42,8 @@ void Reading::declare(Arguments& arguments) {
   arguments.text("--cpp", "PROGRAM", flags.preprocessor,
                  "Preprocess .S files with this compiler, and not with cc");
   arguments.choice("--syntax", syntax, {"auto", "llvm", "clrx"}, "The dialect of sources");
+  arguments.text("--written-by", "auto|hand|compiler", author,
+                 "Who wrote the code; a few rules make exceptions for compilers");
   arguments.number("--wave-size", waveSize, "32 or 64, for code that does not say");
   arguments.number("--lds", flags.launchLdsBytes, "Bytes of LDS that the launch adds");
   arguments.text("--workgroup-size", "X[,Y[,Z]]", workgroupSize,
@@ -51,7 +53,7 @@ void Reading::declare(Arguments& arguments) {
   arguments.flag("--isolated", isIsolated, "Use no config");
   declareLimits(arguments);
   arguments.flag("-v,--verbose", verbose,
-                 "Say what was skipped, and why a count is only a lower bound");
+                 "Say what was skipped or exempt, and why a count is only a lower bound");
 }
 
 void Reading::declareLimits(Arguments& arguments) {
@@ -66,6 +68,7 @@ void Reading::declareLimits(Arguments& arguments) {
 
 void Reading::measureOnly() {
   onlyMeasures = true;
+  flags.baseline = "";
   driver::keepOnlyMeasuringRules(flags);
 }
 
@@ -89,6 +92,8 @@ Options Reading::resolvedFlags() const {
     options.definitions.push_back(project::parseDefinition(definition));
   if (!syntax.empty() && syntax != "auto")
     options.syntax = project::parseSyntax(syntax);
+  if (!author.empty())
+    options.author = project::parseAuthor(author);
   if (waveSize)
     options.waveSize = project::checkedWaveSize(*waveSize);
   if (!workgroupSize.empty())
@@ -207,6 +212,8 @@ void Reading::printProblems(const Result& result) const {
   if (verbose)
     for (const KernelReport& kernel : result.kernels)
       output::writeLowerBounds(llvm::errs(), kernel);
+  if (verbose && !onlyMeasures)
+    llvm::for_each(output::describeExemptions(result), printNote);
   for (const Unchecked& input : result.assumed)
     printNote(output::describe(input));
   for (const Unchecked& input : result.failures)

@@ -53,6 +53,7 @@ private:
   std::string devicePattern;
   std::vector<std::string> definitions;
   std::string syntax;
+  std::string author;
   std::string workgroupSize;
   std::string config;
   bool isIsolated = false;

@@ -65,6 +65,20 @@ struct Finding {
   std::optional<Measure> measure = {};
   /// For compiled code with debug information, the line of the kernel's own source.
   std::optional<Location> source = {};
+
+  // Messages are for people, and may be reworded. Programs and baselines read the fields below.
+
+  /// Which of the rule's kinds of fault this is, such as "load-past-end".
+  std::string cause = {};
+  std::string registers =
+      {}; ///< The registers at fault, such as "v[4:5]". Empty if there are none.
+  /// The numbers, registers and mnemonics that tell this fault from another of the same cause.
+  std::vector<std::string> figures = {};
+  /// False if the fault depends on a path, on timing, or on code that may not be the kernel's.
+  bool isCertain = true;
+  unsigned places = 1; ///< How many places in the kernel have this fault. `location` is the first.
+  std::string predicate =
+      {}; ///< The message without the kernel's name, for tables that have a column for that.
 };
 
 } // namespace gcnregs

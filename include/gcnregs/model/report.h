@@ -5,6 +5,7 @@
 #include "gcnregs/model/launch.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -76,6 +77,11 @@ struct KernelReport {
   Launch launch = {};
   bool needsLaunchLds = false;  ///< It uses LDS and declares none, or has an argument for more.
   bool hasDynamicStack = false; ///< `scratchBytes` is then a lower bound.
+  bool isCompiled = false;      ///< A compiler is taken to have written it.
+  /// The registers that a compiled kernel's known callees spill, which `spills` leaves out. Counted
+  /// if `Options::measureLiveness` is set.
+  std::optional<unsigned> calleeSpills = {};
+  bool requiresWorkgroupSize = false; ///< It runs only with the workgroup size in `resources`.
 
   /// Whether LDS of an unknown size comes on top, which makes `occupancy` an upper bound.
   [[nodiscard]] bool hasUnknownLds() const { return needsLaunchLds && !launch.ldsBytes; }
@@ -108,6 +114,10 @@ struct Result {
   std::vector<Unchecked> assumed;  ///< Checked, but on an assumption, such as the device.
   std::vector<Verdict> verdicts;   ///< If `Options::devices` has several.
   unsigned ignored = 0;            ///< Findings that a comment, an `Ignore` or a baseline hides.
+  unsigned functions =
+      0; ///< Functions that no kernel is known to call, and that were checked alone.
+  /// By rule, the findings that are left out because a compiler wrote the code.
+  std::map<std::string, unsigned> exempted = {};
 
   void append(Result other);
   [[nodiscard]] unsigned count(Severity severity) const;

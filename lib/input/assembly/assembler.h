@@ -67,6 +67,7 @@ struct Statement {
   unsigned section = 0; ///< Its index in the object.
   std::uint64_t offset = 0;
   Position position;
+  bool isInlineAssembly = false; ///< It stands between a compiler's marks for inline assembly.
 };
 
 /// An operand such as `v[tile+2:tile+3]`, and the numbers that it came to.

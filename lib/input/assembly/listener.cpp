@@ -98,8 +98,12 @@ Listener::Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner,
   parser.getLexer().setCommentConsumer(this);
 }
 
-// To LLVM these lines are comments, so it would assemble both sides of an #ifdef.
 void Listener::HandleComment(llvm::SMLoc loc, llvm::StringRef text) {
+  // LLVM writes ";;#ASMSTART" and ";;#ASMEND" around inline assembly (AMDGPUMCAsmInfo.cpp).
+  if (text.starts_with(";#ASM"))
+    isInInlineAssembly = text.starts_with(";#ASMSTART");
+  // To LLVM a line for the C preprocessor is a comment, so it would assemble both sides of an
+  // #ifdef.
   if (loc.getPointer()[-1] != '#' || assembly.preprocessorLine)
     return;
   const auto [word, rest] = llvm::getToken(text, " \t\r\"<");
@@ -216,7 +220,7 @@ Position Listener::noteStatement(llvm::SMLoc loc) {
     // The statement before this one turns out to have emitted nothing.
     if (!emitted.empty() && emitted.back().fragment == fragment && emitted.back().offset == offset)
       emitted.pop_back();
-    emitted.push_back({fragment, offset, position});
+    emitted.push_back({fragment, offset, position, isInInlineAssembly});
   }
   return position;
 }
@@ -411,9 +415,11 @@ void Listener::finish(bool failed) {
     return;
 
   assembly.statements.reserve(emitted.size());
-  for (const auto& [fragment, offset, position] : emitted) // The writer has numbered the sections.
+  // The writer has numbered the sections.
+  for (const auto& [fragment, offset, position, isInline] : emitted)
     assembly.statements.push_back({fragment->getParent()->getOrdinal(),
-                                   assembler.getFragmentOffset(*fragment) + offset, position});
+                                   assembler.getFragmentOffset(*fragment) + offset, position,
+                                   isInline});
   for (Spelling& spelling : assembly.names.spellings) {
     const Statement& statement = assembly.statements.at(spelling.offset);
     assembly.spellingSections.push_back(statement.section);

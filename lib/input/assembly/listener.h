@@ -54,6 +54,7 @@ private:
     const llvm::MCFragment* fragment;
     size_t offset;
     Position position;
+    bool isInlineAssembly;
   };
 
   /// A directive whose value may rest on symbols that are defined later.
@@ -84,6 +85,7 @@ private:
   NameRecorder names;
   std::vector<Emitted> emitted;
   std::vector<Deferred> deferred;
+  bool isInInlineAssembly = false;
   bool codeMayBeMisaligned = false;
 };
 

@@ -83,7 +83,8 @@ NameId NameRecorder::nameInBrackets(const char* text, char file) {
     return NameId::None;
   NameId found = NameId::None;
   bool isLikeFile = false;
-  forEachSymbol({text, std::strcspn(text, ":]\n")}, [&](llvm::StringRef symbol) {
+  const auto [start, end] = llvm::StringRef(text, std::strcspn(text, "]\n")).split(':');
+  forEachSymbol(start, [&](llvm::StringRef symbol) {
     const auto known = current.find(symbol);
     if (known == current.end() || isLikeFile)
       return;
@@ -92,9 +93,15 @@ NameId NameRecorder::nameInBrackets(const char* text, char file) {
   });
   if (found == NameId::None)
     return found;
-  if (Name& name = assembly.names.definitions[static_cast<size_t>(found)];
-      !std::exchange(name.isUsed, true))
+  Name& name = assembly.names.definitions[static_cast<size_t>(found)];
+  if (!std::exchange(name.isUsed, true))
     evaluate(name);
+  if (const auto last = current.find(end.trim());
+      last != current.end() && last->second != found &&
+      !llvm::is_contained(name.rangeEnds, last->second)) {
+    name.rangeEnds.push_back(last->second);
+    evaluate(assembly.names.definitions[static_cast<size_t>(last->second)]);
+  }
   return found;
 }
 

@@ -1,5 +1,12 @@
-// The lines `# 12 "file" FLAGS` are those of GCC's manual "The C Preprocessor", "Preprocessor
+// Runs the C preprocessor on a source, and maps the lines of its output back to the user's files.
+// The markers `# 12 "file" FLAGS` are those of GCC's manual "The C Preprocessor", "Preprocessor
 // Output". clang writes the same.
+//
+// The checked folder supplies the names of symbols, folders and files, and must not be able to
+// choose an option through them. GCC's driver hands each of these names to cc1 as a word of its
+// own, and cc1 reads a word that starts with @ as a file of more options. So every such word is
+// made to start with a letter, a digit, an underscore, a dot or a slash, or is kept off the command
+// line.
 
 #include "input/assembly/preprocessor.h"
 
@@ -46,6 +53,28 @@ std::optional<LineMarker> parseMarker(StringRef line) {
   return marker;
 }
 
+/// The path in a form that no program takes for an option or for a file of options.
+std::string asOperand(StringRef path) { return (path.starts_with("/") ? "" : "./") + path.str(); }
+
+/// Whether a source may be named on the command line. The driver passes the base name on by itself
+/// (GCC's -dumpbase, clang's -main-file-name), so a "./" before the path does not protect it.
+bool hasPlainBaseName(StringRef path) {
+  const StringRef name = llvm::sys::path::filename(path);
+  return !name.starts_with("-") && llvm::all_of(name, [](char c) {
+    return llvm::isAlnum(c) || StringRef("_.+-").contains(c);
+  });
+}
+
+std::string macroFlagFor(const Definition& definition) {
+  const std::string& name = definition.name;
+  if (name.empty() || (!llvm::isAlpha(name.front()) && name.front() != '_'))
+    throw Error(
+        formatted("the C preprocessor cannot define '{}'; the name of a macro starts with a "
+                  "letter or an underscore",
+                  name));
+  return formatted("-D{}={}", name, definition.text.value_or(std::to_string(definition.value)));
+}
+
 std::vector<std::string> commandFor(const Options& options, const Processor* processor) {
   const std::string name = options.preprocessor.empty() ? "cc" : options.preprocessor;
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
@@ -60,10 +89,10 @@ std::vector<std::string> commandFor(const Options& options, const Processor* pro
     command.insert(command.end(), {"-D__AMDGPU__", "-D__AMDGCN__", "-D__" + macro + "__",
                                    formatted("-D__GFX{}__", processor->generation)});
   }
-  for (const auto& [symbol, value, text] : options.definitions)
-    command.push_back(formatted("-D{}={}", symbol, text.value_or(std::to_string(value))));
+  for (const Definition& definition : options.definitions)
+    command.push_back(macroFlagFor(definition));
   for (const std::string& folder : options.includeDirectories)
-    command.push_back("-I" + folder);
+    command.push_back("-I" + asOperand(folder));
   return command;
 }
 
@@ -100,22 +129,19 @@ Preprocessed::Preprocessed(const std::string& name, StringRef original, const Op
                            const Processor* processor)
     : files{{name, original}} {
   std::vector<std::string> command = commandFor(options, processor);
-  // A compiler takes a name that starts with - or @ for an option.
-  std::string path = name.find_first_of("-@") == 0 ? "./" + name : name;
-  // Text that is not saved, such as a fix on trial, gets a path in a folder with no headers. Given
-  // as "-", it would have them looked for in the working folder first.
-  const bool isSaved = isOnDisk(name, original);
-  if (!isSaved) {
-    const StringRef home = llvm::sys::path::parent_path(path);
-    command.insert(command.end(), {"-iquote", home.empty() ? "." : home.str()});
-    path = "/dev/fd/0";
-  }
+  // A text that is not saved, such as a fix on trial, or whose name is unsafe, comes through
+  // standard input. Its path then lies in a folder with no headers. Given as "-", it would have
+  // headers looked for in the working folder first.
+  const bool isGivenByName = hasPlainBaseName(name) && isOnDisk(name, original);
+  const std::string path = isGivenByName ? asOperand(name) : "/dev/fd/0";
+  if (!isGivenByName)
+    command.insert(command.end(), {"-iquote", asOperand(llvm::sys::path::parent_path(name))});
   command.push_back(path);
 
   constexpr std::uint64_t kBytesPerStatement = 64;
   const std::uint64_t forStatements = (options.maxStatements * kBytesPerStatement) + (1 << 20);
   const std::uint64_t limit = std::min(options.maxExpandedBytes, forStatements);
-  const ProgramOutput result = runProgram(command, isSaved ? "" : original, limit);
+  const ProgramOutput result = runProgram(command, isGivenByName ? "" : original, limit);
   if (result.isCutOff)
     throw Error(formatted("the C preprocessor makes more than {} MiB of it; {} raises the limit",
                           limit >> 20, limit == forStatements ? "--max-statements" : "--max-size"));

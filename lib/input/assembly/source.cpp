@@ -63,7 +63,7 @@ std::vector<Finding> errorsOf(const Source& source, Attempt& attempt,
         preprocessed->restore(place);
 
     Finding& finding = findings.emplace_back();
-    finding.message = error.message;
+    finding.message = finding.predicate = error.message;
     finding.target = attempt.mode.target.id();
     finding.location = places.front().location;
     finding.notes = std::move(places.front().context);
@@ -105,6 +105,9 @@ public:
       }
     }
     findNarrowSpellings();
+    for (const Statement& statement : assembly.statements)
+      if (statement.isInlineAssembly)
+        code.inlineAssembly.insert(offsetOf(statement));
     code.names = std::move(attempt->assembly.names);
     for (auto [spelling, section] : llvm::zip(code.names.spellings, assembly.spellingSections))
       spelling.offset += image.startOf(section);
@@ -156,7 +159,25 @@ public:
     return lines;
   }
 
+  [[nodiscard]] std::vector<Offset> statementStarts() const override {
+    std::vector<Offset> starts;
+    for (const Statement& statement : attempt->assembly.statements)
+      if (file.sections[statement.section].isCode())
+        starts.push_back(offsetOf(statement));
+    return starts;
+  }
+
+  [[nodiscard]] bool isDescriptorAt(Offset offset) const override {
+    return CodeObject::isDescriptorAt(offset) ||
+           attempt->assembly.sources.textFrom(positionOf(offset))
+               .starts_with_insensitive(".amdhsa_kernel");
+  }
+
 private:
+  [[nodiscard]] Offset offsetOf(const Statement& statement) const {
+    return static_cast<Offset>(image.startOf(statement.section) + statement.offset);
+  }
+
   /// The source was read with the spellings of both wave sizes allowed. A mask spelled as one SGPR
   /// takes two in a wave of 64, so that is tried alone.
   void findNarrowSpellings() {
@@ -172,9 +193,8 @@ private:
       if (error.position && error.position.buffer <= sources.manager().getNumBuffers())
         lines.insert(lineOf(error.position));
     for (size_t index = 0; !lines.empty() && index < statements.size(); ++index)
-      if (const auto& [section, offset, position] = statements[index];
-          lines.contains(lineOf(position)))
-        code.narrowSpellings.insert(static_cast<Offset>(image.startOf(section) + offset));
+      if (lines.contains(lineOf(statements[index].position)))
+        code.narrowSpellings.insert(offsetOf(statements[index]));
   }
 
   [[nodiscard]] Position positionOf(Offset offset) const {

@@ -62,6 +62,19 @@ public:
     return lines;
   }
 
+  [[nodiscard]] std::vector<Offset> statementStarts() const override {
+    const auto offsets = llvm::make_first_range(statements);
+    return {offsets.begin(), offsets.end()};
+  }
+
+  [[nodiscard]] std::string constantData() const override {
+    std::string data;
+    for (const Section& section : program.sections.all)
+      if (section.kind == Section::Kind::Data)
+        data += section.bytes;
+    return data;
+  }
+
   Sources sources;
   Program program;
   std::vector<Fault> faults;
@@ -210,6 +223,7 @@ SourceResult readClrxSource(llvm::StringRef text, const std::string& name, const
     Place place = module->sources.placeOf(fault.origin);
     result.errors.push_back({"", Severity::Error, fault.message, "", result.target.id(),
                              std::move(place.location), std::move(place.context)});
+    result.errors.back().predicate = fault.message;
   }
   if (result.errors.empty()) {
     result.skippedComments = module->sources.skippedComments();

@@ -2,6 +2,8 @@
 
 #include "model/code.h"
 
+#include <algorithm>
+#include <exception>
 #include <optional>
 #include <string>
 
@@ -32,10 +34,37 @@ public:
 /// A bundle's entry is named by its target.
 MemberKind kindOfEntry(std::string_view name);
 
+/// The limits on size and time are those for one member. A whole container gets this many times as
+/// much, so that a large package passes and a small file cannot take long.
+inline std::uint64_t sharesOfContainer(std::uint64_t fileBytes) {
+  constexpr std::uint64_t kBytesPerShare = 4 << 20;
+  return std::max<std::uint64_t>((fileBytes + kBytesPerShare - 1) / kBytesPerShare, 1);
+}
+
+/// Ends the reading of a whole container. It is no `Error`, which would cost only one member.
+struct ContainerTooLarge : std::exception {};
+
+/// How much compressed data may expand to. Each member of an outermost archive has the whole
+/// `limit`, which all that is nested in it shares.
+struct ExpansionBudget {
+  std::uint64_t limit = 0;
+  std::uint64_t totalLimit = 0; ///< For all members of the container together.
+  std::uint64_t used = 0;
+  std::uint64_t total = 0;
+  unsigned depth = 0;
+
+  /// Counts expanded bytes against the container's limit.
+  void charge(std::uint64_t bytes) {
+    total += bytes;
+    if (total > totalLimit)
+      throw ContainerTooLarge();
+  }
+};
+
 // Each of these goes on after a damaged member, and throws `Error` if it can read nothing more.
 
 /// One or more offload bundles and offload binaries, with padding between them.
-void openOffloadSequence(Bytes bytes, std::uint64_t maxExpandedBytes, MemberVisitor& visitor);
+void openOffloadSequence(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor);
 /// An ELF or COFF file for a CPU.
 void openHostFile(Bytes bytes, MemberVisitor& visitor);
 /// `path` is where the members of a thin archive are looked for.
@@ -44,14 +73,6 @@ void openArchive(Bytes bytes, const std::string& path, MemberVisitor& visitor);
 void openGallium(Bytes bytes, MemberVisitor& visitor);
 /// A `.kpack` file of ROCm.
 void openKpack(Bytes bytes, MemberVisitor& visitor);
-
-/// How much archives may expand to. Each member of an outermost one has the whole `limit`, which
-/// all that is nested in it shares.
-struct ExpansionBudget {
-  std::uint64_t limit = 0;
-  std::uint64_t used = 0;
-  unsigned depth = 0;
-};
 
 /// A zip file, such as a Python wheel. With `onlyEntry`, that one is read, and its name left empty.
 void openZip(Bytes bytes, std::optional<std::uint64_t> onlyEntry, ExpansionBudget& budget,
@@ -62,6 +83,8 @@ void openStream(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor);
 /// The `.kpack` files that a library's marker section names, joined for a message.
 std::string kpackFilesOf(Bytes marker);
 bool isTar(Bytes bytes);
+/// Whether the bytes end as a zip file does, whatever they start with.
+bool hasZipDirectory(Bytes bytes);
 bool isGallium(Bytes bytes);
 /// Where the next offload bundle or binary may start; the size of `bytes` if nowhere.
 size_t findOffloadMagic(Bytes bytes, size_t from);

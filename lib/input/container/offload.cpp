@@ -120,10 +120,11 @@ Compressed describeCompressed(Bytes bytes) {
   return {format, data, expandedSize, at + data.size(), hash};
 }
 
-void expand(const Compressed& bundle, std::uint64_t maxExpandedBytes, MemberVisitor& visitor) {
-  if (bundle.expandedSize > maxExpandedBytes)
+void expand(const Compressed& bundle, ExpansionBudget& budget, MemberVisitor& visitor) {
+  if (bundle.expandedSize > budget.limit)
     throw Error(formatted("it would expand to {} MiB; --max-size raises the limit of {} MiB",
-                          bundle.expandedSize >> 20, maxExpandedBytes >> 20));
+                          bundle.expandedSize >> 20, budget.limit >> 20));
+  budget.charge(bundle.expandedSize);
   llvm::SmallVector<std::uint8_t, 0> expanded;
   require(llvm::compression::decompress(bundle.format, {bundle.data.data(), bundle.data.size()},
                                         expanded, bundle.expandedSize),
@@ -179,7 +180,7 @@ size_t findOffloadMagic(Bytes bytes, size_t from) {
   return text.size();
 }
 
-void openOffloadSequence(Bytes bytes, std::uint64_t maxExpandedBytes, MemberVisitor& visitor) {
+void openOffloadSequence(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor) {
   const std::vector<Bytes> pieces = splitSequence(bytes);
   if (pieces.size() != 1) {
     for (size_t index = 0; index < pieces.size(); ++index) {
@@ -193,7 +194,7 @@ void openOffloadSequence(Bytes bytes, std::uint64_t maxExpandedBytes, MemberVisi
   }
   bytes = pieces.front();
   if (asText(bytes).starts_with(kCompressedMagic))
-    return expand(describeCompressed(bytes), maxExpandedBytes, visitor);
+    return expand(describeCompressed(bytes), budget, visitor);
   std::vector<Bytes> listed;
   for (const auto& [name, offset, size] : list(bytes).entries) {
     listed.push_back(asBytes(asText(bytes).substr(offset, size)));

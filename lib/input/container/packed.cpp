@@ -84,7 +84,11 @@ void expand(const std::string& name, MemberKind kind, std::uint64_t stated,
     }
     bytes.resize_for_overwrite(
         std::min(std::max<std::uint64_t>(stated, (2 * filled) + 4096), room) + 1);
-    filled += read(std::span(bytes).subspan(filled));
+    const size_t count = read(std::span(bytes).subspan(filled));
+    filled += count;
+    // A member that is too large by itself gets a message of its own, in the next round.
+    if (filled <= room)
+      budget.charge(count);
   }
   bytes.truncate(filled);
   budget.used += bytes.size();
@@ -219,15 +223,29 @@ unsigned leastEntriesOf(Bytes zip) {
   return std::max(count == 0xffff ? 0U : count, asText(zip).starts_with("PK\3\4") ? 1U : 0U);
 }
 
+/// Only the last directory of a file is read, so the members of a zip file before it would be lost.
+/// `firstData` is where the data of the first member starts, by that directory.
+bool followsAnotherZip(Bytes zip, std::uint64_t firstData) {
+  constexpr size_t kEndRecordSize = 22;
+  const llvm::StringRef head = asText(zip).take_front(firstData);
+  const llvm::StringRef prefix = head.take_front(head.rfind("PK\3\4"));
+  return prefix.starts_with("PK\3\4") || prefix.take_back(kEndRecordSize).starts_with("PK\5\6");
+}
+
 } // namespace
+
+// The directory comes last (PKWARE's APPNOTE, 4.3.16).
+bool hasZipDirectory(Bytes bytes) {
+  constexpr size_t kLongestEndRecord = 22 + 0xffff;
+  return asText(bytes).take_back(kLongestEndRecord).contains("PK\5\6");
+}
 
 bool isTar(Bytes bytes) { return asText(bytes).substr(257).starts_with("ustar"); }
 
 void openZip(Bytes bytes, std::optional<std::uint64_t> onlyEntry, ExpansionBudget& budget,
              MemberVisitor& visitor) {
-  // The directory comes last (PKWARE's APPNOTE, 4.3.16). Without it, the members are read in turn.
-  constexpr size_t kLongestEndRecord = 22 + 0xffff;
-  const bool hasDirectory = asText(bytes).take_back(kLongestEndRecord).contains("PK\5\6");
+  // Without a directory, the members are read in turn.
+  const bool hasDirectory = hasZipDirectory(bytes);
   if (!hasDirectory)
     visitor.damaged("", "the zip file is cut off: its directory is missing");
   Reader reader{hasDirectory ? archive_read_support_format_zip_seekable
@@ -236,6 +254,9 @@ void openZip(Bytes bytes, std::optional<std::uint64_t> onlyEntry, ExpansionBudge
   std::uint64_t index = 0;
   for (archive_entry* entry = nullptr;
        index <= onlyEntry.value_or(index) && (entry = reader.nextEntry()) != nullptr; ++index) {
+    // libarchive gives the entries in the order of their places, and now stands after the header.
+    if (index == 0 && !onlyEntry && followsAnotherZip(bytes, archive_filter_bytes(reader.get(), 0)))
+      visitor.damaged("", "several zip files were joined, and only the last was read; split them");
     if (!holdsData(entry) || index != onlyEntry.value_or(index))
       continue;
     const std::string name = onlyEntry ? "" : nameOf(entry);

@@ -48,9 +48,12 @@ bool isSignedByCompiler(const ElfFile& file) {
 
 /// A hand-written kernel may be linked with compiled ones. Those have a size and count their
 /// spills.
-void markCompiledKernels(const ElfFile& file, std::span<Kernel> kernels) {
+void markCompiledCode(const ElfFile& file, Module& module) {
   if (!isSignedByCompiler(file))
     return;
+  for (Kernel& function : module.functions)
+    function.byCompiler = module.code.functionAt(function.entry)->size != 0;
+  const std::span kernels = module.kernels;
   auto looksCompiled = [](const Kernel& kernel) {
     return kernel.code->functionAt(kernel.entry)->size != 0 && kernel.metadata.spilledVgprs;
   };
@@ -78,7 +81,8 @@ CodeObject::CodeObject(Bytes bytes, const Target& target, unsigned waveSize)
   if (kernels.empty() && problems.empty())
     readBareCode(target, waveSize);
   std::ranges::stable_sort(kernels, {}, &Kernel::entry);
-  markCompiledKernels(file, kernels);
+  findOtherFunctions();
+  markCompiledCode(file, *this);
 }
 
 std::vector<std::string> CodeObject::lostKernels() const {
@@ -225,6 +229,62 @@ void CodeObject::readBareCode(const Target& target, unsigned waveSize) {
     kernel.code = &code;
     kernel.entry = function.start;
   }
+}
+
+void CodeObject::findOtherFunctions() {
+  if (kernels.empty())
+    return;
+  std::map<Offset, llvm::StringRef> names;
+  for (const ElfFile::Symbol& symbol : file.symbols)
+    if (const std::int64_t place = image.placeOf(symbol);
+        (symbol.type == STT_FUNC || (symbol.type == STT_NOTYPE && symbol.isGlobal)) &&
+        isInCode(place))
+      names.try_emplace(static_cast<Offset>(place), symbol.name);
+  for (const Kernel& kernel : kernels)
+    names.erase(kernel.entry);
+  for (const auto& [entry, name] : names) {
+    if (isDescriptorAt(entry))
+      continue;
+    // A function does not state its wave size, so it gets that of the kernel before it.
+    const auto next = std::ranges::upper_bound(kernels, entry, {}, &Kernel::entry);
+    const Kernel& neighbour = next == kernels.begin() ? *next : *std::prev(next);
+    Kernel& function = functions.emplace_back();
+    function.name = name;
+    function.target = neighbour.target;
+    function.waveSize = neighbour.waveSize;
+    function.code = &code;
+    function.entry = entry;
+    function.isFunction = true;
+  }
+}
+
+std::string CodeObject::constantData() const {
+  constexpr size_t kDescriptorSize = 64;
+  std::map<unsigned, std::string> sections;
+  for (const auto [index, section] : llvm::enumerate(file.sections))
+    if (section.type == SHT_PROGBITS && (section.flags & SHF_ALLOC) != 0 && !section.isCode())
+      sections[index] = asText(section.bytes);
+  for (const ElfFile::Symbol& symbol : file.symbols)
+    if (const auto section = sections.find(symbol.section); section != sections.end() &&
+                                                            symbol.name.ends_with(".kd") &&
+                                                            symbol.offset < section->second.size())
+      section->second.replace(symbol.offset, kDescriptorSize, kDescriptorSize, '\0');
+  std::string data;
+  for (const auto& [index, text] : sections)
+    data += text;
+  return data;
+}
+
+// The loader copies only segments, and refuses a file that has none (ExecutableImpl::LoadSegmentsV2
+// in ROCR-Runtime's loader/executable.cpp). The drivers of PAL and Mesa link objects themselves.
+std::string obstacleToLoading(Bytes bytes, bool isLinkerInput) {
+  const ElfFile file = ElfFile::parse(bytes);
+  if (file.osAbi != ELFOSABI_AMDGPU_HSA || (file.isRelocatable && isLinkerInput) ||
+      std::ranges::count(file.segments, PT_LOAD, &ElfFile::Segment::type) != 0)
+    return "";
+  return file.isRelocatable
+             ? "it has not been linked, so no loader takes it; link it with 'ld.lld -shared'"
+             : "it has no loadable segment, so no loader takes it; link it with 'ld.lld -shared'";
 }
 
 std::vector<Place> CodeObject::locate(std::span<const Query> queries, isa::DecoderPool& decoders) {

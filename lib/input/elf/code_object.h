@@ -20,6 +20,8 @@ public:
   DebugInfo* debugInfo() override;
   [[nodiscard]] Bytes contents() const override { return bytes; }
 
+  [[nodiscard]] std::string constantData() const override;
+
 protected:
   void addMetadataV2(llvm::StringRef yaml);
 
@@ -32,6 +34,7 @@ private:
   void readKernels(const Target& target);
   void readPalStages(const Target& target, unsigned waveSize);
   void readLegacyKernels(const Target& target, unsigned waveSize);
+  void findOtherFunctions();
   void readBareCode(const Target& target, unsigned waveSize);
   [[nodiscard]] bool isInCode(std::int64_t place) const;
   bool addKernel(Kernel kernel, std::int64_t entry, std::vector<FunctionSymbol>& entries);
@@ -41,5 +44,9 @@ private:
   Bytes bytes;
   std::optional<DebugInfo> dwarf; ///< Opened when it is first needed.
 };
+
+/// Why ROCm's loader would refuse the code object on any device. Empty if there is no such reason.
+/// A file that `isLinkerInput` is judged as it will be once it is linked.
+std::string obstacleToLoading(Bytes bytes, bool isLinkerInput);
 
 } // namespace gcnregs::input

@@ -107,22 +107,24 @@ void readRegisterPairs(Bytes bytes, Pipeline& pipeline) {
       pipeline.stages[stage.key].scratchBytes = pipeline.valueOf(kLegacyScratchSizeOfLs + index);
 }
 
-Pipeline readNotes(const ElfFile& file) {
-  Pipeline pipeline;
+std::vector<Pipeline> readNotes(const ElfFile& file) {
+  std::vector<Pipeline> pipelines(1);
   for (const auto& [owner, type, bytes] : file.notes) {
     if (owner == "AMD" && type == llvm::ELF::NT_AMD_PAL_METADATA)
-      readRegisterPairs(bytes, pipeline);
+      readRegisterPairs(bytes, pipelines.front());
     if (owner != "AMDGPU" || type != llvm::ELF::NT_AMDGPU_METADATA)
       continue;
     MsgPack note(bytes, "the PAL metadata");
     note.forEachKey([&](const MsgPack::Key& key) {
-      if (key.name == "amdpal.pipelines")
-        note.forEachItem([&] { readPipeline(note, pipeline); });
+      if (size_t index = 0; key.name == "amdpal.pipelines")
+        note.forEachItem([&] {
+          readPipeline(note, index++ == 0 ? pipelines.front() : pipelines.emplace_back());
+        });
       else
         note.skip();
     });
   }
-  return pipeline;
+  return pipelines;
 }
 
 /// A stage that names no symbol has PAL's own name for it, or is the only function there is.
@@ -174,18 +176,19 @@ void describeStage(const Stage& stage, const StageRegisters& numbers, const Pipe
 } // namespace
 
 std::vector<PalStage> findPalStages(const ElfFile& file, const Target& target, unsigned waveSize) {
-  const Pipeline pipeline = readNotes(file);
   std::vector<PalStage> found;
-  for (const StageRegisters& numbers : kStageRegisters) {
-    const auto stage = pipeline.stages.find(numbers.key);
-    if (stage == pipeline.stages.end())
-      continue;
-    Kernel kernel;
-    kernel.name = symbolOf(stage->second, numbers.key, file);
-    kernel.target = target;
-    kernel.waveSize = waveSize;
-    describeStage(stage->second, numbers, pipeline, kernel);
-    found.push_back({numbers.key, std::move(kernel)});
+  for (const Pipeline& pipeline : readNotes(file)) {
+    for (const StageRegisters& numbers : kStageRegisters) {
+      const auto stage = pipeline.stages.find(numbers.key);
+      if (stage == pipeline.stages.end())
+        continue;
+      Kernel kernel;
+      kernel.name = symbolOf(stage->second, numbers.key, file);
+      kernel.target = target;
+      kernel.waveSize = waveSize;
+      describeStage(stage->second, numbers, pipeline, kernel);
+      found.push_back({numbers.key, std::move(kernel)});
+    }
   }
   return found;
 }

@@ -1,0 +1,132 @@
+// Walks the statements of two assemblies of a source side by side. The rewritten one may have extra
+// statements that only delay, and padding of another length. Each other statement has to come at
+// its turn, with its old size.
+
+#include "edit/code_pairing.h"
+
+#include "isa/encoding.h"
+
+namespace gcnregs::edit {
+namespace {
+
+/// The statements that make any bytes.
+std::vector<Bytes> statementsOf(const input::Module& module) {
+  std::vector<Offset> starts = module.statementStarts();
+  starts.push_back(static_cast<Offset>(module.code.bytes.size()));
+  std::vector<Bytes> statements;
+  for (size_t index = 0; index + 1 < starts.size(); ++index)
+    if (starts[index] < starts[index + 1])
+      statements.push_back(
+          module.code.bytes.subspan(starts[index], starts[index + 1] - starts[index]));
+  return statements;
+}
+
+bool isPadding(Bytes bytes) {
+  return isa::sizeWithoutPadding(bytes) == 0 &&
+         std::ranges::all_of(bytes.last(bytes.size() % 4),
+                             [](std::uint8_t byte) { return byte == 0; });
+}
+
+bool areNops(Bytes bytes) {
+  for (; bytes.size() >= 4; bytes = bytes.subspan(4))
+    if (isa::wordsAt(bytes.first(4))[0] != isa::kNop)
+      return false;
+  return bytes.empty();
+}
+
+/// Whether an instruction changes no register: a wait, a nop, or a move to nowhere or onto itself.
+bool onlyDelays(const isa::Instruction& instruction) {
+  const isa::Registers result = instruction.result();
+  return instruction.opcode().waitKind != isa::WaitKind::None ||
+         instruction.opcode().has(isa::Trait::IsVectorNop) ||
+         instruction.opcode().has(isa::Trait::DelaysAlu) ||
+         (instruction.operation() == isa::Operation::Move &&
+          (result.count == 0 || result == instruction.source(0).registers));
+}
+
+enum class Step : std::uint8_t { Same, Changed, Inserted, Dropped, Mismatch };
+
+/// What the next statement of each side has to do with the other. `next` is empty at the end.
+Step stepFor(Bytes old, Bytes next, isa::Decoder& decoder) {
+  if (std::ranges::equal(old, next) || (!next.empty() && isPadding(old) && isPadding(next)))
+    return Step::Same;
+  if (next.empty())
+    return isPadding(old) ? Step::Dropped : Step::Mismatch;
+  const isa::Instruction instruction = decoder.decode(next);
+  const bool isDelay = instruction.form->size == next.size() && onlyDelays(instruction);
+  if (isDelay && old.size() == next.size() &&
+      &decoder.decode(old).opcode() == &instruction.opcode() &&
+      instruction.operation() != isa::Operation::Move)
+    return Step::Changed;
+  if (isDelay || (isPadding(next) && next.size() != old.size()))
+    return Step::Inserted;
+  if (isPadding(old))
+    return Step::Dropped;
+  return old.size() == next.size() ? Step::Changed : Step::Mismatch;
+}
+
+} // namespace
+
+CodePairing::CodePairing(const input::Module& before, const input::Module& after,
+                         isa::Decoder& decoder)
+    : newCode(after.code.bytes) {
+  const std::vector<Bytes> rewritten = statementsOf(after);
+  auto next = rewritten.begin();
+  auto newOffset = [&] {
+    return static_cast<Offset>(next == rewritten.end() ? newCode.size()
+                                                       : next->data() - newCode.data());
+  };
+  for (const Bytes old : statementsOf(before)) {
+    const Offset lead = newOffset();
+    Step step = Step::Inserted;
+    while ((step = stepFor(old, next == rewritten.end() ? Bytes() : *next, decoder)) ==
+           Step::Inserted)
+      ++next;
+    if (step == Step::Mismatch)
+      return;
+    const Pair& pair = pairs.emplace_back(
+        Pair{static_cast<Offset>(old.data() - before.code.bytes.data()),
+             static_cast<Offset>(old.size()), lead, newOffset(), step == Step::Changed});
+    if (pair.newLead != pair.newStart)
+      insertions.insert(pair.start);
+    next += step == Step::Dropped ? 0 : 1;
+  }
+  isComplete = std::all_of(next, rewritten.end(), isPadding);
+  // The end of the code is a place too, since a label may stand there.
+  pairs.push_back({static_cast<Offset>(before.code.bytes.size()), 1, newOffset(),
+                   static_cast<Offset>(newCode.size())});
+}
+
+const CodePairing::Pair* CodePairing::pairAt(std::int64_t offset) const {
+  const auto next = std::ranges::upper_bound(
+      pairs, offset, {}, [](const Pair& pair) { return std::int64_t{pair.start}; });
+  return next == pairs.begin() ||
+                 offset >= std::int64_t{std::prev(next)->start} + std::prev(next)->size
+             ? nullptr
+             : &*std::prev(next);
+}
+
+std::optional<std::int64_t> CodePairing::newPlaceOf(std::int64_t offset) const {
+  const Pair* pair = pairAt(offset);
+  return pair == nullptr ? std::nullopt : std::optional(pair->newStart + (offset - pair->start));
+}
+
+bool CodePairing::isSameJump(std::int64_t target, std::int64_t newTarget) const {
+  const Pair* pair = pairAt(target);
+  if (pair == nullptr || target != pair->start)
+    return newPlaceOf(target) == newTarget;
+  // Alignment may have put nops before or after the label, and those do no harm.
+  const auto [first, last] = std::minmax<std::int64_t>({newTarget, pair->newLead});
+  return first >= 0 && newTarget <= pair->newStart &&
+         (areNops(newCode.subspan(first, last - first)) ||
+          (newTarget > pair->newLead && isPadding(newCode.subspan(first, last - first))));
+}
+
+bool CodePairing::isRigid(std::int64_t first, std::int64_t last) const {
+  const auto inside = insertions.upper_bound(static_cast<Offset>(first));
+  const std::optional<std::int64_t> start = newPlaceOf(first);
+  return (inside == insertions.end() || *inside > last) && start &&
+         newPlaceOf(last) == *start + (last - first);
+}
+
+} // namespace gcnregs::edit

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/name_moves.h"
+#include "input/module.h"
+
+namespace gcnregs::edit {
+
+/// The `analysis::Reassembler` of a source.
+struct Redefiner {
+  std::shared_ptr<const Code>
+  operator()(std::span<const analysis::Redefinition> redefinitions) const;
+
+  input::Module& module;
+  isa::DecoderPool& decoders;
+};
+
+} // namespace gcnregs::edit

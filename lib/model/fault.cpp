@@ -1,0 +1,90 @@
+// Folds the places of each fault into one finding, after it has taken out the places that are only
+// symptoms of another fault.
+
+#include "model/fault.h"
+
+#include "support/format.h"
+#include "support/text.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+namespace gcnregs {
+namespace {
+
+/// Takes out each place whose cause is reported. The cause becomes as severe as its symptoms, so
+/// that a build which they would fail still fails.
+void dropSymptoms(std::vector<Fault>& faults) {
+  using Key = std::array<std::string, 4>;
+  auto keyOf = [](const Finding& finding, const std::string& cause) {
+    return Key{finding.location.member, finding.kernel, finding.target, cause};
+  };
+  std::map<Key, Fault*> causes;
+  for (const Fault& fault : faults)
+    for (const auto& [finding, symptomOf] : fault.occurrences)
+      if (!symptomOf.empty())
+        causes.emplace(keyOf(finding, symptomOf), nullptr);
+  if (causes.empty())
+    return;
+  for (Fault& fault : faults)
+    for (const auto& [finding, symptomOf] : fault.occurrences)
+      if (const auto entry = causes.find(keyOf(finding, finding.cause)); entry != causes.end())
+        entry->second = &fault;
+
+  for (Fault& fault : faults)
+    std::erase_if(fault.occurrences, [&](const Occurrence& place) {
+      Fault* cause =
+          place.symptomOf.empty() ? nullptr : causes.at(keyOf(place.finding, place.symptomOf));
+      if (cause != nullptr && !cause->hasUserLevel) {
+        Severity& severity = cause->occurrences.front().finding.severity;
+        severity = std::max(severity, place.finding.severity);
+      }
+      return cause != nullptr;
+    });
+}
+
+/// The edits of all places together. If some are safe, only those count, so that `--fix` makes
+/// them.
+std::optional<Fix> mergedFix(const Fault& fault) {
+  std::optional<Fix> merged;
+  for (const Occurrence& place : fault.occurrences) {
+    const std::optional<Fix>& fix = place.finding.fix;
+    if (fix && (!merged || (fix->isSafe && !merged->isSafe)))
+      merged = fix;
+    else if (fix && fix->isSafe == merged->isSafe)
+      merged->edits.insert(merged->edits.end(), fix->edits.begin(), fix->edits.end());
+  }
+  if (merged) {
+    std::set<std::pair<unsigned, unsigned>> seen;
+    std::erase_if(merged->edits, [&](const Edit& edit) {
+      return !seen.emplace(edit.location.line, edit.location.column).second;
+    });
+  }
+  return merged;
+}
+
+} // namespace
+
+std::vector<Finding> foldFaults(std::vector<Fault> faults) {
+  dropSymptoms(faults);
+  std::vector<Finding> findings;
+  for (Fault& fault : faults) {
+    if (fault.occurrences.empty())
+      continue;
+    std::optional<Fix> fix = mergedFix(fault);
+    Finding& finding = findings.emplace_back(std::move(fault.occurrences.front().finding));
+    finding.fix = std::move(fix);
+    // A measure, such as the registers beyond a count, already sums up the whole kernel.
+    if (finding.measure || fault.occurrences.size() == 1)
+      continue;
+    finding.places = static_cast<unsigned>(fault.occurrences.size()) + fault.unlisted;
+    finding.notes.push_back({formatted("the kernel has {} like this; the next is here",
+                                       counted(finding.places - 1, "more place")),
+                             std::move(fault.occurrences[1].finding.location)});
+  }
+  return findings;
+}
+
+} // namespace gcnregs

@@ -1,0 +1,30 @@
+#pragma once
+
+// A fault is what a rule finds: one cause, at one place or at many. The places stay apart until
+// comments and baselines have hidden the known ones. What is left of each fault is then folded into
+// one finding, so a new place is never hidden behind an old one.
+
+#include "gcnregs/model/finding.h"
+
+namespace gcnregs {
+
+/// One place of a fault.
+struct Occurrence {
+  Finding finding;
+  /// The `Finding::cause` of another fault that would explain this place. While the kernel has a
+  /// finding with that cause, this place is not reported.
+  std::string symptomOf = {};
+};
+
+struct Fault {
+  std::vector<Occurrence> occurrences; ///< In the order of the code.
+  /// How many more places there are. They are left out where nothing could hide the listed ones.
+  unsigned unlisted = 0;
+  bool hasUserLevel = false; ///< The user chose its severity, so nothing may change that.
+};
+
+/// One finding for each fault that has a place left. It stands at the first place, counts the
+/// others, and has their fixes too.
+std::vector<Finding> foldFaults(std::vector<Fault> faults);
+
+} // namespace gcnregs

@@ -1,0 +1,70 @@
+"""Functions that no kernel calls, and the spills of those that one does."""
+
+import json
+import re
+
+from support import Case, assemble, compile_opencl, kernel, run, run_json
+
+EARLY = "global_load_dword v1, v0, s[0:1]\nglobal_store_dword v0, v1, s[0:1]"
+RETURN = "s_setpc_b64 s[30:31]"
+SPILLING = """
+__attribute__((noinline)) void hungry(global volatile float* p) {
+  float x[300];
+  _Pragma("unroll") for (int i = 0; i < 300; ++i) x[i] = p[i];
+  _Pragma("unroll") for (int i = 0; i < 300; ++i) p[i] = x[i];
+}
+kernel void k(global volatile float* p) { hungry(p); }
+"""
+
+
+def beside_kernel(text, body=""):
+    return kernel("gfx906", body, end=f"s_endpgm\n{text}", next_free_sgpr=32)
+
+
+class UncalledFunctions(Case):
+    def test_one_is_checked_in_a_source_and_in_its_object(self):
+        for symbol in (".type f,@function", ".globl f"):
+            path = self.write("k.s", beside_kernel(f"{symbol}\nf:\n{EARLY}\n{RETURN}"))
+            for checked in (path, assemble(path, self.folder / "k.o", "gfx906")):
+                result = run_json("check", checked)
+                found = [(finding["kernel"], finding["rule"]) for finding in result["findings"]]
+                self.assertEqual(found, [("f", "missing-wait")])
+                self.assertEqual(
+                    [result["summary"][key] for key in ("kernels", "functions")], [1, 1]
+                )
+
+    def test_a_fault_in_a_callee_is_reported_once(self):
+        callee = f".type f,@function\nf:\n{EARLY}\n{RETURN}\n"
+        caller = ".type g,@function\ng:\ns_call_b64 s[30:31], f\ns_endpgm"
+        for body, owner in (("", "f"), ("s_call_b64 s[30:31], f", "k")):
+            source = beside_kernel(callee + caller, body)
+            finding = self.assert_fires("missing-wait", source, "--disable", "uninitialized-read")
+            self.assertEqual(finding["kernel"], owner)
+
+    def test_an_exported_table_is_skipped(self):
+        result = run_json("check", "-", stdin=beside_kernel(".globl table\ntable: .long -1, -1"))
+        self.assertEqual(result["findings"], [])
+        self.assertIn("'table' is taken for data", result["skipped"][0]["reason"])
+
+
+class CalleeSpills(Case):
+    def setUp(self):
+        super().setUp()
+        source = self.write("k.cl", SPILLING)
+        self.path = compile_opencl(source, self.folder / "k.s", "gfx906", "-O2", "-S")
+
+    def test_they_are_those_that_the_compiler_marks(self):
+        callee = self.path.read_text().split("hungry:")[1].split(".Lfunc_end")[0]
+        marked = sum(int(size) // 4 for size in re.findall(r"(\d+)-byte Folded Spill", callee))
+        (report,) = run_json("report", self.path)["kernels"]
+        self.assertGreater(marked, 40)
+        self.assertEqual((report["spills"]["vgprs"], report["callee_spills"]), (0, marked))
+        (finding,) = run_json("check", self.path, "--max-spills", "0")["findings"]
+        self.assertIn(f"{marked} of them in the functions that it calls", finding["message"])
+        self.assertEqual(run("check", self.path, "--max-spills", marked).returncode, 0)
+
+    def test_a_report_that_lacks_them_shows_no_regression(self):
+        saved = run_json("report", self.path)
+        del saved["kernels"][0]["callee_spills"]
+        compared = run_json("diff", self.write("old.json", json.dumps(saved)), self.path)
+        self.assertEqual(compared["summary"]["same"], 1)

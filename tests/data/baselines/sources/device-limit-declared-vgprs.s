@@ -1,0 +1,12 @@
+.amdgcn_target "amdgcn-amd-amdhsa--gfx900"
+.text
+k:
+
+s_endpgm
+.rodata
+.p2align 6
+.amdhsa_kernel k
+  .amdhsa_next_free_vgpr late
+  .amdhsa_next_free_sgpr 16
+.end_amdhsa_kernel
+.set late, 300
