@@ -6,6 +6,8 @@
 
 #include "isa/encoding.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 namespace gcnregs::edit {
 namespace {
 
@@ -46,17 +48,29 @@ bool onlyDelays(const isa::Instruction& instruction) {
 
 enum class Step : std::uint8_t { Same, Changed, Inserted, Dropped, Mismatch };
 
-/// What the next statement of each side has to do with the other. `next` is empty at the end.
-Step stepFor(Bytes old, Bytes next, isa::Decoder& decoder) {
+/// How many of the first few statements are instructions with this opcode.
+size_t runLengthOf(const isa::Opcode& opcode, llvm::ArrayRef<Bytes> statements,
+                   isa::Decoder& decoder) {
+  constexpr size_t kLongestRun = 16;
+  return statements.take_front(kLongestRun)
+      .take_while([&](Bytes bytes) { return &decoder.decode(bytes).opcode() == &opcode; })
+      .size();
+}
+
+/// What the first of the remaining statements on each side have to do with each other.
+Step stepFor(llvm::ArrayRef<Bytes> olds, llvm::ArrayRef<Bytes> news, isa::Decoder& decoder) {
+  const Bytes old = olds.front();
+  const Bytes next = news.empty() ? Bytes() : news.front();
   if (std::ranges::equal(old, next) || (!next.empty() && isPadding(old) && isPadding(next)))
     return Step::Same;
   if (next.empty())
     return isPadding(old) ? Step::Dropped : Step::Mismatch;
   const isa::Instruction instruction = decoder.decode(next);
   const bool isDelay = instruction.form->size == next.size() && onlyDelays(instruction);
-  if (isDelay && old.size() == next.size() &&
-      &decoder.decode(old).opcode() == &instruction.opcode() &&
-      instruction.operation() != isa::Operation::Move)
+  // A delay with another count has been amended, unless there are more of its kind than before.
+  if (isDelay && old.size() == next.size() && instruction.operation() != isa::Operation::Move &&
+      runLengthOf(instruction.opcode(), olds, decoder) >=
+          runLengthOf(instruction.opcode(), news, decoder))
     return Step::Changed;
   if (isDelay || (isPadding(next) && next.size() != old.size()))
     return Step::Inserted;
@@ -70,28 +84,29 @@ Step stepFor(Bytes old, Bytes next, isa::Decoder& decoder) {
 CodePairing::CodePairing(const input::Module& before, const input::Module& after,
                          isa::Decoder& decoder)
     : newCode(after.code.bytes) {
+  const std::vector<Bytes> original = statementsOf(before);
   const std::vector<Bytes> rewritten = statementsOf(after);
-  auto next = rewritten.begin();
+  llvm::ArrayRef<Bytes> news = rewritten;
   auto newOffset = [&] {
-    return static_cast<Offset>(next == rewritten.end() ? newCode.size()
-                                                       : next->data() - newCode.data());
+    return static_cast<Offset>(news.empty() ? newCode.size()
+                                            : news.front().data() - newCode.data());
   };
-  for (const Bytes old : statementsOf(before)) {
+  for (llvm::ArrayRef<Bytes> olds = original; !olds.empty(); olds = olds.drop_front()) {
     const Offset lead = newOffset();
-    Step step = Step::Inserted;
-    while ((step = stepFor(old, next == rewritten.end() ? Bytes() : *next, decoder)) ==
-           Step::Inserted)
-      ++next;
+    Step step = stepFor(olds, news, decoder);
+    for (; step == Step::Inserted; step = stepFor(olds, news, decoder))
+      news = news.drop_front();
     if (step == Step::Mismatch)
       return;
     const Pair& pair = pairs.emplace_back(
-        Pair{static_cast<Offset>(old.data() - before.code.bytes.data()),
-             static_cast<Offset>(old.size()), lead, newOffset(), step == Step::Changed});
+        Pair{static_cast<Offset>(olds.front().data() - before.code.bytes.data()),
+             static_cast<Offset>(olds.front().size()), lead, newOffset(), step == Step::Changed});
     if (pair.newLead != pair.newStart)
       insertions.insert(pair.start);
-    next += step == Step::Dropped ? 0 : 1;
+    if (step != Step::Dropped)
+      news = news.drop_front();
   }
-  isComplete = std::all_of(next, rewritten.end(), isPadding);
+  isComplete = std::ranges::all_of(news, isPadding);
   // The end of the code is a place too, since a label may stand there.
   pairs.push_back({static_cast<Offset>(before.code.bytes.size()), 1, newOffset(),
                    static_cast<Offset>(newCode.size())});
