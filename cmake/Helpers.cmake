@@ -14,6 +14,8 @@ function(gcnregs_configure_target target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
+    # The folders below these three are small, so each is compiled with its parent.
+    string(REGEX REPLACE "/lib/(analysis|output|rules)/[a-z]+$" "/lib/\\1" folder "${folder}")
     cmake_path(GET folder FILENAME group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()

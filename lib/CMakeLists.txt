@@ -13,8 +13,8 @@ set_target_properties(gcnregs_library PROPERTIES OUTPUT_NAME gcnregs EXPORT_NAME
 gcnregs_configure_target(gcnregs_library)
 gcnregs_use_llvm(gcnregs_library)
 gcnregs_embed(gcnregs_library ${PROJECT_SOURCE_DIR}/docs/rules.md rules_manual.inc)
-add_subdirectory(output/page)
-gcnregs_embed(gcnregs_library ${CMAKE_CURRENT_BINARY_DIR}/output/page/page.html annotation_page.inc)
+add_subdirectory(output/annotate/page)
+gcnregs_embed(gcnregs_library ${CMAKE_CURRENT_BINARY_DIR}/output/annotate/page/page.html annotation_page.inc)
 target_link_libraries(gcnregs_library PUBLIC gcnregs_device)
 target_include_directories(gcnregs_library SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
 target_link_libraries(gcnregs_library PRIVATE "$<BUILD_INTERFACE:${GCNREGS_ARCHIVE_LIBRARIES}>"

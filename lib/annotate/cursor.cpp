@@ -1,7 +1,7 @@
 #include "annotate/cursor.h"
 
-#include "analysis/in_flight.h"
-#include "analysis/value_history.h"
+#include "analysis/dataflow/value_history.h"
+#include "analysis/timing/in_flight.h"
 #include "support/files.h"
 
 #include <llvm/ADT/STLExtras.h>

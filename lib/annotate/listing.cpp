@@ -1,6 +1,6 @@
 #include "annotate/listing.h"
 
-#include "analysis/annotation.h"
+#include "annotate/annotation.h"
 #include "annotate/source_view.h"
 #include "annotate/value_groups.h"
 #include "edit/redefinitions.h"

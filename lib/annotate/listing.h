@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/cfg/analysis.h"
 #include "annotate/source_texts.h"
 #include "input/module.h"
 #include "model/annotation.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/annotation.h"
+#include "annotate/annotation.h"
 #include "annotate/source_texts.h"
 
 namespace gcnregs::annotate {

@@ -1,6 +1,6 @@
 #include "annotate/value_groups.h"
 
-#include "analysis/name_events.h"
+#include "analysis/names/name_events.h"
 #include "annotate/variables.h"
 
 #include <llvm/ADT/MapVector.h>

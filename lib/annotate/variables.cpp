@@ -5,7 +5,7 @@
 
 #include "annotate/variables.h"
 
-#include "analysis/loops.h"
+#include "analysis/cfg/loops.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

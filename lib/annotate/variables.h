@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/value_history.h"
+#include "analysis/dataflow/value_history.h"
 #include "annotate/source_view.h"
 
 namespace gcnregs::annotate {

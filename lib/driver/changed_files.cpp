@@ -4,7 +4,7 @@
 
 #include "driver/changed_files.h"
 
-#include "driver/walk.h"
+#include "driver/folder_walk.h"
 #include "input/bytes.h"
 #include "input/format.h"
 #include "support/files.h"

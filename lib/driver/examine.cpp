@@ -3,10 +3,10 @@
 
 #include "driver/examine.h"
 
-#include "analysis/analysis.h"
-#include "analysis/liveness.h"
-#include "analysis/spills.h"
-#include "analysis/uncalled_functions.h"
+#include "analysis/cfg/analysis.h"
+#include "analysis/cfg/uncalled_functions.h"
+#include "analysis/liveness/liveness.h"
+#include "analysis/liveness/spills.h"
 #include "annotate/cursor.h"
 #include "annotate/listing.h"
 #include "driver/rule_runner.h"

@@ -1,9 +1,9 @@
 #include "driver/pipeline.h"
 
 #include "driver/examine.h"
+#include "driver/folder_walk.h"
 #include "driver/source_job.h"
 #include "driver/verdicts.h"
-#include "driver/walk.h"
 #include "input/assembly/preprocessor.h"
 #include "input/binary.h"
 #include "input/bytes.h"

@@ -4,7 +4,7 @@
 #include "driver/rule_runner.h"
 
 #include "rules/override.h"
-#include "rules/spelling.h"
+#include "rules/support/spelling.h"
 #include "support/format.h"
 #include "support/text.h"
 

@@ -6,8 +6,8 @@
 
 #include "driver/examine.h"
 #include "edit/comments.h"
+#include "edit/fix_proof.h"
 #include "edit/fixes.h"
-#include "edit/rewrite_proof.h"
 #include "gcnregs/error.h"
 #include "input/assembly/source.h"
 #include "input/clrx/reader.h"

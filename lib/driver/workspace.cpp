@@ -1,9 +1,9 @@
 #include "driver/workspace.h"
 
+#include "driver/folder_walk.h"
 #include "driver/selection.h"
 #include "driver/usage.h"
 #include "driver/verdicts.h"
-#include "driver/walk.h"
 #include "project/config.h"
 #include "support/files.h"
 

@@ -6,7 +6,7 @@
 
 #include "edit/code_fixes.h"
 
-#include "edit/rewrite_proof.h"
+#include "edit/fix_proof.h"
 #include "edit/statement.h"
 #include "isa/hazards.h"
 #include "isa/instruction_group.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "input/module.h"
-#include "rules/remedy.h"
+#include "rules/support/count_fix.h"
 
 namespace gcnregs::edit {
 

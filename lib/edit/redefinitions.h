@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/name_moves.h"
+#include "annotate/name_moves.h"
 #include "input/module.h"
 
 namespace gcnregs::edit {

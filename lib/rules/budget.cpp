@@ -1,7 +1,7 @@
 // The limits that the user set.
 
-#include "analysis/allocation.h"
-#include "analysis/spills.h"
+#include "analysis/launch/allocation.h"
+#include "analysis/liveness/spills.h"
 #include "rules/rule.h"
 #include "support/format.h"
 #include "support/text.h"

@@ -1,5 +1,5 @@
-#include "rules/code_findings.h"
-#include "rules/spelling.h"
+#include "rules/support/code_findings.h"
+#include "rules/support/spelling.h"
 #include "support/format.h"
 
 #include <llvm/ADT/STLExtras.h>

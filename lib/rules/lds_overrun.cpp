@@ -1,7 +1,7 @@
-#include "analysis/next_read.h"
-#include "analysis/solver.h"
+#include "analysis/dataflow/def_use.h"
+#include "analysis/dataflow/solver.h"
 #include "isa/unit_set.h"
-#include "rules/code_findings.h"
+#include "rules/support/code_findings.h"
 #include "support/format.h"
 
 namespace gcnregs::rules {

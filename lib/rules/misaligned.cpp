@@ -1,4 +1,4 @@
-#include "rules/code_findings.h"
+#include "rules/support/code_findings.h"
 #include "support/format.h"
 
 namespace gcnregs::rules {

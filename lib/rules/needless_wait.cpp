@@ -1,5 +1,5 @@
-#include "analysis/early_uses.h"
-#include "rules/code_findings.h"
+#include "analysis/timing/early_uses.h"
+#include "rules/support/code_findings.h"
 #include "support/format.h"
 
 #include <llvm/ADT/ArrayRef.h>

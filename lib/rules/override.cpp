@@ -1,7 +1,7 @@
 #include "rules/override.h"
 
-#include "analysis/allocation.h"
-#include "rules/code_findings.h"
+#include "analysis/launch/allocation.h"
+#include "rules/support/code_findings.h"
 #include "support/format.h"
 
 #include <llvm/ADT/DenseSet.h>

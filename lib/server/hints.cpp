@@ -1,7 +1,7 @@
 #include "server/hints.h"
 
-#include "output/annotation_header.h"
-#include "output/kernels.h"
+#include "output/annotate/annotation_header.h"
+#include "output/report/kernels.h"
 #include "support/format.h"
 #include "support/text.h"
 

@@ -1,6 +1,6 @@
-#include "analysis/liveness.h"
-#include "analysis/register_use.h"
-#include "analysis/unset_values.h"
+#include "analysis/dataflow/register_use.h"
+#include "analysis/liveness/liveness.h"
+#include "analysis/undefined/undefined_reads.h"
 #include "snippet.h"
 
 #include <doctest/doctest.h>

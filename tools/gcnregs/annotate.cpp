@@ -1,8 +1,8 @@
 #include "commands.h"
 #include "gcnregs/error.h"
-#include "output/annotated_source.h"
-#include "output/annotations.h"
-#include "output/disassembly.h"
+#include "output/annotate/annotated_source.h"
+#include "output/annotate/annotations.h"
+#include "output/annotate/disassembly.h"
 #include "reading.h"
 #include "support/files.h"
 

@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "console.h"
-#include "output/differences.h"
+#include "output/report/differences.h"
 #include "project/compare.h"
 #include "reading.h"
 

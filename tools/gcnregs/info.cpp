@@ -1,6 +1,6 @@
 #include "commands.h"
-#include "output/card.h"
-#include "output/devices.h"
+#include "output/device/card.h"
+#include "output/device/devices.h"
 #include "project/device_names.h"
 #include "query.h"
 

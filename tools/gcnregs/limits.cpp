@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "output/devices.h"
+#include "output/device/devices.h"
 #include "query.h"
 
 namespace gcnregs::tool {

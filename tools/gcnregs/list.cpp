@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "gcnregs/device.h"
-#include "output/devices.h"
+#include "output/device/devices.h"
 #include "output/table.h"
 #include "project/device_names.h"
 #include "reading.h"

@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "output/kernels.h"
+#include "output/report/kernels.h"
 #include "project/device_names.h"
 #include "project/settings.h"
 #include "query.h"

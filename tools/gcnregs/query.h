@@ -2,7 +2,7 @@
 
 #include "command_line.h"
 #include "gcnregs/device.h"
-#include "output/record.h"
+#include "output/device/record.h"
 
 namespace gcnregs::tool {
 

@@ -4,7 +4,7 @@
 #include "driver/selection.h"
 #include "gcnregs/error.h"
 #include "model/figures.h"
-#include "output/findings.h"
+#include "output/findings/findings.h"
 #include "project/device_names.h"
 #include "project/saved_report.h"
 #include "project/settings.h"

@@ -1,8 +1,8 @@
 #include "commands.h"
 #include "console.h"
-#include "output/json.h"
-#include "output/kernels.h"
-#include "output/targets.h"
+#include "output/report/kernels.h"
+#include "output/report/kernels_json.h"
+#include "output/report/targets.h"
 #include "reading.h"
 
 namespace gcnregs::tool {

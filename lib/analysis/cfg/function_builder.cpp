@@ -1,0 +1,203 @@
+// Code calls a function by reading the PC, adding a displacement, perhaps loading from the GOT, and
+// jumping through the result. A register's value only ever widens, so edges are only ever added: a
+// transfer that ends up unknown keeps the targets that some paths are known to give it.
+
+#include "analysis/cfg/function_builder.h"
+
+#include "analysis/cfg/vgpr_banks.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <bit>
+
+namespace gcnregs::analysis {
+
+using isa::Flow;
+
+FunctionBuilder::FunctionBuilder(Program& program, Function& function,
+                                 std::span<const Offset> entries, std::span<const Offset> presumed)
+    : program(program), function(function), graph(program, function),
+      domain(function, program.targetSets) {
+  function.code = &program.code;
+  function.hardware = &program.hardware;
+  if (const FunctionSymbol* symbol = program.code.functionAt(function.key.entry);
+      symbol != nullptr && symbol->start == function.key.entry)
+    function.instructions.reserve((symbol->limit - symbol->start) / 5);
+  for (const Offset entry : entries)
+    if (const std::optional<BlockId> id = graph.blockAt(entry))
+      function.entries.push_back(*id);
+  for (const Offset start : presumed)
+    if (const std::optional<BlockId> id = graph.blockAt(start))
+      function.presumed.push_back(*id);
+  graph.explore();
+  if (settleWithoutValues())
+    return;
+
+  Values values = Values::atEntry();
+  for (const auto& [slot, value] : function.key.passedTargets) {
+    values.set(slot, std::bit_cast<Value>(value));
+    values.set(slot + 1, {Value::Base::CodeHigh});
+  }
+  solver.emplace(function, domain).start(values, {});
+  graph.splitBlocks.clear();
+}
+
+std::optional<FunctionKey> FunctionBuilder::advance() {
+  if (std::optional<FunctionKey> missing = solver ? followValues() : std::nullopt)
+    return missing;
+  solver.reset();
+  std::vector<Offset> unknownBanks;
+  if (program.hardware.hasVgprBanks())
+    if (std::optional<FunctionKey> missing = applyVgprBanks(program, function, unknownBanks))
+      return missing;
+  graph.sort();
+  summarize(function);
+  for (const Instruction& instruction :
+       unknownBanks.empty() ? Instructions() : function.instructions)
+    if (std::ranges::binary_search(unknownBanks, instruction.offset))
+      function.gaps.at(static_cast<size_t>(Gap::UnknownBanks)).add({&instruction, 1});
+  return std::nullopt;
+}
+
+bool FunctionBuilder::isLink(isa::Registers registers) const {
+  return function.key.link && scalarSlotOf(registers) == function.key.link;
+}
+
+/// Most functions call nothing, and jump through no register but an untouched link.
+bool FunctionBuilder::settleWithoutValues() {
+  std::vector<Block*> jumps;
+  for (Block& block : function.blocks) {
+    const Instruction& last = function.lastOf(block);
+    if (last.flow() == Flow::IndirectJump && isLink(last.source(0).registers))
+      jumps.push_back(&block);
+    else if (block.isCall || last.flow() == Flow::IndirectJump || last.flow() == Flow::ComputedJump)
+      return false;
+  }
+  if (!jumps.empty() &&
+      graph.lastWriteBefore(~Offset{0}, function.lastOf(*jumps.front()).source(0).registers) !=
+          nullptr)
+    return false;
+  for (Block* block : jumps)
+    block->returns = true;
+  return true;
+}
+
+std::optional<FunctionKey> FunctionBuilder::followValues() {
+  assert(solver);
+  while (const std::optional<BlockId> id = solver->take()) {
+    Values values = solver->run(*id);
+    const unsigned end = function.blocks[*id].end;
+    const Flow flow = function.lastOf(function.blocks[*id]).flow();
+    std::optional<FunctionKey> missing;
+    if (flow == Flow::Call || flow == Flow::IndirectCall)
+      missing = resolveCall(*id, values);
+    else if (flow == Flow::IndirectJump || flow == Flow::ComputedJump)
+      resolveJump(*id, values);
+    graph.explore();
+    for (const BlockId head : std::exchange(graph.splitBlocks, {}))
+      solver->revisit(head);
+    if (missing) {
+      solver->revisit(*id);
+      return missing;
+    }
+    if (function.blocks[*id].end == end)
+      solver->leave(*id, values);
+  }
+  return std::nullopt;
+}
+
+void FunctionBuilder::needTargetIn(Value value) {
+  if (value == Value::atEntry(value.slot) && !llvm::is_contained(function.targetSlots, value.slot))
+    function.targetSlots.push_back(value.slot);
+}
+
+/// Notes in the block if it may also return, or go to a place that is not known.
+llvm::SmallVector<std::int64_t, 4> FunctionBuilder::targetsOf(BlockId id, const Values& values) {
+  Block& block = function.blocks[id];
+  const Instruction& last = function.lastOf(block);
+  if (last.flow() == Flow::Call)
+    return {last.target()};
+  const isa::Source address = last.flow() == Flow::ComputedJump ? isa::Source() : last.source(0);
+  const Value value = values.get(address);
+  llvm::SmallVector<std::int64_t, 4> targets;
+  if (value.isCode()) {
+    const bool isNear = values.get(address, 1).base == Value::Base::CodeHigh;
+    for (const std::int32_t offset : program.targetSets.offsetsOf(value))
+      if (isNear && program.isCode(offset))
+        targets.push_back(offset);
+      else if (!block.gap)
+        block.gap = block.isCall ? Gap::ExternalCall : Gap::UnknownJump;
+    return targets;
+  }
+
+  // A return address that went through memory is lost to us, but comes back to its register.
+  auto isComputed = [&] {
+    using enum isa::Operation;
+    const Instruction* write = graph.lastWriteBefore(last.offset, address.registers);
+    return write != nullptr && llvm::is_contained({Add, AddSigned, Subtract}, write->operation());
+  };
+  if (!block.isCall && function.key.link &&
+      (value == Value::atEntry(*function.key.link) ||
+       (value == Value() && isLink(address.registers) && !isComputed()))) {
+    block.returns = true;
+  } else {
+    block.gap = block.isCall ? Gap::UnknownCall : Gap::UnknownJump;
+    needTargetIn(value);
+  }
+  return targets;
+}
+
+void FunctionBuilder::resolveJump(BlockId id, const Values& values) {
+  const unsigned end = function.blocks[id].end;
+  for (const std::int64_t target : targetsOf(id, values)) {
+    const std::optional<BlockId> next = graph.blockAt(target);
+    if (function.blocks[id].end != end)
+      return; // The jump now ends another block, whose turn will come.
+    if (next)
+      graph.addEdge(id, *next);
+    else
+      graph.leadsNowhere(id, target);
+  }
+}
+
+FunctionKey FunctionBuilder::withPassedTargets(const Function& callee, const Values& values) {
+  FunctionKey key = callee.key;
+  if (function.recursesInto(callee))
+    return key;
+  for (const std::uint16_t slot : callee.targetSlots) {
+    if (const Value value = values.get(slot); value.isCode())
+      key.passedTargets.emplace_back(slot, std::bit_cast<std::uint64_t>(value));
+    else
+      needTargetIn(value);
+  }
+  return key;
+}
+
+std::optional<FunctionKey> FunctionBuilder::resolveCall(BlockId id, const Values& values) {
+  const std::optional<std::uint16_t> link =
+      scalarSlotOf(function.lastOf(function.blocks[id]).result());
+  // `s_call` also serves to jump over data, so nothing follows a call unless code can return.
+  bool mayReturn = false;
+  for (const std::int64_t target : targetsOf(id, values)) {
+    if (!program.isCode(target) || !program.startsInstruction(static_cast<Offset>(target))) {
+      graph.leadsNowhere(id, target);
+      mayReturn = true;
+      continue;
+    }
+    FunctionKey key{static_cast<Offset>(target), link};
+    const Function* callee = program.find(key);
+    if (callee != nullptr && !callee->targetSlots.empty())
+      callee = program.find(key = withPassedTargets(*callee, values));
+    if (callee == nullptr)
+      return key;
+    if (!llvm::is_contained(function.blocks[id].callees, callee))
+      function.blocks[id].callees.push_back(callee);
+    mayReturn |= callee->mayReturn || function.recursesInto(*callee);
+  }
+  if (mayReturn || function.blocks[id].gap)
+    if (const std::optional<BlockId> next = graph.blockAfter(id))
+      graph.addEdge(id, *next);
+  return std::nullopt;
+}
+
+} // namespace gcnregs::analysis

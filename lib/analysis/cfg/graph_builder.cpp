@@ -1,0 +1,158 @@
+#include "analysis/cfg/graph_builder.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace gcnregs::analysis {
+
+using isa::Flow;
+
+std::optional<BlockId> GraphBuilder::blockAt(std::int64_t offset) {
+  if (offset < 0 || std::cmp_greater_equal(offset, program.code.bytes.size()))
+    return std::nullopt;
+  const auto start = static_cast<Offset>(offset);
+  const auto next = starts.upper_bound(start);
+  const std::optional<BlockId> before =
+      next == starts.begin() ? std::nullopt : std::optional(std::prev(next)->second);
+  if (before && function.blocks[*before].start == start)
+    return before;
+  if (!program.startsInstruction(start))
+    return std::nullopt;
+
+  const auto id = static_cast<BlockId>(function.blocks.size());
+  function.blocks.push_back({start});
+  const auto place = starts.emplace_hint(next, start, id);
+  if (before && function.blocks[*before].end != 0)
+    split(*before, id);
+  if (function.blocks[id].end == 0)
+    pending.emplace(place);
+  return id;
+}
+
+/// It does nothing if no instruction of `head` starts where `tail` does.
+void GraphBuilder::split(BlockId head, BlockId tail) {
+  const Offset start = function.blocks[tail].start;
+  const Instructions instructions = function.instructionsOf(function.blocks[head]);
+  if (instructions.back().offset < start)
+    return;
+  const auto found = std::ranges::lower_bound(instructions, start, {}, &Instruction::offset);
+  if (found->offset != start)
+    return;
+  const unsigned middle = function.indexOf(*found);
+  Block& whole = function.blocks[head];
+  function.blocks[tail] = std::exchange(
+      whole, {.start = whole.start, .first = whole.first, .end = middle, .successors = {tail}});
+  function.blocks[tail].start = start;
+  function.blocks[tail].first = middle;
+  splitBlocks.push_back(head);
+}
+
+std::optional<BlockId> GraphBuilder::blockAfter(BlockId id) {
+  const Instruction& last = function.lastOf(function.blocks[id]);
+  const FunctionSymbol& symbol = *program.extentAt(last.offset).symbol;
+  return last.end() < symbol.limit || symbol.fallsThrough ? blockAt(last.end()) : std::nullopt;
+}
+
+void GraphBuilder::leadsNowhere(BlockId id, std::int64_t target) {
+  if (program.isCode(target) || program.isCode(target - 4))
+    function.blocks[id].runsOffTheEnd = true;
+  else
+    function.blocks[id].gap = Gap::BranchesOut;
+}
+
+void GraphBuilder::addEdge(BlockId from, BlockId to) {
+  if (!llvm::is_contained(function.blocks[from].successors, to))
+    function.blocks[from].successors.push_back(to);
+}
+
+void GraphBuilder::explore() {
+  while (!pending.empty()) {
+    const auto place = pending.top();
+    pending.pop();
+    decode(place);
+    link(place->second);
+  }
+}
+
+void GraphBuilder::decode(Starts::const_iterator place) {
+  const auto [start, id] = *place;
+  const Program::Extent extent = program.extentAt(start);
+  const auto next = std::next(place);
+  std::vector<Instruction>& instructions = function.instructions;
+  function.blocks[id].first = static_cast<unsigned>(instructions.size());
+  program.decoder.decodeRun(program.code.bytes.first(extent.symbol->limit), start,
+                            next == starts.end() ? extent.end : std::min(extent.end, next->first),
+                            instructions);
+  if (instructions.back().flow() == Flow::Padding)
+    instructions.pop_back();
+  function.blocks[id].end = static_cast<unsigned>(instructions.size());
+}
+
+void GraphBuilder::link(BlockId id) {
+  const Instruction last = function.lastOf(function.blocks[id]);
+  const Flow flow = last.flow();
+  function.blocks[id].isCall = flow == Flow::Call || flow == Flow::IndirectCall;
+  if (last.form->size == 0) {
+    function.blocks[id].gap = Gap::NotUnderstood;
+    return;
+  }
+  if (flow == Flow::Next || flow == Flow::ConditionalBranch) {
+    if (const std::optional<BlockId> next = blockAfter(id))
+      addEdge(id, *next);
+    else
+      function.blocks[id].runsOffTheEnd = true;
+  }
+  if (flow != Flow::Branch && flow != Flow::ConditionalBranch)
+    return;
+  const unsigned end = function.blocks[id].end;
+  const std::optional<BlockId> target = blockAt(last.target());
+  if (!target)
+    leadsNowhere(id, last.target());
+  else // A loop may have split this very block, and then the branch ends the new one.
+    addEdge(function.blocks[id].end == end ? id : *target, *target);
+}
+
+const Instruction* GraphBuilder::lastWriteBefore(Offset offset, isa::Registers registers) const {
+  for (auto place = starts.upper_bound(offset); place != starts.begin();)
+    for (const Instruction& instruction :
+         llvm::reverse(function.instructionsOf(function.blocks[(--place)->second])))
+      if (instruction.offset < offset && instruction.result().count != 0 &&
+          instruction.result().at(0) == registers.at(0))
+        return &instruction;
+  return nullptr;
+}
+
+void GraphBuilder::sort() {
+  assert(pending.empty());
+  std::vector<BlockId> newIds(function.blocks.size());
+  std::vector<Block> blocks;
+  blocks.reserve(newIds.size());
+  bool isInOrder = true;
+  for (const auto& [start, id] : starts) {
+    isInOrder &= function.blocks[id].first == (blocks.empty() ? 0 : blocks.back().end);
+    newIds[id] = static_cast<BlockId>(blocks.size());
+    blocks.push_back(std::move(function.blocks[id]));
+  }
+  auto renumber = [&](auto& ids) {
+    for (BlockId& id : ids)
+      id = newIds[id];
+  };
+  renumber(function.entries);
+  renumber(function.presumed);
+  for (Block& block : blocks)
+    renumber(block.successors);
+  function.blocks = std::move(blocks);
+  if (isInOrder)
+    return;
+
+  std::vector<Instruction> instructions;
+  instructions.reserve(function.instructions.size());
+  for (Block& block : function.blocks) {
+    const Instructions own = function.instructionsOf(block);
+    block.first = static_cast<unsigned>(instructions.size());
+    instructions.insert(instructions.end(), own.begin(), own.end());
+    block.end = static_cast<unsigned>(instructions.size());
+  }
+  function.instructions = std::move(instructions);
+}
+
+} // namespace gcnregs::analysis

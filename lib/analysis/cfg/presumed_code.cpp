@@ -1,0 +1,86 @@
+#include "analysis/cfg/presumed_code.h"
+
+#include "isa/encoding.h"
+
+#include <llvm/ADT/BitVector.h>
+
+namespace gcnregs::analysis {
+namespace {
+
+/// A stretch is taken for code if it decodes cleanly up to a jump, an end or known code.
+void sweepGap(Program& program, const FunctionSymbol& symbol, Offset offset, Offset end,
+              bool endsAtCode, std::vector<Offset>& starts) {
+  const Bytes bytes = program.code.bytes.first(symbol.limit);
+  std::optional<Offset> stretch;
+  while (offset < end) {
+    const Instruction instruction = program.decoder.decode(bytes, offset);
+    if (!instruction.isUnderstood() || isa::wordsAt(bytes.subspan(offset))[0] == 0) {
+      stretch.reset();
+    } else {
+      if (!stretch && isa::sizeWithoutPadding(bytes.subspan(offset, 4)) != 0)
+        stretch = offset;
+      if (stretch && instruction.flow() != isa::Flow::Next &&
+          instruction.flow() != isa::Flow::ConditionalBranch)
+        starts.push_back(*std::exchange(stretch, std::nullopt));
+    }
+    offset += std::max<Offset>(instruction.form->size, 4);
+  }
+  if (stretch && endsAtCode)
+    starts.push_back(*stretch);
+}
+
+/// Adds to `marked` all blocks that `edgesOf` leads to from it.
+template <typename EdgesOf>
+void spread(llvm::BitVector& marked, EdgesOf edgesOf) {
+  std::vector<BlockId> pending(marked.set_bits_begin(), marked.set_bits_end());
+  while (!pending.empty()) {
+    const BlockId id = pending.back();
+    pending.pop_back();
+    for (const BlockId next : edgesOf(id))
+      if (!marked[next]) {
+        marked.set(next);
+        pending.push_back(next);
+      }
+  }
+}
+
+} // namespace
+
+std::vector<Offset> findSkippedCode(Program& program,
+                                    std::span<const FunctionSymbol* const> symbols,
+                                    std::span<const Instructions> covered) {
+  auto endOf = [](Instructions range) {
+    return std::max(range.back().end(), range.back().offset + 4);
+  };
+  std::vector<Offset> starts;
+  for (const FunctionSymbol* symbol : symbols) {
+    Offset end = program.extentAt(symbol->start).end;
+    if (symbol->size != 0)
+      end = std::min(end, symbol->start + symbol->size);
+    Offset offset = symbol->start;
+    for (auto range = std::ranges::upper_bound(covered, offset, {}, endOf);
+         range != covered.end() && range->front().offset < end; ++range) {
+      sweepGap(program, *symbol, offset, range->front().offset, true, starts);
+      offset = endOf(*range);
+    }
+    sweepGap(program, *symbol, offset, end, false, starts);
+  }
+  return starts;
+}
+
+// Code is the function's own if its symbol's size says so, or if it leads on into known code.
+std::vector<Offset> presumedStartsBeyondDoubt(const Function& function) {
+  llvm::BitVector isOwn(function.blocks.size());
+  for (const BlockId id : function.entries)
+    isOwn.set(id);
+  spread(isOwn, [&](BlockId id) { return function.blocks[id].successors; });
+  spread(isOwn, [&](BlockId id) { return function.cached<Predecessors>()[id]; });
+  std::vector<Offset> starts;
+  for (const BlockId id : function.presumed)
+    if (const Offset start = function.blocks[id].start;
+        isOwn[id] || function.code->functionAt(start)->size != 0)
+      starts.push_back(start);
+  return starts;
+}
+
+} // namespace gcnregs::analysis

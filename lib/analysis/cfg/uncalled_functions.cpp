@@ -1,0 +1,40 @@
+// A function counts as reached if the instruction at its entry belongs to a kernel or to a kernel's
+// callee. That also covers a label that a kernel jumps or falls through to.
+
+#include "analysis/cfg/uncalled_functions.h"
+
+namespace gcnregs::analysis {
+
+void UncalledFunctions::addKernel(const Analysis& analysis) {
+  if (functions.empty())
+    return;
+  for (const Function* function : analysis.functions) {
+    if (function != analysis.body.get() && !calleesOfKernels.insert(function).second)
+      continue;
+    for (const Instructions range : function->ranges)
+      for (auto inside =
+               std::ranges::lower_bound(functions, range.front().offset, {}, &Kernel::entry);
+           inside != functions.end() && inside->entry <= range.back().offset; ++inside)
+        isReached[inside - functions.begin()] = true;
+  }
+}
+
+std::vector<const Kernel*> UncalledFunctions::remaining() const {
+  std::vector<const Kernel*> found;
+  for (size_t index = 0; index < functions.size(); ++index)
+    if (!isReached[index])
+      found.push_back(&functions[index]);
+  return found;
+}
+
+Analysis UncalledFunctions::analyze(const Kernel& function, Analyzer& analyzer) const {
+  Analysis analysis = analyzer.analyze(function);
+  std::erase_if(analysis.functions, [&](const Function* callee) {
+    return callee != analysis.body.get() &&
+           (calleesOfKernels.contains(callee) ||
+            std::ranges::binary_search(functions, callee->key.entry, {}, &Kernel::entry));
+  });
+  return analysis;
+}
+
+} // namespace gcnregs::analysis

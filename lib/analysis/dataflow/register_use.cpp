@@ -1,0 +1,57 @@
+#include "analysis/dataflow/register_use.h"
+
+#include "analysis/dataflow/solver.h"
+
+namespace gcnregs::analysis {
+namespace {
+
+/// The state is the registers that no path has written.
+struct UseDomain {
+  using State = RegisterSet;
+  static constexpr Direction kDirection = Direction::Forward;
+
+  static bool join(RegisterSet& unwritten, const RegisterSet& other) {
+    return unwritten.intersect(other);
+  }
+
+  void transfer(RegisterSet& unwritten, const Instruction& instruction) {
+    for (const isa::Operand operand : instruction.reads())
+      if (unwritten.within(slots.of(operand.registers), operand.registers.count) != 0)
+        use.inputs.assign(slots.of(operand.registers), operand.registers.count, true);
+    for (const isa::Operand operand : instruction.writes()) {
+      unwritten.assign(slots.of(operand.registers), operand.registers.count, false);
+      use.written.assign(slots.of(operand.registers), operand.registers.count, true);
+    }
+    use.changesExec |= instruction.form->execChange != isa::ExecChange::None;
+  }
+
+  void knownCall(RegisterSet& unwritten, const Instruction&, const Function& callee) {
+    const auto& inner = callee.summarized<RegisterUse>();
+    RegisterSet passed = inner.inputs;
+    passed.intersect(unwritten);
+    use.inputs.unite(passed);
+    unwritten.subtract(inner.written);
+    use.written.unite(inner.written);
+    use.mayWriteAny |= inner.mayWriteAny;
+    use.changesExec |= inner.changesExec;
+  }
+  void unknownCall(RegisterSet&, const Instruction&) { use.mayWriteAny = true; }
+  void unknownJump(RegisterSet&) { use.mayWriteAny = true; }
+  static void returns(RegisterSet&) {}
+
+  Slots slots;
+  RegisterUse& use;
+};
+
+} // namespace
+
+RegisterUse::RegisterUse(const Function& function)
+    : mayWriteAny(function.has(isa::Property::NotUnderstood) ||
+                  function.has(isa::Property::IndexesRegisters)) {
+  UseDomain domain{Slots(*function.hardware), *this};
+  Solver solver(function, domain);
+  solver.start(allRegisters(), {});
+  solver.sweep();
+}
+
+} // namespace gcnregs::analysis

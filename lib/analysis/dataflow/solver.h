@@ -1,0 +1,218 @@
+#pragma once
+
+#include "analysis/cfg/function.h"
+
+#include <queue>
+
+namespace gcnregs::analysis {
+
+enum class Direction : std::uint8_t { Forward, Backward };
+
+/// What a data-flow analysis has to say. It may also have `enterBlock(State&, BlockId)`, to learn
+/// which block comes next, and `takesEdge(const State&, BlockId from, BlockId to)`, to leave an
+/// edge out.
+template <typename D>
+concept Domain =
+    requires(D domain, D::State state, const Instruction& instruction, const Function& callee) {
+      { D::kDirection } -> std::convertible_to<Direction>;
+      {
+        domain.join(state, std::as_const(state))
+      } -> std::same_as<bool>; // True if the first changed.
+      domain.transfer(state, instruction);
+      // One of these follows the transfer of a block's last instruction, or going backward precedes
+      // it.
+      domain.knownCall(state, instruction, callee);
+      domain.unknownCall(state, instruction); // Also for a call that closes a cycle.
+      domain.unknownJump(state);
+      domain.returns(state);
+    };
+
+/// The blocks that have yet to be visited. It sweeps through the code in one direction and then
+/// starts again, so most blocks are visited after all that flows into them.
+class Worklist {
+public:
+  void add(BlockId id, std::uint32_t position) {
+    const std::uint64_t item = std::uint64_t{position} << 32 | id;
+    (item > cursor ? thisSweep : nextSweep).push(item);
+  }
+
+  std::optional<BlockId> take() {
+    if (thisSweep.empty())
+      std::swap(thisSweep, nextSweep);
+    if (thisSweep.empty())
+      return std::nullopt;
+    cursor = thisSweep.top();
+    thisSweep.pop();
+    return static_cast<BlockId>(cursor);
+  }
+
+private:
+  using Heap =
+      std::priority_queue<std::uint64_t, llvm::SmallVector<std::uint64_t, 16>, std::greater<>>;
+
+  Heap thisSweep;
+  Heap nextSweep;
+  std::uint64_t cursor = std::numeric_limits<std::uint64_t>::max();
+};
+
+/// Finds the state in which each block of one function is entered: at its start going forward, and
+/// past its end going backward. Blocks may be added to the function between two steps.
+template <Domain D>
+class Solver {
+public:
+  using State = D::State;
+  static constexpr bool kIsForward = D::kDirection == Direction::Forward;
+
+  Solver(const Function& function, D& domain)
+      : function(function), domain(domain), nodes(function.blocks.size()) {}
+
+  void enter(BlockId id, const State& state) {
+    if (id >= nodes.size())
+      nodes.resize(function.blocks.size());
+    Node& node = nodes[id];
+    if (!node.state)
+      node.state = state;
+    else if (!domain.join(*node.state, state))
+      return;
+    else if (isSweeping && !node.isPending)
+      return deferred.push_back(id);
+    revisit(id);
+  }
+
+  /// Enters the function's entries with `state`, and the blocks that it only presumes with `lost`.
+  void start(const State& state, const State& lost) {
+    for (const BlockId id : function.entries)
+      enter(id, state);
+    for (const BlockId id : function.presumed)
+      enter(id, lost);
+  }
+
+  /// Going backward any block may be the last, since a loop need not end.
+  void startEverywhere(const State& state) {
+    for (BlockId id = 0; id < function.blocks.size(); ++id)
+      enter(id, state);
+  }
+
+  void solve() {
+    for (const BlockId id : std::exchange(deferred, {}))
+      revisit(id);
+    while (const std::optional<BlockId> id = take()) {
+      State state = run(*id);
+      leave(*id, state);
+    }
+  }
+
+  /// Visits each block once, and `solve` may go on from there. Where joins only ever take away,
+  /// each state covers its fixpoint.
+  void sweep() {
+    isSweeping = true;
+    solve();
+    isSweeping = false;
+  }
+
+  /// Null if no path reaches the block.
+  [[nodiscard]] const State* stateOf(BlockId id) const {
+    return id < nodes.size() && nodes[id].state ? &*nodes[id].state : nullptr;
+  }
+
+  // The steps of `solve`, for those who change the graph as they go.
+
+  std::optional<BlockId> take() {
+    const std::optional<BlockId> id = pending.take();
+    if (id)
+      nodes[*id].isPending = false;
+    return id;
+  }
+
+  void revisit(BlockId id) {
+    const Offset start = function.blocks[id].start;
+    if (stateOf(id) != nullptr && !std::exchange(nodes[id].isPending, true))
+      pending.add(id, kIsForward ? start : ~start);
+  }
+
+  /// Gives the state at the block's other end. Going forward, its call has yet to be made.
+  State run(BlockId id) {
+    assert(stateOf(id) != nullptr);
+    State state = *stateOf(id);
+    const Block& block = function.blocks[id];
+    if constexpr (requires { domain.enterBlock(state, id); })
+      domain.enterBlock(state, id);
+    if constexpr (kIsForward) {
+      for (const Instruction& instruction : function.instructionsOf(block))
+        domain.transfer(state, instruction);
+    } else {
+      crossExit(block, state);
+      for (unsigned index = block.end; index-- > block.first;)
+        domain.transfer(state, function.instructions[index]);
+    }
+    return state;
+  }
+
+  void leave(BlockId id, State& state) {
+    if constexpr (kIsForward) {
+      crossExit(function.blocks[id], state);
+      for (const BlockId next : function.blocks[id].successors) {
+        if constexpr (requires { domain.takesEdge(state, id, next); })
+          if (!domain.takesEdge(state, id, next))
+            continue;
+        enter(next, state);
+      }
+    } else {
+      for (const BlockId before : function.cached<Predecessors>()[id])
+        enter(before, state);
+    }
+  }
+
+  /// This is the one model of calls: the result is the join over all that may be called.
+  void crossExit(const Block& block, State& state) {
+    if (block.returns)
+      domain.returns(state);
+    if (block.gap && !block.isCall)
+      domain.unknownJump(state);
+    if (!block.isCall)
+      return;
+    const Instruction& call = function.lastOf(block);
+    auto make = [&](State& result, const Function* callee) {
+      const bool isKnown = callee != nullptr && !function.recursesInto(*callee);
+      if (isKnown)
+        domain.knownCall(result, call, *callee);
+      else
+        domain.unknownCall(result, call);
+      return !kIsForward || !isKnown || callee->mayReturn;
+    };
+    const size_t count = block.callees.size() + (block.gap || block.callees.empty() ? 1 : 0);
+    auto calleeAt = [&](size_t index) {
+      return index < block.callees.size() ? block.callees[index] : nullptr;
+    };
+    if (count == 1) {
+      make(state, calleeAt(0));
+      return;
+    }
+    const State before = state;
+    State result = state;
+    bool hasReturned = false;
+    for (size_t index = 0; index < count; ++index, result = before) {
+      if (!make(result, calleeAt(index)))
+        continue;
+      if (std::exchange(hasReturned, true))
+        domain.join(state, result);
+      else
+        state = result;
+    }
+  }
+
+private:
+  struct Node {
+    std::optional<State> state;
+    bool isPending = false;
+  };
+
+  const Function& function;
+  D& domain;
+  std::vector<Node> nodes;
+  Worklist pending;
+  std::vector<BlockId> deferred; ///< Blocks whose state changed after their visit in a sweep.
+  bool isSweeping = false;
+};
+
+} // namespace gcnregs::analysis

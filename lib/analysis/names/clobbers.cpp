@@ -1,0 +1,231 @@
+#include "analysis/names/clobbers.h"
+
+#include "analysis/dataflow/solver.h"
+
+#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace gcnregs::analysis {
+namespace {
+
+using Kind = NameEvent::Kind;
+using NameBits = std::uint32_t;
+
+/// Which registers a launch sets is not known here, but most kernels get these at the least.
+constexpr unsigned kLaunchRegisters = 3;
+
+/// The names that share one register, in the order of the text. Each has a bit.
+struct Sharers {
+  llvm::SmallVector<NameId, 2> roots;
+  /// The name that is first to read a launch value or a loaded argument, which has no write of its
+  /// own. It owns that value.
+  NameBits inputs = 0;
+  bool hasUnreadInput = true;
+  const NameEvent* unreadFill = nullptr;
+  bool isFilled = false;
+  bool isWriteRead = false;
+  bool isReplaced = false;             ///< The last write so far is no scalar load.
+  const NameEvent* borrower = nullptr; ///< A read under a name that has no write and owns no input.
+  NameId owner = NameId::None;         ///< The name that came before that one.
+  NameBits reported = 0;
+  unsigned place = 0; ///< In a state, if there are several names.
+};
+
+struct Contents {
+  NameBits held = 0; ///< On some path, these have had a value.
+  NameBits lost = 0; ///< On some path, another name's write has replaced it since.
+};
+
+class ClobberDomain {
+public:
+  using State = std::vector<Contents>;
+  static constexpr Direction kDirection = Direction::Forward;
+
+  explicit ClobberDomain(const Function& function)
+      : function(function), names(function.code->names), events(function.summarized<NameEvents>()) {
+    for (const NameEvent& event : events.all)
+      survey(event);
+    for (Sharers& own : sharers)
+      if (own.roots.size() > 1) {
+        own.place = static_cast<unsigned>(atEntry.size());
+        atEntry.push_back({own.inputs});
+      }
+  }
+
+  static bool join(State& state, const State& other) {
+    NameBits added = 0;
+    for (auto [own, its] : llvm::zip(state, other)) {
+      added |= (its.held & ~own.held) | (its.lost & ~own.lost);
+      own = {own.held | its.held, own.lost | its.lost};
+    }
+    return added != 0;
+  }
+
+  void transfer(State& state, const Instruction& instruction) {
+    const unsigned index = function.indexOf(instruction);
+    for (const NameEvent& event : events.of(index))
+      if (Sharers& own = sharers[unitOf(event.reg)]; own.roots.size() > 1)
+        apply(state[own.place], own, event, index);
+  }
+
+  static void knownCall(State&, const Instruction&, const Function&) {} // The call has the events.
+  static void unknownCall(State& state, const Instruction&) {
+    std::ranges::fill(state, Contents());
+  }
+  static void unknownJump(State&) {}
+  static void returns(State&) {}
+
+  [[nodiscard]] NameBits bitOf(const NameEvent& event) const {
+    const auto& roots = sharers[unitOf(event.reg)].roots;
+    const auto* place =
+        event.name == NameId::None ? roots.end() : llvm::find(roots, names[event.name].root);
+    return place == roots.end() ? 0 : 1U << (place - roots.begin());
+  }
+
+  /// The names whose value a write leaves in the register.
+  [[nodiscard]] NameBits servedBy(const NameEvent& write) const {
+    if (write.kind == Kind::Reset)
+      return ~NameBits{0};
+    return bitOf(write) | (write.kind == Kind::Fill ? sharers[unitOf(write.reg)].inputs : 0);
+  }
+
+  [[nodiscard]] std::optional<StrayName> findStray() const {
+    const auto borrowed =
+        llvm::find_if(sharers, [](const Sharers& own) { return own.borrower != nullptr; });
+    if (borrowed == sharers.end())
+      return std::nullopt;
+    for (const Sharers& own : sharers) {
+      if (own.unreadFill == nullptr || !isNameless(*own.unreadFill))
+        continue;
+      const Sharers* nearest = nearestBorrowed(own.unreadFill->reg);
+      return StrayName{*nearest->borrower, nearest->owner, *own.unreadFill};
+    }
+    return std::nullopt;
+  }
+
+  State atEntry;
+  std::vector<std::pair<NameEvent, unsigned>>
+      lostReads; ///< With the instruction that has the event.
+
+private:
+  void survey(const NameEvent& event) {
+    Sharers& own = sharers[unitOf(event.reg)];
+    // A write that its own name has not read may well be meant for this reader.
+    const bool mayBeFromLaunch =
+        event.reg.first < kLaunchRegisters && (!own.isReplaced || own.isWriteRead);
+    const bool mayBeInput = own.hasUnreadInput && (own.isFilled || mayBeFromLaunch);
+    if (event.name != NameId::None && bitOf(event) == 0 &&
+        own.roots.size() < 8 * sizeof(NameBits)) {
+      if (event.kind == Kind::Read && mayBeInput)
+        own.inputs |= 1U << own.roots.size();
+      else if (event.kind == Kind::Read && !event.reg.isVector() && !own.roots.empty() &&
+               own.borrower == nullptr)
+        std::tie(own.borrower, own.owner) = std::pair(&event, own.roots.back());
+      own.roots.push_back(names[event.name].root);
+    }
+    if (event.kind == Kind::Fill && !own.isFilled)
+      own.unreadFill = &event;
+    else if (event.kind == Kind::Read && !own.isReplaced)
+      own.unreadFill = nullptr;
+    // A name that reads back its own write, rather than a load's, leaves the input unread.
+    if (event.kind == Kind::Read && (!own.isReplaced || (bitOf(event) & own.inputs) != 0))
+      own.hasUnreadInput = false;
+    if (event.kind == Kind::Fill)
+      own.hasUnreadInput = true;
+    if (event.kind != Kind::Read)
+      own.isReplaced = event.kind != Kind::Fill;
+    own.isWriteRead = event.kind == Kind::Read;
+    own.isFilled |= event.kind == Kind::Fill;
+  }
+
+  /// Whether no symbol that is named like the load's own has the register's number, but for
+  /// those that use the register for values of their own.
+  [[nodiscard]] bool isNameless(const NameEvent& fill) const {
+    const char initial = names[fill.name].text.front();
+    return llvm::none_of(names.definitions, [&](const Name& name) {
+      return name.value == fill.reg.first && name.text.front() == initial &&
+             (name.root == names[fill.name].root ||
+              !llvm::is_contained(sharers[unitOf(fill.reg)].roots, name.root));
+    });
+  }
+
+  [[nodiscard]] const Sharers* nearestBorrowed(isa::Registers reg) const {
+    return &*std::ranges::min_element(sharers, {}, [&](const Sharers& own) {
+      return own.borrower == nullptr
+                 ? ~0U
+                 : static_cast<unsigned>(std::abs(own.borrower->reg.first - reg.first));
+    });
+  }
+
+  void apply(Contents& contents, Sharers& own, const NameEvent& event, unsigned index) {
+    if (event.kind == Kind::Read) {
+      if (const NameBits bit = contents.lost == 0 ? 0 : bitOf(event);
+          (contents.lost & bit & ~own.reported) != 0) {
+        own.reported |= bit;
+        lostReads.emplace_back(event, index);
+      }
+      return;
+    }
+    const NameBits served = servedBy(event);
+    contents.lost = (contents.lost | (event.kind == Kind::Update ? 0 : contents.held)) & ~served;
+    contents.held = event.kind == Kind::Reset ? 0 : contents.held | served;
+  }
+
+  const Function& function;
+  const Names& names;
+  const NameEvents& events;
+  std::vector<Sharers> sharers{isa::kRegisterUnits};
+};
+
+/// Searches back from the read, along the paths on which its name is not written again.
+std::optional<NameEvent> findWrite(const Function& function, const ClobberDomain& domain,
+                                   const NameEvent& read, unsigned reader) {
+  const auto& events = function.cached<NameEvents>();
+  std::optional<NameEvent> found;
+  auto endsSearchAt = [&](unsigned index) {
+    return llvm::any_of(llvm::reverse(events.of(index)), [&](const NameEvent& event) {
+      if (event.kind == Kind::Read || event.reg != read.reg ||
+          (index == reader && event.instruction != &function.instructions[index]))
+        return false;
+      if ((domain.servedBy(event) & domain.bitOf(read)) != 0)
+        return true;
+      if (event.kind != Kind::Update)
+        found = event;
+      return found.has_value();
+    });
+  };
+  llvm::BitVector seen(function.blocks.size());
+  // A read inside a callee follows the call's own write of the return address.
+  const bool isInCallee = read.instruction != &function.instructions[reader];
+  llvm::SmallVector<std::pair<BlockId, unsigned>> pending{
+      {function.blockOf(reader), reader + (isInCallee ? 1 : 0)}};
+  for (size_t next = 0; next < pending.size() && !found; ++next) {
+    auto [id, index] = pending[next];
+    while (index > function.blocks[id].first && !endsSearchAt(index - 1))
+      --index;
+    for (const BlockId before : function.cached<Predecessors>()[id])
+      if (index == function.blocks[id].first && !seen[before]) {
+        seen.set(before);
+        pending.emplace_back(before, function.blocks[before].end);
+      }
+  }
+  return found;
+}
+
+} // namespace
+
+Clobbers::Clobbers(const Function& function) {
+  ClobberDomain domain(function);
+  if (domain.atEntry.empty())
+    return;
+  Solver solver(function, domain);
+  solver.start(domain.atEntry, ClobberDomain::State(domain.atEntry.size()));
+  solver.solve();
+  for (const auto& [read, reader] : domain.lostReads)
+    if (const std::optional<NameEvent> write = findWrite(function, domain, read, reader))
+      push_back({read, *write});
+  if (empty())
+    stray = domain.findStray();
+}
+
+} // namespace gcnregs::analysis

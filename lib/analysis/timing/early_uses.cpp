@@ -1,0 +1,83 @@
+#include "analysis/timing/early_uses.h"
+
+#include "analysis/timing/wait_path_search.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
+namespace gcnregs::analysis {
+namespace {
+
+using isa::Queue;
+
+/// A caller follows no more of what one callee leaves in flight.
+constexpr size_t kMostEscapes = 64;
+
+llvm::SmallVector<Queue, 2> queuesOf(const Instruction& instruction) {
+  llvm::SmallVector<Queue, 2> queues;
+  for (unsigned queue = 0; queue < isa::kQueueCount; ++queue)
+    if ((instruction.form->queues >> queue & 1) != 0)
+      queues.push_back(static_cast<Queue>(queue));
+  return queues;
+}
+
+/// A FLAT load is followed in both of its queues, since the rule asks how many waits are missing.
+std::vector<QueuedOperation> withBothQueues(std::vector<QueuedOperation> suspects) {
+  for (size_t index = 0, count = suspects.size(); index < count; ++index)
+    if (const Instruction* instruction = suspects[index].instruction;
+        instruction->opcode().space == isa::Space::Flat)
+      for (const Queue queue : queuesOf(*instruction))
+        suspects.push_back({instruction, queue});
+  std::ranges::sort(suspects);
+  suspects.erase(llvm::unique(suspects), suspects.end());
+  return suspects;
+}
+
+std::vector<QueuedOperation> writesToLds(const Function& function) {
+  std::vector<QueuedOperation> writes;
+  for (const Instruction& instruction : function.instructions) {
+    const isa::Opcode& opcode = instruction.opcode();
+    if (instruction.form->queues != 0 &&
+        (opcode.has(isa::Trait::LoadsToLds) || (opcode.space == isa::Space::Lds && opcode.stores &&
+                                                !instruction.is(isa::Property::UsesGds))))
+      writes.push_back({&instruction, queuesOf(instruction).front()});
+  }
+  return writes;
+}
+
+} // namespace
+
+void follow(const Flight& flight, Site start, Trace& trace) {
+  Follower({&flight, 1}, Resource::Registers, trace).runAfter(start);
+}
+
+template <Resource Kind>
+EarlyUses<Kind>::EarlyUses(const Function& function) {
+  std::map<std::pair<BlockId, Queue>, std::vector<Flight>> batches;
+  for (const auto [instruction, queue] :
+       Kind == Resource::Lds ? writesToLds(function) : withBothQueues(findSuspects(function))) {
+    const Site origin{&function, instruction};
+    batches[{origin.block(), queue}].push_back({origin, queue});
+  }
+  for (const auto& [place, batch] : batches)
+    for (llvm::ArrayRef<Flight> rest = batch; !rest.empty();
+         rest = rest.drop_front(std::min(rest.size(), Follower::kMostFlights)))
+      if (const std::optional<Conditions> known =
+              function.cached<PathConditions>().before(rest.front().origin.index()))
+        Follower(rest.take_front(Follower::kMostFlights), Kind, *this).runFromOrigins(*known);
+  for (const BlockId id : function.calls) {
+    const Block& block = function.blocks[id];
+    for (const Function* callee : block.callees)
+      if (!function.recursesInto(*callee))
+        for (const Flight& flight : callee->summarized<EarlyUses>().escapes)
+          Follower({&flight, 1}, Kind, *this).runAfterCall(function, block);
+  }
+  if (escapes.size() > kMostEscapes)
+    escapes.resize(kMostEscapes);
+}
+
+template struct EarlyUses<Resource::Registers>;
+template struct EarlyUses<Resource::Lds>;
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,273 @@
+#include "analysis/timing/in_flight.h"
+
+#include "analysis/dataflow/register_use.h"
+#include "analysis/dataflow/solver.h"
+#include "isa/unit_set.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <bit>
+
+namespace gcnregs::analysis {
+namespace {
+
+using isa::Property;
+using isa::Queue;
+
+/// The counters let fewer be in flight, except for scalar loads.
+constexpr size_t kMostFollowed = 256;
+
+/// An operation, with one range of the registers that it guards.
+struct Entry {
+  unsigned index = 0;
+  std::uint16_t stamp = 0; ///< `InFlight::issued` of its queue, after it was issued.
+  isa::Guard guard = {};
+  Queue queue = Queue::Loads;
+
+  [[nodiscard]] bool isSameAs(const Entry& other) const {
+    return index == other.index && guard.registers == other.guard.registers && queue == other.queue;
+  }
+};
+
+struct InFlight {
+  llvm::SmallVector<Entry, 4> entries;
+  std::array<std::uint16_t, isa::kQueueCount> issued = {};
+
+  [[nodiscard]] std::uint16_t ageOf(const Entry& entry) const {
+    return issued[static_cast<size_t>(entry.queue)] - entry.stamp;
+  }
+};
+
+/// An analysis: the waits with which a function starts. A compiled one waits for everything.
+struct WaitAtEntry : isa::Wait {
+  explicit WaitAtEntry(const Function& function) {
+    if (function.entries.empty())
+      return;
+    for (const Instruction& instruction :
+         function.instructionsOf(function.blocks[function.entries.front()])) {
+      if (instruction.is(Property::Waits))
+        tighten(waitOf(instruction, *function.hardware));
+      else if (instruction.form->operandCount != 0)
+        break;
+    }
+  }
+};
+
+class InFlightDomain {
+public:
+  using State = InFlight;
+  static constexpr Direction kDirection = Direction::Forward;
+
+  /// With `keepsAll`, it follows operations that guard no register too, and suspects none.
+  InFlightDomain(const Function& function, bool keepsAll)
+      : function(function), hardware(*function.hardware), keepsAll(keepsAll) {
+    for (unsigned queue = 0; queue < isa::kQueueCount; ++queue) {
+      counters.at(queue) = counterOf(static_cast<Queue>(queue), hardware);
+      maximums.at(queue) = maximumOf(counters.at(queue), hardware);
+    }
+  }
+
+  bool join(InFlight& state, const InFlight& other) const {
+    bool hasChanged = false;
+    size_t next = 0; // Both lists tend to be in one order.
+    for (Entry entry : other.entries) {
+      const std::uint16_t age = other.ageOf(entry);
+      if (age >= maximums[static_cast<size_t>(entry.queue)])
+        continue;
+      entry.stamp = state.issued[static_cast<size_t>(entry.queue)] - age;
+      auto isSame = [&](const Entry& own) { return own.isSameAs(entry); };
+      Entry* known = next < state.entries.size() && isSame(state.entries[next])
+                         ? &state.entries[next]
+                         : llvm::find_if(state.entries, isSame);
+      next = known - state.entries.begin() + 1;
+      if (known != state.entries.end() && age < state.ageOf(*known))
+        *known = entry;
+      else if (known == state.entries.end() && state.entries.size() < kMostFollowed)
+        state.entries.push_back(entry);
+      else
+        continue;
+      hasChanged = true;
+    }
+    return hasChanged;
+  }
+
+  void enterBlock(const InFlight& state, BlockId) {
+    if (!std::exchange(isGuardedEmpty, true))
+      guarded = {};
+    mayOverlap = false;
+    for (const Entry& entry : state.entries)
+      guard(entry);
+  }
+
+  void transfer(InFlight& state, const Instruction& instruction) {
+    const isa::Form& form = *instruction.form;
+    if (!state.entries.empty()) {
+      if ((form.properties & (maskOf(Property::Waits) | maskOf(Property::NotUnderstood))) != 0)
+        wait(state, instruction);
+      if (guarded.isNamedBy(instruction))
+        touch(state, instruction);
+    }
+    if (form.queues != 0)
+      issue(state, instruction);
+  }
+
+  void knownCall(InFlight& state, const Instruction&, const Function& callee) {
+    if (!state.entries.empty())
+      retire(state, callee.cached<WaitAtEntry>());
+    if (state.entries.empty())
+      return;
+    const auto& use = callee.summarized<RegisterUse>();
+    suspectIf(state, [&](const Entry& entry) {
+      const isa::Registers registers = entry.guard.registers;
+      const unsigned slot = Slots(hardware).of(registers);
+      return (use.inputs.within(slot, registers.count) |
+              use.written.within(slot, registers.count)) != 0;
+    });
+  }
+  static void unknownCall(InFlight& state, const Instruction&) { state.entries.clear(); }
+  static void unknownJump(InFlight&) {}
+  void returns(InFlight& state) {
+    suspectIf(state, [](const Entry&) { return true; });
+  }
+
+  std::vector<QueuedOperation> suspects;
+
+private:
+  void guard(const Entry& entry) {
+    if (keepsAll)
+      return;
+    mayOverlap |= guarded.overlaps(entry.guard.registers);
+    guarded.assign(entry.guard.registers, true);
+    isGuardedEmpty = false;
+  }
+
+  void dropIf(InFlight& state, auto isDropped) {
+    llvm::erase_if(state.entries, [&](const Entry& entry) {
+      if (!isDropped(entry))
+        return false;
+      if (!keepsAll)
+        guarded.assign(entry.guard.registers, false);
+      return true;
+    });
+    if (std::exchange(mayOverlap, false)) {
+      for (const Entry& entry : state.entries)
+        guarded.assign(entry.guard.registers, false);
+      for (const Entry& entry : state.entries)
+        guard(entry);
+    }
+  }
+
+  void suspectIf(InFlight& state, auto isSuspect) {
+    dropIf(state, [&](const Entry& entry) {
+      if (keepsAll || !isSuspect(entry))
+        return false;
+      if (state.ageOf(entry) < maximums[static_cast<size_t>(entry.queue)])
+        suspects.push_back({&function.instructions[entry.index], entry.queue});
+      return true;
+    });
+  }
+
+  void retire(InFlight& state, const isa::Wait& wait) {
+    dropIf(state, [&](const Entry& entry) {
+      const auto queue = static_cast<size_t>(entry.queue);
+      return state.ageOf(entry) >= std::min(wait[counters[queue]], maximums[queue]);
+    });
+  }
+
+  [[gnu::noinline]] void wait(InFlight& state, const Instruction& instruction) {
+    if (instruction.isUnderstood())
+      retire(state, waitOf(instruction, hardware));
+    else
+      dropIf(state, [](const Entry&) { return true; });
+  }
+
+  [[gnu::noinline]] void touch(InFlight& state, const Instruction& instruction) {
+    for (const isa::Operand operand : instruction.operands())
+      if (guarded.overlaps(operand.registers))
+        suspectIf(state, [&](const Entry& entry) {
+          return entry.guard.registers.overlaps(operand.registers) &&
+                 conflicts(function.instructions[entry.index], entry.queue, entry.guard,
+                           instruction, operand, hardware);
+        });
+  }
+
+  [[gnu::noinline]] void issue(InFlight& state, const Instruction& instruction) {
+    if (state.entries.size() >= kMostFollowed) {
+      retire(state, {});
+      // Only scalar loads can be this many, and then the oldest are let go.
+      const size_t excess =
+          state.entries.size() - std::min(state.entries.size(), 3 * kMostFollowed / 4);
+      size_t seen = 0;
+      dropIf(state, [&](const Entry&) { return seen++ < excess; });
+    }
+    const unsigned ordered = orderedQueuesOf(instruction, hardware);
+    for (unsigned rest = instruction.form->queues; rest != 0; rest &= rest - 1) {
+      const int number = std::countr_zero(rest);
+      const auto queue = static_cast<Queue>(number);
+      Entry entry{.index = function.indexOf(instruction),
+                  .stamp = state.issued[number] += ordered >> number & 1,
+                  .queue = queue};
+      if (!needsWait({&instruction, queue}, hardware))
+        continue;
+      if (keepsAll) {
+        state.entries.push_back(entry);
+        continue;
+      }
+      for (const isa::Guard& held : guardsOf(instruction, queue)) {
+        entry.guard = held;
+        guard(state.entries.emplace_back(entry));
+      }
+    }
+  }
+
+  const Function& function;
+  const Hardware& hardware;
+  const bool keepsAll;
+  std::array<isa::Counter, isa::kQueueCount> counters{};
+  std::array<unsigned, isa::kQueueCount> maximums{};
+  isa::UnitSet guarded; ///< By the entries of the state that is being worked on.
+  bool isGuardedEmpty = true;
+  bool mayOverlap = false; ///< Two entries may guard one register.
+};
+
+} // namespace
+
+std::vector<QueuedOperation> findSuspects(const Function& function) {
+  InFlightDomain domain(function, false);
+  Solver solver(function, domain);
+  solver.start({}, {});
+  solver.solve();
+  std::ranges::sort(domain.suspects);
+  domain.suspects.erase(llvm::unique(domain.suspects), domain.suspects.end());
+  return std::move(domain.suspects);
+}
+
+void forEachInFlight(
+    const Function& function, llvm::function_ref<bool(const Instruction&)> isWanted,
+    llvm::function_ref<void(const Instruction&, std::span<const AgedOperation>)> visit) {
+  const Hardware& hardware = *function.hardware;
+  InFlightDomain domain(function, true);
+  Solver solver(function, domain);
+  solver.start({}, {});
+  solver.solve();
+  for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    InFlight state = solver.stateOf(id) != nullptr ? *solver.stateOf(id) : InFlight();
+    for (const Instruction& instruction : function.instructionsOf(function.blocks[id])) {
+      if (isWanted(instruction)) {
+        const isa::Wait wait =
+            instruction.is(Property::Waits) ? waitOf(instruction, hardware) : isa::Wait();
+        InFlight distinct; // In a loop, an operation may be in flight from two rounds.
+        domain.join(distinct, state);
+        std::vector<AgedOperation> operations;
+        for (const Entry& entry : distinct.entries)
+          operations.push_back({{&function.instructions[entry.index], entry.queue},
+                                distinct.ageOf(entry),
+                                hasFinished(entry.queue, distinct.ageOf(entry), wait, hardware)});
+        visit(instruction, operations);
+      }
+      domain.transfer(state, instruction);
+    }
+  }
+}
+
+} // namespace gcnregs::analysis

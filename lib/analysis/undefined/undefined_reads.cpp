@@ -1,0 +1,96 @@
+// Follows "nothing set this" forwards from the launch. Only an effect is reported, because
+// compilers compute freely with values that they never use. Memory is not followed.
+
+#include "analysis/undefined/undefined_reads.h"
+
+#include "analysis/launch/launch_state.h"
+#include "analysis/undefined/undefined_domain.h"
+
+namespace gcnregs::analysis {
+namespace {
+
+/// Each costs a pass over the kernel.
+constexpr size_t kMostReads = 8;
+
+UnsetPolicy policyOf(const Kernel& kernel, const Analysis& analysis) {
+  const Descriptor& descriptor = *kernel.descriptor;
+  const LaunchInputs& inputs = descriptor.inputs;
+  const bool sharesRegisters = analysis.used.agprs != 0 && descriptor.accumOffset &&
+                               *descriptor.accumOffset < analysis.used.vgprs;
+  UnsetPolicy policy{.slots = sharesRegisters ? Slots(*descriptor.accumOffset)
+                                              : Slots(kernel.processor()),
+                     .byCompiler = kernel.byCompiler,
+                     .hasScratch = inputs.privateSegment};
+  // A driver that fills the user SGPRs in its own way also has its own way to the resource.
+  if (inputs.privateSegment && !inputs.listsUserSgprs)
+    policy.bufferSpills = UnsetPolicy::Spills::ThroughAnyBuffer;
+  else if (inputs.privateSegmentBuffer)
+    policy.bufferSpills = UnsetPolicy::Spills::ThroughScratchResource;
+  return policy;
+}
+
+/// v0 has ten bits for each work-item id (AMDGPUUsage, "Initial Kernel Execution State").
+Taint packedIdsOf(const Kernel& kernel) {
+  Taint ids{.slot = Slots::kFirstVector, .origin = {Slots::kFirstVector}};
+  const std::vector<std::uint64_t>& shape = kernel.metadata.requiredWorkgroupShape;
+  for (unsigned id = 0; id < 3; ++id) {
+    // Where a workgroup has one work-item along an axis, 0 is the right id.
+    const bool isRight = id < kernel.descriptor->inputs.workitemIds ||
+                         (id < shape.size() && shape[id] == 1) ||
+                         kernel.metadata.maxWorkgroupSize == 1U;
+    (isRight ? ids.soundBits : ids.bits) |= 0x3ffU << (10 * id);
+  }
+  return ids;
+}
+
+Taints unsetAtLaunch(const Kernel& kernel, const Slots& slots) {
+  Taints state;
+  RegisterSet& unset = state.registers = allRegisters();
+  unset.assign(Slots::kFirstTtmp, Slots::kFirstSpecial - Slots::kFirstTtmp, false);
+  unset.assign(slots.of(kWorkgroupIdsYZ), 1, kernel.processor().workgroupIdInTtmp);
+  unset.assign(slots.of(isa::registersOf(isa::Special::ExecLo)), 6, false); // To XNACK_MASK.
+  for (const LaunchValue& value : launchValues(kernel, *kernel.descriptor))
+    for (unsigned index = 0; index < value.registers.count; ++index)
+      unset.assign(slots.of(value.registers) + index, 1, false);
+  if (kernel.processor().packedWorkitemId)
+    state.put(packedIdsOf(kernel));
+  return state;
+}
+
+} // namespace
+
+std::vector<UnsetRead> findUnsetReads(const Kernel& kernel, const Analysis& analysis,
+                                      bool includeSomePaths) {
+  assert(kernel.hasLaunchState());
+  const Function& body = *analysis.body;
+  UnsetPolicy policy = policyOf(kernel, analysis);
+  Taints atLaunch = unsetAtLaunch(kernel, policy.slots);
+  std::vector<UnsetRead> reads;
+  // After each find, its registers count as set, so that the next find has another cause.
+  auto find = [&](std::span<const BlockId> entries) {
+    while (reads.size() < kMostReads) {
+      const std::optional<UnsetEffect> effect = followUnset(body, entries, atLaunch, policy).effect;
+      if (!effect)
+        return;
+      const Origin& origin = effect->origin;
+      assert(atLaunch.registers.contains(origin.slot));
+      isa::Registers registers = policy.slots.registerAt(origin.slot);
+      registers.count = origin.count;
+      const Instruction* read =
+          origin.firstRead != nullptr ? origin.firstRead : effect->instruction;
+      reads.push_back({registers, read->offset, effect->instruction->offset, effect->use,
+                       policy.onEveryPath, entries.size() < body.entries.size(),
+                       !atLaunch.isAsAtEntry(origin.slot)});
+      atLaunch.registers.assign(origin.slot, origin.count, false);
+    }
+  };
+  find(body.entries);
+  if (body.entries.size() > 1) // The firmware picks one, so all of its waves start there.
+    find(std::span(body.entries).last(1));
+  policy.onEveryPath = false;
+  if (includeSomePaths)
+    find(body.entries);
+  return reads;
+}
+
+} // namespace gcnregs::analysis

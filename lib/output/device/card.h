@@ -1,0 +1,11 @@
+#pragma once
+
+#include "output/device/record.h"
+
+namespace gcnregs::output {
+
+/// What `info` shows: the records of `recordOf`, side by side under their titles.
+void writeCards(llvm::raw_ostream& out, std::span<const std::string> titles,
+                std::span<const Record> records);
+
+} // namespace gcnregs::output

@@ -1,0 +1,233 @@
+#include "output/findings/findings.h"
+
+#include "output/findings/statistics.h"
+#include "output/terminal.h"
+#include "rules/registry.h"
+#include "support/files.h"
+#include "support/format.h"
+#include "support/kernel_names.h"
+#include "support/text.h"
+
+#include <fmt/ranges.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
+
+namespace gcnregs::output {
+namespace {
+
+constexpr size_t kMostTargetsNamed = 8;
+
+std::string headingOf(const Location& location) {
+  const std::string path = pathOf(location.file, location.member);
+  if (location.line != 0 && location.column != 0)
+    return formatted("{}:{}:{}: ", path, location.line, location.column);
+  if (location.line != 0)
+    return formatted("{}:{}: ", path, location.line);
+  if (location.offset)
+    return formatted("{}: {}+{:#x}: ", path, demangled(location.symbol), *location.offset);
+  return path + ": ";
+}
+
+/// Blanks as wide as the text. Its tabs stay, since only the terminal knows their width.
+std::string blanksUnder(llvm::StringRef text) {
+  std::vector<std::string> runs;
+  for (const llvm::StringRef run : llvm::split(text, '\t'))
+    runs.emplace_back(widthOf(printable(run)), ' ');
+  return llvm::join(runs, "\t");
+}
+
+void writeExcerpt(llvm::raw_ostream& out, const Location& location) {
+  if (location.text.empty())
+    return;
+  const std::string number =
+      formatted("{:>5}", location.line == 0 ? "" : llvm::utostr(location.line));
+  out << number << " | " << printable(location.text) << '\n';
+  if (location.column == 0 || location.column > location.text.size() + 1)
+    return;
+  out.indent(number.size()) << " | " << blanksUnder(location.text.substr(0, location.column - 1));
+  writeStyled(out, Style::Good, "^");
+  out << '\n';
+}
+
+std::string describeFolded(size_t leftOut) {
+  return formatted("{} more like this in other kernels; --show-all lists them", leftOut);
+}
+
+bool isSamePlace(const Location& left, const Location& right) {
+  return left.line == right.line && left.column == right.column && left.text == right.text &&
+         left.file == right.file;
+}
+
+} // namespace
+
+std::string pathOf(const std::string& file, const std::string& member) {
+  return member.empty() ? file : formatted("{}({})", file, member);
+}
+
+std::string describe(const Unchecked& input) {
+  return (input.file.empty() ? "" : pathOf(input.file, input.member) + ": ") + input.reason;
+}
+
+std::string describe(const LowerBound& bound) {
+  return bound.message + (bound.count == 1
+                              ? ""
+                              : formatted(" (and {} like it)", counted(bound.count - 1, "place")));
+}
+
+void writeLowerBounds(llvm::raw_ostream& out, const KernelReport& kernel) {
+  for (const LowerBound& bound : kernel.lowerBounds) {
+    writeStyled(out, Style::Strong, printable(headingOf(bound.location)));
+    writeStyled(out, Style::Note, "note: ");
+    out << printable(formatted("the counts of kernel '{}' are a lower bound: {}",
+                               demangled(kernel.name), describe(bound)))
+        << '\n';
+    writeExcerpt(out, bound.location);
+  }
+}
+
+void writeFinding(llvm::raw_ostream& out, const Finding& finding) {
+  writeStyled(out, Style::Strong, printable(headingOf(finding.location)));
+  writeStyled(out, finding.severity == Severity::Error ? Style::Error : Style::Warning,
+              formatted("{}: ", nameOf(finding.severity)));
+  writeStyled(out, Style::Strong, printable(finding.message));
+  out << " [" << finding.rule << "]\n";
+  writeExcerpt(out, finding.location);
+  if (!finding.targets.empty()) {
+    writeStyled(out, Style::Strong, printable(headingOf(finding.location)));
+    writeStyled(out, Style::Note, "note: ");
+    out << "on " << llvm::join(finding.targets, ", ") << '\n';
+  }
+  const Location* shown = &finding.location;
+  for (const Note& note : finding.notes) {
+    writeStyled(out, Style::Strong, printable(headingOf(note.location)));
+    writeStyled(out, Style::Note, "note: ");
+    out << printable(note.message) << '\n';
+    if (!isSamePlace(*std::exchange(shown, &note.location), note.location))
+      writeExcerpt(out, note.location);
+  }
+}
+
+void writeFindings(llvm::raw_ostream& out, std::span<const Finding> findings, bool showsAll) {
+  for (const auto& [finding, leftOut] : fold(findings, showsAll)) {
+    writeFinding(out, *finding);
+    if (leftOut == 0)
+      continue;
+    writeStyled(out, Style::Note, "note: ");
+    out << describeFolded(leftOut) << " [" << finding->rule << "]\n";
+  }
+}
+
+void writeFindingsMarkdown(llvm::raw_ostream& out, const Result& result, bool showsAll) {
+  constexpr size_t kWidestName = 80;
+  Table table{{{"level"}, {"rule"}, {"place"}, {"target"}, {"kernel"}, {"finding"}}};
+  for (const auto& [finding, leftOut] : fold(result.findings, showsAll)) {
+    const std::string level(nameOf(finding->severity));
+    const Location place = placeInRepository(*finding);
+    table.rows.push_back(
+        {level, finding->rule,
+         place.line == 0 ? place.file : formatted("{}:{}", place.file, place.line),
+         finding->targets.empty() ? finding->target : llvm::join(finding->targets, ", "),
+         shortenedName(finding->kernel, kWidestName), finding->predicate});
+    if (leftOut != 0)
+      table.rows.push_back({level, finding->rule, "", "", "", describeFolded(leftOut)});
+  }
+  for (const Unchecked& input : result.failures)
+    table.rows.push_back(
+        {"not checked", "", pathOf(input.file, input.member), "", "", input.reason});
+  if (table.rows.empty())
+    return;
+  writeMarkdown(out, table);
+  out << '\n';
+}
+
+Location placeInRepository(const Finding& finding) {
+  if (!finding.source)
+    return finding.location;
+  Location place = *finding.source;
+  if (llvm::StringRef rest = place.file; rest.consume_front(absolutePath(".") + "/"))
+    place.file = rest.str();
+  return place;
+}
+
+void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
+  // GitHub's "Workflow commands for GitHub Actions". A property may hold no colon or comma either.
+  auto escaped = [](llvm::StringRef text, llvm::StringRef special) {
+    std::string safe;
+    for (const char c : printable(text))
+      safe += special.contains(c) ? formatted("%{:02X}", static_cast<int>(c)) : std::string(1, c);
+    return safe;
+  };
+  for (const Finding& finding : result.findings) {
+    const Location place = placeInRepository(finding);
+    out << "::" << nameOf(finding.severity) << " title=gcnregs (" << finding.rule
+        << "),file=" << escaped(place.file, "%:,");
+    if (place.line != 0)
+      out << ",line=" << place.line;
+    if (place.column != 0)
+      out << ",col=" << place.column;
+    out << "::" << escaped(headingOf(finding.location) + finding.message, "%");
+    if (!finding.targets.empty())
+      out << "%0Aon " << llvm::join(finding.targets, ", ");
+    for (const Note& note : finding.notes)
+      out << "%0A" << escaped(headingOf(note.location) + "note: " + note.message, "%");
+    out << '\n';
+  }
+  for (const Unchecked& input : result.failures)
+    out << "::error title=gcnregs (not checked)"
+        << (input.file.empty() ? "" : ",file=" + escaped(input.file, "%:,"))
+        << "::" << escaped(describe(input), "%") << '\n';
+}
+
+std::vector<std::string> describeExemptions(const Result& result) {
+  std::vector<std::string> lines;
+  if (const auto compiled = std::ranges::count(result.kernels, true, &KernelReport::isCompiled))
+    lines.push_back(
+        formatted("a compiler is taken to have written {} of {}; --written-by overrides that",
+                  compiled, counted(result.kernels.size(), "kernel")));
+  for (const auto& [rule, count] : result.exempted)
+    lines.push_back(formatted("left out {} in compiled code, since {}",
+                              counted(count, rule + " finding"), rules::ruleNamed(rule).exemption));
+  return lines;
+}
+
+void writeSummary(llvm::raw_ostream& out, const Result& result) {
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::Error, Severity::Warning})
+    if (const unsigned count = result.count(severity); count != 0)
+      counts.push_back(counted(count, nameOf(severity)));
+  out << (counts.empty() ? "no findings" : llvm::join(counts, " and ")) << " in ";
+  out << (result.kernels.empty() ? counted(result.files, "file")
+                                 : counted(result.kernels.size(), "kernel"));
+  if (result.functions != 0)
+    out << " and " << counted(result.functions, "uncalled function");
+  if (!result.kernels.empty() && result.files > 1)
+    out << " of " << counted(result.files, "file");
+
+  std::set<std::string_view> targets;
+  for (const KernelReport& kernel : result.kernels)
+    targets.insert(kernel.target);
+  for (const Finding& finding : result.findings)
+    if (!finding.target.empty())
+      targets.insert(finding.target);
+  if (targets.size() > kMostTargetsNamed)
+    out << " (" << counted(targets.size(), "target") << ")";
+  else if (!targets.empty())
+    out << formatted(" ({})", fmt::join(targets, ", "));
+  if (const auto bare = llvm::count_if(
+          result.kernels, [](const KernelReport& kernel) { return !kernel.allocated; }))
+    out << "; no count was compared for " << counted(bare, "kernel") << " without a descriptor";
+  if (result.ignored != 0)
+    out << "; " << result.ignored << " ignored";
+  if (const unsigned exempted = llvm::sum_of(llvm::make_second_range(result.exempted), 0U))
+    out << "; " << exempted << " exempt in compiled code (--verbose says why)";
+  if (!result.assumed.empty())
+    out << "; " << counted(result.assumed.size(), "assumption") << " (see the notes)";
+  if (!result.skipped.empty())
+    out << "; " << result.skipped.size() << " skipped (--verbose says why)";
+  if (!result.failures.empty())
+    out << "; " << counted(result.failures.size(), "input") << " could not be checked";
+  out << '\n';
+}
+
+} // namespace gcnregs::output

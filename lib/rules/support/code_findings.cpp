@@ -1,0 +1,78 @@
+#include "rules/support/code_findings.h"
+
+#include "isa/instruction_group.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace gcnregs::rules {
+
+std::string mnemonicOf(const Subject& subject, const isa::Instruction& instruction) {
+  const std::string text =
+      subject.analysis.decoder->print(subject.kernel.code->bytes.subspan(instruction.offset));
+  llvm::StringRef mnemonic = llvm::StringRef(text).split(' ').first;
+  for (const llvm::StringRef encoding : {"_e32", "_e64"})
+    mnemonic.consume_back(encoding);
+  return mnemonic.str();
+}
+
+bool isBeyondDoubt(analysis::Site site, isa::Registers registers) {
+  const analysis::Function& function = *site.function;
+  return (registers.file == isa::RegisterFile::Special ||
+          !function.has(isa::Property::IndexesRegisters)) &&
+         function.gap(analysis::Gap::UnknownBanks).count == 0 &&
+         function.cached<analysis::SureBlocks>()[site.block()];
+}
+
+void draftCause(const Subject& subject, size_t places, llvm::function_ref<Draft(size_t)> draftAt,
+                Drafts& drafts) {
+  const size_t listed = subject.listsAllPlaces ? places : std::min<size_t>(places, 2);
+  for (size_t index = 0; index < listed; ++index) {
+    Draft& draft = drafts.emplace_back(draftAt(index));
+    draft.isRepeat = index != 0;
+    draft.unlisted = static_cast<unsigned>(places - listed);
+  }
+}
+
+const isa::Instruction& startOfGroup(analysis::Site site) {
+  const std::vector<isa::Instruction>& instructions = site.function->instructions;
+  const unsigned first = site.function->blocks[site.block()].first;
+  // Groups may overlap, so the search goes on from each start that it finds.
+  unsigned start = site.index();
+  for (unsigned index = start; index > first && start - index < isa::kLongestGroup;)
+    if (--index; start - index <= isa::groupLengthOf(instructions[index]))
+      start = index;
+  return instructions[start];
+}
+
+void keepGroupIntact(analysis::Site site, CodeChange& change) {
+  const isa::Instruction& start = startOfGroup(site);
+  if (start.offset > change.after) {
+    auto isInGroup = [&](Offset offset) { return offset >= start.offset; };
+    change.insertion = change.earlierInsertion(isInGroup);
+    change.before = start.offset;
+    std::erase_if(change.youngerOperations,
+                  [&](const auto& operation) { return isInGroup(operation.first); });
+  } else if (const size_t last = site.function->indexOf(start) + isa::groupLengthOf(start);
+             start.opcode().has(isa::Trait::DelaysAlu) &&
+             last < site.function->instructions.size()) {
+    change.splitDelay = {start, site.function->instructions[last].offset};
+  }
+}
+
+Offset limitOfInsertion(analysis::Site first, analysis::Site second) {
+  if (first.function == second.function && first.block() == second.block() &&
+      first.instruction < second.instruction)
+    return first.instruction->offset;
+  // Any byte of the code before the block will do.
+  return std::max<Offset>(second.function->blocks[second.block()].start, 1) - 1;
+}
+
+Delay CodeChange::earlierInsertion(llvm::function_ref<bool(Offset)> isSkipped) const {
+  Delay delay = insertion;
+  for (const auto& [offset, counter] : youngerOperations)
+    if (isSkipped(offset) && delay.wait[counter] != 0)
+      delay.wait.tighten(counter, delay.wait[counter] - 1);
+  return delay;
+}
+
+} // namespace gcnregs::rules

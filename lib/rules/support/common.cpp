@@ -1,0 +1,168 @@
+#include "rules/support/common.h"
+
+#include "analysis/launch/allocation.h"
+#include "rules/support/code_findings.h"
+#include "support/format.h"
+#include "support/text.h"
+
+#include <fmt/ranges.h>
+
+namespace gcnregs::rules {
+
+using isa::RegisterFile;
+
+namespace {
+
+constexpr std::array kFileNouns{"VGPRs", "AGPRs", "SGPRs"};
+
+/// "v0-v7", or "v0" for a single register.
+std::string rangeOfFirst(RegisterFile file, unsigned count) {
+  return isa::registerName(file, 0) + (count == 1 ? "" : "-" + isa::registerName(file, count - 1));
+}
+
+std::optional<unsigned> highestMatch(const isa::Instruction& instruction, RegisterFile file,
+                                     unsigned lowest, llvm::function_ref<bool(unsigned)> matches) {
+  std::optional<unsigned> highest;
+  for (const isa::Operand operand : instruction.operands())
+    if (operand.registers.file == file)
+      for (unsigned index = std::max<unsigned>(operand.registers.first, lowest);
+           index < operand.registers.end(); ++index)
+        if (matches(index))
+          highest = std::max(highest.value_or(0), index);
+  return highest;
+}
+
+} // namespace
+
+std::vector<Reference> findReferences(const Subject& subject, RegisterFile file, unsigned lowest,
+                                      llvm::function_ref<bool(unsigned)> matches, bool listsAll) {
+  std::vector<Reference> found;
+  for (const analysis::Function* function : subject.analysis.functions) {
+    if (function->used.of(file) <= lowest)
+      continue;
+    for (const isa::Instruction& instruction : function->instructions) {
+      const std::optional<unsigned> highest = highestMatch(instruction, file, lowest, matches);
+      if (highest)
+        found.push_back({instruction.offset, isa::registerName(file, *highest), *highest, file});
+      if (highest && !listsAll)
+        break;
+    }
+  }
+  std::ranges::stable_sort(found, {}, &Reference::offset);
+  found.erase(std::ranges::unique(found, {}, &Reference::offset).begin(), found.end());
+  if (!listsAll && !found.empty())
+    found.resize(1);
+  return found;
+}
+
+std::vector<Reference> findReferencesFrom(const Subject& subject, RegisterFile file,
+                                          unsigned limit) {
+  const unsigned count = subject.analysis.used.of(file);
+  if (count <= limit)
+    return {};
+  std::vector<Reference> found =
+      findReferences(subject, file, limit, [](unsigned) { return true; }, subject.hasLineComments);
+  for (Reference& reference : found)
+    if (reference.index + 1 < count)
+      reference.name += formatted(" (and elsewhere {})", isa::registerName(file, count - 1));
+  return found;
+}
+
+Cause beyondLimit(const Subject& subject, const Reference& reference, unsigned limit) {
+  const RegisterFile file = reference.file;
+  Cause cause("reference", nameOf(reference.reg()));
+  if (const unsigned highest = subject.analysis.used.of(file) - 1; highest > reference.index)
+    cause.figures.push_back(isa::registerName(file, highest));
+  if (limit != 0)
+    cause.figures.push_back(rangeOfFirst(file, limit));
+  return cause;
+}
+
+Drafts draftReferencesFrom(const Subject& subject, RegisterFile file, unsigned limit,
+                           std::string_view predicate, llvm::function_ref<Remark()> advice) {
+  Drafts places;
+  for (const Reference& reference : findReferencesFrom(subject, file, limit))
+    places.push_back(
+        measured({.anchor = reference.offset,
+                  .cause = beyondLimit(subject, reference, limit),
+                  .message = formatted("references {}, but {} {}", reference.name,
+                                       onlyFirst(file, limit), predicate),
+                  .notes = {advice()},
+                  .registers = reference.reg()},
+                 formatted("{} beyond the count", kFileNouns.at(static_cast<size_t>(file))),
+                 subject.analysis.used.of(file) - limit));
+  return asOneFault(std::move(places));
+}
+
+std::string onlyFirst(RegisterFile file, std::int64_t count) {
+  if (count <= 0)
+    return formatted("no {} are", kFileNouns.at(static_cast<size_t>(file)));
+  return formatted("only {} {}", rangeOfFirst(file, static_cast<unsigned>(count)),
+                   count == 1 ? "is" : "are");
+}
+
+namespace {
+
+std::string declaredHere(std::int64_t count, std::string_view noun, std::string_view lacking) {
+  if (!lacking.empty())
+    return formatted("with no {}, clrxasm counts the {} up to the last that is written", lacking,
+                     counted(count, noun));
+  return formatted("{} {}{} declared here", count, noun, count == 1 ? " is" : "s are");
+}
+
+} // namespace
+
+std::string statedVgprs(const Kernel& kernel, const Descriptor& descriptor) {
+  std::string encoded = formatted("the descriptor encodes {} VGPRs", descriptor.vgprs);
+  if (!kernel.declared)
+    return encoded;
+  return declaredHere(kernel.declared->vgprs, "VGPR",
+                      kernel.declared->countsVgprs ? ".vgprsnum" : "") +
+         (kernel.declared->vgprs > descriptor.vgprs ? ", but " + encoded : "");
+}
+
+std::string statedSgprs(const Kernel& kernel, const Descriptor& descriptor) {
+  const std::optional<Declared>& declared = kernel.declared;
+  if (!declared)
+    return formatted("the descriptor encodes {} SGPRs", descriptor.sgprs);
+  return declaredHere(declared->sgprs + declared->includedSgprs, "SGPR",
+                      declared->countsSgprs ? ".sgprsnum" : "") +
+         (declared->includedSgprs == 0 ? ""
+                                       : formatted(", {} of them for {}", declared->includedSgprs,
+                                                   namesOf(declared->reserved)));
+}
+
+unsigned writtenSgprs(const Subject& subject, unsigned numbered) {
+  const Kernel& kernel = subject.kernel;
+  const unsigned extras =
+      occupiedSgprs(kernel.processor(), analysis::neededExtras(kernel, subject.analysis.used));
+  if (!kernel.declared)
+    return numbered + extras;
+  const unsigned included = kernel.declared->includedSgprs;
+  return numbered + (included == 0 ? 0 : std::max(included, extras));
+}
+
+std::string asFieldValue(unsigned count, unsigned granule) {
+  return formatted(", which is {} in this field", (std::max(count, 1U) - 1) / granule);
+}
+
+void noteStaleCount(Draft& draft, Field field, std::string_view key,
+                    std::optional<std::uint64_t> stated, unsigned needed) {
+  if (stated && *stated < needed)
+    draft.notes.push_back({field, formatted("{} is {}; write {} there too", key, *stated, needed)});
+}
+
+std::string namesOf(ExtraRegisters extras) {
+  std::vector<std::string_view> names;
+  if (extras.vcc)
+    names.emplace_back("VCC");
+  if (extras.xnackMask)
+    names.emplace_back("XNACK_MASK");
+  if (extras.flatScratch)
+    names.emplace_back("FLAT_SCRATCH");
+  if (names.size() == 3)
+    return formatted("{}, {} and {}", names[0], names[1], names[2]);
+  return formatted("{}", fmt::join(names, " and "));
+}
+
+} // namespace gcnregs::rules

@@ -1,0 +1,277 @@
+// The levels come from shipped kernels; docs/performance.md has the counts. A row is an error if
+// none of them breaks it, a warning if it is documented and few do, and strict if many do.
+
+#include "analysis/timing/close_pairs.h"
+#include "rules/support/code_findings.h"
+#include "rules/support/spelling.h"
+#include "support/format.h"
+#include "support/text.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace gcnregs::rules {
+namespace {
+
+using analysis::ClosePair;
+using isa::Hazard;
+using isa::Hazards;
+
+enum class Level : std::uint8_t { Strict, Warning, Error };
+
+constexpr Hazards maskOf(std::initializer_list<Hazard> hazards) {
+  Hazards mask = 0;
+  for (const Hazard hazard : hazards)
+    mask |= maskOf(hazard);
+  return mask;
+}
+
+constexpr Hazards kStrictRows = maskOf({
+    Hazard::VgprThenDppOperand,
+    Hazard::ExecThenVectorMemory,
+    Hazard::M0ThenLoadToLds,
+    Hazard::SgprThenMask,
+    Hazard::MatrixThenOtherShape,
+    Hazard::MatrixThenLoad,
+    Hazard::AgprReadThenMemory,
+    Hazard::LdsBranchMemory,
+    Hazard::PartialForwarding,
+    Hazard::MaskWriteThenRead,
+    Hazard::SgprRewriteThenRead,
+    Hazard::WmmaCoexecution,
+    Hazard::TranscendentalCoexecution,
+});
+
+constexpr Hazards kWarningRows =
+    ~isa::kCountedInWaitStates |
+    maskOf({Hazard::SgprThenScalarLoad, Hazard::VgprThenDpp, Hazard::OffsetStoreThenWrite,
+            Hazard::SgprThenValue, Hazard::MovedResultThenRead, Hazard::VgprThenSwap,
+            Hazard::DotThenUse});
+
+/// The level of a row, or of the part of it that the pair belongs to.
+Level levelOfRow(const ClosePair& pair, const Hardware& hardware) {
+  const isa::Instruction& first = *pair.first.instruction;
+  const isa::Instruction& second = *pair.second.instruction;
+  auto errorIf = [](bool holds) { return holds ? Level::Error : Level::Warning; };
+  if ((kStrictRows & maskOf(pair.hazard)) != 0)
+    return Level::Strict;
+  switch (pair.hazard) {
+  case Hazard::SgprThenVectorMemory:
+  case Hazard::SgprThenLaneSelect:
+    // A scalar instruction between the two waits for the VALU, which takes time. The waterfall
+    // loops of AMD's OpenCL compiler have no more than that.
+    return errorIf(!pair.readsValuResult);
+  case Hazard::SgprThenValue:
+    return first.operation() == isa::Operation::ReadLane ? Level::Strict : Level::Warning;
+  case Hazard::VgprThenReadLane: // The manuals name only v_readlane_b32.
+    return errorIf(second.operation() == isa::Operation::ReadLane);
+  case Hazard::VgprThenMatrix: return errorIf(!hardware.unifiedRegisterFile);
+  case Hazard::MatrixThenRead:
+  case Hazard::MatrixThenWrite:
+    // Shipped kernels use a result as early as one state before the last pass. A packed f32
+    // instruction cannot issue beside a matrix one
+    // (https://github.com/llvm/llvm-project/pull/157968), and shipped kernels have such a use after
+    // only two states.
+    return errorIf(second.opcode().has(isa::Trait::PackedF32)
+                       ? pair.withStalls < std::min(2U, first.form->matrixPasses - 1U)
+                       : pair.withStalls + 1 < first.form->matrixPasses);
+  default: return errorIf((kWarningRows & maskOf(pair.hazard)) == 0);
+  }
+}
+
+Level levelOf(const ClosePair& pair, const Hardware& hardware) {
+  if (pair.withStalls >= pair.needed || pair.isOverwritten)
+    return Level::Strict;
+  const Level level = levelOfRow(pair, hardware);
+  if (level == Level::Error)
+    return pair.mayTakeLonger || !isBeyondDoubt(pair.first, pair.registers) ? Level::Warning
+                                                                            : Level::Error;
+  return pair.mayTakeLonger ? Level::Strict : level;
+}
+
+struct GradedPair : ClosePair {
+  Level level;
+  /// The pair that decides the padding. It is this one, or another from the same instruction that
+  /// lacks more, even if that one is not reported.
+  ClosePair worst;
+};
+
+/// Of the pairs from one instruction, the one that lacks the most wait states on the way to `pair`.
+/// Padding for less would end the finding, and leave that pair as it is.
+ClosePair worstOnTheWay(const ClosePair& pair, std::span<const ClosePair> siblings) {
+  auto isCounted = [](const ClosePair& one) {
+    return (maskOf(one.hazard) & isa::kCountedInWaitStates) != 0;
+  };
+  const ClosePair* worst = &pair;
+  for (const ClosePair& other : siblings) {
+    const analysis::Site site = other.second;
+    const bool isOnTheWay =
+        site.function == pair.second.function && site.instruction <= pair.second.instruction &&
+        (site.block() == pair.second.block() ||
+         (site.function == pair.first.function && site.block() == pair.first.block() &&
+          site.instruction > pair.first.instruction));
+    if (isOnTheWay && isCounted(pair) && isCounted(other) && !other.isOverwritten &&
+        other.needed - other.found > worst->needed - worst->found)
+      worst = &other;
+  }
+  return *worst;
+}
+
+/// An analysis that is filled in by the first kernel to reach the function.
+template <bool IsStrict>
+struct GradedPairs {
+  explicit GradedPairs(const analysis::Function&) {}
+
+  std::optional<std::vector<GradedPair>> found;
+};
+
+template <bool IsStrict>
+const std::vector<GradedPair>& faultsOf(const analysis::Function& function, const Kernel& kernel) {
+  std::optional<std::vector<GradedPair>>& faults = function.cached<GradedPairs<IsStrict>>().found;
+  if (faults)
+    return *faults;
+  faults.emplace();
+  const std::vector<ClosePair> pairs =
+      findClosePairs(function, kernel.waveSize, IsStrict ? ~Hazards{0} : ~kStrictRows, !IsStrict);
+  for (auto start = pairs.begin(); start != pairs.end();) {
+    const auto end = std::find_if(start, pairs.end(), [&](const ClosePair& pair) {
+      return pair.first.instruction != start->first.instruction;
+    });
+    for (const ClosePair& pair : std::span(start, end))
+      // A later matrix instruction has taken over such a result, and its own pairs are what
+      // matters.
+      if (const Level level = levelOf(pair, kernel.processor());
+          (level == Level::Strict) == IsStrict &&
+          (!pair.isOverwritten || pair.first.instruction->form->matrixPasses == 0))
+        faults->push_back({pair, level, worstOnTheWay(pair, {start, end})});
+    start = end;
+  }
+  return *faults;
+}
+
+/// The distance that is needed, and what to insert, for one of RDNA's rows.
+std::pair<std::string, Delay> cureOf(const GradedPair& fault, const Hardware& hardware) {
+  const isa::HazardRow::Cure& cure = rowOf(fault.hazard).cure;
+  const std::string wait = formatted(
+      "{} {:#x}", hardware.generation >= 12 ? "s_wait_alu" : "s_waitcnt_depctr", cure.depctr);
+  const std::string filler(cure.instruction.empty() ? "v_nop" : cure.instruction);
+  Delay delay;
+  delay.instructions.assign(cure.depctr != 0 ? 1 : fault.needed - fault.found,
+                            cure.depctr != 0 ? wait : filler);
+  if (!cure.countsValu)
+    return {delay.instructions.front(), delay};
+  return {formatted("{}{}{}", counted(fault.needed, "VALU instruction"),
+                    fault.needed == 1 ? " (" + filler + ")" : "",
+                    cure.depctr != 0 ? ", or " + wait + "," : ""),
+          delay};
+}
+
+std::string describePair(const Subject& subject, const ClosePair& pair) {
+  return formatted(fmt::runtime(rowOf(pair.hazard).description),
+                   spelledName(subject, pair.second.instruction->offset, pair.registers));
+}
+
+/// The figures are the distance that is needed, both mnemonics, the distance found, and the
+/// registers.
+Cause causeOfPair(const Subject& subject, const ClosePair& pair, bool countsStates) {
+  Cause cause(std::string(rowOf(pair.hazard).name));
+  if (countsStates)
+    cause.figures.push_back(std::to_string(pair.needed));
+  for (const analysis::Site site : {pair.first, pair.second})
+    cause.figures.push_back(mnemonicOf(subject, *site.instruction));
+  if (pair.found != 0)
+    cause.figures.push_back(std::to_string(pair.found));
+  if (llvm::StringRef(rowOf(pair.hazard).description).contains("{}"))
+    cause.figures.push_back(nameOf(pair.registers));
+  return cause;
+}
+
+Draft draftOf(const Subject& subject, const GradedPair& fault) {
+  const Hardware& hardware = subject.kernel.processor();
+  const ClosePair& worst = fault.worst;
+  const bool countsStates = (maskOf(fault.hazard) & isa::kCountedInWaitStates) != 0;
+  const unsigned missing = worst.needed - worst.found;
+  const auto [needed, delay] =
+      countsStates ? std::pair(counted(fault.needed, "wait state"), Delay{{}, missing})
+                   : cureOf(fault, hardware);
+  const std::string first = mnemonicOf(subject, *fault.first.instruction);
+  Draft draft{fault.second.instruction->offset, causeOfPair(subject, fault, countsStates),
+              formatted("needs {} between {} and {}, but has {}: {}", needed, first,
+                        mnemonicOf(subject, *fault.second.instruction),
+                        fault.found == 0 ? "none" : std::to_string(fault.found),
+                        describePair(subject, fault))};
+  draft.notes.push_back({fault.first.instruction->offset, "the " + first + " is here"});
+  if (missing > fault.needed - fault.found)
+    draft.notes.push_back(
+        {worst.second.instruction->offset,
+         formatted("the padding goes before this instruction, which needs {} and has {}: {}",
+                   counted(worst.needed, "wait state"), worst.found,
+                   describePair(subject, worst))});
+  draft.isCertain = fault.level == Level::Error;
+  draft.registers = fault.registers;
+  draft.change = CodeChange{{},
+                            delay,
+                            worst.second.instruction->offset,
+                            delay,
+                            limitOfInsertion(worst.first, worst.second)};
+  keepGroupIntact(worst.second, *draft.change);
+  if (!countsStates)
+    return draft;
+  const unsigned longest = isa::longestNop(hardware);
+  if (const unsigned count = worst.nop != nullptr ? (worst.nop->immediate & longest) + missing : 0;
+      count != 0 && count <= longest) {
+    draft.change->amended = *worst.nop;
+    draft.notes.push_back({worst.nop->offset, formatted("make this s_nop {}", count)});
+  } else {
+    draft.message += "; add " + llvm::join(isa::spellNops(missing, hardware), " and ");
+  }
+  return draft;
+}
+
+/// Leaves out the pairs that the padding of an earlier one, from the same instruction, would cure.
+void dropFollowers(std::vector<GradedPair>& faults) {
+  const GradedPair* kept = nullptr;
+  std::vector<GradedPair> distinct;
+  for (const GradedPair& fault : faults) {
+    if (kept != nullptr && kept->first.instruction == fault.first.instruction &&
+        kept->hazard == fault.hazard && kept->needed >= fault.needed &&
+        kept->level >= fault.level && kept->second.function == fault.second.function &&
+        kept->second.block() == fault.second.block())
+      continue;
+    distinct.push_back(*(kept = &fault));
+  }
+  faults = std::move(distinct);
+}
+
+template <bool IsStrict>
+Drafts draftHazards(const Subject& subject) {
+  std::vector<GradedPair> faults;
+  for (const analysis::Function* function : subject.analysis.functions)
+    llvm::append_range(faults, faultsOf<IsStrict>(*function, subject.kernel));
+  dropFollowers(faults);
+  // Of the pairs that end at one instruction, the one that lacks the most comes first.
+  std::ranges::stable_sort(faults, {}, [](const GradedPair& fault) {
+    return std::tuple(fault.second.instruction->offset, fault.level != Level::Error,
+                      static_cast<int>(fault.found - fault.needed), fault.hazard);
+  });
+  faults.erase(llvm::unique(faults,
+                            [](const GradedPair& left, const GradedPair& right) {
+                              return left.second.instruction->offset ==
+                                         right.second.instruction->offset &&
+                                     (left.hazard == right.hazard ||
+                                      left.first.instruction == right.first.instruction) &&
+                                     left.needed - left.found >= right.needed - right.found;
+                            }),
+               faults.end());
+  return draftByCause(
+      subject, faults, [](const GradedPair& fault) { return std::pair(fault.hazard, fault.level); },
+      [&](const GradedPair& fault) { return draftOf(subject, fault); });
+}
+
+} // namespace
+
+Drafts hazard(const Subject& subject) { return draftHazards<false>(subject); }
+
+Drafts strictHazard(const Subject& subject) { return draftHazards<true>(subject); }
+
+} // namespace gcnregs::rules
