@@ -1,6 +1,7 @@
 # LLVM's package answers only a request for its own release, so none is named. LLVM_DIR picks one.
 find_package(LLVM CONFIG REQUIRED GLOBAL HINTS /usr/lib/llvm-22 /usr/lib/llvm-23)
-if(LLVM_VERSION_MAJOR LESS 22)
+# A later release is refused too, since lib/isa/llvm_internals.cpp declares private functions by hand.
+if(LLVM_VERSION_MAJOR LESS 22 OR LLVM_VERSION_MAJOR GREATER 23)
   message(FATAL_ERROR "gcnregs needs LLVM 22 or 23, but ${LLVM_DIR} is ${LLVM_PACKAGE_VERSION}; "
                       "set LLVM_DIR to the folder that holds LLVMConfig.cmake")
 endif()

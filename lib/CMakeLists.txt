@@ -21,7 +21,8 @@ target_link_libraries(gcnregs_library PRIVATE "$<BUILD_INTERFACE:${GCNREGS_ARCHI
                                               $<INSTALL_INTERFACE:LibArchive::LibArchive>)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set(tables ${generated}/gcn1_table.inc ${generated}/operand_names.inc ${generated}/llvm_flags.inc)
+set(tables ${generated}/gcn1_table.inc ${generated}/operand_names.inc ${generated}/llvm_flags.inc
+           ${generated}/pseudo_opcodes.inc)
 add_custom_command(OUTPUT ${tables} COMMAND gcnregs_derive_tables ${generated}
                    DEPENDS gcnregs_derive_tables)
 set_source_files_properties(isa/gcn1/table.cpp isa/operand_names.cpp isa/opcode.cpp

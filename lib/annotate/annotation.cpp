@@ -1,7 +1,7 @@
 #include "annotate/annotation.h"
 
 #include "analysis/cfg/loops.h"
-#include "analysis/dataflow/value_history.h"
+#include "analysis/dataflow/def_use.h"
 #include "analysis/launch/allocation.h"
 #include "analysis/launch/launch_state.h"
 #include "analysis/timing/in_flight.h"
@@ -11,7 +11,7 @@
 
 #include <set>
 
-namespace gcnregs::analysis {
+namespace gcnregs::annotate {
 namespace {
 
 using isa::RegisterFile;
@@ -31,7 +31,7 @@ public:
           {RegisterFile::Agpr, used.agprs},
           {RegisterFile::Sgpr, used.sgprs}})
       for (unsigned index = 0; index < count; ++index)
-        shown.push_back(slots.startOf(file) + index);
+        shown.push_back(firstSlotOf(file) + index);
   }
 
   AnnotatedCode run(bool abridges) {
@@ -51,7 +51,7 @@ public:
     findOccupancySteps();
     if (kernel.descriptor) {
       findUnreferenced(*kernel.descriptor);
-      for (const LaunchValue& value : launchValues(kernel, *kernel.descriptor))
+      for (const analysis::LaunchValue& value : analysis::launchValues(kernel, *kernel.descriptor))
         annotation.atLaunch.push_back({nameOf(value.registers), std::string(value.meaning)});
     }
     addHeadroom();
@@ -73,13 +73,13 @@ public:
 
 private:
   void findPeak(bool abridges) {
-    functions = livenessOf(kernel, analysis);
-    for (const std::shared_ptr<FunctionLiveness>& liveness : functions) {
+    functions = analysis::livenessOf(kernel, analysis);
+    for (FunctionLiveness* liveness : functions) {
       const Peak& own = liveness->peak;
       if (own.instruction != nullptr && peak.isBelow(own.counts, own.instruction->offset))
         peak = own;
       if (!std::exchange(liveness->isListed, true) || !abridges)
-        listed.push_back(liveness.get());
+        listed.push_back(liveness);
     }
   }
 
@@ -90,8 +90,8 @@ private:
 
   /// There are no rows yet, so the values refer to instructions by their offsets.
   void describePeak() {
-    const ValueHistory history(analysis);
-    const Point point{{peak.function, peak.instruction}, peak.isAfter};
+    const analysis::DefUse history(analysis);
+    const analysis::Point point{{peak.function, peak.instruction}, peak.isAfter};
     auto offsetOf = [&](Site site) -> std::optional<unsigned> {
       if (site.instruction == nullptr)
         return std::nullopt;
@@ -103,7 +103,7 @@ private:
       if (!peak.registers.contains(slot))
         continue;
       const HeldValue value{"", offsetOf(history.lastWrite(point, slots.registerAt(slot))),
-                            offsetOf(history.nextRead(point, slots.registerAt(slot)))};
+                            offsetOf(history.readOfLiveValue(point, slots.registerAt(slot)))};
       std::vector<HeldValue>& values = annotation.atPeak;
       if (extends(range, slots.registerAt(slot)) && values.back().writtenAt == value.writtenAt &&
           values.back().readAt == value.readAt) {
@@ -121,9 +121,9 @@ private:
   void addRows() {
     std::vector<Site>& sites = code.sites;
     sites.push_back({peak.function, peak.instruction});
-    for (const Occurrences& gap : analysis.gaps)
-      if (gap.count != 0)
-        sites.push_back({functionOf(*gap.first), gap.first});
+    for (const analysis::Occurrences& imprecision : analysis.imprecisions)
+      if (imprecision.count != 0)
+        sites.push_back({functionOf(*imprecision.first), imprecision.first});
     for (const FunctionLiveness* liveness : listed)
       for (const Instruction& instruction : liveness->function.instructions)
         sites.push_back({&liveness->function, &instruction});
@@ -140,9 +140,9 @@ private:
 
     annotation.peakRow = rowAt(peak.instruction->offset);
     annotation.rows[annotation.peakRow].live = peak.counts;
-    for (const Occurrences& gap : analysis.gaps)
-      if (gap.count != 0)
-        annotation.lowerBoundRows.push_back(rowAt(gap.first->offset));
+    for (const analysis::Occurrences& imprecision : analysis.imprecisions)
+      if (imprecision.count != 0)
+        annotation.lowerBoundRows.push_back(rowAt(imprecision.first->offset));
     for (HeldValue& value : annotation.atPeak)
       for (std::optional<unsigned>* place : {&value.writtenAt, &value.readAt})
         if (*place)
@@ -161,27 +161,23 @@ private:
 
   /// Gives the rows of a function their loop depth, their targets and their spills.
   void describeFlow(const Function& function) {
-    for (const auto [block, depth] : llvm::zip(function.blocks, function.cached<LoopDepths>())) {
+    for (const auto [id, block] : llvm::enumerate(function.blocks)) {
+      const unsigned depth = function.cached<analysis::Loops>().depthOf(id);
       for (const Instruction& instruction : function.instructionsOf(block))
         annotation.rows[rowAt(instruction.offset)].loopDepth = depth;
       const Instruction& last = function.lastOf(block);
       Row& row = annotation.rows[rowAt(last.offset)];
       using enum isa::Flow;
       const bool isDirect = llvm::is_contained({Branch, ConditionalBranch, Call}, last.flow());
-      std::optional<std::int64_t> target;
-      if (isDirect)
-        target = last.target();
-      else if (block.callees.size() == 1)
-        target = block.callees.front()->key.entry;
-      else if (last.flow() == IndirectJump && block.successors.size() == 1)
-        target = function.blocks[block.successors.front()].start;
+      const std::optional<std::int64_t> target = soleTargetOf(function, block);
       if (target && kernel.code->functionAt(*target) != nullptr &&
           code.rows.contains(static_cast<Offset>(*target))) {
         row.target = rowAt(static_cast<Offset>(*target));
         row.namesTarget = isDirect;
       }
     }
-    for (const SpillSite& site : code.spills[&function] = findSpills(kernel, analysis, function))
+    for (const analysis::SpillSite& site :
+         code.spills[&function] = analysis::findSpills(kernel, analysis, function))
       annotation.rows[rowAt(site.instruction->offset)].spill = site.spill;
   }
 
@@ -203,9 +199,9 @@ private:
   /// Where functions share an instruction, its row has what is live in any of them.
   void addTracks() {
     const unsigned words = slots.size() / 64;
-    std::vector<Word> kept(code.sites.size() * words);
+    std::vector<isa::Word> kept(code.sites.size() * words);
     auto keptAt = [&](unsigned row) {
-      return RegisterSpan{std::span(kept).subspan(size_t{row} * words, words)};
+      return isa::RegisterSpan{std::span(kept).subspan(size_t{row} * words, words)};
     };
     std::vector<const Instruction*> instructions(code.sites.size());
     for (const FunctionLiveness* liveness : listed)
@@ -232,12 +228,12 @@ private:
   }
 
   [[nodiscard]] WaitRow describeWait(const Instruction& wait,
-                                     std::vector<AgedOperation> operations) const {
-    std::ranges::stable_sort(operations, {}, [](const AgedOperation& operation) {
+                                     std::vector<analysis::AgedOperation> operations) const {
+    std::ranges::stable_sort(operations, {}, [](const analysis::AgedOperation& operation) {
       return std::tuple(operation.queue, ~operation.age, operation.instruction->offset);
     });
     WaitRow row{rowAt(wait.offset), {}};
-    for (const AgedOperation& operation : operations) {
+    for (const analysis::AgedOperation& operation : operations) {
       const Instruction& load = *operation.instruction;
       const bool isToLds = load.opcode().has(isa::Trait::LoadsToLds);
       if (!isToLds && load.result().count == 0)
@@ -256,10 +252,10 @@ private:
   void addWaits() {
     std::map<unsigned, WaitRow> waits;
     for (const FunctionLiveness* liveness : listed)
-      forEachInFlight(
+      analysis::forEachInFlight(
           liveness->function,
           [](const Instruction& instruction) { return instruction.is(isa::Property::Waits); },
-          [&](const Instruction& wait, std::span<const AgedOperation> operations) {
+          [&](const Instruction& wait, std::span<const analysis::AgedOperation> operations) {
             if (wait.opcode().waitKind != isa::WaitKind::None)
               waits.try_emplace(rowAt(wait.offset),
                                 describeWait(wait, {operations.begin(), operations.end()}));
@@ -289,7 +285,7 @@ private:
   void findUnreferenced(const Descriptor& descriptor) {
     const Processor& processor = kernel.processor();
     const isa::Footprint& used = analysis.used;
-    const RegisterCounts allocated = allocationOf(kernel, descriptor);
+    const RegisterCounts allocated = analysis::allocationOf(kernel, descriptor);
     const unsigned firstAgpr = std::min(descriptor.accumOffset.value_or(0), allocated.vgprs);
     const bool isSplit = descriptor.accumOffset && (used.agprs != 0 || used.vgprs <= firstAgpr);
     addUnreferenced(RegisterFile::Vgpr, used.vgprs,
@@ -299,7 +295,7 @@ private:
     if (processor.allocatesSgprs())
       addUnreferenced(
           RegisterFile::Sgpr, used.sgprs,
-          std::min(allocated.sgprs - occupiedSgprs(processor, neededExtras(kernel, used)),
+          std::min(allocated.sgprs - occupiedSgprs(processor, analysis::neededExtras(kernel, used)),
                    processor.addressableSgprs));
   }
 
@@ -307,7 +303,7 @@ private:
     std::vector<Registers> unnamed;
     for (unsigned index = 0; index < allocated; ++index)
       if (const Registers reg{file, 1, static_cast<std::uint16_t>(index)};
-          index >= referenced || !isMentioned(analysis, reg))
+          index >= referenced || !analysis::isMentioned(analysis, reg))
         unnamed.push_back(reg);
     llvm::append_range(annotation.unreferenced, isa::namesOfRuns(unnamed));
   }
@@ -317,7 +313,7 @@ private:
   const Reassembler reassemble;
   const Slots slots;
   std::vector<unsigned> shown; ///< The slot of each track.
-  std::vector<std::shared_ptr<FunctionLiveness>> functions;
+  std::vector<FunctionLiveness*> functions;
   std::vector<const FunctionLiveness*> listed;
   AnnotatedCode code;
   Peak& peak = code.peak;
@@ -335,4 +331,4 @@ AnnotatedCode figuresOf(const Kernel& kernel, const Analysis& analysis, Reassemb
   return Annotator(kernel, analysis, reassemble).runForFigures();
 }
 
-} // namespace gcnregs::analysis
+} // namespace gcnregs::annotate

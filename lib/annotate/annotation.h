@@ -7,14 +7,14 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-namespace gcnregs::analysis {
+namespace gcnregs::annotate {
 
 /// An annotation, with the code behind it.
 struct AnnotatedCode {
   Annotation annotation;
   std::vector<Site> sites; ///< For each row.
   Peak peak;
-  std::map<const Function*, std::vector<SpillSite>> spills;
+  std::map<const Function*, std::vector<analysis::SpillSite>> spills;
   llvm::DenseMap<Offset, unsigned> rows; ///< By the offset of their instruction.
 };
 
@@ -28,4 +28,4 @@ AnnotatedCode annotationOf(const Kernel& kernel, const Analysis& analysis, Reass
 /// headroom, for an editor that wants them at each key.
 AnnotatedCode figuresOf(const Kernel& kernel, const Analysis& analysis, Reassembler reassemble);
 
-} // namespace gcnregs::analysis
+} // namespace gcnregs::annotate

@@ -1,6 +1,6 @@
 #include "annotate/cursor.h"
 
-#include "analysis/dataflow/value_history.h"
+#include "analysis/dataflow/def_use.h"
 #include "analysis/timing/in_flight.h"
 #include "support/files.h"
 
@@ -135,14 +135,16 @@ private:
 
   OperandFacts describeOperand(analysis::Site site, isa::Registers registers) {
     const isa::Instruction& instruction = *site.instruction;
-    const analysis::ValueHistory history(analysis);
+    const analysis::DefUse history(analysis);
     OperandFacts facts{nameOf(registers), instruction.reads().overlap(registers)};
     for (unsigned index = 0; index < registers.count; ++index) {
       if (facts.isRead && !facts.writtenAt)
         facts.writtenAt = locationOf(history.lastWrite({site}, registers.at(index)).instruction);
       if (!facts.readAt)
-        facts.readAt =
-            locationOf(history.nextReadOfLanesOn({site, true}, registers.at(index)).instruction);
+        facts.readAt = locationOf(
+            history.nextRead({site, true}, registers.at(index), analysis::Overwrites::Any)
+                .first()
+                .instruction);
     }
     const isa::Instruction* load = nullptr;
     forEachInFlight(

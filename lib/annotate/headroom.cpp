@@ -1,13 +1,13 @@
 #include "annotate/headroom.h"
 
-#include "analysis/dataflow/value_history.h"
+#include "analysis/dataflow/def_use.h"
 #include "analysis/launch/allocation.h"
 #include "annotate/name_moves.h"
 #include "model/figures.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace gcnregs::analysis {
+namespace gcnregs::annotate {
 namespace {
 
 void addIdle(const Analysis& analysis, const Peak& peak, isa::RegisterFile file,
@@ -16,7 +16,7 @@ void addIdle(const Analysis& analysis, const Peak& peak, isa::RegisterFile file,
   std::vector<isa::Registers> idle;
   for (unsigned index = 0; index < analysis.used.of(file); ++index)
     if (const isa::Registers reg{file, 1, static_cast<std::uint16_t>(index)};
-        !peak.registers.contains(slots.of(reg)) && isMentioned(analysis, reg))
+        !peak.registers.contains(slots.of(reg)) && analysis::isMentioned(analysis, reg))
       idle.push_back(reg);
   llvm::append_range(headroom.idle, isa::namesOfRuns(idle));
 }
@@ -29,7 +29,7 @@ public:
 
   /// Aims at the next wave, and then at more for as long as that takes no more moves.
   [[nodiscard]] std::optional<Headroom> find() const {
-    const RegisterCounts atLaunch = launchRegisters(kernel, *kernel.descriptor);
+    const RegisterCounts atLaunch = analysis::launchRegisters(kernel, *kernel.descriptor);
     Resources least = given;
     least.vgprs = vectorRegisterTotal(processor, std::max(most.vgprs, atLaunch.vgprs), most.agprs);
     least.sgprs = std::max(most.sgprs, atLaunch.sgprs) + extras;
@@ -90,11 +90,12 @@ private:
   const Reassembler reassemble;
   const Processor& processor = kernel.processor();
   const isa::Footprint& used = analysis.used;
-  const Resources given =
-      withLaunch(ownResourcesOf(kernel, *kernel.descriptor, used), kernel.launch, processor);
-  const unsigned extras = occupiedSgprs(processor, kernel.declared ? kernel.declared->reserved
-                                                                   : neededExtras(kernel, used));
-  const Live most = peakLiveness(kernel, analysis);
+  const Resources given = withLaunch(analysis::ownResourcesOf(kernel, *kernel.descriptor, used),
+                                     kernel.launch, processor);
+  const unsigned extras =
+      occupiedSgprs(processor, kernel.declared ? kernel.declared->reserved
+                                               : analysis::neededExtras(kernel, used));
+  const Live most = analysis::peakLiveness(kernel, analysis);
 };
 
 } // namespace
@@ -107,4 +108,4 @@ std::optional<Headroom> findHeadroom(const Kernel& kernel, const Analysis& analy
   return HeadroomFinder(kernel, analysis, body, peak, reassemble).find();
 }
 
-} // namespace gcnregs::analysis
+} // namespace gcnregs::annotate

@@ -3,7 +3,7 @@
 #include "annotate/name_moves.h"
 #include "model/annotation.h"
 
-namespace gcnregs::analysis {
+namespace gcnregs::annotate {
 
 /// Nothing unless the kernel, which has a descriptor, would run more waves with just the registers
 /// that are live at once. `body` is the liveness of its own code.
@@ -11,4 +11,4 @@ std::optional<Headroom> findHeadroom(const Kernel& kernel, const Analysis& analy
                                      const FunctionLiveness& body, const Peak& peak,
                                      Reassembler reassemble);
 
-} // namespace gcnregs::analysis
+} // namespace gcnregs::annotate

@@ -10,8 +10,7 @@
 namespace gcnregs::annotate {
 
 void Listings::add(const Kernel& kernel, const analysis::Analysis& analysis, bool abridges) {
-  analysis::AnnotatedCode code =
-      annotationOf(kernel, analysis, edit::Redefiner{module, decoders}, abridges);
+  AnnotatedCode code = annotationOf(kernel, analysis, edit::Redefiner{module, decoders}, abridges);
   const FunctionSymbol* previous = nullptr;
   for (auto [row, site] : llvm::zip(code.annotation.rows, code.sites)) {
     const Offset offset = offsets.emplace_back(site.instruction->offset);
@@ -32,7 +31,7 @@ void Listings::add(const Kernel& kernel, const analysis::Analysis& analysis, boo
 }
 
 void Listings::addFigures(const Kernel& kernel, const analysis::Analysis& analysis) {
-  analysis::AnnotatedCode code = figuresOf(kernel, analysis, edit::Redefiner{module, decoders});
+  AnnotatedCode code = figuresOf(kernel, analysis, edit::Redefiner{module, decoders});
   for (const analysis::Site site : code.sites)
     offsets.push_back(site.instruction->offset);
   annotations.push_back(std::move(code.annotation));

@@ -1,12 +1,13 @@
 #include "annotate/live_ranges.h"
 
+#include "analysis/dataflow/nearby.h"
 #include "analysis/timing/in_flight.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
 
-namespace gcnregs::analysis {
+namespace gcnregs::annotate {
 
 LiveRanges::LiveRanges(const Kernel& kernel, const FunctionLiveness& liveness,
                        isa::RegisterFile file)
@@ -26,7 +27,7 @@ unsigned LiveRanges::add(Segment segment) {
 }
 
 void LiveRanges::advance(std::vector<unsigned>& current, unsigned index, const RegisterSet& live) {
-  const unsigned start = Slots(*function.hardware).startOf(file);
+  const unsigned start = firstSlotOf(file);
   for (unsigned reg = 0; reg < current.size(); ++reg) {
     if (!live.contains(start + reg))
       current[reg] = kNone;
@@ -47,7 +48,7 @@ void LiveRanges::advance(std::vector<unsigned>& current, unsigned index, const R
 
 void LiveRanges::addValues(const FunctionLiveness& liveness) {
   const unsigned count = function.used.of(file);
-  const unsigned start = Slots(*function.hardware).startOf(file);
+  const unsigned start = firstSlotOf(file);
   std::vector<RegisterSet> liveBefore(function.instructions.size());
   liveness.forEach([&](const LiveAround& live) {
     liveBefore[function.indexOf(live.instruction)].unite(live.before);
@@ -64,15 +65,15 @@ void LiveRanges::addValues(const FunctionLiveness& liveness) {
     llvm::copy_if(atEntry[id], std::back_inserter(atLaunch),
                   [](unsigned segment) { return segment != kNone; });
 
-  for (const auto [block, entry] : llvm::zip(function.blocks, atEntry)) {
-    std::vector<unsigned> current = entry;
+  std::vector<std::vector<unsigned>> atExit = atEntry;
+  for (auto [block, current] : llvm::zip(function.blocks, atExit))
     for (unsigned index = block.first; index < block.end; ++index)
       advance(current, index, liveBefore[index]);
-    for (const BlockId next : block.successors)
-      for (const auto [own, its] : llvm::zip(current, atEntry[next]))
-        if (own != kNone && its != kNone)
-          webs.join(own, its);
-  }
+  forEachEdge(function, [&](BlockId from, BlockId to) {
+    for (const auto [own, its] : llvm::zip(atExit[from], atEntry[to]))
+      if (own != kNone && its != kNone)
+        webs.join(own, its);
+  });
 }
 
 void LiveRanges::extend(const Instruction& instruction, isa::Registers registers, unsigned first,
@@ -82,12 +83,12 @@ void LiveRanges::extend(const Instruction& instruction, isa::Registers registers
 }
 
 void LiveRanges::addLoadsInFlight() {
-  std::map<QueuedOperation, std::vector<std::pair<unsigned, unsigned>>> stretches;
-  forEachInFlight(
+  std::map<analysis::QueuedOperation, std::vector<std::pair<unsigned, unsigned>>> stretches;
+  analysis::forEachInFlight(
       function, [](const Instruction&) { return true; },
-      [&](const Instruction& instruction, std::span<const AgedOperation> operations) {
+      [&](const Instruction& instruction, std::span<const analysis::AgedOperation> operations) {
         const unsigned index = function.indexOf(instruction);
-        for (const AgedOperation& operation : operations) {
+        for (const analysis::AgedOperation& operation : operations) {
           auto& own = stretches[operation];
           if (own.empty() || own.back().second != index)
             own.emplace_back(index, index);
@@ -115,18 +116,15 @@ void LiveRanges::addHazardDistance(const Instruction& instruction, bool mayRepla
   for (unsigned length = 0; length < kLongestClause && isInClause(start + length); ++length)
     distance = std::max(distance, length + 1);
 
-  std::map<BlockId, unsigned> reached; // The most distance that was left at its start.
-  llvm::SmallVector<std::array<unsigned, 3>> pending{
-      {function.blockOf(start - 1), start, distance}};
-  while (distance != 0 && !pending.empty()) {
-    const auto [id, first, left] = pending.pop_back_val();
-    const unsigned end = std::min(first + left, function.blocks[id].end);
-    for (const isa::Operand operand : instruction.operands())
-      extend(instruction, operand.registers, first, end);
-    for (const BlockId next : function.blocks[id].successors)
-      if (const unsigned rest = left - (end - first); rest > reached[next])
-        pending.push_back({next, function.blocks[next].first, reached[next] = rest});
-  }
+  if (distance == 0)
+    return;
+  analysis::forEachRunWithin({{&function, &instruction}, true}, distance,
+                             [&](analysis::Instructions run) {
+                               const unsigned first = function.indexOf(run.front());
+                               for (const isa::Operand operand : instruction.operands())
+                                 extend(instruction, operand.registers, first, first + run.size());
+                               return true;
+                             });
 }
 
-} // namespace gcnregs::analysis
+} // namespace gcnregs::annotate

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "analysis/liveness/liveness.h"
+#include "annotate/terms.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/IntEqClasses.h>
 
-namespace gcnregs::analysis {
+namespace gcnregs::annotate {
 
 /// When the registers of one file are busy, in a function that makes no calls. A register is busy
 /// while it holds a value, while a load into it is in flight, and for as long after an instruction
@@ -54,4 +54,4 @@ private:
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> named; ///< By instruction and register.
 };
 
-} // namespace gcnregs::analysis
+} // namespace gcnregs::annotate

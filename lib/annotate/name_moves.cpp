@@ -9,7 +9,7 @@
 
 #include "annotate/name_moves.h"
 
-#include "analysis/dataflow/value_history.h"
+#include "analysis/dataflow/def_use.h"
 #include "analysis/names/name_events.h"
 #include "annotate/live_ranges.h"
 
@@ -21,7 +21,7 @@
 #include <map>
 #include <set>
 
-namespace gcnregs::analysis {
+namespace gcnregs::annotate {
 namespace {
 
 class NameMover {
@@ -151,10 +151,10 @@ private:
   }
 
   void addUses() {
-    const auto& events = function.summarized<NameEvents>();
+    const auto& events = function.summarized<analysis::NameEvents>();
     for (const auto [position, instruction] : llvm::enumerate(function.instructions)) {
       const auto index = static_cast<unsigned>(position);
-      for (const NameEvent& event : events.of(index))
+      for (const analysis::NameEvent& event : events.of(index))
         if (event.reg.file == file)
           webs[ranges.webAt(index, event.reg.first)].names.insert(event.name);
       for (const isa::Operand operand : instruction.operands()) {
@@ -314,9 +314,9 @@ void moveNamesBelow(const Kernel& kernel, const Analysis& analysis, const Functi
   std::vector<isa::Registers> above;
   for (unsigned index = limit; index < analysis.used.of(file); ++index)
     if (const isa::Registers reg{file, 1, static_cast<std::uint16_t>(index)};
-        isMentioned(analysis, reg))
+        analysis::isMentioned(analysis, reg))
       above.push_back(reg);
   llvm::append_range(headroom.obstacles, isa::namesOfRuns(above));
 }
 
-} // namespace gcnregs::analysis
+} // namespace gcnregs::annotate

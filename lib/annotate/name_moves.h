@@ -1,11 +1,11 @@
 #pragma once
 
-#include "analysis/liveness/liveness.h"
+#include "annotate/terms.h"
 #include "model/annotation.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-namespace gcnregs::analysis {
+namespace gcnregs::annotate {
 
 /// A new value for one definition of a symbol.
 struct Redefinition {
@@ -23,4 +23,4 @@ void moveNamesBelow(const Kernel& kernel, const Analysis& analysis, const Functi
                     isa::RegisterFile file, unsigned limit, Reassembler reassemble,
                     Headroom& headroom);
 
-} // namespace gcnregs::analysis
+} // namespace gcnregs::annotate

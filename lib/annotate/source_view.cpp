@@ -6,8 +6,7 @@
 
 namespace gcnregs::annotate {
 
-SourceView::SourceView(analysis::AnnotatedCode& code, input::DebugInfo& debugInfo,
-                       SourceTexts& texts)
+SourceView::SourceView(AnnotatedCode& code, input::DebugInfo& debugInfo, SourceTexts& texts)
     : debugInfo(debugInfo), texts(texts), code(code) {
   findWrappers();
   chargeRows();

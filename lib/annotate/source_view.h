@@ -9,7 +9,7 @@ namespace gcnregs::annotate {
 /// its call, except where the kernel is little more than that one call.
 class SourceView {
 public:
-  SourceView(analysis::AnnotatedCode& code, input::DebugInfo& debugInfo, SourceTexts& texts);
+  SourceView(AnnotatedCode& code, input::DebugInfo& debugInfo, SourceTexts& texts);
 
   /// Whether DWARF has no line for any of the kernel's instructions.
   [[nodiscard]] bool isEmpty() const { return code.annotation.sourceLines.empty(); }
@@ -32,7 +32,7 @@ private:
   void findWrappers();
   void chargeRows();
 
-  analysis::AnnotatedCode& code;
+  AnnotatedCode& code;
   std::vector<Key> wrappers; ///< The calls that are looked into, the outermost first.
   std::map<Key, unsigned> indices;
 };

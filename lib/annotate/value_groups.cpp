@@ -63,7 +63,7 @@ std::string symbolOf(analysis::Site site, isa::Registers reg, bool isRead) {
   return "";
 }
 
-void widen(ValueGroup& group, const analysis::AnnotatedCode& code, analysis::Site write,
+void widen(ValueGroup& group, const AnnotatedCode& code, analysis::Site write,
            analysis::Site read) {
   if (write.instruction != nullptr) {
     const unsigned row = code.rows.at(write.instruction->offset);
@@ -78,7 +78,7 @@ void widen(ValueGroup& group, const analysis::AnnotatedCode& code, analysis::Sit
   }
 }
 
-std::vector<ValueGroup> groupSpilled(const analysis::AnnotatedCode& code, VariableFinder& variables,
+std::vector<ValueGroup> groupSpilled(const AnnotatedCode& code, VariableFinder& variables,
                                      SourceView& view) {
   using Slot = std::tuple<const analysis::Function*, Spill::Place, std::int64_t>;
   std::vector<std::tuple<Slot, isa::Registers, input::Variable>> saved;
@@ -108,12 +108,11 @@ std::vector<ValueGroup> groupSpilled(const analysis::AnnotatedCode& code, Variab
 
 } // namespace
 
-void groupValues(const analysis::Analysis& analysis, analysis::AnnotatedCode& code,
-                 SourceView* view) {
+void groupValues(const analysis::Analysis& analysis, AnnotatedCode& code, SourceView* view) {
   const analysis::Peak& peak = code.peak;
   if (peak.instruction == nullptr)
     return;
-  const analysis::ValueHistory history(analysis);
+  const analysis::DefUse history(analysis);
   const analysis::Point point{{peak.function, peak.instruction}, peak.isAfter};
   std::optional<VariableFinder> variables;
   if (view != nullptr)
@@ -130,7 +129,7 @@ void groupValues(const analysis::Analysis& analysis, analysis::AnnotatedCode& co
     if (reg.file > isa::RegisterFile::Sgpr || reg.first >= analysis.used.of(reg.file))
       return;
     const analysis::Site write = history.lastWrite(point, reg);
-    const analysis::Site read = history.nextRead(point, reg);
+    const analysis::Site read = history.readOfLiveValue(point, reg);
     if (variables)
       return widen(groups.add(reg, variables->variableAt(point, reg), *view), code, write, read);
     std::string name = symbolOf(read, reg, true);

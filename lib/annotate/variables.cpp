@@ -99,9 +99,9 @@ std::vector<VariableFinder::Access> VariableFinder::writesBehind(analysis::Point
   std::vector<Access> writes;
   std::set<std::pair<const Instruction*, unsigned>> seen;
   auto add = [&](analysis::Point from, isa::Registers held) {
-    for (const Site site : history.lastWrites(from, held, 4))
+    for (const Site site : history.lastWrites(from, held, 4).sites)
       if (writes.size() < kMostWritesFollowed &&
-          seen.emplace(site.instruction, unitOf(held)).second)
+          seen.emplace(site.instruction, slotOf(held)).second)
         writes.push_back({site, held});
   };
   add(point, reg);
@@ -115,7 +115,7 @@ std::vector<VariableFinder::Access> VariableFinder::writesBehind(analysis::Point
 bool VariableFinder::leavesItsLine(Access write) {
   const input::SourcePoint own = view.pointOf(*write.site.instruction);
   for (size_t step = 0; step < kMostWritesFollowed; ++step) {
-    const Site read = history.nextRead({write.site, true}, write.reg);
+    const Site read = history.readOfLiveValue({write.site, true}, write.reg);
     if (read.instruction == nullptr)
       return false;
     const Instruction& reader = *read.instruction;
@@ -165,7 +165,7 @@ input::Variable VariableFinder::variableAt(analysis::Point point, isa::Registers
   // A value that a loop carries is better known by its update than by its first value.
   std::vector<Access> writes = writesBehind(point, reg);
   std::ranges::stable_sort(writes, std::greater<>(), [](const Access& write) {
-    return write.site.function->cached<analysis::LoopDepths>()[write.site.block()];
+    return write.site.function->cached<analysis::Loops>().depthOf(write.site.block());
   });
   input::SourcePoint made;
   for (const Access write : writes) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/dataflow/value_history.h"
+#include "analysis/dataflow/def_use.h"
 #include "annotate/source_view.h"
 
 namespace gcnregs::annotate {
@@ -8,8 +8,7 @@ namespace gcnregs::annotate {
 /// Says what a register of a compiled kernel holds, in the terms of its source.
 class VariableFinder {
 public:
-  VariableFinder(const analysis::AnnotatedCode& code, const analysis::ValueHistory& history,
-                 SourceView& view)
+  VariableFinder(const AnnotatedCode& code, const analysis::DefUse& history, SourceView& view)
       : code(code), history(history), view(view) {}
 
   /// A value that is no variable has no name, and the line that made it. That may be 0 too.
@@ -30,8 +29,8 @@ private:
   bool leavesItsLine(Access write);
   std::optional<input::Variable> assignedBy(Access write);
 
-  const analysis::AnnotatedCode& code;
-  const analysis::ValueHistory& history;
+  const AnnotatedCode& code;
+  const analysis::DefUse& history;
   SourceView& view;
 };
 

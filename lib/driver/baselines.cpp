@@ -1,5 +1,7 @@
-// Finds the baseline of each input, and tells it how much of that input was checked. What a
-// baseline hides and keeps is decided in project/baseline.cpp.
+// Applies baselines, the files of known faults, to a run. Each baseline is read once and kept by
+// its absolute path. It is told how much of each input was checked, so that an entry for unchecked
+// code is not taken for a fixed fault. What a baseline hides and keeps is decided in
+// project/baseline.cpp.
 
 #include "driver/baselines.h"
 
@@ -20,7 +22,7 @@ Baselines::File* Baselines::fileFor(const Options& options) {
   const std::string key = absolutePath(path);
   if (const auto known = files.find(key); known != files.end())
     return &known->second;
-  // A file that is to be written is read too, since only a baseline may be overwritten.
+  // An existing file is parsed even when recording, so that only a baseline can be overwritten.
   const bool isNew = use == Use::Record && !holdsData(path);
   if (!isNew && !llvm::sys::fs::exists(path))
     throw Error(path + ": cannot be read: there is no such baseline; --write-baseline makes one");
@@ -50,7 +52,7 @@ void Baselines::apply(const Input& input, Outcome& outcome) {
   auto isSelected = [&](const project::BaselineEntry& entry) {
     return selection.rule(entry.rule) != nullptr && selection.kernels.matches(entry.kernel);
   };
-  // So far, the only findings are those of a source that does not assemble.
+  // The faults are not folded into findings yet, so any finding here is an assembler error.
   const bool isWhole = result.failures.empty() && result.findings.empty();
   const project::CheckedFile checked{input.path,     outcome.syntax.has_value(),
                                      isWhole,        !input.options->devices.empty(),

@@ -1,6 +1,10 @@
-// Includes are found in the text, and not by assembling it, so that a commit does not wait for
-// every kernel of the tree. A name that leaves a doubt makes no edge: its file is then checked
-// alone, which fails aloud rather than passes unseen.
+// Maps the files that a commit changes to the sources that must be checked. It builds the include
+// graph of the sources below the working folder, and follows it from each changed file to the
+// outermost includers.
+//
+// Includes are found by scanning the text, not by assembling it, so that a commit does not wait for
+// every kernel of the tree. An ambiguous include name adds no edge. The included file is then
+// checked alone, which at worst gives a visible failure instead of a silent pass.
 
 #include "driver/changed_files.h"
 
@@ -20,7 +24,7 @@
 namespace gcnregs::driver {
 namespace {
 
-/// An include directive: all of it, and the name between its quotes.
+/// An include directive: its whole line, and the file name between its quotes or angle brackets.
 struct IncludeLine {
   llvm::StringRef directive;
   llvm::StringRef name;
@@ -47,7 +51,8 @@ std::vector<IncludeLine> includeLinesOf(llvm::StringRef text, bool isPreprocesse
 class IncludeGraph {
 public:
   IncludeGraph() {
-    std::vector<Unchecked> unlisted; // A folder that cannot be listed holds nothing of the commit.
+    // Folders that cannot be listed are ignored, since they hold no file of the commit.
+    std::vector<Unchecked> unlisted;
     std::vector<std::string> pending;
     for (const std::string& file : filesBelow(".", [](const auto&) { return false; }, unlisted)) {
       byName.emplace(llvm::sys::path::filename(file), absolutePath(file));
@@ -64,7 +69,8 @@ public:
     }
   }
 
-  /// The sources that reach the file, and that nothing includes. It may be one of them.
+  /// The sources that include `file`, directly or not, and that nothing includes in turn. If there
+  /// are none, the result is `file` itself.
   std::vector<std::string> outermostSourcesOf(const std::string& file) {
     std::vector<std::string> found;
     for (const std::string& other : reachedFrom(file, &Node::includers))
@@ -73,7 +79,8 @@ public:
     return found.empty() ? std::vector{file} : found;
   }
 
-  /// Whether it has includes, all of them are known, and none brings AMD GPU code.
+  /// Whether `file` is assembly for a CPU: it has includes, all of them were resolved, and neither
+  /// the file nor anything that it includes holds AMD GPU code.
   bool isForCpu(const std::string& file) {
     return !nodes[file].included.empty() &&
            llvm::none_of(reachedFrom(file, &Node::included),
@@ -85,7 +92,8 @@ private:
     bool isRead = false;
     std::set<std::string> included;
     std::set<std::string> includers;
-    std::vector<std::pair<size_t, size_t>> directives; ///< The offset and size of those resolved.
+    /// The offset and size of each include directive in this file that was resolved.
+    std::vector<std::pair<size_t, size_t>> directives;
   };
 
   void readIncludes(const std::string& file) {
@@ -102,7 +110,8 @@ private:
       }
   }
 
-  /// The file beside the includer, or else the only one that some include folder could supply.
+  /// Resolves an include name to the file beside the includer, or else to the only file in the tree
+  /// whose path ends in that name. Returns nothing if no file or several files match.
   [[nodiscard]] std::optional<std::string> resolve(llvm::StringRef name,
                                                    const std::string& includer) const {
     std::string beside = absolutePath(std::filesystem::path(includer).parent_path() / name.str());

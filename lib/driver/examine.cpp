@@ -1,10 +1,12 @@
-// Takes one code object through the analyses and the rules. Each kernel gets a report and is
-// checked. Then so is each function that no kernel has reached.
+// Takes one code object through the analyses and the rules. `Examiner` first reports on and checks
+// each selected kernel, and then checks each function that no kernel has reached. Diagnostics and
+// lower bounds are collected on the way, and get their locations together at the end.
 
 #include "driver/examine.h"
 
 #include "analysis/cfg/analysis.h"
 #include "analysis/cfg/uncalled_functions.h"
+#include "analysis/launch/wave_size.h"
 #include "analysis/liveness/liveness.h"
 #include "analysis/liveness/spills.h"
 #include "annotate/cursor.h"
@@ -19,7 +21,8 @@
 namespace gcnregs::driver {
 namespace {
 
-/// `queries` has one entry for each lower bound of the reports, in order.
+/// Gives a location to each lower bound in `reports`. `queries` has one entry for each lower bound,
+/// in the same order. Without `asksReader`, the location is made from the code offset alone.
 void locateLowerBounds(std::span<KernelReport> reports, std::span<const input::Query> queries,
                        input::Module& module, isa::DecoderPool& decoders, bool asksReader) {
   std::vector<input::Place> places;
@@ -43,14 +46,8 @@ void addListing(const Kernel& kernel, const analysis::Analysis& analysis,
     listings.add(kernel, analysis, jobOptions.marksLines && isSource);
 }
 
-/// Whether the kernel calls code that is not known, and whose spills are therefore in no count.
-bool callsUnknownCode(const analysis::Analysis& analysis) {
-  return analysis.gap(analysis::Gap::UnknownCall).count +
-             analysis.gap(analysis::Gap::ExternalCall).count !=
-         0;
-}
-
-/// A budget may pass only because the launch, or a callee, is not known.
+/// Adds a note to `assumptions` for each budget that may pass only because the LDS added at launch,
+/// or the spills of a callee, are unknown.
 void noteOpenBudgets(const KernelReport& kernel, const analysis::Analysis& analysis,
                      std::span<const Budget* const> budgets,
                      std::vector<std::string>& assumptions) {
@@ -62,7 +59,7 @@ void noteOpenBudgets(const KernelReport& kernel, const analysis::Analysis& analy
     if (kernel.hasUnknownLds() && (budget->minWaves || budget->maxLdsBytes))
       assume("its budget was checked as if the launch added no LDS; give that with --lds or in the "
              "config");
-    if (budget->maxSpills && kernel.isCompiled && callsUnknownCode(analysis))
+    if (budget->maxSpills && kernel.isCompiled && analysis.callsUnknownCode())
       assume("its budget of spills leaves out the functions that it calls through an unknown "
              "address; --max-scratch covers those");
   }
@@ -107,11 +104,11 @@ public:
       if (selection.kernels.matches(kernel.name))
         examineKernel(kernel);
     if (jobOptions.realDevice != nullptr || !selection.onlyMeasures())
-      for (const Kernel* function : uncalled.remaining())
+      for (Kernel* function : uncalled.remaining())
         if (selection.kernels.matches(function->name))
           examineFunction(*function);
 
-    locateLowerBounds(result.kernels, gaps, module, decoders,
+    locateLowerBounds(result.kernels, imprecisions, module, decoders,
                       jobOptions.locatesLowerBounds || selection.options.measureLiveness);
     runner.finish(decoders, jobOptions.fixes, outcome);
     outcome.usages = usages.conclude();
@@ -125,12 +122,12 @@ public:
 private:
   void examineKernel(Kernel& kernel) {
     kernel.launch.overlay(selection.launchOf(kernel.name));
-    const analysis::Analysis analysis = analyzer.analyze(kernel);
+    const analysis::Analysis analysis = analyzeAtRightWaveSize(kernel, analyzer);
     uncalled.addKernel(analysis);
     KernelReport& report = result.kernels.emplace_back(analysis::reportOf(kernel, analysis));
-    for (const analysis::Occurrences& gap : analysis.gaps)
-      if (gap.count != 0)
-        gaps.push_back({&kernel, gap.first->offset});
+    for (const analysis::Occurrences& imprecision : analysis.imprecisions)
+      if (imprecision.count != 0)
+        imprecisions.push_back({&kernel, imprecision.first->offset});
     if (selection.options.measureLiveness && analysis.isDecoded) {
       report.live = analysis::peakLiveness(kernel, analysis);
       if (kernel.byCompiler)
@@ -146,8 +143,9 @@ private:
     check(kernel, analysis, budgets);
   }
 
-  void examineFunction(const Kernel& function) {
-    const analysis::Analysis analysis = uncalled.analyze(function, analyzer);
+  void examineFunction(Kernel& function) {
+    analysis::Analysis analysis = analyzeAtRightWaveSize(function, analyzer);
+    uncalled.dropCheckedCallees(analysis);
     if (analysis.body->instructions.empty())
       return;
     // An exported label with no type may as well be a table of data.
@@ -178,7 +176,8 @@ private:
   RuleRunner runner{module, selection, usages};
   analysis::Analyzer analyzer{decoders};
   analysis::UncalledFunctions uncalled{module.functions};
-  std::vector<input::Query> gaps; ///< One for each lower bound of the reports.
+  /// The instruction that causes each lower bound of the kernel reports, in the reports' order.
+  std::vector<input::Query> imprecisions;
   Outcome outcome;
   Result& result = outcome.result;
 };

@@ -7,8 +7,8 @@
 
 namespace gcnregs::driver {
 
-/// Analyses a module's kernels, runs the rules on them, and locates what those find.
-/// The names of the file and the member are left for the caller to fill in.
+/// Analyses a module's kernels, runs the rules on them, and locates the faults that the rules find.
+/// The caller has to fill in the names of the file and of the container member.
 Outcome examine(input::Module& module, const Input& input, const Selection& selection,
                 isa::DecoderPool& decoders, const input::SkippedComments& skippedComments = {});
 

@@ -1,3 +1,7 @@
+// Finds the files to read when the user names a folder. The walk is recursive and sorts each folder
+// by name, so that the order of results does not depend on the file system. This file also knows
+// how ROCm installs its libraries: the links to a shared library, and the kernels kept beside it.
+
 #include "driver/folder_walk.h"
 
 #include "input/format.h"
@@ -13,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// ROCm keeps the code of its libraries in a folder named .kpack.
+/// Names that start with a dot are hidden, except .kpack, where ROCm keeps its libraries' GPU code.
 bool isHidden(const fs::path& path) {
   return path.filename().native().starts_with('.') && path.filename() != ".kpack";
 }
@@ -30,7 +34,7 @@ void walk(const fs::path& folder, llvm::function_ref<bool(const std::string&)> i
     failures.push_back({folder, "", "cannot be read: " + error.message()});
   std::ranges::sort(entries, {}, [](const auto& entry) -> auto& { return entry.path().native(); });
   for (const fs::directory_entry& entry : entries) {
-    // A link to GPU code that is gone gets its message when it is read.
+    // A dangling link with the name of GPU code is kept, so that reading it reports the error.
     const std::string& name = entry.path().native();
     if (entry.is_regular_file(error) ||
         (error && (input::hasSourceExtension(name) || input::hasGpuCodeExtension(name))))
@@ -52,7 +56,7 @@ bool holdsTensileFiles(const fs::path& folder) {
 
 } // namespace
 
-// ROCm has libNAME.so beside NAME/library, and Debian puts a version between the two.
+// ROCm installs libNAME.so beside the folder NAME/library. Debian uses NAME/VERSION/library.
 std::optional<std::string> tensileFolderOf(const std::string& library) {
   llvm::StringRef name = llvm::sys::path::filename(library).split('.').first;
   name.consume_front("lib");

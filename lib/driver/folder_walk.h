@@ -16,11 +16,12 @@ std::vector<std::string> filesBelow(const std::string& folder,
                                     llvm::function_ref<bool(const std::string&)> isExcluded,
                                     std::vector<Unchecked>& failures);
 
-/// Of what was found in folders, takes out each link such as libk.so that leads to a library which
-/// is read anyway, with the same options.
+/// Removes each symbolic link, such as libk.so, whose target library is also an input with the same
+/// options, so that the library is read once. Files that the user named are never removed.
 void dropLibraryLinks(std::vector<Input>& inputs);
 
-/// The folder of kernels that a library such as rocBLAS loads at run time, if one lies beside it.
+/// The folder of kernels that a library such as rocBLAS loads at run time, if there is such a
+/// folder beside the library.
 std::optional<std::string> tensileFolderOf(const std::string& library);
 
 } // namespace gcnregs::driver

@@ -1,3 +1,7 @@
+// Merges the results of jobs. A container is read by many jobs and a run has many inputs, so some
+// facts are known only after merging: whether any input used a budget or a suppression, whether a
+// container exceeded its size limit, and whether a file held any wanted GPU code.
+
 #include "driver/job.h"
 
 #include "support/format.h"
@@ -24,7 +28,7 @@ void Outcome::append(Outcome other) {
   std::ranges::move(other.annotations, std::back_inserter(annotations));
   std::ranges::move(other.usages, std::back_inserter(usages));
   std::ranges::move(other.entries, std::back_inserter(entries));
-  std::ranges::move(other.rewrites, std::back_inserter(rewrites));
+  std::ranges::move(other.fixedSources, std::back_inserter(fixedSources));
   std::ranges::move(other.dependencies, std::back_inserter(dependencies));
   std::ranges::move(other.unfit, std::back_inserter(unfit));
   std::ranges::move(other.digests, std::back_inserter(digests));

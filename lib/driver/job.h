@@ -16,19 +16,23 @@
 
 namespace gcnregs::driver {
 
-/// What the tool wants of a job besides its `Result`.
+/// What a job should compute besides its `Result`.
 struct JobOptions {
   enum class Fixes : std::uint8_t { None, Safe, All };
 
   bool annotations = false;
-  bool marksLines = false;  ///< The annotations go beside a source's lines, which each need one.
-  bool onlyFigures = false; ///< The annotations need only what `analysis::figuresOf` gives.
+  /// The annotations will be written beside a source's lines. A line needs only one annotation, so
+  /// a callee that an earlier kernel has listed with the same figures is abridged.
+  bool marksLines = false;
+  /// The annotations need only the figures that `annotate::figuresOf` computes.
+  bool onlyFigures = false;
   bool locatesLowerBounds = false;
   bool dependencies = false;
   bool digests = false;
   bool targetsOnly = false; ///< Code objects are listed as entries, and not read.
   Fixes fixes = Fixes::None;
-  /// If set, the code is checked only for what speaks against running it on this processor.
+  /// If set, the usual rules are replaced by those that find reasons why the code would not run
+  /// correctly on this processor.
   const Processor* realDevice = nullptr;
   std::optional<Cursor> cursor = {};
 };
@@ -37,72 +41,90 @@ struct JobOptions {
 struct Input {
   std::string path;
   std::shared_ptr<const Options> options;
-  bool isNamed = true; ///< The user named it, so it must hold GPU code. Else it lay in a folder.
-  std::optional<std::string_view> contents = {}; ///< If set, `path` is only its name.
+  /// Whether the user named this file, in which case it must hold GPU code. A file that was found
+  /// in a folder need not.
+  bool isNamed = true;
+  /// If set, this text is read instead of the file, and `path` serves only as the input's name.
+  std::optional<std::string_view> contents = {};
   JobOptions jobOptions = {};
 };
 
-/// A stretch of a container that can be read without the rest.
+/// A byte range of a container file that a separate job can read without the rest of the file.
 struct Part {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
   std::string member;
   input::MemberKind kind = input::MemberKind::Any;
-  std::optional<std::uint64_t> zipEntry = {}; ///< The stretch is a zip file, and this is wanted.
+  /// If set, the byte range is a zip file, and only this entry of it is to be read.
+  std::optional<std::uint64_t> zipEntry = {};
 };
 
-/// A budget or a suppression. It is unused only if no input of the whole run has a use for it.
+/// Whether a budget or a suppression was used, and the finding to report if not. The finding is
+/// reported only if no input of the whole run used the budget or suppression.
 struct Usage {
   Finding ifUnused;
   bool isUsed = false;
 };
 
-/// A source with its fixes made. The findings beside it are those that remain.
-struct Rewrite {
+/// A source's text before and after its fixes. The outcome that holds this struct has only the
+/// findings that remain after the fixes.
+struct FixedSource {
   std::string file;
   std::string before;
   std::string after;
   unsigned fixed = 0;
 };
 
-/// What reading an input gave.
+/// Everything that reading one or more inputs produced.
 struct Outcome {
   Result result;
-  std::vector<Fault>
-      faults; ///< What the rules found. `foldFaults` adds it to the result's findings.
-  std::optional<Syntax> syntax; ///< If the input is a source.
+  /// The faults that the rules found. `foldFaults` turns them into findings of `result`.
+  std::vector<Fault> faults;
+  /// Set only if the input is a source.
+  std::optional<Syntax> syntax;
   std::vector<Annotation> annotations;
   std::vector<Usage> usages;
   std::vector<PackageEntry> entries;
-  std::vector<Rewrite> rewrites;
+  std::vector<FixedSource> fixedSources;
   std::vector<std::string> dependencies;
-  std::vector<Verdict> unfit;         ///< The devices that lack a required feature.
-  std::vector<std::uint64_t> digests; ///< Of what a source assembles to, for each device.
+  /// A verdict for each device that was skipped because it lacks a required feature.
+  std::vector<Verdict> unfit;
+  /// A hash of the object that a source assembles to, for each device.
+  std::vector<std::uint64_t> digests;
   CursorFacts atCursor;
-  bool hasHarmfulFixes = false; ///< Some fixes were left out, since they would do harm together.
-  bool warningsFail = false;    ///< The options of some input say so.
-  size_t toleratedFindings = 0; ///< The findings of the inputs whose options do not.
+  /// Whether some fixes were left out because, applied together, they would do harm.
+  bool hasHarmfulFixes = false;
+  /// Whether the options of at least one input make warnings fail the run.
+  bool warningsFail = false;
+  /// The number of findings in the inputs whose options do not make warnings fail the run.
+  size_t toleratedFindings = 0;
 
   void append(Outcome other);
   void foldFaults();
   [[nodiscard]] bool failsOnWarnings() const {
     return warningsFail && result.findings.size() > toleratedFindings;
   }
-  /// Turns the usages that nothing used into findings.
+  /// Reports a finding for each budget or suppression that no input used, and clears `usages`.
   void reportUnused();
 };
 
-/// What reading a file, or one part of it, gave.
+/// The result of one job, which reads a file or one part of a container.
 struct JobResult {
   Outcome outcome;
-  std::vector<Part> parts;               ///< Left for further jobs.
-  std::vector<std::string> otherTargets; ///< Those of the code that `--device` left out.
-  std::vector<Unchecked> elsewhere;      ///< Libraries whose code lies in other files.
-  std::uint64_t expandedBytes = 0;       ///< What this job has decompressed.
-  std::uint64_t expansionLimit = 0;      ///< What all jobs of the input together may decompress.
+  /// The parts of a container that this job left for further jobs to read.
+  std::vector<Part> parts;
+  /// The targets of the code objects that `--device` left out.
+  std::vector<std::string> otherTargets;
+  /// Notes about libraries that load their GPU code from other files.
+  std::vector<Unchecked> elsewhere;
+  /// The number of bytes that this job decompressed.
+  std::uint64_t expandedBytes = 0;
+  /// The number of bytes that all jobs of the input may decompress together.
+  std::uint64_t expansionLimit = 0;
 };
 
-/// Joins the results of all of an input's jobs, given in order.
+/// Merges the results of all of an input's jobs. `jobs` starts with the job for the whole file,
+/// which is followed by those for its parts, in order.
 Outcome outcomeOfInput(const Input& input, std::vector<JobResult> jobs);
 
 } // namespace gcnregs::driver

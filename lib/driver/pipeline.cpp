@@ -1,9 +1,15 @@
+// Runs one job, which reads a file or one part of a container. `Job` identifies the format of the
+// bytes, opens containers recursively, and passes each source, listing or binary to its reader. It
+// tracks the current member's path, the nesting depth and the bytes decompressed so far.
+//
+// An error in one member becomes a failure for that member, and reading goes on. The job for a
+// whole file leaves costly members to jobs of their own, so that they can be read in parallel.
+
 #include "driver/pipeline.h"
 
 #include "driver/examine.h"
 #include "driver/folder_walk.h"
 #include "driver/source_job.h"
-#include "driver/verdicts.h"
 #include "input/assembly/preprocessor.h"
 #include "input/binary.h"
 #include "input/bytes.h"
@@ -28,6 +34,7 @@ using input::MemberKind;
 constexpr const char* kUnopened = "it is an archive or compressed, but its name suggests no GPU "
                                   "code; to check it, name it on the command line";
 
+/// Appends a member's name to the path of its container, which gives a path such as
 /// "k.o/.hip_fatbin#2/hipv4-amdgcn-amd-amdhsa--gfx906".
 std::string pathWithin(const std::string& outer, const std::string& name) {
   return outer.empty() || name.empty() || name.starts_with('#') ? outer + name : outer + "/" + name;
@@ -84,7 +91,8 @@ private:
   }
 
   void member(const std::string& name, Bytes bytes, MemberKind kind) override {
-    if (name.empty() && kind == MemberKind::Any) // It is the same member, unwrapped.
+    // A member without a name is the outer member unwrapped, so it inherits the kind `GpuCode`.
+    if (name.empty() && kind == MemberKind::Any)
       kind = outerKind == MemberKind::GpuCode ? outerKind : kind;
     const llvm::SaveAndRestore outer(path, pathWithin(path, name));
     const llvm::SaveAndRestore level(depth, depth + 1);
@@ -110,7 +118,8 @@ private:
     return defer(zip, {.member = pathWithin(path, name), .zipEntry = entry});
   }
 
-  /// Leaves a stretch of the file to a job of its own, so that workers share a large library.
+  /// Leaves a byte range of the file to a job of its own, so that workers share a large library.
+  /// Returns false if the caller must read the bytes itself, as when they were decompressed.
   bool defer(Bytes bytes, Part part) {
     part.offset = reinterpret_cast<std::uintptr_t>(bytes.data()) -
                   reinterpret_cast<std::uintptr_t>(file.data());
@@ -138,7 +147,7 @@ private:
     const llvm::SaveAndRestore outer(outerKind, kind);
     const bool mayBeSource = isNamed() || input::hasSourceExtension(name());
     auto [format, reason] = input::identify(bytes, mayBeSource);
-    // A zip file is found by its end, and may follow a script or a program.
+    // A zip file's directory is at its end, so the file may start with a script or a program.
     if ((format == Other || format == HostFile) && input::hasZipExtension(name()) &&
         input::hasZipDirectory(bytes))
       format = Zip;
@@ -194,7 +203,8 @@ private:
       codeLiesIn(*folder);
   }
 
-  /// A member of a container has no path, so nothing beside it is read, and it cannot be rewritten.
+  /// The `Input` for a member of a container. A member has no path on disk, so no file beside it is
+  /// read, and it cannot be rewritten with fixes or annotations.
   [[nodiscard]] Input memberInput() const {
     Input member{"", input.options, false, {}, input.jobOptions};
     member.jobOptions.fixes = JobOptions::Fixes::None;
@@ -206,7 +216,8 @@ private:
     if (!isTop() && (text.contains_insensitive(".include") || text.contains(".incbin") ||
                      input::needsPreprocessor(path, text, options)))
       return skip("it is a source that needs other files or the C preprocessor; unpack it");
-    // A piece of a listing has no headings, and often assembles. If not, its encodings will do.
+    // An excerpt of a disassembly listing has no headings, and often assembles as a source. If that
+    // gives no kernel, the text is read as a listing, from the encodings on its lines.
     const bool mayBeListing = input::listing::isAllEncoded(text);
     Outcome outcome = checkSource(isTop() ? input : memberInput(), text, selection, decoders);
     if (mayBeListing && outcome.result.kernels.empty())
@@ -214,8 +225,9 @@ private:
     add(std::move(outcome));
   }
 
-  /// All the code of a `.S` file may come from its headers. In a folder it may as well be for a
-  /// CPU, and need headers that only its own build has. Returns whether it was GPU code.
+  /// Preprocesses a file that shows no GPU code itself, since all the code of a `.S` file may come
+  /// from its headers. A file found in a folder is skipped if that fails: it may be for a CPU, and
+  /// need headers that only its own build has. Returns whether the file was checked or skipped.
   bool readThroughIncludes(llvm::StringRef text) {
     if (!input::needsPreprocessor(input.path, text, options))
       return false;
@@ -251,7 +263,7 @@ private:
     try {
       targets = input::targetsOf(format, bytes);
     } catch (const input::UnknownProcessor& error) {
-      // It is not for the device that is asked about, since that one is known.
+      // Every requested device is known, so code for an unknown processor is not for any of them.
       if ((options.devices.empty() && !input.jobOptions.targetsOnly) || isNamed())
         throw;
       job.otherTargets.emplace_back("an unknown processor");
@@ -276,7 +288,7 @@ private:
                                        : ""});
   }
 
-  /// If the code is not to be analysed, this records why.
+  /// Whether code for this target is to be analysed. If not, the reason is recorded in the result.
   bool isWanted(const input::TargetChoice& choice) {
     if (!choice.isWanted) {
       job.otherTargets.push_back(choice.target.id());
@@ -337,7 +349,8 @@ private:
     if (!isTop())
       outcome.syntax.reset();
     job.outcome.append(std::move(outcome));
-    // One member of an archive can hold thousands of code objects.
+    // Trim the decode caches now, since one member of an archive can hold thousands of code
+    // objects.
     decoders.trim();
     if (depth != 0 && onCodeObject)
       onCodeObject();
@@ -352,8 +365,10 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> buffer;
   Bytes file;
   bool isWholeFile = true;
-  std::string path;                       ///< Of the member being read.
-  MemberKind outerKind = MemberKind::Any; ///< Of that member.
+  /// The path, within the file, of the member being read. It is empty for the file itself.
+  std::string path;
+  /// The kind of the member being read.
+  MemberKind outerKind = MemberKind::Any;
   unsigned depth = 0;
   JobResult job;
 };
@@ -363,18 +378,6 @@ private:
 JobResult Pipeline::run(const Input& input, const std::optional<Part>& part,
                         const std::function<void()>& onCodeObject) {
   return Job(input, decoders, onCodeObject).run(part);
-}
-
-Result Pipeline::runAll(const Input& input) {
-  std::vector<JobResult> jobs;
-  jobs.push_back(run(input, std::nullopt));
-  for (const Part& part : std::exchange(jobs.front().parts, {}))
-    jobs.push_back(run(input, part));
-  Outcome outcome = outcomeOfInput(input, std::move(jobs));
-  outcome.foldFaults();
-  judgeByDevice(input, outcome);
-  outcome.reportUnused();
-  return std::move(outcome.result);
 }
 
 } // namespace gcnregs::driver

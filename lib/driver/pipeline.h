@@ -10,13 +10,11 @@ namespace gcnregs::driver {
 /// Runs jobs in this process. Decoded instructions are kept from one job to the next.
 class Pipeline {
 public:
-  /// Reads a whole input, or one of the parts that its first job left. A fault in the input
-  /// becomes a failure in the result. `onCodeObject` is called after each one in a container.
+  /// Reads a whole input, or one of the parts that the input's first job listed. Malformed input
+  /// becomes a failure in the result. `onCodeObject` is called after each code object that is read
+  /// from a container.
   JobResult run(const Input& input, const std::optional<Part>& part,
                 const std::function<void()>& onCodeObject = {});
-
-  /// All of an input's jobs, one after the other.
-  Result runAll(const Input& input);
 
 private:
   isa::DecoderPool decoders;

@@ -1,5 +1,7 @@
-// Takes each rule's drafts through the steps that all rules share: doubt about presumed code, the
-// exemption for compiled code, the level, the location, the fix, and suppression.
+// Runs the rules, and takes their diagnostics through the steps that all rules share. An error that
+// rests on code which is only presumed reachable is marked uncertain, and known compiler habits are
+// exempted in compiled code. The remaining diagnostics wait in `pending` until `finish` gives each
+// a severity, a location and a fix, and drops the suppressed ones.
 
 #include "driver/rule_runner.h"
 
@@ -13,41 +15,44 @@
 namespace gcnregs::driver {
 namespace {
 
-/// An error has to rest on code that is the kernel's own beyond doubt. If only other code shows the
-/// fault, it is not certain.
-rules::Drafts draftsOf(const rules::Rule& rule, const rules::Subject& subject) {
-  rules::Drafts drafts = rule.check != nullptr ? rule.check(subject) : rules::Drafts();
+/// Runs one rule. An error has to rest on code that certainly belongs to the kernel, so the rule is
+/// run again without the code that only an unknown jump or call can reach. If the second run finds
+/// nothing, the diagnostics of the first are marked uncertain.
+rules::Diagnostics diagnosticsOf(const rules::Rule& rule, const rules::Subject& subject) {
+  rules::Diagnostics diagnostics =
+      rule.check != nullptr ? rule.check(subject) : rules::Diagnostics();
   const analysis::Analysis* own = subject.analysis.beyondDoubt.get();
-  if (drafts.empty() || own == nullptr || rule.severity != Severity::Error)
-    return drafts;
-  if (rules::Drafts sure = rule.check(
+  if (diagnostics.empty() || own == nullptr || rule.severity != Severity::Error)
+    return diagnostics;
+  if (rules::Diagnostics sure = rule.check(
           {subject.kernel, *own, subject.budgets, subject.listsAllPlaces, subject.hasLineComments});
       !sure.empty())
     return sure;
-  analysis::Occurrences unknown = own->gap(analysis::Gap::UnknownJump);
-  unknown.add(own->gap(analysis::Gap::UnknownCall));
-  for (rules::Draft& draft : drafts) {
-    draft.isCertain = false;
-    draft.notes.push_back(
+  analysis::Occurrences unknown = own->imprecision(analysis::Imprecision::UnknownJump);
+  unknown.add(own->imprecision(analysis::Imprecision::UnknownCall));
+  for (rules::Diagnostic& diagnostic : diagnostics) {
+    diagnostic.isCertain = false;
+    diagnostic.notes.push_back(
         {unknown.first->offset,
          "this counts code that only an unknown target, such as this one's, can lead to; "
          "if that code is another function, give it a .type of @function"});
   }
-  return drafts;
+  return diagnostics;
 }
 
-/// Whether a compiler wrote all the instructions that the draft points at. Inline assembly counts
-/// as written by hand.
-bool isInCompiledCode(const Kernel& kernel, const rules::Draft& draft) {
+/// Whether a compiler wrote all the instructions that the diagnostic points at. Inline assembly
+/// counts as written by hand.
+bool isInCompiledCode(const Kernel& kernel, const rules::Diagnostic& diagnostic) {
   auto isInlineAssembly = [&](const Anchor& anchor) {
     const Offset* offset = std::get_if<Offset>(&anchor);
     return offset != nullptr && kernel.code->inlineAssembly.contains(*offset);
   };
-  return kernel.byCompiler && !isInlineAssembly(draft.anchor) &&
-         std::ranges::none_of(draft.notes, isInlineAssembly, &rules::Remark::anchor);
+  return kernel.byCompiler && !isInlineAssembly(diagnostic.anchor) &&
+         std::ranges::none_of(diagnostic.notes, isInlineAssembly, &rules::Remark::anchor);
 }
 
-/// Where the user asked for fixes, a finding that gets none says why.
+/// Attaches the planned fix to the finding. If the user asked for fixes and this finding will not
+/// be fixed, a note says why.
 void attach(edit::PlannedFix planned, Finding& finding, JobOptions::Fixes wanted) {
   finding.fix = std::move(planned.fix);
   if (wanted != JobOptions::Fixes::None && planned.obstacle)
@@ -69,7 +74,7 @@ void RuleRunner::check(const Kernel& kernel, const analysis::Analysis& analysis,
   for (const rules::Rule& rule : selection.rules) {
     subject.hasLineComments = usages.hasLineComment(rule.name);
     subject.listsAllPlaces = module.syntax || hasBaseline || subject.hasLineComments;
-    add(subject, rule, draftsOf(rule, subject));
+    add(subject, rule, diagnosticsOf(rule, subject));
   }
 }
 
@@ -82,62 +87,66 @@ void RuleRunner::checkOnDevice(const Kernel& kernel, const analysis::Analysis& a
   const rules::Subject subject{
       .kernel = kernel, .analysis = analysis, .onRealDevice = &onRealDevice};
   for (const rules::Rule& rule : rules::overrideRules()) {
-    rules::Drafts drafts = rule.check(subject);
-    for (rules::Draft& draft : drafts)
-      draft.change.reset(); // The code is right for its own target.
-    add(subject, rule, std::move(drafts));
+    rules::Diagnostics diagnostics = rule.check(subject);
+    for (rules::Diagnostic& diagnostic : diagnostics)
+      // Offer no fix, because the code is right for the target that it was built for.
+      diagnostic.change.reset();
+    add(subject, rule, std::move(diagnostics));
   }
 }
 
-void RuleRunner::add(const rules::Subject& subject, const rules::Rule& rule, rules::Drafts drafts) {
+void RuleRunner::add(const rules::Subject& subject, const rules::Rule& rule,
+                     rules::Diagnostics diagnostics) {
   bool isFaultOpen = false; // Whether an earlier place of the current fault has been kept.
-  for (rules::Draft& draft : drafts) {
-    isFaultOpen &= draft.isRepeat;
-    assert(!draft.isCompilerHabit || !rule.exemption.empty());
-    if (draft.isCompilerHabit && isInCompiledCode(subject.kernel, draft)) {
-      if (!draft.isRepeat)
+  for (rules::Diagnostic& diagnostic : diagnostics) {
+    isFaultOpen &= diagnostic.isRepeat;
+    assert(!diagnostic.isCompilerHabit || !rule.exemption.empty());
+    if (diagnostic.isCompilerHabit && isInCompiledCode(subject.kernel, diagnostic)) {
+      if (!diagnostic.isRepeat)
         ++exempted[std::string(rule.name)];
       continue;
     }
-    draft.isRepeat = std::exchange(isFaultOpen, true);
-    remedies.push_back(draft.isRepeat
-                           ? remedies.back()
-                           : edit::Remedy{&subject.kernel, remedyOf(subject, draft.repair)});
-    remedies.back().change = std::move(draft.change);
-    noteName(subject, draft);
-    pending.push_back({&subject.kernel, &rule, std::move(draft)});
+    diagnostic.isRepeat = std::exchange(isFaultOpen, true);
+    fixRequests.push_back(
+        diagnostic.isRepeat
+            ? fixRequests.back()
+            : edit::FixRequest{&subject.kernel, assignmentsFor(subject, diagnostic.countFix)});
+    fixRequests.back().change = std::move(diagnostic.change);
+    noteName(subject, diagnostic);
+    pending.push_back({&subject.kernel, &rule, std::move(diagnostic)});
   }
 }
 
 std::vector<Finding> RuleRunner::locate(isa::DecoderPool& decoders) {
   std::vector<input::Query> queries;
-  for (const auto& [kernel, rule, draft] : pending) {
-    queries.push_back({kernel, draft.anchor});
-    for (const rules::Remark& note : draft.notes)
+  for (const auto& [kernel, rule, diagnostic] : pending) {
+    queries.push_back({kernel, diagnostic.anchor});
+    for (const rules::Remark& note : diagnostic.notes)
       queries.push_back({kernel, note.anchor});
   }
   std::vector<input::Place> places = module.locate(queries, decoders);
 
   std::vector<Finding> findings;
   auto place = places.begin();
-  for (auto& [kernel, rule, draft] : pending) {
+  for (auto& [kernel, rule, diagnostic] : pending) {
     Finding finding{.rule = std::string(rule->name),
-                    .severity = selection.severityOf(*rule, draft.isCertain),
+                    .severity = selection.severityOf(*rule, diagnostic.isCertain),
                     .message = formatted("{} '{}' {}", kernel->isFunction ? "function" : "kernel",
-                                         demangled(kernel->name), draft.message),
+                                         demangled(kernel->name), diagnostic.message),
                     .kernel = kernel->name,
                     .target = kernel->target.id(),
                     .location = std::move(place->location),
                     .notes = std::move(place->context),
-                    .measure = std::move(draft.measure),
+                    .measure = std::move(diagnostic.measure),
                     .source = std::move(place->source),
-                    .cause = std::move(draft.cause.name),
-                    .registers = draft.registers.count == 0 ? "" : nameOf(draft.registers),
-                    .figures = std::move(draft.cause.figures),
-                    .isCertain = draft.isCertain,
-                    .predicate = std::move(draft.message)};
+                    .cause = std::move(diagnostic.cause.name),
+                    .registers =
+                        diagnostic.registers.count == 0 ? "" : nameOf(diagnostic.registers),
+                    .figures = std::move(diagnostic.cause.figures),
+                    .isCertain = diagnostic.isCertain,
+                    .predicate = std::move(diagnostic.message)};
     ++place;
-    for (rules::Remark& note : draft.notes) {
+    for (rules::Remark& note : diagnostic.notes) {
       finding.notes.push_back({std::move(note.message), std::move(place->location)});
       std::ranges::move(place->context, std::back_inserter(finding.notes));
       ++place;
@@ -152,26 +161,27 @@ void RuleRunner::finish(isa::DecoderPool& decoders, JobOptions::Fixes wanted, Ou
   if (pending.empty())
     return;
   std::vector<Finding> findings = locate(decoders);
-  // A suppressed place asks for no fix, so that it cannot decide a value that others share.
+  // Drop the code change of each suppressed place, so that the place cannot decide a value that the
+  // fixes of other places share.
   std::vector<bool> isHidden;
-  for (auto [finding, remedy] : llvm::zip(findings, remedies)) {
+  for (auto [finding, fixRequest] : llvm::zip(findings, fixRequests)) {
     isHidden.push_back(usages.hide(finding));
     if (isHidden.back())
-      remedy.change.reset();
+      fixRequest.change.reset();
   }
   if (module.syntax)
-    for (auto [finding, planned] : llvm::zip(findings, planFixes(remedies, module, decoders)))
+    for (auto [finding, planned] : llvm::zip(findings, planFixes(fixRequests, module, decoders)))
       attach(std::move(planned), finding, wanted);
 
   for (auto [index, origin, finding] : llvm::enumerate(pending, findings)) {
-    if (!origin.draft.isRepeat)
+    if (!origin.diagnostic.isRepeat)
       outcome.faults.push_back(
-          {{}, origin.draft.unlisted, selection.userSeverityOf(*origin.rule).has_value()});
+          {{}, origin.diagnostic.unlisted, selection.userSeverityOf(*origin.rule).has_value()});
     if (isHidden[index])
       ++outcome.result.ignored;
     else
       outcome.faults.back().occurrences.push_back(
-          {std::move(finding), std::move(origin.draft.symptomOf)});
+          {std::move(finding), std::move(origin.diagnostic.symptomOf)});
   }
   std::erase_if(outcome.faults, [](const Fault& fault) { return fault.occurrences.empty(); });
 }

@@ -7,8 +7,8 @@
 
 namespace gcnregs::driver {
 
-/// Runs the rules on the kernels of one module, and turns their drafts into located faults. It
-/// gathers all drafts first, since a source may have to be assembled again to locate any of them.
+/// Runs the rules on the kernels of one module, and turns their diagnostics into located faults. It
+/// gathers all diagnostics first, since locating any of them may mean assembling the source again.
 class RuleRunner {
 public:
   RuleRunner(input::Module& module, const Selection& selection, UsageTracker& usages)
@@ -16,7 +16,8 @@ public:
 
   void check(const Kernel& kernel, const analysis::Analysis& analysis,
              std::span<const Budget* const> budgets);
-  /// Checks only what speaks against running the kernel on another device, under an override.
+  /// Runs only the override rules, which find reasons why the kernel would not run correctly if an
+  /// override loaded it on `realDevice` instead of its own target.
   void checkOnDevice(const Kernel& kernel, const analysis::Analysis& analysis,
                      const Processor& realDevice, analysis::Analyzer& analyzer);
 
@@ -27,17 +28,17 @@ private:
   struct Pending {
     const Kernel* kernel;
     const rules::Rule* rule;
-    rules::Draft draft;
+    rules::Diagnostic diagnostic;
   };
 
-  void add(const rules::Subject& subject, const rules::Rule& rule, rules::Drafts drafts);
+  void add(const rules::Subject& subject, const rules::Rule& rule, rules::Diagnostics diagnostics);
   std::vector<Finding> locate(isa::DecoderPool& decoders);
 
   input::Module& module;
   const Selection& selection;
   UsageTracker& usages;
   std::vector<Pending> pending;
-  std::vector<edit::Remedy> remedies; ///< One for each pending draft.
+  std::vector<edit::FixRequest> fixRequests; ///< One for each pending diagnostic.
   std::map<std::string, unsigned> exempted;
 };
 

@@ -1,3 +1,11 @@
+// Distributes jobs over the worker processes. Each worker has a `Slot` with the tasks sent to it
+// and the tasks waiting for it. All tasks start in the first slot, and an idle slot steals half of
+// the longest waiting queue. The job for a container adds a task for each of its parts.
+//
+// The parent polls the workers' sockets. A worker that dies or misses its deadline is replaced, and
+// only its current task fails. Time and decompressed bytes are also summed per input, so that a
+// container of many members has a limit too.
+
 #include "driver/scheduler.h"
 
 #include "driver/pipeline.h"
@@ -20,20 +28,23 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A worker is handed jobs ahead of time, since waking it for each costs more than a small job.
+/// The most jobs that are queued behind a worker's current one. Jobs are sent ahead of time because
+/// waking a worker for each costs more than a small job does.
 constexpr size_t kLongestQueue = 16;
 
-/// A larger request could fill the socket while the worker is writing an answer, and both would
-/// wait.
+/// The largest request, in bytes, that is sent to a busy worker. A larger one could fill the socket
+/// while the worker is writing an answer, and the two processes would deadlock.
 constexpr size_t kLargestQueuedRequest = 4096;
 
 struct Task {
   size_t input = 0;
   std::optional<Part> part = {};
-  size_t place = 0; ///< Among the results of its input.
+  /// The index of this task's result among the results of its input.
+  size_t place = 0;
 };
 
-/// Runs in a worker, and keeps what a later request may leave out.
+/// Answers requests inside a worker. It keeps the last options and contents that it received, so
+/// that a later request can leave them out.
 class Responder {
 public:
   std::string answer(std::string_view message, const std::function<void()>& showProgress) {
@@ -59,17 +70,22 @@ private:
 struct Slot {
   WorkerPool::Seat& seat;
   const Input* contentsOf = nullptr; ///< The input whose contents the worker has.
-  std::deque<Task> tasks = {};       ///< Handed out. The first is being worked on.
+  /// The tasks that were sent to the worker, which is running the first of them.
+  std::deque<Task> tasks = {};
+  /// The tasks that are assigned to the worker but not yet sent. An idle slot may steal them.
   std::deque<Task> waiting = {};
   Clock::time_point deadline = {};
 };
 
-/// What the jobs of one input have cost so far. A container has many jobs, and limits on their sum.
+/// What the jobs of one input have cost so far. A container has many jobs, and the sums of their
+/// time and of their decompressed bytes are limited.
 struct Expense {
   Clock::duration time = {};
   std::uint64_t expandedBytes = 0;
-  std::string timeFailure = {}; ///< Set once its time is up, until that has cost it a job.
-  bool isStopped = false;       ///< It has passed a limit, so its remaining jobs are dropped.
+  /// The message for an input that has run out of time. The first job that is dropped reports it.
+  std::string timeFailure = {};
+  /// Whether the input has exceeded a limit, so that its remaining jobs are dropped.
+  bool isStopped = false;
 };
 
 class Scheduler {
@@ -89,7 +105,8 @@ public:
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
 
-  /// The next run must not get the answers of one that was given up.
+  /// Kills the workers that are still busy, so that the next run does not receive the answers of a
+  /// cancelled run.
   ~Scheduler() {
     for (const Slot& slot : slots)
       if (!slot.tasks.empty())
@@ -119,8 +136,9 @@ public:
   }
 
 private:
-  /// Takes the last half of the longest queue. Neighbours share most of their instructions, so
-  /// handing them out in turns would have each worker decode the same ones.
+  /// Moves the last half of the longest waiting queue to the idle slot. Neighbouring jobs share
+  /// most of their instructions, so dealing them out round-robin would make every worker decode the
+  /// same instructions.
   void takeOverWork(Slot& idle) {
     std::deque<Task>& longest = std::ranges::max_element(slots, {}, [](const Slot& slot) {
                                   return slot.waiting.size();
@@ -129,7 +147,8 @@ private:
       idle.waiting.push_front(std::move(longest.back()));
   }
 
-  /// Returns false if the request has to wait until the worker is idle.
+  /// Sends the slot's next waiting task to its worker, or drops the task if its input has exceeded
+  /// a limit. Returns false if the request has to wait until the worker is idle.
   bool handOut(Slot& slot) {
     WorkerPool::Seat& seat = slot.seat;
     const Task& task = slot.waiting.front();
@@ -181,7 +200,8 @@ private:
       if (Slot& slot = slots[index];
           hasAnswer || (!slot.tasks.empty() && Clock::now() >= slot.deadline))
         collect(slot, hasAnswer);
-      // A job that is under way would go on costing its container, as would those queued after it.
+      // Abandon a running job whose container has exceeded a limit. Otherwise that job, and the
+      // jobs queued behind it, would go on spending time on the container.
       if (Slot& slot = slots[index];
           !slot.tasks.empty() && expenses[slot.tasks.front().input].isStopped) {
         drop(slot.tasks.front());
@@ -200,7 +220,9 @@ private:
         throw Error(
             formatted("it was not done after {} s; --timeout allows more", limits.timeout.count()));
       const std::string answer = slot.seat.worker->receive();
-      if (answer.empty()) // The time limit is for one code object, and another has been read.
+      // An empty answer means that the worker has read another code object. The time limit is per
+      // code object, so the job goes on with its new deadline.
+      if (answer.empty())
         return;
       decode(answer, job);
       slot.tasks.pop_front();
@@ -212,7 +234,8 @@ private:
     finish(task, std::move(job), slot.waiting);
   }
 
-  /// Ends the worker with its current task. The tasks that were queued behind that one wait again.
+  /// Kills the worker and discards its current task. The tasks that were queued behind the current
+  /// one go back to the waiting queue.
   static void replaceWorker(Slot& slot) {
     slot.waiting.insert(slot.waiting.begin(), slot.tasks.begin() + 1, slot.tasks.end());
     slot.tasks.clear();
@@ -220,8 +243,9 @@ private:
     slot.contentsOf = nullptr;
   }
 
-  /// A container has one share more than its size gives it, so that a single member which hangs
-  /// leaves time for the others.
+  /// Adds `time` to an input's total, and stops the input if that exceeds its limit. The limit is
+  /// one timeout more than `sharesOfContainer` gives for the file's size, so that a single member
+  /// which hangs leaves time for the others.
   void chargeTime(size_t index, Clock::duration time) {
     Expense& expense = expenses[index];
     expense.time += time;
@@ -255,7 +279,8 @@ private:
       results.emplace_back();
       ++total;
     }
-    // A member's last name holds its target. Code for one target in a row keeps the cache warm.
+    // The last component of a member's path names its target. Sorting by that component puts the
+    // code for one target together, which keeps the worker's decode cache warm.
     std::ranges::stable_sort(waiting.begin() + first, waiting.end(), {}, [](const Task& added) {
       return llvm::StringRef(added.part->member).rsplit('/').second;
     });
@@ -288,7 +313,8 @@ WorkerPool::WorkerPool(WorkerLimits limits) : limits(limits) {
 std::vector<Outcome> WorkerPool::run(std::span<const Input> inputs, const Progress& progress) {
   const std::string previousFolder = std::exchange(workingFolder, absolutePath("."));
   for (Seat& seat : seats) {
-    // An idle worker has something to read only if it has died.
+    // Drop a worker that has died or was started in another working folder. An idle worker's socket
+    // is readable only if the worker has died.
     pollfd idle{seat.worker ? seat.worker->descriptor() : -1, POLLIN, 0};
     if (seat.worker && (previousFolder != workingFolder || poll(&idle, 1, 0) != 0))
       seat = {};

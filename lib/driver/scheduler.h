@@ -1,22 +1,15 @@
 #pragma once
 
-#include "driver/job.h"
+#include "driver/job_runner.h"
 #include "driver/worker.h"
 #include "gcnregs/workspace.h"
 
-#include <functional>
-#include <span>
-
 namespace gcnregs::driver {
 
-/// Called as jobs end, and ten times a second. `total` grows as containers are opened. If it
-/// throws, the run is given up.
-using Progress = std::function<void(size_t done, size_t total)>;
-
-/// Workers that last from one run to the next.
-class WorkerPool {
+/// Runs jobs in worker processes, which are kept from one run to the next.
+class WorkerPool : public JobRunner {
 public:
-  /// A worker, and what it remembers of its requests.
+  /// A worker process, and the options that were last sent to it, which need not be sent again.
   struct Seat {
     std::unique_ptr<Worker> worker; ///< Started when it is first needed, and again after a death.
     std::shared_ptr<const Options> options;
@@ -24,13 +17,13 @@ public:
 
   explicit WorkerPool(WorkerLimits limits);
 
-  /// Gives a result for each input, in their order.
-  std::vector<Outcome> run(std::span<const Input> inputs, const Progress& progress);
+  std::vector<Outcome> run(std::span<const Input> inputs, const Progress& progress) override;
 
 private:
   WorkerLimits limits;
   std::vector<Seat> seats;
-  std::string workingFolder; ///< That of the workers.
+  /// The working folder in which the workers were started.
+  std::string workingFolder;
 };
 
 } // namespace gcnregs::driver

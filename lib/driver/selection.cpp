@@ -1,3 +1,7 @@
+// Answers which rules, budgets and launch settings apply to a kernel. A `Selection` validates the
+// rule names, lists the enabled rules and compiles every kernel pattern once. Each list of patterns
+// is parallel to the list in `Options` that it was compiled from.
+
 #include "driver/selection.h"
 
 #include "support/format.h"

@@ -7,23 +7,24 @@
 
 namespace gcnregs::driver {
 
-/// The options, made ready to ask.
+/// The options in a form that is quick to query: the enabled rules and the compiled kernel
+/// patterns.
 class Selection {
 public:
   /// Throws `Error` for an unknown rule or a malformed pattern.
   explicit Selection(const Options& options);
 
-  /// Null if the rule is off.
+  /// The enabled rule of this name, or null if the rule is off.
   [[nodiscard]] const rules::Rule* rule(std::string_view name) const;
   /// The severity that the user chose for all of a rule's findings, if any.
   [[nodiscard]] std::optional<Severity> userSeverityOf(const rules::Rule& rule) const;
-  /// This decides each finding's level: the rule's own, or a warning if the finding is not certain,
-  /// unless the user chose another.
+  /// The severity of a finding. The user's choice for the rule comes first. Without one, a certain
+  /// finding has the rule's own severity, and an uncertain finding is a warning.
   [[nodiscard]] Severity severityOf(const rules::Rule& rule, bool isCertain = true) const {
     return userSeverityOf(rule).value_or(isCertain ? rule.severity : Severity::Warning);
   }
 
-  /// Whether no rule is on but those that say why a figure is missing or too low.
+  /// Whether the only enabled rules are those that explain why a figure is missing or too low.
   [[nodiscard]] bool onlyMeasures() const;
 
   [[nodiscard]] bool matches(size_t budget, const Kernel& kernel) const;
@@ -33,8 +34,10 @@ public:
   const Options& options;
   std::vector<rules::Rule> rules;
   KernelPattern kernels;
-  std::vector<KernelPattern> launched; ///< For each of `Options::launches`.
-  std::vector<KernelPattern> ignored;  ///< For each of `Options::ignores`.
+  /// The kernel pattern of each entry of `Options::launches`.
+  std::vector<KernelPattern> launched;
+  /// The kernel pattern of each entry of `Options::ignores`.
+  std::vector<KernelPattern> ignored;
 
 private:
   std::vector<KernelPattern> budgeted;
@@ -44,7 +47,7 @@ private:
 void keepOnlyMeasuringRules(Options& options);
 bool isMeasuringRule(std::string_view rule);
 
-/// Why a target is skipped, if it lacks one of the features.
+/// The reason to skip a target that lacks one of the required features, or nothing if it has all.
 std::optional<std::string> lackOf(const Target& target, std::span<const Feature* const> features);
 
 } // namespace gcnregs::driver

@@ -1,6 +1,8 @@
-// Reads a source once for each of its devices. With `--fix`, it makes the edits, checks the result,
-// and repeats that until no fix is left. The text that comes out is compared with the original as a
-// whole, for each device, before it is handed on to be stored.
+// Checks an assembly source once for each of its devices. With `--fix`, it applies the edits,
+// checks the new text, and repeats until no fix is left; each text and its findings are a
+// `Version`. The code of the final version is compared with the original's, for each device, before
+// the text is returned to be stored. If the fixes harm a kernel, they are tried again without that
+// kernel's.
 
 #include "driver/source_job.h"
 
@@ -24,27 +26,30 @@ namespace {
 
 using Fixes = JobOptions::Fixes;
 
-/// Raising a shared accum_offset can call for a higher count in another kernel, and a wait on one
-/// path can leave another path to the same instruction.
+/// The limit on rounds of fixing. One fix can call for another: raising a shared accum_offset can
+/// require a higher count in another kernel, and a wait inserted on one path can leave another path
+/// to the same instruction without a wait.
 constexpr unsigned kMostFixRounds = 12;
 
-/// By kernel, why it is left as it is.
+/// Maps the name of each kernel whose fixes are left out to the reason.
 using UnfixedKernels = std::map<std::string, std::string>;
 
-/// A source as it was read for one device. The module refers to the text and to the options.
+/// A source as it was read for one device. The module in `source` refers to `text` and `options`,
+/// so they are kept together.
 struct Reading {
   std::string text;
   Options options;
   input::SourceResult source = {};
 };
 
-/// One version of the source's text, and all that checking it gave.
+/// One version of the source's text, and the results of checking it.
 struct Version {
   std::string text;
   Outcome outcome = {};
-  std::vector<std::shared_ptr<Reading>> readings =
-      {};                             ///< By device. Kept only if there are to be fixes.
-  std::vector<Finding> findings = {}; ///< The same holds for these.
+  /// The reading for each device. The list is filled only if fixes were requested.
+  std::vector<std::shared_ptr<Reading>> readings = {};
+  /// All findings of this version, with the faults folded. Filled only if fixes were requested.
+  std::vector<Finding> findings = {};
 };
 
 bool isWanted(const Finding& finding, Fixes wanted, const UnfixedKernels& unfixed) {
@@ -52,8 +57,9 @@ bool isWanted(const Finding& finding, Fixes wanted, const UnfixedKernels& unfixe
          !unfixed.contains(finding.kernel);
 }
 
-/// The findings that the fixes brought about. An overflow that became a lesser fault is none, nor
-/// is the waste in a kernel that shares its count with a larger one.
+/// The kernels in which the fixes caused a new finding, each with that finding's message. Two kinds
+/// of new warning do not count: a warning that has a fix, as when an overflow became a lesser
+/// fault, and unused registers in a kernel that shares its count with a larger kernel.
 UnfixedKernels newFaults(std::span<const Finding> before, std::span<const Finding> after) {
   std::set<std::tuple<std::string_view, std::string_view, std::string_view>> known;
   for (const Finding& finding : before)
@@ -107,7 +113,7 @@ public:
     }
     Outcome outcome = std::move(fixed ? fixed->outcome : original.outcome);
     if (const size_t found = original.findings.size(); fixed)
-      outcome.rewrites.push_back(
+      outcome.fixedSources.push_back(
           {input.path, std::move(original.text), std::move(fixed->text),
            static_cast<unsigned>(found - std::min(found, fixed->findings.size()))});
     for (const auto& [kernel, fault] : unfixed)
@@ -132,7 +138,8 @@ private:
     return reading;
   }
 
-  /// An edit of an included file is tried as if that file were open in an editor.
+  /// Reads the source again with `edits` applied, and returns null if that fails. An edited include
+  /// file is passed as an unsaved editor buffer, so nothing is written to disk.
   std::shared_ptr<input::Module> readWithEdits(const Reading& original,
                                                input::TargetRequest request,
                                                std::span<const Edit> edits) {
@@ -175,17 +182,19 @@ private:
     }
   }
 
-  /// The kernels that the fixes changed or made worse, or for which they did not come to an end.
+  /// The kernels that the fixes harmed, each with the reason: the kernel has a new finding, its
+  /// code fails the proof of the fixes, or it still needs a fix after the last round.
   [[nodiscard]] UnfixedKernels harmOf(const Version& before, const Version& after,
                                       const UnfixedKernels& unfixed) const {
     UnfixedKernels harm;
     for (const auto& [kernel, message] : newFaults(before.findings, after.findings))
       harm.emplace(kernel, "then " + message);
-    // A fix is proved for the device that asks for it, but the others assemble the same text.
+    // Each fix was proved only for the device that needed it. The other devices assemble the same
+    // text, so the proof is repeated for all of them.
     for (const auto& [old, rewritten] : llvm::zip(before.readings, after.readings))
       if (old->source.module)
         for (const edit::Breach& breach :
-             edit::proveRewrite(*old->source.module, rewritten->source.module.get(), decoders)
+             edit::proveFixes(*old->source.module, rewritten->source.module.get(), decoders)
                  .breaches)
           harm.emplace(breach.kernel->name,
                        formatted("in '{}' on {}, {}", demangled(breach.kernel->name),
@@ -196,7 +205,8 @@ private:
     return harm;
   }
 
-  /// The source with its fixes made, if that changes it.
+  /// Applies the wanted fixes in rounds, except in the `unfixed` kernels. Returns the last version,
+  /// or nothing if the text did not change.
   std::optional<Version> tryFixes(const Version& original, const UnfixedKernels& unfixed) {
     std::optional<Version> last;
     for (unsigned round = 0; round < kMostFixRounds; ++round) {
@@ -213,7 +223,8 @@ private:
   }
 
   [[nodiscard]] Outcome refusal(std::vector<Finding> errors) const {
-    // Turned off or down, it would let a file pass that was not checked.
+    // If the rule for assembler errors is off or only a warning, fail outright. Otherwise a file
+    // that was never checked would pass.
     const rules::Rule* rule = selection.rule(rules::kAssemblerRule);
     if (rule == nullptr || selection.severityOf(*rule) != Severity::Error)
       throw Error("it does not assemble: " + errors.front().message);

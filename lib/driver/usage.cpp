@@ -1,3 +1,8 @@
+// Applies suppressions, and finds the settings that have no effect. `UsageTracker` marks each
+// suppression comment and each ignore entry of the config when it hides a finding. At the end it
+// gives a `Usage` for every suppression, budget and launch entry. Another input may use the same
+// setting, so `Outcome::reportUnused` decides what to report only after all inputs are merged.
+
 #include "driver/usage.h"
 
 #include <llvm/ADT/STLExtras.h>

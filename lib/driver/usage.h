@@ -10,7 +10,7 @@
 
 namespace gcnregs::driver {
 
-/// The suppressions and budgets that bear on a module, and which of them it has a use for.
+/// Tracks the suppressions and budgets that apply to a module, and which of them the module uses.
 class UsageTracker {
 public:
   UsageTracker(const input::Module& module, const Selection& selection,
@@ -19,9 +19,11 @@ public:
   [[nodiscard]] bool hasLineComment(std::string_view rule) const {
     return rulesOnLines.contains(rule);
   }
-  /// Whether a comment or the config suppresses it.
+  /// Returns whether a comment or the config suppresses the finding, and marks that suppression as
+  /// used.
   bool hide(const Finding& finding);
-  /// Once all findings have been seen.
+  /// Lists each suppression, budget and launch entry, and whether this module used it. Call it
+  /// after every finding has been passed to `hide`.
   [[nodiscard]] std::vector<Usage> conclude() const;
 
 private:
@@ -33,19 +35,24 @@ private:
   const Selection& selection;
   const input::SkippedComments& skipped;
   edit::Suppressions comments;
-  std::map<edit::Scope, bool> scopes; ///< Whether each has hidden a finding.
+  /// For the scope of each suppression comment, whether the comment has hidden a finding.
+  std::map<edit::Scope, bool> scopes;
   std::set<std::string_view> rulesOnLines;
-  std::set<const std::string*> usedIgnores; ///< Among the rules of `Options::ignores`.
+  /// The rule names in `Options::ignores` that have hidden a finding, identified by address.
+  std::set<const std::string*> usedIgnores;
 };
 
-/// A finding about a config, a comment or a baseline. None if its rule is off.
+/// Makes a finding about a config, a comment or a baseline. Returns nothing if the rule called
+/// `name` is off.
 std::optional<Finding> findingAboutSettings(const Selection& selection, std::string_view name,
                                             std::string message, const Location& origin);
 
-/// The finding for a budget that matches no kernel, unless that rule is off or the run is too
-/// narrow to tell.
+/// The finding to report if `budget` matches no kernel. There is none if the rule is off, if the
+/// budget is not from a file, or if a choice of kernels or devices makes the run too narrow to
+/// tell.
 std::optional<Finding> unusedBudget(const Budget& budget, const Selection& selection);
-/// The same for an entry of `launches`.
+/// The finding to report if `launch` matches no kernel. There is none if the rule is off, if the
+/// entry is not from a file, or if the run is limited by a kernel pattern.
 std::optional<Finding> unusedLaunch(const KernelLaunch& launch, const Selection& selection);
 
 } // namespace gcnregs::driver

@@ -1,3 +1,7 @@
+// Summarizes an input that was checked for several devices. A device's verdict is the worst status
+// among the targets whose code runs on it. A source is checked once per device, so one fault can be
+// found several times. Such findings are matched by a key of their fields, and merged.
+
 #include "driver/verdicts.h"
 
 #include "rules/registry.h"
@@ -11,7 +15,7 @@
 namespace gcnregs::driver {
 namespace {
 
-/// The worst that each target has.
+/// The status of each target, which is decided by the target's most severe finding.
 std::map<std::string, Status> statusByTarget(const Result& result) {
   std::map<std::string, Status> worst;
   for (const KernelReport& kernel : result.kernels)
@@ -44,8 +48,9 @@ void addVerdicts(const Input& input, Outcome& outcome) {
   }
 }
 
-/// What two targets' findings have in common if they are one fault with one fix. LLVM's assembler
-/// gives nothing but a text, so for its errors that is compared.
+/// A key that is equal for two targets' findings if they are the same fault with the same fix.
+/// LLVM's assembler gives only a message for an error, so there the message stands in for the
+/// cause.
 std::string identityOf(const Finding& finding) {
   const Location& place = finding.location;
   std::string key = formatted(
@@ -61,7 +66,8 @@ std::string identityOf(const Finding& finding) {
   return key;
 }
 
-/// A finding that several targets share keeps the words of the first.
+/// Merges the findings that several targets share. The merged finding lists all those targets, and
+/// keeps the message of the first.
 void mergeSharedFindings(std::vector<Finding>& findings) {
   std::map<std::string, size_t> indices;
   std::vector<Finding> merged;

@@ -4,8 +4,8 @@
 
 namespace gcnregs::driver {
 
-/// Gives the input a verdict for each device, if there are several, and then keeps a finding that
-/// several targets share only once.
+/// If several devices were requested, gives the input a verdict for each. Then merges the findings
+/// that a source has for several targets, so that each is reported once.
 void judgeByDevice(const Input& input, Outcome& outcome);
 
 } // namespace gcnregs::driver

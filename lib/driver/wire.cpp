@@ -1,18 +1,23 @@
+// Serializes the requests and results that pass between the parent and a worker. `GCNREGS_FIELDS`
+// lists each struct's fields once, and `Encoder` and `Decoder` walk that list in order, recursing
+// into containers and nested structs. Processors and features are sent by name, not as pointers.
+
 #include "driver/wire.h"
 
+#include "gcnregs/device/feature.h"
 #include "input/bytes.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/BinaryFormat/MsgPackReader.h>
 #include <llvm/BinaryFormat/MsgPackWriter.h>
 
-#include <bit>
 #include <tuple>
 
 namespace gcnregs::driver {
 namespace {
 
-// A structured binding stops compiling when its struct gains a field, so none can be forgotten.
+// Defines `fieldsOf` for a struct, which gives a tuple of references to its fields. The structured
+// binding stops compiling when the struct gains a field, so no field can be forgotten.
 #define GCNREGS_FIELDS(Struct, ...)                                                                \
   template <typename Value>                                                                        \
     requires std::same_as<std::remove_const_t<Value>, Struct>                                      \
@@ -68,14 +73,13 @@ GCNREGS_FIELDS(Annotation, kernel, rows, tracks, waits, peakRow, lowerBoundRows,
                peakGroups, spilledGroups, sourceLines, remarks, headroom)
 GCNREGS_FIELDS(Usage, ifUnused, isUsed)
 GCNREGS_FIELDS(PackageEntry, file, member, target, genericVersion, kernels, obstacle)
-GCNREGS_FIELDS(Rewrite, file, before, after, fixed)
+GCNREGS_FIELDS(FixedSource, file, before, after, fixed)
 GCNREGS_FIELDS(OperandFacts, registers, isRead, writtenAt, readAt, loadInFlight)
 GCNREGS_FIELDS(CursorFacts, value, definition, operand)
-GCNREGS_FIELDS(Outcome, result, faults, syntax, annotations, usages, entries, rewrites,
+GCNREGS_FIELDS(Outcome, result, faults, syntax, annotations, usages, entries, fixedSources,
                dependencies, unfit, digests, atCursor, hasHarmfulFixes, warningsFail,
                toleratedFindings)
 GCNREGS_FIELDS(JobResult, outcome, parts, otherTargets, elsewhere, expandedBytes, expansionLimit)
-GCNREGS_FIELDS(Target, processor, sramecc, xnack, chip)
 GCNREGS_FIELDS(Definition, name, value, text)
 GCNREGS_FIELDS(Budget, kernelPattern, targets, maxVgprs, maxSgprs, maxLdsBytes, maxScratchBytes,
                maxSpills, minWaves, origin)
@@ -98,15 +102,19 @@ struct Encoder {
 
   void put(const std::string& text) { writer.write(llvm::StringRef(text)); }
 
-  /// Only a chip's name is a view, and that lies in the table of devices.
-  void put(std::string_view name) {
-    put(name.data());
-    put(name.size());
+  /// A processor is sent as its name. A null pointer is sent as an empty name.
+  void put(const Processor* processor) {
+    put(std::string(processor != nullptr ? processor->name : ""));
   }
 
-  template <typename Row>
-  void put(const Row* row) {
-    put(std::bit_cast<std::uintptr_t>(row));
+  void put(const Feature* feature) { put(std::string(feature->name)); }
+
+  void put(const Target& target) {
+    const auto& [processor, sramecc, xnack, chip] = target;
+    put(processor);
+    put(sramecc);
+    put(xnack);
+    put(std::string(chip));
   }
 
   template <typename Item>
@@ -153,15 +161,19 @@ struct Decoder {
 
   void get(std::string& text) { text = next().Raw; }
 
-  void get(std::string_view& name) {
-    const char* start = nullptr;
-    get(start);
-    name = {start, next().UInt};
-  }
+  void get(const Processor*& processor) { processor = findProcessor(next().Raw); }
 
-  template <typename Row>
-  void get(const Row*& row) {
-    row = std::bit_cast<const Row*>(static_cast<std::uintptr_t>(next().UInt));
+  void get(const Feature*& feature) { feature = &resolveFeature(next().Raw); }
+
+  void get(Target& target) {
+    auto& [processor, sramecc, xnack, chip] = target;
+    get(processor);
+    get(sramecc);
+    get(xnack);
+    // The chip's name is a view, so it has to point into the table of devices.
+    const llvm::StringRef name = next().Raw;
+    const std::optional<Device> device = name.empty() ? std::nullopt : findDevice(name);
+    chip = device ? device->target.chip : "";
   }
 
   template <typename Item>

@@ -1,7 +1,7 @@
 #pragma once
 
-// What crosses between the parent and a worker, as MessagePack. Both ends are the same program,
-// so the format has no version and no names, and a pointer into its tables holds at both.
+// The messages between the parent and a worker, encoded as MessagePack. Both ends are the same
+// program, so the format has no version and no field names.
 
 #include "driver/job.h"
 
@@ -10,7 +10,8 @@
 
 namespace gcnregs::driver {
 
-/// A job. What is large is left out if the worker has it from its previous request.
+/// One job, as it is sent to a worker. `contents` and `options` are large, so each is left out if
+/// the worker still has it from an earlier request.
 struct Request {
   std::string path;
   bool isNamed = true;
@@ -24,7 +25,7 @@ struct Request {
 std::string encode(const Request& request);
 std::string encode(const JobResult& result);
 
-/// These throw `Error` if the message is cut off.
+/// Both overloads of `decode` throw `Error` if the message is cut off.
 void decode(std::string_view message, Request& request);
 void decode(std::string_view message, JobResult& result);
 

@@ -1,3 +1,8 @@
+// Isolates LLVM, which can abort, crash or hang on its input, in a forked process. The parent and
+// the child exchange length-prefixed messages over a socket pair. The child runs with a memory
+// limit and with its output discarded. If it dies, its last message, its exit status or its signal
+// tells the parent the cause, which becomes an error message for the user.
+
 #include "driver/worker.h"
 
 #include "gcnregs/error.h"
@@ -33,7 +38,8 @@ constexpr int kOutOfStack = 91;
 
 struct Header {
   std::uint64_t size = 0;
-  std::uint64_t isFatal = 0; ///< The text is why the worker is about to end.
+  /// Nonzero if the message is not an answer but the reason why the worker is about to exit.
+  std::uint64_t isFatal = 0;
 };
 
 /// Repeats `transfer` until all bytes have passed. Returns false if the other end has gone.
@@ -71,7 +77,8 @@ std::optional<std::string> receiveMessage(int socket) {
   return text;
 }
 
-/// Tells a stack that has run out from other crashes, by where the fault lies.
+/// Installs a SIGSEGV handler that tells a stack overflow from other crashes. A faulting address
+/// within 1 GiB below the current frame counts as an overflow, and exits with `kOutOfStack`.
 void watchStack() {
   static std::array<char, 1 << 16> room;
   static const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
@@ -93,8 +100,10 @@ void confine(std::uint64_t memoryLimit) {
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
   watchStack();
-  std::signal(SIGFPE, SIG_DFL); // The parent names the cause by it, so no sanitizer may catch it.
-  // LLVM prints some complaints by itself. Sanitizers need standard error, and address space.
+  // The parent recognizes a division by zero by SIGFPE, so no sanitizer may catch that signal.
+  std::signal(SIGFPE, SIG_DFL);
+  // Discard the output, because LLVM prints some complaints directly. A sanitized build keeps
+  // standard error for its reports, and gets no memory limit, since it needs the address space.
   const int nowhere = open("/dev/null", O_WRONLY);
   dup2(nowhere, STDOUT_FILENO);
   if (kIsSanitized)

@@ -10,11 +10,12 @@
 
 namespace gcnregs::driver {
 
-/// A forked process that answers one message at a time. LLVM can abort, crash or hang on its
-/// input, and here that costs one answer.
+/// A forked process that answers one message at a time. LLVM can abort, crash or hang on its input,
+/// and in a worker such a failure loses only one answer.
 class Worker {
 public:
-  /// Takes a request and gives the answer. On the way it may call `showProgress`.
+  /// Runs in the worker, and computes the answer to a request. Meanwhile it may call
+  /// `showProgress`, which sends the parent an empty message.
   using Handler =
       std::function<std::string(std::string_view, const std::function<void()>& showProgress)>;
 
@@ -22,16 +23,17 @@ public:
   Worker(const Handler& handler, std::uint64_t memoryLimit);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
-  /// Ends the process, whatever it is doing.
+  /// Kills the process, whatever it is doing.
   ~Worker();
 
   void send(std::string_view message) const;
 
-  /// Becomes readable once there is an answer, or the process has died.
+  /// The socket to poll. It becomes readable once there is a message, or the process has died.
   [[nodiscard]] int descriptor() const { return socket; }
 
-  /// Empty if the worker only shows progress. Throws an `Error` that says what happened if the
-  /// process died. The worker is then spent.
+  /// Waits for the worker's next message, which is empty if it only reports progress. If the
+  /// process died, this throws an `Error` that gives the cause, and the worker cannot be used
+  /// again.
   std::string receive();
 
 private:

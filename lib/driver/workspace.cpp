@@ -1,6 +1,12 @@
+// Turns a request for paths into one `Outcome`. A workspace keeps the settings, the unsaved editor
+// buffers and the job runner between requests. `read` expands folders into inputs, finds each
+// input's config, and runs the jobs. It then applies the baselines, folds faults into findings, and
+// reports what only the whole run can show, such as unused budgets.
+
 #include "driver/workspace.h"
 
 #include "driver/folder_walk.h"
+#include "driver/scheduler.h"
 #include "driver/selection.h"
 #include "driver/usage.h"
 #include "driver/verdicts.h"
@@ -13,39 +19,43 @@
 namespace gcnregs::driver {
 namespace {
 
-/// A folder that cannot be listed is added to `unlisted`.
-std::vector<Input> inputsOf(const Order& order, project::ConfigFinder& configs,
+/// Expands the request's paths into inputs, each with its own options. A folder that cannot be
+/// listed is added to `unlisted`.
+std::vector<Input> inputsOf(const ReadRequest& request, project::ConfigFinder& configs,
                             std::vector<Unchecked>& unlisted) {
   std::vector<Input> inputs;
   auto add = [&](const std::string& path, bool isNamed) -> Input& {
     Input& input =
-        inputs.emplace_back(Input{path, configs.optionsFor(path), isNamed, {}, order.jobOptions});
+        inputs.emplace_back(Input{path, configs.optionsFor(path), isNamed, {}, request.jobOptions});
     if (const auto& unsaved = input.options->unsavedFiles; !unsaved.empty())
       if (const auto buffer = unsaved.find(absolutePath(path)); buffer != unsaved.end())
         input.contents = buffer->second;
     return input;
   };
   auto isExcluded = [&](const std::string& path) { return configs.excludes(path); };
-  for (const std::string& path : order.paths) {
-    if (path == "-" || (order.contents && order.paths.size() == 1)) {
+  for (const std::string& path : request.paths) {
+    if (path == "-" || (request.contents && request.paths.size() == 1)) {
       Input& input = add(path, true);
       input.path = path == "-" ? "<stdin>" : path;
-      input.contents = order.contents.value_or("");
+      input.contents = request.contents.value_or("");
     } else if (llvm::sys::fs::is_directory(path)) {
       for (const std::string& file : filesBelow(path, isExcluded, unlisted))
         add(file, false);
-    } else if (!order.excludesNamedFiles || !isExcluded(path)) {
-      add(path, !order.allowsHostOnlyFiles);
+    } else if (!request.excludesNamedFiles || !isExcluded(path)) {
+      add(path, !request.allowsHostOnlyFiles);
     }
   }
   dropLibraryLinks(inputs);
   return inputs;
 }
 
-/// No input speaks for the budgets and launches of an override whose paths match none.
+/// Adds an unused `Usage` for each budget and launch entry of the configs within `paths`. If the
+/// paths of a config's override match no input, no job sees its entries, and they would otherwise
+/// never be reported as unused.
 void noteBudgets(const std::vector<std::string>& paths, project::ConfigFinder& configs,
                  Outcome& outcome) {
-  std::map<const Options*, Selection> selections; // Each compiles all of its patterns.
+  // The selections are cached, because constructing one compiles all of its patterns.
+  std::map<const Options*, Selection> selections;
   auto note = [&](const auto& entries, auto findingOf) {
     for (const auto& entry : entries) {
       const Options& options = *configs.optionsFor(entry.origin.file);
@@ -64,7 +74,9 @@ void noteBudgets(const std::vector<std::string>& paths, project::ConfigFinder& c
 
 } // namespace
 
-Workspace::Workspace(WorkspaceSettings given) : settings(std::move(given)), pool(settings.limits) {}
+Workspace::Workspace(WorkspaceSettings given, std::unique_ptr<JobRunner> runner)
+    : settings(std::move(given)),
+      runner(runner ? std::move(runner) : std::make_unique<WorkerPool>(settings.limits)) {}
 
 void Workspace::setBuffer(const std::string& path, std::string text) {
   settings.options.unsavedFiles[absolutePath(path)] = std::move(text);
@@ -74,19 +86,19 @@ void Workspace::dropBuffer(const std::string& path) {
   settings.options.unsavedFiles.erase(absolutePath(path));
 }
 
-Outcome Workspace::read(const Order& order) {
+Outcome Workspace::read(const ReadRequest& request) {
   for (const Options* options : {&settings.defaults, &settings.options})
     const Selection validated(*options);
   project::ConfigFinder configs(settings.defaults, settings.options, settings.config);
   std::vector<Unchecked> unlisted;
-  const std::vector<Input> inputs = inputsOf(order, configs, unlisted);
-  if (order.baselines != nullptr)
-    order.baselines->open(inputs, settings.options);
+  const std::vector<Input> inputs = inputsOf(request, configs, unlisted);
+  if (request.baselines != nullptr)
+    request.baselines->open(inputs, settings.options);
   Outcome all;
   all.warningsFail = settings.options.warningsFail.value_or(false);
-  for (auto [input, outcome] : llvm::zip(inputs, pool.run(inputs, order.progress))) {
-    if (order.baselines != nullptr)
-      order.baselines->apply(input, outcome);
+  for (auto [input, outcome] : llvm::zip(inputs, runner->run(inputs, request.progress))) {
+    if (request.baselines != nullptr)
+      request.baselines->apply(input, outcome);
     outcome.foldFaults();
     judgeByDevice(input, outcome);
     outcome.warningsFail = input.options->warningsFail.value_or(false);
@@ -95,10 +107,10 @@ Outcome Workspace::read(const Order& order) {
       all.dependencies.push_back(input.path);
     all.append(std::move(outcome));
   }
-  noteBudgets(order.paths, configs, all);
-  if (order.baselines != nullptr)
-    order.baselines->conclude(order.paths, all);
-  if (!order.keepsUsages)
+  noteBudgets(request.paths, configs, all);
+  if (request.baselines != nullptr)
+    request.baselines->conclude(request.paths, all);
+  if (!request.keepsUsages)
     all.reportUnused();
   llvm::append_range(all.dependencies, configs.filesRead());
 
@@ -106,8 +118,8 @@ Outcome Workspace::read(const Order& order) {
   llvm::append_range(result.failures, unlisted);
   const bool isEmpty = result.kernels.empty() && result.functions == 0 && all.entries.empty() &&
                        result.count(Severity::Error) == 0;
-  if (isEmpty && result.failures.empty() && !order.allowsNoKernel &&
-      !(inputs.empty() && order.excludesNamedFiles))
+  if (isEmpty && result.failures.empty() && !request.allowsNoKernel &&
+      !(inputs.empty() && request.excludesNamedFiles))
     result.failures.push_back(nothingChecked(all, settings.options.kernelPattern));
   return all;
 }

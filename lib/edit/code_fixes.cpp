@@ -94,12 +94,12 @@ public:
     module.texts.front().text.split(lines, '\n');
   }
 
-  void plan(std::span<const Remedy> remedies, std::span<PlannedFix> fixes) {
-    findChoices(remedies, fixes);
+  void plan(std::span<const FixRequest> fixRequests, std::span<PlannedFix> fixes) {
+    findChoices(fixRequests, fixes);
     // Each round costs an assembly, and nearly always the first or the second settles it.
     constexpr unsigned kMostRounds = 8;
     for (unsigned round = 1; gatherSites(); ++round) {
-      const RewriteProof proof = proveRewrite(module, module.withEdits(allEdits()).get(), decoders);
+      const FixProof proof = proveFixes(module, module.withEdits(allEdits()).get(), decoders);
       if (proof.breaches.empty())
         break;
       reject(proof, /*rejectsAll=*/round >= kMostRounds);
@@ -137,32 +137,32 @@ private:
     return {site.location.line, site.location.column, site.amended.has_value()};
   }
 
-  void findChoices(std::span<const Remedy> remedies, std::span<PlannedFix> fixes) {
+  void findChoices(std::span<const FixRequest> fixRequests, std::span<PlannedFix> fixes) {
     std::vector<input::Query> queries;
-    for (const Remedy& remedy : remedies) {
-      const std::optional<rules::CodeChange>& change = remedy.change;
+    for (const FixRequest& fixRequest : fixRequests) {
+      const std::optional<rules::CodeFix>& change = fixRequest.change;
       if (!change)
         continue;
       for (const Offset offset : {change->amended ? change->amended->offset : change->before,
                                   change->before, change->after})
-        queries.push_back({remedy.kernel, offset});
+        queries.push_back({fixRequest.kernel, offset});
       for (const Offset offset : llvm::make_first_range(change->youngerOperations))
-        queries.push_back({remedy.kernel, offset});
+        queries.push_back({fixRequest.kernel, offset});
       if (const auto& split = change->splitDelay)
-        queries.insert(queries.end(),
-                       {{remedy.kernel, split->first.offset}, {remedy.kernel, split->second}});
+        queries.insert(queries.end(), {{fixRequest.kernel, split->first.offset},
+                                       {fixRequest.kernel, split->second}});
     }
     // The places of an unrolled fault ask about the same instructions over and over.
     std::ranges::sort(queries, {}, &input::Query::anchor);
     queries.erase(std::ranges::unique(queries, {}, &input::Query::anchor).begin(), queries.end());
     for (auto [query, place] : llvm::zip(queries, module.locate(queries, decoders)))
       places.emplace(std::get<Offset>(query.anchor), std::move(place));
-    for (auto [remedy, fix] : llvm::zip(remedies, fixes))
-      if (remedy.change)
-        addRequest(*remedy.change, remedy.kernel->processor(), fix);
+    for (auto [fixRequest, fix] : llvm::zip(fixRequests, fixes))
+      if (fixRequest.change)
+        addRequest(*fixRequest.change, fixRequest.kernel->processor(), fix);
   }
 
-  void addRequest(const rules::CodeChange& change, const Hardware& hardware, PlannedFix& fix) {
+  void addRequest(const rules::CodeFix& change, const Hardware& hardware, PlannedFix& fix) {
     Request& request = requests.emplace_back(Request{&fix});
     if (change.amended)
       if (const Location& written = places.at(change.amended->offset).location;
@@ -215,7 +215,7 @@ private:
   }
 
   /// For each site whose insertion lies in the range of a breach, why it cannot stay.
-  std::map<SiteKey, const Breach*> sitesToBlame(const RewriteProof& proof) {
+  std::map<SiteKey, const Breach*> sitesToBlame(const FixProof& proof) {
     std::set<Offset> insertions = proof.insertions;
     std::vector<input::Query> queries;
     std::vector<const Breach*> breaches;
@@ -242,7 +242,7 @@ private:
 
   /// Moves the changes to blame on to their next choice. If no site can be singled out, all the
   /// insertions go, and failing that the amendments.
-  void reject(const RewriteProof& proof, bool rejectsAll) {
+  void reject(const FixProof& proof, bool rejectsAll) {
     std::map<SiteKey, const Breach*> blamed = sitesToBlame(proof);
     const bool hasInsertions = llvm::any_of(llvm::make_second_range(sites),
                                             [](const Site& site) { return !site.amended; });
@@ -334,10 +334,11 @@ private:
 
 } // namespace
 
-void planCodeFixes(std::span<const Remedy> remedies, input::Module& module,
+void planCodeFixes(std::span<const FixRequest> fixRequests, input::Module& module,
                    isa::DecoderPool& decoders, std::span<PlannedFix> fixes) {
-  if (llvm::any_of(remedies, [](const Remedy& remedy) { return remedy.change.has_value(); }))
-    CodePlanner(module, decoders).plan(remedies, fixes);
+  if (llvm::any_of(fixRequests,
+                   [](const FixRequest& fixRequest) { return fixRequest.change.has_value(); }))
+    CodePlanner(module, decoders).plan(fixRequests, fixes);
 }
 
 } // namespace gcnregs::edit

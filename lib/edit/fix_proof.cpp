@@ -88,7 +88,7 @@ struct Survey {
     }
     for (const AddressUse& use : findAddressUses(function, isCalled))
       uses[{use.instruction->offset, use.kind}].insert(use.addresses.begin(), use.addresses.end());
-    if (const Instruction* jump = function.gap(analysis::Gap::UnknownJump).first)
+    if (const Instruction* jump = function.imprecision(analysis::Imprecision::UnknownJump).first)
       unknownJumps.push_back({jump->offset, function.instructions.front().offset,
                               function.instructions.back().offset});
   }
@@ -104,7 +104,7 @@ public:
       : before(before), after(after), decoders(decoders),
         pairing(before, after, decoderOf(before.kernels.front())) {}
 
-  RewriteProof run() {
+  FixProof run() {
     if (!pairing.isComplete || before.kernels.size() != after.kernels.size())
       return {pairing.insertions,
               {{&before.kernels.front(), before.kernels.front().entry, kOtherCode}}};
@@ -313,8 +313,8 @@ private:
 
 } // namespace
 
-RewriteProof proveRewrite(const input::Module& before, const input::Module* after,
-                          isa::DecoderPool& decoders) {
+FixProof proveFixes(const input::Module& before, const input::Module* after,
+                    isa::DecoderPool& decoders) {
   if (before.kernels.empty())
     return {};
   const Kernel& first = before.kernels.front();

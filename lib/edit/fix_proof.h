@@ -17,7 +17,7 @@ struct Breach {
   Offset last = std::numeric_limits<Offset>::max();
 };
 
-struct RewriteProof {
+struct FixProof {
   std::set<Offset>
       insertions; ///< The statements of the original that have something new before them.
   std::vector<Breach> breaches; ///< The rewrite keeps the code's meaning if there are none.
@@ -25,7 +25,7 @@ struct RewriteProof {
 
 /// Compares the code of a source before and after waits and padding were inserted or lengthened.
 /// `after` is null if the rewritten source does not assemble. All offsets are those of `before`.
-RewriteProof proveRewrite(const input::Module& before, const input::Module* after,
-                          isa::DecoderPool& decoders);
+FixProof proveFixes(const input::Module& before, const input::Module* after,
+                    isa::DecoderPool& decoders);
 
 } // namespace gcnregs::edit

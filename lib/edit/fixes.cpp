@@ -46,12 +46,13 @@ public:
     module.texts.front().text.split(lines, '\n');
   }
 
-  std::vector<PlannedFix> plan(std::span<const Remedy> remedies, isa::DecoderPool& decoders) {
+  std::vector<PlannedFix> plan(std::span<const FixRequest> fixRequests,
+                               isa::DecoderPool& decoders) {
     std::set<Field> fields;
-    for (const Remedy& remedy : remedies) {
-      for (const auto [field, value] : remedy.assignments) {
+    for (const FixRequest& fixRequest : fixRequests) {
+      for (const auto [field, value] : fixRequest.assignments) {
         fields.insert(field);
-        std::int64_t& most = wanted[{remedy.kernel, field}];
+        std::int64_t& most = wanted[{fixRequest.kernel, field}];
         most = std::max(most, value);
       }
     }
@@ -62,8 +63,8 @@ public:
         return rules::canTake(*kernel, {field, value});
       });
     std::vector<PlannedFix> fixes;
-    for (const Remedy& remedy : remedies)
-      fixes.push_back(fixOf(remedy));
+    for (const FixRequest& fixRequest : fixRequests)
+      fixes.push_back(fixOf(fixRequest));
     return fixes;
   }
 
@@ -100,16 +101,16 @@ private:
     }
   }
 
-  PlannedFix fixOf(const Remedy& remedy) {
+  PlannedFix fixOf(const FixRequest& fixRequest) {
     Fix fix;
-    for (const auto [field, value] : remedy.assignments) {
-      const Site* site = sitesBySetting[{remedy.kernel, field}];
+    for (const auto [field, value] : fixRequest.assignments) {
+      const Site* site = sitesBySetting[{fixRequest.kernel, field}];
       if (site == nullptr)
-        return {.obstacle = outOfReach[{remedy.kernel, field}]};
+        return {.obstacle = outOfReach[{fixRequest.kernel, field}]};
       auto decline = [&](const std::string& reason) {
         return PlannedFix{.obstacle = Note{"there is no fix, since " + reason, site->location}};
       };
-      const std::int64_t current = *rules::currentValue(*remedy.kernel, field);
+      const std::int64_t current = *rules::currentValue(*fixRequest.kernel, field);
       if (site->written.empty() || site->written.ends_with("\\"))
         return decline("the value is not all on this line");
       if (!site->suitsAll)
@@ -136,10 +137,10 @@ private:
 
 } // namespace
 
-std::vector<PlannedFix> planFixes(std::span<const Remedy> remedies, input::Module& module,
+std::vector<PlannedFix> planFixes(std::span<const FixRequest> fixRequests, input::Module& module,
                                   isa::DecoderPool& decoders) {
-  std::vector<PlannedFix> fixes = Planner(module).plan(remedies, decoders);
-  planCodeFixes(remedies, module, decoders, fixes);
+  std::vector<PlannedFix> fixes = Planner(module).plan(fixRequests, decoders);
+  planCodeFixes(fixRequests, module, decoders, fixes);
   return fixes;
 }
 

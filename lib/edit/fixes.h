@@ -6,20 +6,20 @@
 namespace gcnregs::edit {
 
 /// What one finding asks to have changed.
-struct Remedy {
+struct FixRequest {
   const Kernel* kernel = nullptr;
   std::vector<rules::Assignment> assignments;
-  std::optional<rules::CodeChange> change = {};
+  std::optional<rules::CodeFix> change = {};
 };
 
 struct PlannedFix {
   std::optional<Fix> fix = {};
-  std::optional<Note> obstacle = {}; ///< Why a remedy has no fix.
+  std::optional<Note> obstacle = {}; ///< Why a fixRequest has no fix.
 };
 
-/// The edits for each remedy, where the source itself holds all of its settings. A setting that
+/// The edits for each fixRequest, where the source itself holds all of its settings. A setting that
 /// several kernels share gets a value that suits them all.
-std::vector<PlannedFix> planFixes(std::span<const Remedy> remedies, input::Module& module,
+std::vector<PlannedFix> planFixes(std::span<const FixRequest> fixRequests, input::Module& module,
                                   isa::DecoderPool& decoders);
 
 /// The text with the edits made. Of several at one place, the largest number wins, or else the

@@ -53,11 +53,11 @@ bool hasSameSettings(const Kernel& kernel, const Kernel& other) {
 } // namespace
 
 std::shared_ptr<const Code>
-Redefiner::operator()(std::span<const analysis::Redefinition> redefinitions) const {
+Redefiner::operator()(std::span<const annotate::Redefinition> redefinitions) const {
   if (!module.withEdits)
     return nullptr;
   std::vector<input::Query> queries;
-  for (const analysis::Redefinition& redefinition : redefinitions)
+  for (const annotate::Redefinition& redefinition : redefinitions)
     queries.push_back({&module.kernels.front(), redefinition.name});
   std::vector<Edit> edits;
   for (const auto& [redefinition, place] :

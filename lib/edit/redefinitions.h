@@ -5,10 +5,10 @@
 
 namespace gcnregs::edit {
 
-/// The `analysis::Reassembler` of a source.
+/// The `annotate::Reassembler` of a source.
 struct Redefiner {
   std::shared_ptr<const Code>
-  operator()(std::span<const analysis::Redefinition> redefinitions) const;
+  operator()(std::span<const annotate::Redefinition> redefinitions) const;
 
   input::Module& module;
   isa::DecoderPool& decoders;

@@ -175,6 +175,22 @@ void readProgramRegisters(std::uint32_t rsrc1, std::uint32_t rsrc2, Kernel& kern
   read(raw, kernel);
 }
 
+void describeAtUnstatedWaveSize(Kernel& kernel, unsigned requested, unsigned likely,
+                                llvm::function_ref<void(Kernel&)> describe) {
+  const Processor& processor = kernel.processor();
+  const bool isRequested = processor.supportsWaveSize(requested);
+  const unsigned size = isRequested ? requested : likely;
+  kernel.waveSize = processor.supportsWaveSize(size) ? size : processor.defaultWaveSize();
+  kernel.isWaveSizeGuessed = !isRequested && processor.supportsWaveSize(kernel.otherWaveSize());
+  if (kernel.isWaveSizeGuessed) {
+    Kernel other = kernel;
+    other.waveSize = kernel.otherWaveSize();
+    describe(other);
+    kernel.descriptorAtOtherWaveSize = other.descriptor;
+  }
+  describe(kernel);
+}
+
 void describeByCounts(RegisterCounts counts, Kernel& kernel) {
   const Processor& processor = kernel.processor();
   constexpr unsigned kMostSgprs = 128; // The field has four bits.

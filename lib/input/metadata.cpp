@@ -44,6 +44,7 @@ void readArgument(MsgPack& note, Metadata& metadata) {
     } else if (key.name == ".value_kind") {
       const llvm::StringRef kind = note.text();
       argument.isPointer = kind == "global_buffer";
+      argument.isHidden = kind.starts_with("hidden_") && kind != "hidden_none";
       metadata.takesDynamicLds |=
           kind == "dynamic_shared_pointer" || kind == "hidden_dynamic_lds_size";
     } else {

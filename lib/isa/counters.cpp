@@ -1,3 +1,8 @@
+// Memory operations finish asynchronously, so code must wait on a counter before it uses their
+// registers. This file models which queues an instruction enters, which registers stay busy
+// meanwhile, and how a wait encodes its counts. It keeps no state: each answer follows from the
+// instructions and the hardware generation.
+//
 // The facts are from the chapter "Data Dependency Resolution" of AMD's ISA manuals, and from LLVM's
 // SIInsertWaitcnts.cpp. The fields are those that llvm-mc encodes.
 
@@ -20,7 +25,8 @@ std::uint16_t vectorQueuesOf(const Instruction& instruction, const Hardware& har
     return maskOf(Queue::Samples);
   if (hardware.generation >= 12 && opcode.has(Trait::TracesRay))
     return maskOf(Queue::Bvh);
-  // Stores share the counter of loads until gfx10. An instruction without operands flushes a cache.
+  // Before gfx10, stores share the counter of loads. A vector memory instruction without operands
+  // is a cache flush, and is not counted as a store.
   const bool isCounted = instruction.form->hasResult || opcode.has(Trait::LoadsToLds) ||
                          opcode.has(Trait::CountsAsLoad) ||
                          (hardware.generation < 10 && instruction.form->operandCount != 0);
@@ -41,7 +47,8 @@ std::uint16_t combinedFieldOf(Counter counter, unsigned generation) {
   }
 }
 
-/// The bits of an immediate that hold a counter.
+/// The mask of the bits that hold `counter` in the immediate of a wait of this kind, or 0 if the
+/// wait has no field for that counter.
 std::uint16_t fieldOf(WaitKind kind, Counter counter, const Hardware& hardware) {
   if (kind == WaitKind::Combined && hardware.generation < 12)
     return combinedFieldOf(counter, hardware.generation);
@@ -68,7 +75,8 @@ std::uint16_t deposit(unsigned count, std::uint16_t field) {
   return bits;
 }
 
-/// The half of a register that an operand stands for, also where only the opcode tells.
+/// The half of a register that an operand accesses. For the data of a 16-bit load or store, the
+/// opcode may select the half although the operand names the whole register.
 Half halfOf(const Instruction& instruction, const Operand& operand) {
   const Opcode& opcode = instruction.opcode();
   if (opcode.space == Space::None || operand.role == Role::Address)
@@ -87,7 +95,8 @@ bool writeInOrder(const Instruction& older, const Instruction& younger, Queue qu
     return older.opcode().has(Trait::LoadsParameter) && younger.opcode().has(Trait::LoadsParameter);
   if (queue == Queue::Lds || queue == Queue::Gds)
     return true;
-  // Loads through the sampler and those for ray tracing each take a path of their own.
+  // Sampler loads and ray-tracing loads each take their own path through the hardware, so two loads
+  // stay in order only if they take the same path.
   auto pathOf = [](const Opcode& opcode) {
     return std::pair(opcode.has(Trait::Samples), opcode.has(Trait::TracesRay));
   };
@@ -148,9 +157,8 @@ bool conflicts(const Instruction& older, Queue queue, const Guard& guard,
                const Instruction& younger, const Operand& operand, const Hardware& hardware) {
   if (!guard.registers.overlaps(operand.accessed()) || operand.access == Access::Named)
     return false;
-  if (guard.half != Half::None)
-    if (const Half half = halfOf(younger, operand); half != Half::None && half != guard.half)
-      return false;
+  if (!halvesOverlap(guard.half, halfOf(younger, operand)))
+    return false;
   return operand.writes() ? !writeInOrder(older, younger, queue, hardware) : guard.isWritten;
 }
 

@@ -12,8 +12,8 @@
 
 namespace gcnregs::isa {
 
-/// Before gfx12, `Loads` is vmcnt and `Lds` is lgkmcnt, which also counts scalar loads. The counter
-/// of stores is left out, since it guards no register.
+/// A hardware counter of operations in flight. Before gfx12, `Loads` is vmcnt and `Lds` is lgkmcnt,
+/// which also counts scalar loads. The store counter is left out, since it guards no register.
 enum class Counter : std::uint8_t { Loads, Samples, Bvh, Lds, Scalars, Exports, Async, Tensors };
 constexpr unsigned kCounterCount = 8;
 
@@ -23,10 +23,10 @@ constexpr unsigned kQueueCount = 9;
 
 constexpr std::uint16_t maskOf(Queue queue) { return 1U << static_cast<unsigned>(queue); }
 
-/// The queues that an instruction enters, as bits.
+/// The queues that an instruction enters, as a mask with one bit for each `Queue`.
 std::uint16_t queuesOf(const Instruction& instruction, const Hardware& hardware);
 
-/// The queues in which an instruction surely stays behind the older operations.
+/// The mask of the queues in which the instruction is certain to finish after all older operations.
 inline std::uint16_t orderedQueuesOf(const Instruction& instruction, const Hardware& hardware) {
   // Before gfx10, a FLAT operation that turns out not to reach LDS leaves lgkmcnt early.
   const bool leavesEarly = hardware.generation < 10 && instruction.opcode().space == Space::Flat;
@@ -40,14 +40,15 @@ inline Counter counterOf(Queue queue, const Hardware& hardware) {
              : static_cast<Counter>(queue);
 }
 
-/// "vmcnt", "loadcnt".
+/// The counter's name in the assembly of this hardware, such as "vmcnt" or "loadcnt".
 std::string_view nameOf(Counter counter, const Hardware& hardware);
 
-/// The count that waits for nothing. A full counter stalls issue, so an operation with this many
-/// younger ones in its queue has finished.
+/// The counter's highest value; a wait for this value has no effect. A full counter stalls issue,
+/// so an operation has finished once this many younger operations have entered its queue.
 unsigned maximumOf(Counter counter, const Hardware& hardware);
 
-/// Registers that an operation in flight may still write, or else may still read.
+/// Registers that an operation in flight may still write or, if `isWritten` is false, may still
+/// read.
 struct Guard {
   Registers registers;
   Half half = Half::None;
@@ -56,14 +57,16 @@ struct Guard {
 
 using Guards = llvm::SmallVector<Guard, 2>;
 
-/// What an instruction keeps busy for as long as it is in one of its queues.
+/// The registers that an instruction may still write or read while it is in flight in `queue`.
 Guards guardsOf(const Instruction& instruction, Queue queue);
 
-/// Whether an operand of a younger instruction needs what an older one guards in a queue.
+/// Whether `younger` must wait for `older` before accessing `operand`. `guard` holds the registers
+/// that `older` keeps busy while it is in flight in `queue`.
 bool conflicts(const Instruction& older, Queue queue, const Guard& guard,
                const Instruction& younger, const Operand& operand, const Hardware& hardware);
 
-/// For each counter, how many operations may stay in flight.
+/// The condition of a wait: for each counter, how many operations may still be in flight
+/// afterwards. `kAny` means that the counter is not waited for.
 class Wait {
 public:
   static constexpr std::uint8_t kAny = 0xff;
@@ -78,7 +81,7 @@ public:
     counts[static_cast<size_t>(counter)] = std::min((*this)[counter], count);
   }
   void tighten(const Wait& other);
-  /// Those that it waits for.
+  /// The counters that this wait puts a limit on.
   [[nodiscard]] llvm::SmallVector<Counter, 3> counters() const;
   bool operator==(const Wait&) const = default;
 
@@ -91,14 +94,16 @@ bool waitsForCounters(const Opcode& opcode, const Hardware& hardware);
 /// What an instruction with `Property::Waits` waits for.
 Wait waitOf(const Instruction& instruction, const Hardware& hardware);
 
-/// Whether the immediate of such an instruction has a field for the counter.
+/// Whether the immediate of a wait instruction of this kind has a field for `counter`.
 bool hasField(WaitKind kind, Counter counter, const Hardware& hardware);
 
-/// The immediate with its fields lowered to `wait`, where they are higher.
+/// Returns the immediate of a wait instruction with each counter's field lowered to the count in
+/// `wait`. Fields that are already low enough are kept.
 std::uint16_t tightened(WaitKind kind, std::uint16_t immediate, const Wait& wait,
                         const Hardware& hardware);
 
-/// The instructions that make the wait: "s_waitcnt vmcnt(1) lgkmcnt(0)", or "s_wait_loadcnt 1".
+/// The assembly instructions that perform `wait`, such as "s_waitcnt vmcnt(1) lgkmcnt(0)" or
+/// "s_wait_loadcnt 1".
 llvm::SmallVector<std::string, 2> spell(const Wait& wait, const Hardware& hardware);
 
 } // namespace gcnregs::isa

@@ -1,6 +1,10 @@
-// An instruction's register numbers and its immediate are taken out of its words, and what remains
-// is the key of its form. If the opcode turns out to use some of those bits otherwise, they are put
-// back for a second look-up. Rare families, such as images, are cached by all of their bytes.
+// Calling LLVM's disassembler for every instruction is slow, so the decoder caches forms. A `Form`
+// describes all instructions that differ only in register numbers and one immediate.
+//
+// The decoder clears those fields in an instruction's words and uses the remaining bits as the key
+// of a hash table. If the opcode gives some of the cleared bits another meaning, they are put back
+// for a look-up in a second table. Rare encoding families, such as image instructions, are cached
+// by all of their bytes.
 
 #include "isa/decoder.h"
 
@@ -14,23 +18,25 @@
 namespace gcnregs::isa {
 namespace {
 
-/// About 200 bytes each.
+/// `DecoderPool::trim` drops decoders above this many forms. A form takes about 200 bytes.
 constexpr size_t kMostCachedForms = 300'000;
 
 using Key = std::array<std::uint32_t, Layout::kMostWords>;
 
-/// A hash table without a general map's indirection, since each instruction costs a look-up.
+/// An open-addressing hash table from keys to forms. It avoids a general map's indirection, because
+/// decoding does a look-up for every instruction.
 class FormTable {
 public:
   struct Slot {
     Key key = {};
-    /// The bits of the immediate and of the numbers that the form does not leave open.
+    /// Masks of the bits of the immediate and of the register numbers that this form does not treat
+    /// as variable. An instruction that sets any of these bits needs a variant of the form.
     std::uint32_t fixedImmediate = 0;
     std::uint64_t fixedNumbers = 0;
     const Form* form = nullptr; ///< Null if the slot is free.
   };
 
-  /// The key's slot, or a free one.
+  /// The slot that holds `key`, or else the free slot where the key would be inserted.
   [[nodiscard]] const Slot& find(const Key& key) const {
     const std::uint64_t low = key[0] | std::uint64_t{key[1]} << 32;
     size_t index = ((low ^ low >> 29) + (key[2] * 0x2545f491ULL)) * 0x9e3779b97f4a7c15 >> shift;
@@ -72,8 +78,9 @@ public:
                                .size = static_cast<std::uint8_t>(4 * words)};
   }
 
-  /// Returns the instruction's size if it is that of its layout and its flow is `Flow::Next`, or
-  /// else 0. The next instruction then need not wait for this one's look-up.
+  /// Decodes into `instruction`. Returns the size in the common case, where the size is the
+  /// layout's and the flow is `Flow::Next`, and otherwise 0. Since the returned size comes from the
+  /// layout, the host CPU can start on the next instruction before this look-up has finished.
   [[gnu::always_inline]] unsigned decode(Bytes bytes, Offset offset, Instruction& instruction) {
     const size_t room = bytes.size() - offset;
     Words padded;
@@ -171,7 +178,8 @@ private:
                       &describer.describe(probed->decoded, wordsOf(layout, key), variables)});
   }
 
-  /// The form of a key with some bits put back into its fields.
+  /// The form of the encoding that results from putting the bits of `numbers` and `immediate` back
+  /// into the cleared fields of `key`.
   [[gnu::noinline]] const Form* variantOf(const Layout& layout, Key key, std::uint64_t numbers,
                                           std::uint32_t immediate) {
     Key exact = key;
@@ -193,7 +201,8 @@ private:
         .form;
   }
 
-  // No encoding in this cache is the start of another, so the order of the look-ups is free.
+  // Finds or creates a form by all of the instruction's bytes. No cached encoding is a prefix of
+  // another, so the possible sizes can be tried in any order.
   const Form& wholeFormOf(Bytes bytes, const Words& words) {
     auto start = [&](size_t size) {
       return llvm::StringRef(reinterpret_cast<const char*>(bytes.data()), size);
@@ -226,7 +235,8 @@ private:
   llvm::DenseMap<std::pair<const Form*, unsigned>, const Form*> banked;
   const Opcode unknownOpcode{};
   const Form needsAllBytes{};
-  std::array<Form, 4> undecodable; ///< By their length in words.
+  /// The forms of undecodable instructions, indexed by length in words.
+  std::array<Form, 4> undecodable;
 };
 
 Decoder::Decoder(const Processor& processor, unsigned waveSize)

@@ -11,24 +11,27 @@
 
 namespace gcnregs::isa {
 
-/// Decodes for one processor and wave size. Each form is decoded by LLVM once, and lives as long as
-/// its decoder.
+/// Decodes machine code for one processor and wave size. LLVM decodes each `Form` only once. The
+/// decoder owns the forms, so its instructions must not outlive it.
 class Decoder {
 public:
   Decoder(const Processor& processor, unsigned waveSize);
   ~Decoder();
 
-  /// The instruction at `offset`, which may be one that is not understood.
+  /// Decodes the instruction at `offset`. Invalid bytes give an instruction with
+  /// `Property::NotUnderstood`.
   Instruction decode(Bytes bytes, Offset offset = 0);
 
-  /// Appends instructions from `offset` on, up to the first whose flow is not `Flow::Next` or whose
-  /// size is unknown, and none that starts at or after `end`.
+  /// Decodes straight-line code from `offset` and appends it to `instructions`. Stops after an
+  /// instruction whose flow is not `Flow::Next` or whose size is unknown, and before any
+  /// instruction that starts at or after `end`.
   void decodeRun(Bytes bytes, Offset offset, Offset end, std::vector<Instruction>& instructions);
 
-  /// As `decode`, but LLVM sees these very bytes. It is slower, and is what `decode` is tested by.
+  /// Like `decode`, but hands LLVM the exact bytes, with no fields cleared. This is slower, and is
+  /// the reference that `decode` is tested against.
   Instruction decodeWhole(Bytes bytes, Offset offset = 0);
 
-  /// Makes an instruction act as it does under a setting of `s_set_vgpr_msb`.
+  /// Renumbers the instruction's VGPRs for the banks that `s_set_vgpr_msb` has selected.
   void applyBanks(Instruction& instruction, VgprBanks banks);
 
   std::string print(Bytes bytes);
@@ -36,7 +39,7 @@ public:
   /// Whether two instructions are the same but for the registers that they name.
   bool differOnlyInRegisters(Bytes left, Bytes right);
 
-  /// The number of forms held.
+  /// The number of forms that this decoder has cached.
   [[nodiscard]] size_t size() const;
 
 private:
@@ -44,17 +47,19 @@ private:
   std::unique_ptr<Implementation> implementation;
 };
 
-/// The decoders that have been needed so far.
+/// Holds one decoder for each processor and wave size, created on first use.
 class DecoderPool {
 public:
   Decoder& get(const Processor& processor, unsigned waveSize);
 
-  /// Bounds the memory held. Call it only when no decoder or instruction is in use.
+  /// Destroys decoders if together they cache too many forms. Call this only when no decoder or
+  /// decoded instruction is in use.
   void trim();
 
 private:
   std::map<std::pair<const Processor*, unsigned>, Decoder> decoders;
-  const Processor* latest = nullptr; ///< Its decoders are the last to go.
+  /// The processor last passed to `get`. `trim` drops this processor's decoders last.
+  const Processor* latest = nullptr;
 };
 
 } // namespace gcnregs::isa

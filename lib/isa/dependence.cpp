@@ -1,4 +1,7 @@
-// The operations are as the pseudo-code in AMD's ISA manuals gives them.
+// Works out which bits of an instruction's result can depend on given bits of an input. For moves,
+// bitwise operations and constant shifts, the mask of input bits is pushed through the operation.
+// For most others, every result bit is taken to depend on the input. There is no state. The
+// operations follow the pseudo-code in AMD's ISA manuals.
 
 #include "isa/dependence.h"
 
@@ -11,12 +14,13 @@ constexpr std::uint32_t kAllBits = ~0U;
 
 constexpr Dependence wholly(bool depends) { return {depends ? kAllBits : 0}; }
 
-std::optional<std::uint64_t> constantAt(const Instruction& instruction, unsigned index) {
+std::optional<std::uint64_t> constantSource(const Instruction& instruction, unsigned index) {
   const Source source = instruction.source(index);
   return source.isConstant ? std::optional<std::uint64_t>(source.constant) : std::nullopt;
 }
 
-/// The bits of a truth table in which flipping one input changes the output.
+/// The bit positions at which flipping source `input` of a `v_bitop3` can change the result, given
+/// the truth table and any constant sources.
 std::uint64_t bitsThatMatterTo3(const Instruction& instruction, unsigned input) {
   const unsigned table = instruction.form->truthTable;
   auto weightOf = [](unsigned source) { return 4U >> source; };
@@ -25,14 +29,15 @@ std::uint64_t bitsThatMatterTo3(const Instruction& instruction, unsigned input) 
     std::uint64_t possible =
         ((table >> row ^ table >> (row ^ weightOf(input))) & 1) != 0 ? ~0ULL : 0;
     for (unsigned source = 0; source < 3; ++source)
-      if (const auto constant = constantAt(instruction, source))
+      if (const auto constant = constantSource(instruction, source))
         possible &= (row & weightOf(source)) != 0 ? *constant : ~*constant;
     bits |= possible;
   }
   return bits;
 }
 
-/// Where the bits of a source land, if it is shifted by the constant `other`.
+/// The result bits that `bits` of a source reach in a shift or bit-field extract by the constant
+/// `other`. Returns nothing for other operations, or if `source` is not the shifted value.
 std::optional<std::uint64_t> shiftBits(const Instruction& instruction, unsigned source,
                                        std::uint64_t bits, std::uint64_t other) {
   if (source != (instruction.opcode().has(Trait::AmountComesFirst) ? 1U : 0U))
@@ -46,9 +51,9 @@ std::optional<std::uint64_t> shiftBits(const Instruction& instruction, unsigned 
     return width == 32 ? static_cast<std::uint32_t>(static_cast<std::int32_t>(bits) >> amount)
                        : static_cast<std::uint64_t>(static_cast<std::int64_t>(bits) >> amount);
   case Operation::ExtractBits: {
-    // The scalar form has the width in the high half of the offset.
+    // `s_bfe` packs the field's width into the high half of its offset operand.
     const bool isScalar = instruction.opcode().unit == Unit::Scalar;
-    const auto size = isScalar ? other >> 16 & 0x7f : constantAt(instruction, 2);
+    const auto size = isScalar ? other >> 16 & 0x7f : constantSource(instruction, 2);
     if (!size)
       return std::nullopt;
     return bits >> amount &
@@ -58,15 +63,17 @@ std::optional<std::uint64_t> shiftBits(const Instruction& instruction, unsigned 
   }
 }
 
-/// Where the bits of a source land, for the operations that keep bits apart.
+/// The result bits that `bits` of a source reach, for operations that handle each bit separately.
+/// Returns nothing for any other operation.
 std::optional<std::uint64_t> moveBits(const Instruction& instruction, unsigned source,
                                       std::uint64_t bits) {
-  const std::optional<std::uint64_t> other = constantAt(instruction, source == 0 ? 1 : 0);
+  const std::optional<std::uint64_t> other = constantSource(instruction, source == 0 ? 1 : 0);
   switch (instruction.operation()) {
   case Operation::Move:
   case Operation::Select:
   case Operation::Not:
-  case Operation::Xor: return bits;
+  case Operation::Xor:
+  case Operation::Xnor: return bits;
   case Operation::And: return bits & other.value_or(~0ULL);
   case Operation::Or: return bits & ~other.value_or(0);
   case Operation::AndNot: return other ? bits & (source == 0 ? ~*other : *other) : bits;
@@ -76,7 +83,7 @@ std::optional<std::uint64_t> moveBits(const Instruction& instruction, unsigned s
   }
 }
 
-/// The `x` of `x ^ x` and of `x * 0`.
+/// Whether the result is the same for every value of `input`, as for `x` in `x ^ x` or `x * 0`.
 bool isIrrelevant(const Instruction& instruction, const Operand& input) {
   const Opcode& opcode = instruction.opcode();
   if (input.role > Role::Source1)
@@ -85,8 +92,9 @@ bool isIrrelevant(const Instruction& instruction, const Operand& input) {
       instruction.source(0).registers == instruction.source(1).registers)
     return true;
   return opcode.has(Trait::IgnoresSources) ||
-         (instruction.operation() == Operation::Multiply &&
-          (constantAt(instruction, 0) == 0U || constantAt(instruction, 1) == 0U));
+         ((instruction.operation() == Operation::Multiply ||
+           instruction.operation() == Operation::MultiplyHigh) &&
+          (constantSource(instruction, 0) == 0U || constantSource(instruction, 1) == 0U));
 }
 
 bool isAlternative(const Instruction& instruction, const Operand& input) {
@@ -94,7 +102,8 @@ bool isAlternative(const Instruction& instruction, const Operand& input) {
   const Operation operation = instruction.operation();
   if (operation == Operation::Select)
     return input.role <= Role::Source1;
-  // Compilers shift a pair down when they have set only the half that they go on to use.
+  // Compilers shift a register pair right even when they have defined only the half that they go on
+  // to use, so either half may be undefined.
   if (operation == Operation::ShiftRight || operation == Operation::ShiftRightSigned)
     return input.registers.count == 2;
   Role chooser = opcode.has(Trait::FirstChooses) ? Role::Source0 : Role::Source2;
@@ -107,7 +116,8 @@ Dependence dependenceInDual(const Instruction& instruction, const Operand& input
                             const Operand& result) {
   const bool selects = result.isInSecond ? instruction.opcode().has(Trait::SecondSelects)
                                          : instruction.operation() == Operation::Select;
-  // An implicit VCC chooses in whichever half selects.
+  // The implicit VCC is the condition of a select, so it affects only a half of the dual
+  // instruction that is a select.
   if (input.isImplicit)
     return wholly(selects);
   return wholly(input.isInSecond == result.isInSecond && !selects);
@@ -124,7 +134,8 @@ Dependence dependenceInPacked(const Instruction& instruction, const Piece& input
 
 std::optional<Dependence> dependenceByBits(const Instruction& instruction, const Piece& input,
                                            std::uint32_t bits, const Piece& result) {
-  // SDWA and 16-bit operands move bits as well, which is not followed.
+  // SDWA and 16-bit operands also move bits. Those moves are not modelled, so all bits of such an
+  // input count.
   const bool isPlain = !instruction.opcode().isSdwa && input.operand.half == Half::None;
   const std::uint64_t placed = std::uint64_t{isPlain ? bits : kAllBits} << (32 * input.index);
   std::optional<std::uint64_t> moved =
@@ -153,7 +164,7 @@ Dependence dependenceOf(const Instruction& instruction, const Piece& input, std:
   if ((opcode.has(Trait::PackedF32) || opcode.has(Trait::PackedMove)) && role <= Role::Source2)
     return dependenceInPacked(instruction, input, result);
 
-  // A carry, SCC or EXEC follows from all of the named result.
+  // A secondary result (a carry, SCC or EXEC) depends on every bit of the named result.
   const bool isNamedResult = result.operand.registers == instruction.result();
   const bool chooses = instruction.operation() == Operation::Select && role > Role::Source1;
   const bool alternative = isAlternative(instruction, input.operand);

@@ -1,7 +1,8 @@
 #pragma once
 
-// Which bits of a result depend on which bits of an input. The hardware reads all operands of
-// `v_and_b32 v4, 0, v3`, and liveness says so. Only the analyses that follow values ask this.
+// Tells which bits of a result depend on which bits of an input. The hardware reads v3 in
+// `v_and_b32 v4, 0, v3`, so liveness counts v3 as used, although the result does not depend on it.
+// Only the analyses that track values need this finer view.
 
 #include "isa/instruction.h"
 
@@ -14,11 +15,12 @@ struct Piece {
 };
 
 struct Dependence {
-  std::uint32_t bits = 0; ///< Of the result.
-  /// The input is one of several that the instruction picks or packs bits from, so that the result
-  /// can be of use without it.
+  std::uint32_t bits = 0; ///< The bits of the result that depend on the input.
+  /// True if the instruction selects or packs bits from several inputs, so that the result can be
+  /// useful even without this input.
   bool isAlternative = false;
-  bool keepsBitsApart = false; ///< Each of the input's bits goes to a place of its own, or nowhere.
+  /// True if each input bit is either dropped or moved to a result bit of its own.
+  bool keepsBitsApart = false;
 };
 
 /// How `result` depends on `bits` of `input`. Nothing depends on an address or on stored data.

@@ -1,6 +1,9 @@
-// LLVM's operand lists serve a compiler, which knows what it meant. This file corrects them to what
-// the hardware reads and writes. docs/errata.md lists the differences. Nothing here may depend on a
-// register's number, since one form serves all of them.
+// Builds a `Form` from an instruction that LLVM has decoded. LLVM's operand lists are written for
+// code generation and do not always match what the hardware reads and writes; docs/errata.md lists
+// the differences. `FormBuilder` collects the explicit and implicit operands, corrects them, sorts
+// them by access, and derives the form's properties.
+//
+// Nothing here may depend on a register's number, since one form serves all register numbers.
 
 #include "isa/describe.h"
 
@@ -9,7 +12,7 @@
 #include "isa/hazards.h"
 #include "isa/llvm_internals.h"
 #include "isa/llvm_target.h"
-#include "isa/unit_set.h"
+#include "isa/register_set.h"
 
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCInstrInfo.h>
@@ -21,22 +24,11 @@ namespace {
 
 using enum OperandName;
 
-// The modifiers before a source (LLVM's SISrcMods).
+// Bits of the modifier operand that precedes each source (LLVM's SISrcMods).
 constexpr unsigned kOpSelShift = 2;
 constexpr std::int64_t kOpSelHigh = 8;
 constexpr std::int64_t kScaleOffset = 1 << 11; ///< LLVM's CPol::SCAL.
-constexpr std::int64_t kWholeRegister = 6;     ///< As `dst_sel`.
-
-/// Slots go by an operand's role, not its position: a DS store's data is in the second.
-std::uint8_t bankSlotOf(const llvm::MCInstrDesc& description, unsigned index) {
-  const auto [first, second] = llvm::AMDGPU::getVGPRLoweringOperandTables(description);
-  const llvm::AMDGPU::OpName name =
-      llvm::AMDGPU::getOperandIdxName(description.Opcode, static_cast<std::int16_t>(index));
-  for (std::uint8_t slot = 0; first != nullptr && slot < Operand::kNoSlot; ++slot)
-    if (first[slot] == name || (second != nullptr && second[slot] == name))
-      return slot;
-  return Operand::kNoSlot;
-}
+constexpr std::int64_t kWholeRegister = 6;     ///< The `dst_sel` value that selects all 32 bits.
 
 OperandName nth(OperandName first, unsigned index) {
   return static_cast<OperandName>(static_cast<unsigned>(first) + index);
@@ -72,7 +64,7 @@ private:
 
   struct Entry : Operand {
     OperandName name = Other;
-    unsigned index = kNoIndex; ///< Among LLVM's operands.
+    unsigned index = kNoIndex; ///< The position in LLVM's operand list.
   };
 
   [[nodiscard]] unsigned indexOf(OperandName name) const {
@@ -124,12 +116,15 @@ private:
   void addExplicitOperands() {
     const unsigned firstOfSecond = indexOf(Src0Y);
     for (unsigned index = 0; index < count; ++index) {
-      // A tied source can decode as the wrong register, so the result it is tied to is read.
+      // LLVM can decode a tied source as the wrong register, so take the register from the result
+      // that the source is tied to.
       const int tie = description.getOperandConstraint(index, llvm::MCOI::TIED_TO);
       const unsigned holder = tie < 0 ? index : static_cast<unsigned>(tie);
       const llvm::MCOperand& operand = inst.getOperand(holder);
       const auto reg =
           operand.isReg() ? describer.registerOf(operand.getReg()) : Describer::Register();
+      if (reg.isScratchAperture)
+        form.properties |= maskOf(Property::ReadsScratchAperture);
       if (reg.registers.count == 0)
         continue;
       Entry entry{{reg.registers}, nameOfOperand(inst.getOpcode(), index), index};
@@ -143,10 +138,11 @@ private:
       if (index < description.getNumDefs())
         entry.access = reg.half == Half::None ? Access::Write : Access::Merge;
       if (hardware.hasVgprBanks() && reg.registers.file == RegisterFile::Vgpr)
-        entry.bankSlot = bankSlotOf(description, holder);
+        entry.bankSlot = internals::bankFieldOf(description, holder).value_or(Operand::kNoSlot);
       entry.field = fieldOf(holder);
 
-      // LLVM ties a source to the result also where the old value is merely kept.
+      // LLVM also ties a source to the result when the old value is only preserved and not computed
+      // with. Model that case as a merging write, without a read.
       const bool isKept = entry.name == Old || entry.name == VdstIn ||
                           (opcode.space != Space::None && !opcode.stores);
       if (tie == 0 && isKept)
@@ -161,7 +157,8 @@ private:
     entries.back().isImplicit = true;
   }
 
-  /// LLVM lists M0 for each LDS instruction, and as the old value of the index mode's setting.
+  /// Whether LLVM's implicit use of M0 is spurious. LLVM lists M0 for every LDS instruction, and
+  /// also as the old value for the instruction that sets the VGPR index mode.
   [[nodiscard]] bool ignoresM0() const {
     if (opcode.format == Format::Ds)
       return opcode.space == Space::None ||
@@ -178,7 +175,8 @@ private:
       if (implied.count == 0 || implied.contains(Special::FlatScratchLo) ||
           (isRead && (implied.isExec() || (implied.contains(Special::M0) && ignoresM0()))))
         return;
-      // A compare that names its result leaves VCC alone, though its SDWA form still lists it.
+      // A compare with an explicit result does not write VCC, although LLVM still lists VCC for the
+      // SDWA form.
       if (opcode.has(Trait::Compares) && description.getNumDefs() > 0 &&
           implied.contains(Special::VccLo))
         return;
@@ -210,15 +208,17 @@ private:
     return opcode.has(Trait::Merges) || writesHighHalf();
   }
 
-  /// A conversion to 8 or 4 bits picks its byte with the `op_sel` bit of the third source too.
+  /// Whether `dst_sel` or `op_sel` places the result in a part of the register. A conversion to 8
+  /// or 4 bits also uses the third source's `op_sel` bit to pick the result's byte.
   [[nodiscard]] bool movesResult() const {
     return immediate(DstSel).value_or(kWholeRegister) != kWholeRegister || writesHighHalf() ||
            (opcode.has(Trait::Merges) &&
             (immediate(Src2Modifiers).value_or(0) >> kOpSelShift & 1) != 0);
   }
 
-  /// LLVM's scheduling model leaves the passes of `v_mfma_*_f8f6f4` open. They double with the
-  /// larger shape, and again if a factor has 8 bits (CDNA4 ISA manual, "Matrix Arithmetic").
+  /// The number of passes of a matrix instruction. LLVM's scheduling model gives none for
+  /// `v_mfma_*_f8f6f4`, whose passes double with the larger shape, and double again if a factor has
+  /// 8-bit elements (CDNA4 ISA manual, "Matrix Arithmetic").
   [[nodiscard]] std::uint8_t matrixPasses() const {
     if (opcode.unit != Unit::Matrix || opcode.matrixPasses != 0 || hardware.agprs == 0)
       return opcode.matrixPasses;
@@ -268,7 +268,8 @@ private:
     if (opcode.space == Space::Image && hasShortResource(hardware, words) &&
         entry.registers.file == RegisterFile::Sgpr)
       entry.registers.count = std::min<std::uint8_t>(entry.registers.count, 4);
-    if (const std::optional<std::int64_t> enabled = immediate(En)) { // `off` decodes as v0.
+    // An export's disabled source (`off`) decodes as v0, but is not read.
+    if (const std::optional<std::int64_t> enabled = immediate(En)) {
       const int source = static_cast<int>(entry.name) - static_cast<int>(Src0);
       if ((*enabled & (immediate(Compr).value_or(0) != 0 ? 3 << (2 * source) : 1 << source)) == 0)
         entry.access = Access::Named;
@@ -342,7 +343,8 @@ private:
         opcode.isDpp && immediate(RowMask) == kAll && immediate(BankMask) == kAll);
   }
 
-  /// The offsets of global and scratch instructions are signed, but LLVM decodes only their bits.
+  /// The constant offset of a vector memory or LDS instruction. Global and scratch offsets are
+  /// signed, but LLVM decodes only the raw bits, so they are sign-extended here.
   [[nodiscard]] std::int64_t memoryOffset() const {
     const std::int64_t bits = immediate(OperandName::Offset).value_or(0);
     if (opcode.has(Trait::HasTwoOffsets))
@@ -352,6 +354,17 @@ private:
     if (hardware.generation >= 12)
       return llvm::SignExtend64<24>(bits);
     return llvm::SignExtend64(bits, hardware.generation == 10 ? 12 : 13);
+  }
+
+  [[nodiscard]] std::uint8_t accessBytes() const {
+    if (opcode.has(Trait::MovesByte) || opcode.has(Trait::MovesShort))
+      return opcode.has(Trait::MovesByte) ? 1 : 2;
+    const Instruction instruction{&form};
+    for (const Operand operand : instruction.reads())
+      if (operand.role == Role::Data)
+        return 4 * operand.registers.count;
+    // A load with two offsets fills half of its result from each. A load to LDS has no result.
+    return 4 * std::max(instruction.result().count / (opcode.has(Trait::HasTwoOffsets) ? 2 : 1), 1);
   }
 
   void finish() {
@@ -374,7 +387,7 @@ private:
     if (opcode.format == Format::Smem) {
       if (sourceIndices[1] == kNoIndex)
         form.sources[1].kind = Form::SourcePlan::Kind::Constant;
-      // SMRD counts in dwords.
+      // Before gfx8, the offset of a scalar load (SMRD) is in dwords.
       form.displacement =
           immediate(OperandName::Offset).value_or(0) * (hardware.generation < 8 ? 4 : 1);
     }
@@ -383,6 +396,8 @@ private:
       form.hasImmediate = variables.hasImmediate && (indexOf(OperandName::Offset) != kNoIndex ||
                                                      opcode.has(Trait::HasTwoOffsets));
     }
+    if (opcode.loads || opcode.stores)
+      form.accessBytes = accessBytes();
     if (opcode.has(Trait::AddsToPc) && form.sources[0].kind == Form::SourcePlan::Kind::Constant) {
       const std::int64_t distance = form.sources[0].constant;
       form.flow = Flow::Branch;
@@ -424,7 +439,9 @@ Describer::Register Describer::registerOf(llvm::MCRegister reg) {
     const llvm::StringRef name = LlvmTarget::get().registers->getName(reg);
     const Half high = name.ends_with("_HI16") ? Half::High : Half::None;
     entry->second = {registersNamed(name), name.ends_with("_LO16") ? Half::Low : high,
-                     name.starts_with("SGPR_NULL"), name == "SRC_VCCZ" || name == "SRC_EXECZ"};
+                     name.starts_with("SGPR_NULL"), name == "SRC_VCCZ" || name == "SRC_EXECZ",
+                     name.starts_with("SRC_PRIVATE_BASE") ||
+                         name.starts_with("SRC_FLAT_SCRATCH_BASE")};
   }
   return entry->second;
 }
@@ -435,8 +452,8 @@ Form& Describer::store(const Form& form, llvm::ArrayRef<Operand> operands) {
   copy.operands = operands.copy(arena).data();
   std::ranges::transform(
       operands.take_front(copy.probes.size()), copy.probes.begin(), [](Operand operand) {
-        return Form::Probe{static_cast<std::uint32_t>(UnitSet::bitsOf(operand.registers)),
-                           static_cast<std::uint16_t>(unitOf(operand.registers)), operand.field};
+        return Form::Probe{static_cast<std::uint32_t>(RegisterSet::ones(operand.registers.count)),
+                           static_cast<std::uint16_t>(slotOf(operand.registers)), operand.field};
       });
   return copy;
 }

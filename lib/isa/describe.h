@@ -10,14 +10,16 @@
 
 namespace gcnregs::isa {
 
-/// The parts of an encoding that a form leaves to each instruction. Operands are LLVM's, as bits.
+/// The parts of an encoding that may differ between instructions of one form. `operandsOfField` and
+/// `literalOperands` are masks with one bit for each of LLVM's operands.
 struct Variables {
   std::array<std::uint32_t, Operand::kNoField> operandsOfField = {};
   std::uint32_t literalOperands = 0;
   bool hasImmediate = false;
 };
 
-/// Turns LLVM's view of an instruction into ours. What it gives lives as long as it does.
+/// Converts instructions that LLVM has decoded into `Form`s. The describer owns the forms and
+/// opcodes that it returns.
 class Describer {
 public:
   Describer(const Hardware& hardware, unsigned waveSize, const llvm::MCSubtargetInfo& subtarget)
@@ -27,13 +29,15 @@ public:
     Registers registers;
     Half half = Half::None;
     bool isNull = false;
-    bool isZeroFlag =
-        false; ///< It is `vccz` or `execz`, which test as many bits as there are lanes.
+    /// True for `vccz` and `execz`, which test one bit of VCC or EXEC for each lane of the wave.
+    bool isZeroFlag = false;
+    /// True for a register that holds the flat address at which scratch memory starts.
+    bool isScratchAperture = false;
   };
 
   const Form& describe(const MachineInstruction& decoded, const Words& words,
                        const Variables& variables = {});
-  /// The same form as it acts under a setting of `s_set_vgpr_msb`.
+  /// A copy of `form` with its VGPRs renumbered for the banks that `s_set_vgpr_msb` has selected.
   const Form& withBanks(const Form& form, VgprBanks banks);
 
   const Opcode& opcodeOf(unsigned number);

@@ -1,3 +1,8 @@
+// Wraps LLVM's disassembler and instruction printer for one processor and wave size. LLVM crashes
+// on some invalid encodings and rejects some valid ones, so each instruction is copied into a
+// padded buffer, normalized, and screened for the known crashes. LLVM cannot disassemble code older
+// than gfx8, which goes to the decoder in gcn1/ instead.
+
 #include "isa/disassembler.h"
 
 #include "gcnregs/error.h"
@@ -18,8 +23,9 @@
 namespace gcnregs::isa {
 namespace {
 
-/// The decoder cuts its input to the longest instruction, and then reads past the cut when an
-/// invalid one asks for a literal. This lets it see all of the padded copy.
+/// LLVM's decoder truncates its input to the maximum instruction length, and then reads past the
+/// end when an invalid instruction asks for a literal. Raising the maximum lets the decoder see the
+/// whole padded buffer.
 class RoomyAsmInfo : public llvm::MCAsmInfo {
 public:
 #if LLVM_VERSION_MAJOR >= 23
@@ -51,7 +57,7 @@ Disassembler::Disassembler(const Processor& processor, unsigned waveSize)
   const std::string true16 = processor.generation >= 11 ? ",+" + kTrue16Feature.str() : "";
   subtarget = llvm.createSubtarget(processor, waveSizeFeature(waveSize).str() + true16);
   context = llvm.createContext(*asmInfo, *subtarget);
-  if (processor.generation >= 8) // For an earlier one LLVM aborts.
+  if (processor.generation >= 8) // LLVM aborts on an earlier generation.
     disassembler.reset(llvm.target.createMCDisassembler(*subtarget, *context));
 }
 
@@ -75,7 +81,9 @@ std::optional<MachineInstruction> Disassembler::tryDecode(const Words& words) co
   return decoded;
 }
 
-// LLVM takes a constant of 0xff in `v_madak_f16` and its like for "a literal follows", and crashes.
+// In `v_madak_f16` and similar instructions, LLVM mistakes a constant of 0xff for the code "a
+// literal follows", and crashes. This decodes such an instruction with a harmless constant and then
+// restores 0xff. Returns nothing for any other instruction.
 std::optional<MachineInstruction> Disassembler::decodeWithConstant(Words words) const {
   constexpr std::uint32_t kFatal = 0xff;
   constexpr std::uint32_t kHarmless = 0x1234;

@@ -23,18 +23,20 @@ struct MachineInstruction {
   unsigned size = 0;
 };
 
-/// LLVM's disassembler for one processor and wave size, guarded against the input that it
-/// cannot take.
+/// LLVM's disassembler for one processor and wave size, guarded against input that would crash
+/// LLVM.
 class Disassembler {
 public:
   /// Throws `Error` if the linked LLVM is too old for the processor.
   Disassembler(const Processor& processor, unsigned waveSize);
   ~Disassembler();
 
-  /// The instruction at the start of `bytes`, if they hold a whole, valid one.
+  /// Decodes the instruction at the start of `bytes`. Returns nothing if the instruction is invalid
+  /// or truncated.
   [[nodiscard]] std::optional<MachineInstruction> decode(Bytes bytes) const;
 
-  /// The instruction as text, or its first word as a `.long`.
+  /// The first instruction of `bytes` as assembly text, or a `.long` of the first word if the bytes
+  /// do not decode.
   std::string print(Bytes bytes);
 
   [[nodiscard]] const llvm::MCSubtargetInfo& target() const { return *subtarget; }

@@ -1,4 +1,6 @@
-// The prefixes and fields are those of the chapter "Microcode Formats" in AMD's ISA manuals.
+// Answers questions about an instruction from its raw words, for the cases where LLVM cannot decode
+// the words or does not report the fact. Each function tests or patches fixed bit fields and keeps
+// no state. The prefixes and fields are from the chapter "Microcode Formats" in AMD's ISA manuals.
 
 #include "isa/encoding.h"
 
@@ -15,7 +17,8 @@ static_assert(std::endian::native == std::endian::little, "instruction words are
 
 constexpr std::uint32_t kCodeEnd = 0xbf9f0000;
 
-/// A VOP3 or VOP3P instruction from gfx10 on, which a literal or DPP word may follow.
+/// The length in bytes of a VOP3 or VOP3P instruction from gfx10 on, including the literal or DPP
+/// word that may follow.
 unsigned vop3Length(const Words& words) {
   constexpr unsigned kLiteral = 255;
   constexpr std::array kDpp{233U, 234U, 250U};
@@ -37,7 +40,7 @@ bool isUnlistedWait(const Hardware& hardware, std::string_view mnemonic) {
   return hardware.generation >= 13 && (mnemonic == "s_wait_bvhcnt" || mnemonic == "s_wait_xcnt");
 }
 
-// The values are those that llvm-mc writes for the same instructions.
+// Each unused field gets the value that llvm-mc writes for the same instruction.
 void normalizeUnusedFields(const Hardware& hardware, Words& words) {
   // A v_cmpx in its VOP3 form writes only EXEC. LLVM before 16 left the result's field 0.
   const std::uint32_t writesExec = hardware.generation == 10 ? 0x00100000 : 0x00800000;
@@ -70,7 +73,7 @@ bool takesNoLiteral(const Hardware& hardware, const Words& words) {
          ((opcode >= 78 && opcode <= 82) || opcode == 87);
 }
 
-// On gfx9 the bit is A16.
+// On gfx9, the bit that other generations use for R128 means A16 instead.
 bool hasShortResource(const Hardware& hardware, const Words& words) {
   return hardware.generation != 9 && (words[0] >> (hardware.generation >= 12 ? 4 : 15) & 1) != 0;
 }
@@ -79,8 +82,8 @@ bool isDualIssue(const Hardware& hardware, const Words& words) {
   return hardware.generation >= 11 && words[0] >> 26 == 0b110010;
 }
 
-// Bits 12 to 19 of MODE hold the banks, with the result's first, which `s_set_vgpr_msb` has last
-// (LLVM's convertSetRegImmToVgprMSBs).
+// Bits 12 to 19 of the MODE register hold the VGPR banks. MODE has the result's bank first, whereas
+// `s_set_vgpr_msb` has it last, so the bits are rotated (LLVM's convertSetRegImmToVgprMSBs).
 std::optional<std::uint8_t> banksAfterSetreg(const Hardware& hardware, Bytes instruction,
                                              std::uint8_t banks) {
   constexpr unsigned kMode = 1;

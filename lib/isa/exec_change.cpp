@@ -1,3 +1,7 @@
+// Classifies what an instruction does to the EXEC mask: whether it can only turn lanes off,
+// restores lanes from a saved mask, or saves a mask, and which wave size it implies. The answers
+// come from matching the operation and its operands, and are stored in the instruction's `Form`.
+
 #include "isa/exec_change.h"
 
 namespace gcnregs::isa {
@@ -12,8 +16,10 @@ ExecChange changeOf(const Instruction& instruction) {
       (opcode.operation == Operation::AndNot && first.registers.isExec()))
     return ExecChange::Narrows;
   if (opcode.operation == Operation::Move && first.isConstant)
-    return static_cast<std::int32_t>(first.constant) == -1 ? ExecChange::Fills
-                                                           : ExecChange::Narrows;
+    return instruction.form->sources[0].kind == Form::SourcePlan::Kind::Constant &&
+                   first.constant == 0
+               ? ExecChange::Narrows
+               : ExecChange::Other;
   const Registers mask = instruction.restoredMask();
   return mask.count != 0 && !mask.isExec() ? ExecChange::Restores : ExecChange::Other;
 }
@@ -37,12 +43,15 @@ void describeExecChange(Form& form) {
       (operand.writes() ? writesExec : readsExec) = true;
     isWide |= operand.registers.contains(Special::ExecHi) && !operand.isImplicit;
   }
-  if (writesExec)
+  if (writesExec) {
     form.execChange = changeOf(instruction);
+    form.properties |= maskOf(Property::ChangesExec);
+  }
   if (isWide)
     form.properties |= maskOf(Property::NamesHighLanes);
 
-  // A loop gathers the lanes that have left it in a mask that starts at 0.
+  // A move of 0 counts as saving a mask too, because a loop collects its exited lanes in a mask
+  // that starts at 0.
   const bool isConstantMove = opcode.operation == Operation::Move && opcode.unit == Unit::Scalar &&
                               instruction.source(0).isConstant;
   const Form::SourcePlan& first = form.sources[0];

@@ -4,10 +4,11 @@
 
 namespace gcnregs::isa {
 
-/// Adds what a form does to EXEC, and for which wave size it is written. All else is filled in.
+/// Records in `form` how the instruction changes EXEC and which wave size it is written for. The
+/// form's opcode, operands and sources must already be filled in.
 void describeExecChange(Form& form);
 
-/// Whether it names EXEC, or any part of it, as an operand.
+/// Whether the instruction has EXEC, or a half of EXEC, as an explicit operand.
 bool namesExec(const Instruction& instruction);
 
 } // namespace gcnregs::isa

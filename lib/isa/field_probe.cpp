@@ -1,3 +1,8 @@
+// The decoder may share one form between instructions only if the bits in which they differ do
+// nothing but number a register. This file finds such bits by experiment: it sets bits in a field,
+// has LLVM decode the words again, and checks that only register numbers changed, and by the
+// expected amount. The answers are cached by opcode and field.
+
 #include "isa/field_probe.h"
 
 #include "isa/llvm_target.h"
@@ -56,7 +61,8 @@ std::uint32_t FieldProbe::operandsMovedBy(FieldLayout field, std::uint8_t amount
 
 FieldProbe::FieldUse FieldProbe::useOf(FieldLayout field, std::uint8_t candidates,
                                        const Words& words, const llvm::MCInst& inst) {
-  // Two bits of an SDWA word say whether its sources are SGPRs, so the answer depends on them.
+  // Two bits of an SDWA word say whether the sources are SGPRs. They change what a field means, so
+  // they are part of the cache key.
   constexpr std::uint32_t kSdwaScalarBits = 0x80800000;
   const std::uint32_t variant =
       describer.opcodeOf(inst.getOpcode()).isSdwa ? words[1] & kSdwaScalarBits : 0;
@@ -65,8 +71,8 @@ FieldProbe::FieldUse FieldProbe::useOf(FieldLayout field, std::uint8_t candidate
   FieldUse& use = entry->second;
   if (!isNew)
     return use;
-  // Low bits may have to be clear for alignment, and the highest may pick a half. If the low ones
-  // do not work together, each is tried alone.
+  // Try the low six bits together, and then each remaining bit alone. Some bits can fail: alignment
+  // may require low bits to be clear, and the highest bit may select a register half.
   const auto low = static_cast<std::uint8_t>(candidates & 0x3f);
   use.operands = operandsMovedBy(field, low, words, inst);
   use.bits = use.operands != 0 ? low : 0;
@@ -119,7 +125,7 @@ std::optional<FieldProbe::Result> FieldProbe::probe(const Layout& layout, const 
   }
   result.variables.hasImmediate =
       layout.immediateMask != 0 && ignoresImmediate(layout, words, inst);
-  // What a move does to EXEC depends on its constant.
+  // The effect of a move to EXEC depends on the constant, so such moves cannot share a form.
   const bool takesConstant = decoded.size != size || result.variables.hasImmediate;
   if (takesConstant && opcode.operation == Operation::Move && inst.getOperand(0).isReg() &&
       describer.registerOf(inst.getOperand(0).getReg()).registers.isExec())
@@ -129,7 +135,8 @@ std::optional<FieldProbe::Result> FieldProbe::probe(const Layout& layout, const 
     const std::uint8_t candidates = kNumberBits.at(static_cast<size_t>(field.kind))
                                         .at(words.at(field.word) >> field.shift & 0x1ff);
     const FieldUse use = candidates != 0 ? useOf(field, candidates, words, inst) : FieldUse();
-    // A vector field that holds an SGPR, as a compare's result does, may also hold VCC or EXEC.
+    // Accept the field only if its operands are in the expected register file. A vector field that
+    // holds an SGPR, such as a compare's result, may also encode VCC or EXEC.
     if (areAll(use.operands, candidates > 0x7f, inst)) {
       result.variables.operandsOfField.at(index) = use.operands;
       result.numberBits.at(index) = use.bits;

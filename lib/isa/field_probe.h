@@ -5,14 +5,15 @@
 
 namespace gcnregs::isa {
 
-/// Finds out from LLVM which fields of an encoding do nothing but number a register, by decoding it
-/// again with other bits there. Each opcode's answers are kept.
+/// Finds the fields of an encoding that do nothing but number a register, by having LLVM decode the
+/// instruction again with other bits in each field. The answers are cached for each opcode.
 class FieldProbe {
 public:
   FieldProbe(const Disassembler& disassembler, Describer& describer)
       : disassembler(disassembler), describer(describer) {}
 
-  /// The value that a literal has in the words that are probed.
+  /// The marker value that stands in for the literal in probed words, so that the operands which
+  /// take the literal can be recognized.
   static constexpr std::uint32_t kLiteral = 0x12345677;
 
   struct Result {
@@ -20,9 +21,9 @@ public:
     Instruction::Numbers numberBits = {}; ///< For each field, the bits that may have any value.
   };
 
-  /// `words` have zeros in the fields of their layout, and `decoded` is what they decode to. None
-  /// if more than a literal follows the layout's words, or if the literal's value matters to the
-  /// form.
+  /// Finds the variable parts of an encoding. `words` must have zeros in the layout's fields, and
+  /// `decoded` is their decoding. Returns nothing if the instruction cannot share a form: if more
+  /// than a literal follows the layout's words, or if the form depends on the literal's value.
   std::optional<Result> probe(const Layout& layout, const Words& words,
                               const MachineInstruction& decoded);
 
@@ -34,7 +35,8 @@ private:
 
   FieldUse useOf(FieldLayout field, std::uint8_t candidates, const Words& words,
                  const llvm::MCInst& inst);
-  /// The operands whose numbers rise by `amount`, or 0 if anything else changes.
+  /// The mask of the operands whose register numbers rise by `amount` when `amount` is put into
+  /// `field`. Returns 0 if anything else about the instruction changes.
   std::uint32_t operandsMovedBy(FieldLayout field, std::uint8_t amount, Words words,
                                 const llvm::MCInst& inst);
   bool ignoresImmediate(const Layout& layout, Words words, const llvm::MCInst& inst);
@@ -42,8 +44,10 @@ private:
 
   const Disassembler& disassembler;
   Describer& describer;
-  llvm::DenseMap<std::pair<unsigned, unsigned>, FieldUse> uses; ///< By opcode, and field and bits.
-  llvm::DenseMap<unsigned, bool> immediates;                    ///< By opcode.
+  /// Cached results of `useOf`, keyed by opcode and by the field's position and candidate bits.
+  llvm::DenseMap<std::pair<unsigned, unsigned>, FieldUse> uses;
+  /// Cached results of `ignoresImmediate`, keyed by opcode.
+  llvm::DenseMap<unsigned, bool> immediates;
 };
 
 } // namespace gcnregs::isa

@@ -1,5 +1,10 @@
-// The figures are those of LLVM's GCNHazardRecognizer.cpp. Section 7.5 of the MI300 ISA manual
-// confirms the matrix figures of gfx942. P stands for the passes of the first instruction.
+// Some rows of hazard_table.cpp need more than a constant. The functions here take a `Pair` of
+// instructions and keep no state. Each returns either the distance that the pair needs (0 for no
+// hazard), or whether the second instruction arms, disarms or ends a hazard.
+//
+// The figures are from LLVM's GCNHazardRecognizer.cpp. Section 7.5 of the MI300 ISA manual confirms
+// the matrix figures of gfx942, most of which follow from the number of passes of the first
+// instruction.
 
 #include "isa/hazard_distances.h"
 
@@ -13,9 +18,6 @@ namespace {
 
 using namespace terms;
 
-/// How far back a row looks for the instruction that arms it.
-constexpr size_t kLookBack = 128;
-
 // The fields of s_waitcnt_depctr.
 constexpr unsigned kSaSdst = 0x0001;
 constexpr unsigned kVaVcc = 0x0002;
@@ -25,14 +27,16 @@ bool isOn(const Pair& pair, HazardFamily family) { return pair.hardware.hazardFa
 unsigned passesOf(const Pair& pair) { return pair.first.form->matrixPasses; }
 bool isDouble(const Instruction& instruction) { return with<Trait::HasF64Inputs>(instruction); }
 
-/// The figure for the f64 shape 4x4x4, for 16x16x4, or for that on gfx950.
+/// Picks the distance after an f64 matrix instruction: `small` for the shape 4x4x4, `large` for
+/// 16x16x4, and `largeOnGfx950` for 16x16x4 on gfx950.
 unsigned ofDouble(const Pair& pair, unsigned small, unsigned large, unsigned largeOnGfx950) {
   if (pair.first.result().count == 2)
     return small;
   return isOn(pair, HazardFamily::Gfx950) ? largeOnGfx950 : large;
 }
 
-/// The wait states until all of a result is in its registers, from gfx90a on, unless it is f64.
+/// The wait states until a matrix instruction has written its whole result. This holds from gfx90a
+/// on, and not for f64 instructions.
 unsigned latencyOf(const Pair& pair) {
   const unsigned passes = passesOf(pair);
   if (!isOn(pair, HazardFamily::Gfx90a) && !xdl(pair.first))
@@ -166,9 +170,11 @@ unsigned beforePermute(const Pair& pair) {
 
 // The second instruction reads one VGPR from before a scalar write of EXEC, and one from after it.
 unsigned acrossExecWrite(const Pair& pair) {
+  if (pair.waveSize != 64)
+    return 0;
   bool hasExecChanged = false;
   unsigned before = 0;
-  for (const Instruction* other : pair.waveSize == 64 ? pair.between : decltype(pair.between)()) {
+  for (const Instruction* other : pair.between) {
     hasExecChanged |= on<Unit::Scalar>(*other) && other->form->execChange != ExecChange::None;
     if (!isValu(*other))
       continue;
@@ -179,34 +185,31 @@ unsigned acrossExecWrite(const Pair& pair) {
   return 0;
 }
 
-unsigned afterMaskWrite(const Pair& pair) {
-  const Registers written = pair.firstOperand.registers;
-  if (pair.waveSize != 64)
-    return 0;
-  // Any other scalar operand of a VALU instruction pushes the mask out of the cache.
-  for (const Instruction& earlier :
-       llvm::reverse(pair.before.last(std::min(kLookBack, pair.before.size())))) {
-    if (isValu(earlier) && takes(earlier, laneMask, written))
-      return 1;
-    if (waitsForAlu(earlier, kSaSdst) || matches({isValu, reads<isSgpr>}, earlier))
-      return 0;
-  }
-  return 0;
+bool usesAsMask(const Pair& pair) {
+  return pair.waveSize == 64 && isValu(pair.second) &&
+         takes(pair.second, laneMask, pair.firstOperand.registers);
 }
 
+// A VALU instruction that reads any other SGPR evicts the lane mask from the cache, which disarms
+// the hazard.
+bool evictsMask(const Pair& pair) {
+  return pair.waveSize != 64 || waitsForAlu(pair.second, kSaSdst) ||
+         matches({isValu, reads<isSgpr>}, pair.second);
+}
+
+// The hardware interlocks a scalar read of an SGPR that a VALU instruction wrote, so such a pair is
+// no hazard.
 unsigned afterSgprRewrite(const Pair& pair) {
+  return isValu(pair.first) && !isValu(pair.second) ? 0 : 1;
+}
+
+// The hardware tracks SGPRs in aligned pairs, so a VALU read of either register of a pair arms the
+// hazard.
+bool readsPairInValu(const Pair& pair) {
   Registers whole = pair.firstOperand.registers;
   whole.count = ((whole.end() + 1) & ~1U) - (whole.first & ~1U);
   whole.first &= ~1U;
-  auto readsPair = [&](const Instruction& earlier) {
-    return isValu(earlier) && takes(earlier, reads<isSgpr>, whole);
-  };
-  // The scalar unit waits by itself for what a VALU instruction writes.
-  const bool isInterlocked = isValu(pair.first) && !isValu(pair.second);
-  return !isInterlocked &&
-                 llvm::any_of(pair.before.last(std::min(kLookBack, pair.before.size())), readsPair)
-             ? 1
-             : 0;
+  return isValu(pair.second) && takes(pair.second, reads<isSgpr>, whole);
 }
 
 unsigned afterWmma(const Pair& pair) {

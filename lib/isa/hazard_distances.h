@@ -1,6 +1,8 @@
 #pragma once
 
-// The distances and cures of the rows in hazard_table.cpp that are no plain number.
+// The functions that rows of hazard_table.cpp use where a constant is not enough. An `unsigned`
+// function gives the distance that a pair needs, or 0 for no hazard. A `bool` function tells
+// whether the pair's second instruction arms, disarms or ends the hazard.
 
 #include "isa/hazards.h"
 
@@ -24,9 +26,12 @@ unsigned afterAgprWrite(const Pair& pair);
 unsigned acrossBranch(const Pair& pair);
 unsigned beforePermute(const Pair& pair);
 unsigned acrossExecWrite(const Pair& pair);
-unsigned afterMaskWrite(const Pair& pair);
 unsigned afterSgprRewrite(const Pair& pair);
 unsigned afterWmma(const Pair& pair);
+
+bool usesAsMask(const Pair& pair);
+bool evictsMask(const Pair& pair);
+bool readsPairInValu(const Pair& pair);
 
 bool waitsForNothingInFlight(const Pair& pair);
 bool followsScalarLoad(const Pair& pair);

@@ -1,3 +1,8 @@
+// The table of hazards: pairs of instructions that the hardware does not interlock, so that the
+// code must keep them apart. Each constant row gives the affected hardware families, a predicate
+// for each instruction, and the distance needed. `describeHazards` matches each form against the
+// rows once, and stores the result in the form as bit masks.
+//
 // The sources of the rows are:
 //   M  AMD's ISA manuals for MI200, MI300 and CDNA4, sections 4.5 and 7.5;
 //   L  LLVM's GCNHazardRecognizer.cpp and AMDGPUWaitSGPRHazards.cpp;
@@ -179,9 +184,9 @@ constexpr auto kRows = std::to_array<HazardRow>({
    {drainsValu, 0x0fff}},
   {MaskWriteThenRead, "mask-write-then-read",
    Gfx1100, Gfx1150, {kSalu, writes<isSgpr>},
-   {either<kSalu, isValu>, reads<isSgpr>}, {1, afterMaskWrite},
+   {either<kSalu, isValu>, reads<isSgpr>}, {1},
    "{} was a lane mask, is overwritten, and is read again", "LA",
-   {drainsScalarWrites, 0xfffe, {}, false}},
+   {drainsScalarWrites, 0xfffe, {}, false}, {usesAsMask, evictsMask}},
   {WmmaThenFactor, "wmma-then-factor",
    Gfx1100, Gfx1200, kMatrixResult, {kMatrix, factor}, {1},
    "the result in {} is a factor of the next product", "L"},
@@ -189,7 +194,7 @@ constexpr auto kRows = std::to_array<HazardRow>({
    Gfx1200, Gfx1200, {either<kSalu, kValu>, writes<isSgpr>},
    {either<kSalu, isValu>, reads<isSgpr>}, {1, afterSgprRewrite},
    "a VALU instruction has read {}, which is overwritten and read again", "LA",
-   {drainsScalarWrites, 0xf1fc, {}, false}},
+   {drainsScalarWrites, 0xf1fc, {}, false}, {readsPairInValu}},
   {WmmaCoexecution, "wmma-coexecution",
    Gfx1250, Gfx1250, {xdl, touches<isVgpr>}, {isValu, touches<isVgpr>},
    {9, afterWmma}, "both use {} while they run side by side", "L"},
@@ -220,7 +225,7 @@ void describeHazards(Form& form, const Hardware& hardware) {
     for (unsigned index = 0; row.first.takes != nullptr && index < form.operandCount; ++index)
       form.hazardOperands |= row.first.takes(instruction, form.operands[index]) ? 1U << index : 0;
   }
-  // But for f64, all of CDNA's figures follow from the passes.
+  // On CDNA, no distance after a matrix instruction exceeds its passes plus 4, except for f64.
   if (hardware.agprs != 0 && form.matrixPasses != 0 && !form.opcode->has(Trait::HasF64Inputs))
     form.hazardReach = std::min<unsigned>(form.hazardReach, form.matrixPasses + 4);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-// The kinds of instruction and of operand that the table of hazards speaks of.
+// The predicates from which the rows of hazard_table.cpp are built. Each one is a stateless test of
+// an instruction, an operand or a range of registers. Templates such as `either`, `except` and
+// `reads` combine them into plain function pointers that a constant table can hold.
 
 #include "isa/hazards.h"
 
@@ -57,7 +59,8 @@ inline bool xdl(const Instruction& instruction) {
          !with<Trait::HasF64Inputs>(instruction);
 }
 
-/// A buffer instruction's `soffset` is its only scalar operand of one register.
+/// Whether a buffer instruction has its `soffset` in a register. `soffset` is recognized as the
+/// only explicit scalar operand that is a single register.
 inline bool offsetInSgpr(const Instruction& instruction) {
   return instruction.opcode().format == Format::Buffer &&
          std::ranges::any_of(instruction.reads(), [](Operand operand) {
@@ -113,7 +116,8 @@ inline bool notFirstSource(const Instruction& instruction, const Operand& operan
   return operand.role != Role::Source0 && readsOrMerges(instruction, operand);
 }
 
-/// A mask has a bit for each lane. It is a carry, or what `v_cndmask_b32` selects by.
+/// Whether the operand is read as a lane mask, with one bit for each lane: a carry-in, or the
+/// condition of `v_cndmask_b32`.
 inline bool laneMask(const Instruction& instruction, const Operand& operand) {
   if (!reads<isSgpr>(instruction, operand))
     return false;
@@ -131,14 +135,14 @@ inline bool wideData(const Instruction& instruction, const Operand& operand) {
          instruction.opcode().space != Space::Image;
 }
 
-/// The matrix C, which a product is added to.
+/// Whether the operand is the accumulator: the matrix C in A * B + C.
 inline bool sum(const Instruction& instruction, const Operand& operand) {
   return reads<isVectorRegister>(instruction, operand) &&
          (with<Trait::IsSparse>(instruction) ? operand.isTied
                                              : operand.isTied || operand.role == Role::Source2);
 }
 
-/// The matrices A and B, and the index or scale that goes with them.
+/// Whether the operand is the matrix A or B in A * B + C, or an index or scale for A or B.
 inline bool factor(const Instruction& instruction, const Operand& operand) {
   return reads<isVectorRegister>(instruction, operand) && !sum(instruction, operand);
 }
@@ -147,7 +151,8 @@ inline bool resultOrSum(const Instruction& instruction, const Operand& operand) 
   return operand.writes() || sum(instruction, operand);
 }
 
-/// Whether an instruction is one side of a row.
+/// Whether an instruction fits one side of a hazard row, in its kind and, if the side tests
+/// operands, in at least one operand.
 inline bool matches(const HazardRow::Side& side, const Instruction& instruction) {
   return side.is(instruction) && (side.takes == nullptr ||
                                   std::ranges::any_of(instruction.operands(), [&](Operand operand) {

@@ -1,6 +1,9 @@
 #pragma once
 
-// A hazard is a pair of instructions that the hardware does not interlock.
+// A hazard is a pair of instructions that the hardware does not interlock, so the code must keep
+// them apart. This header defines the rows of the constant table in hazard_table.cpp, each of which
+// describes one such pair and the distance it needs. It also has helpers that count wait states and
+// spell the `s_nop` instructions that supply them.
 
 #include "gcnregs/device/processor.h"
 #include "isa/instruction.h"
@@ -68,7 +71,8 @@ static_assert(static_cast<unsigned>(Hazard::Count) <= 64);
 
 constexpr Hazards maskOf(Hazard hazard) { return Hazards{1} << static_cast<unsigned>(hazard); }
 
-/// The rows whose distance is in wait states. Those of RDNA count VALU instructions instead.
+/// The mask of the hazards whose distance is measured in wait states. RDNA's hazards count VALU
+/// instructions instead.
 constexpr Hazards kCountedInWaitStates = maskOf(Hazard::MemoryThenScalarWrite) - 1;
 
 /// Two instructions on one path, with the operands that make them a candidate for a row.
@@ -80,49 +84,68 @@ struct Pair {
   Operand firstOperand;
   Operand secondOperand;
   llvm::ArrayRef<const Instruction*> between;
-  std::span<const Instruction> before; ///< What precedes the first in the text of its function.
 };
 
 struct HazardRow {
-  /// One of the two instructions. Without `takes`, no operand of it matters.
+  /// Matches one of the hazard's two instructions. `is` tests the instruction, and `takes` picks
+  /// the operands involved. If `takes` is null, the operands do not matter.
   struct Side {
     bool (*is)(const Instruction&);
     bool (*takes)(const Instruction&, const Operand&) = nullptr;
   };
 
-  /// A plain number, or the most that a function of the pair gives. 0 means that it is no hazard.
+  /// The distance needed between the two instructions. If `of` is null, the distance is `most`.
+  /// Otherwise `of` computes it and `most` is the upper bound. A distance of 0 means no hazard.
   struct Distance {
     unsigned most;
     unsigned (*of)(const Pair&) = nullptr;
   };
 
-  /// What ends one of RDNA's hazards, besides enough VALU instructions.
+  /// The ways to end an RDNA hazard, other than putting enough VALU instructions between the pair.
   struct Cure {
-    bool (*ends)(const Pair&) = nullptr; ///< It is asked with each instruction as the second.
-    std::uint16_t depctr = 0;          ///< An immediate for `s_waitcnt_depctr`, or 0 if none does.
-    std::string_view instruction = {}; ///< What to write where neither that nor `v_nop` does.
+    /// Whether an instruction ends the hazard. Each candidate is passed as the pair's `second`.
+    bool (*ends)(const Pair&) = nullptr;
+    /// The `s_waitcnt_depctr` immediate that ends the hazard, or 0 if there is none.
+    std::uint16_t depctr = 0;
+    /// The instruction to insert if neither `s_waitcnt_depctr` nor `v_nop` ends the hazard.
+    std::string_view instruction = {};
     bool countsValu = true;
   };
 
+  /// Some RDNA hazards start only if an earlier instruction has armed them. Both functions are
+  /// called for each earlier instruction, nearest first, with that instruction as the pair's
+  /// `second`.
+  struct Arming {
+    bool (*arms)(const Pair&) = nullptr;
+    /// Whether an instruction disarms the hazard, so that no instruction before it can arm the
+    /// hazard.
+    bool (*disarms)(const Pair&) = nullptr;
+  };
+
   Hazard hazard;
-  std::string_view name; ///< The cause of its findings. Baselines store it, so it must not change.
+  /// The name that findings of this hazard give as their cause. Baselines store the name, so it
+  /// must not change.
+  std::string_view name;
   HazardFamily from;
   HazardFamily to;
   Side first;
-  Side second; ///< If both sides take operands, two of those have to overlap.
+  /// If both sides have `takes`, the hazard needs an operand of `first` to overlap one of `second`.
+  Side second;
   Distance needs;
-  std::string_view description; ///< With {} for the registers.
-  /// M for AMD's ISA manuals, L for LLVM's hazard passes, and A for Mesa's ACO.
+  std::string_view description; ///< The text for a finding. {} stands for the registers.
+  /// Where the hazard is documented: M for AMD's ISA manuals, L for LLVM's hazard passes, and A for
+  /// Mesa's ACO.
   std::string_view sources;
   Cure cure = {};
+  Arming arming = {};
 };
 
 const HazardRow& rowOf(Hazard hazard);
 
-/// Fills in the rows that a form can take part in.
+/// Records in `form` the hazards in which it can be the first or the second instruction.
 void describeHazards(Form& form, const Hardware& hardware);
 
-/// The highest count that `s_nop` has bits for.
+/// The highest count that the immediate of `s_nop` can encode.
 constexpr unsigned longestNop(const Hardware& hardware) {
   if (hardware.generation >= 12)
     return 127;
@@ -135,7 +158,7 @@ inline unsigned waitStatesOf(const Instruction& instruction, const Hardware& har
                   : 0);
 }
 
-/// The fewest `s_nop` instructions that make so many wait states.
+/// The shortest sequence of `s_nop` instructions that supplies `waitStates` wait states.
 inline std::vector<std::string> spellNops(unsigned waitStates, const Hardware& hardware) {
   std::vector<std::string> nops;
   for (unsigned step = 0; waitStates != 0; waitStates -= step) {

@@ -1,5 +1,10 @@
 #pragma once
 
+// The decoded instruction that the analyses work on. To keep decoding fast and instructions small,
+// most facts live in a `Form`, which is shared by all instructions that differ only in register
+// numbers and one immediate. An `Instruction` holds a pointer to its form, its offset, and those
+// numbers. Its accessors add the numbers to the form's operands on demand.
+
 #include "isa/opcode.h"
 #include "isa/registers.h"
 #include "model/code.h"
@@ -13,7 +18,7 @@ enum class Access : std::uint8_t {
   Write,
   Merge, ///< Some lanes or bits are written, and the rest are kept.
   Read,
-  Named, ///< It is encoded, but neither read nor written, as is an export's `off`.
+  Named, ///< The register is encoded but not accessed, like an export's `off`.
 };
 
 enum class Role : std::uint8_t {
@@ -21,14 +26,13 @@ enum class Role : std::uint8_t {
   Source1,
   Source2,
   Result,
-  Address, ///< Any part of one, such as an offset or a buffer's resource.
-  Data,    ///< What is stored or exported.
+  Address, ///< Any part of an address, such as an offset or a buffer's resource.
+  Data,    ///< The value that is stored or exported.
   Other,
 };
 
-enum class Half : std::uint8_t { None, Low, High };
-
-/// Registers as the hardware sees them: a whole tuple, whether the text names it or not.
+/// A register operand as the hardware accesses it: the whole tuple, whether or not the assembly
+/// text names the registers.
 struct Operand {
   static constexpr std::uint8_t kNoField = 7;
   static constexpr std::uint8_t kNoSlot = 4;
@@ -36,16 +40,20 @@ struct Operand {
   Registers registers;
   Access access = Access::Read;
   Role role = Role::Other;
-  Half half : 2 = Half::None;    ///< The 16 bits that it names, as in v1.h.
+  Half half : 2 = Half::None;    ///< The 16-bit half that is named, as in v1.h.
   Half skipped : 2 = Half::None; ///< The register of a pair that `op_sel` passes over.
   bool isImplicit : 1 = false;
-  bool isTied : 1 = false;             ///< It reads the old value of a result.
-  bool isInSecond : 1 = false;         ///< It belongs to the second of two dual instructions.
-  std::uint8_t field : 3 = kNoField;   ///< In a `Form`: which of an instruction's numbers is added.
-  std::uint8_t bankSlot : 3 = kNoSlot; ///< Which two bits of `s_set_vgpr_msb` extend its number.
+  bool isTied : 1 = false; ///< True for a source that reads the old value of a result.
+  /// True if the operand belongs to the second operation of a dual instruction.
+  bool isInSecond : 1 = false;
+  /// For an operand in a `Form`, the index of the entry of `Instruction::numbers` that is added to
+  /// the operand's first register number.
+  std::uint8_t field : 3 = kNoField;
+  /// Which pair of bits of `s_set_vgpr_msb` extends the operand's register number.
+  std::uint8_t bankSlot : 3 = kNoSlot;
 
   [[nodiscard]] bool writes() const { return access <= Access::Merge; }
-  /// The registers, less a skipped one.
+  /// The registers really accessed: the tuple without a register that `op_sel` skips.
   [[nodiscard]] Registers accessed() const {
     return {registers.file,
             static_cast<std::uint8_t>(registers.count - (skipped != Half::None ? 1 : 0)),
@@ -55,13 +63,13 @@ struct Operand {
 
 enum class ExecChange : std::uint8_t {
   None,
-  Narrows,  ///< It can only turn lanes off.
-  Restores, ///< It turns on lanes of `Instruction::restoredMask`.
-  Fills,    ///< It turns all lanes on.
+  Narrows,  ///< The instruction can only turn lanes off.
+  Restores, ///< The instruction turns on lanes of `Instruction::restoredMask`.
   Other,
 };
 
-/// What is worth asking of a whole function: whether any of its instructions is so.
+/// Facts about an instruction, kept as bits so that they can be ORed over a function to ask whether
+/// any of its instructions has a property.
 enum class Property : std::uint8_t {
   NotUnderstood,
   IndexesRegisters,
@@ -73,19 +81,26 @@ enum class Property : std::uint8_t {
   NamesVcc,
   NamesFlatScratch,
   NamesXnackMask,
-  NamesHighLanes, ///< It names the high half of EXEC.
-  MasksLanes32,   ///< It computes EXEC or VCC from EXEC, as code for waves of 32 does.
+  NamesHighLanes, ///< The instruction names the high half of EXEC.
+  MasksLanes32,   ///< The instruction computes EXEC or VCC from a 32-bit EXEC, as wave32 code does.
   MasksLanes64,
   ComparesLanes,
-  SavesExec,         ///< Its result is a mask of lanes that are on now.
-  KeepsMissingLanes, ///< It is DPP, and merges only in the lanes that have no source lane.
-  MovesResult,       ///< `dst_sel` or `op_sel` puts its result into a part of the register.
-  ReadsZeroFlag,     ///< It has `vccz` or `execz` as a source.
+  SavesExec, ///< The result is a mask of currently active lanes.
+  /// A DPP instruction that keeps the old result only in lanes that have no source lane.
+  KeepsMissingLanes,
+  MovesResult,   ///< `dst_sel` or `op_sel` puts the result into a part of the register.
+  ReadsZeroFlag, ///< The instruction has `vccz` or `execz` as a source.
   UsesGds,
   AccessesLds,
-  BoundsLds,    ///< Before gfx9, it sets M0 to a constant that may be below the size of LDS.
-  ScalesOffset, ///< The offset in its SGPR counts in units of what it loads.
-  Waits,        ///< For one of the counters of memory operations.
+  /// Before gfx9, the instruction sets M0, which bounds LDS accesses, to a constant that may be
+  /// below the size of LDS.
+  BoundsLds,
+  ScalesOffset, ///< A scalar load whose SGPR offset is scaled by the size of the load.
+  Waits,        ///< The instruction waits on a counter of memory operations.
+  ChangesExec,
+  /// The instruction reads where scratch lies in the flat address space. Code does this to test
+  /// whether a generic pointer points to scratch.
+  ReadsScratchAperture,
   Count,
 };
 
@@ -100,28 +115,31 @@ struct Source {
   std::int64_t constant = 0;
 };
 
-/// What instructions share that differ only in register numbers and in one immediate. Few forms
-/// make up most code, so LLVM has to decode few instructions.
+/// The description shared by all instructions that differ only in register numbers and in one
+/// immediate. Most code consists of few forms, so LLVM has to decode few instructions.
 struct Form {
   struct SourcePlan {
     enum class Kind : std::uint8_t { None, Operand, Constant, Literal, SignedImmediate };
     Kind kind = Kind::None;
     std::uint8_t operand = 0;
-    std::uint8_t selectors = 0; ///< Of a packed source: bit 0 is `op_sel`, and bit 1 `op_sel_hi`.
+    /// For a packed source, bit 0 holds its `op_sel` and bit 1 its `op_sel_hi`.
+    std::uint8_t selectors = 0;
     std::int64_t constant = 0;
   };
 
-  /// An operand as `UnitSet` tests it. One that is left over has a mask of 0.
+  /// An operand as a first slot and a mask of the slots from there on, precomputed for
+  /// `namesAnyOf`. An unused probe has a mask of 0.
   struct Probe {
     std::uint32_t mask = 0;
-    std::uint16_t unit = 0;
+    std::uint16_t slot = 0;
     std::uint8_t field = Operand::kNoField;
   };
 
   const Opcode* opcode = nullptr;
-  const Operand* operands = nullptr; ///< In the order of their `access`. A named result is first.
+  /// The operands, sorted into writes, reads, and those only named. An explicit result is first.
+  const Operand* operands = nullptr;
   Properties properties = 0;
-  std::uint8_t size = 0; ///< In bytes. 0 if not even the length is known.
+  std::uint8_t size = 0; ///< The length in bytes, or 0 if the length is unknown.
   std::uint8_t writesEnd = 0;
   std::uint8_t readsEnd = 0;
   std::uint8_t operandCount = 0;
@@ -132,23 +150,30 @@ struct Form {
   bool hasImmediate = false; ///< Each instruction adds its own immediate to `displacement`.
   std::uint8_t truthTable = 0;
   std::uint8_t matrixPasses = 0;
-  std::uint16_t queues = 0;         ///< A bit for each `Queue` that it enters.
-  std::uint8_t hazardReach = 0;     ///< No hazard that it starts needs a greater distance.
-  std::uint16_t hazardOperands = 0; ///< A bit for each operand that such a hazard is about.
-  /// A bit for each `Hazard` in which it can be the first instruction, or the second.
+  /// For an access to memory, the bytes that each lane loads or stores at one address.
+  std::uint8_t accessBytes = 0;
+  std::uint16_t queues = 0; ///< A bit for each `Queue` that the instruction enters.
+  /// An upper bound on the distance needed by any hazard that the instruction starts.
+  std::uint8_t hazardReach = 0;
+  /// A bit for each operand that is involved in a hazard that the instruction starts.
+  std::uint16_t hazardOperands = 0;
+  /// A bit for each `Hazard` in which this form can be the first instruction (`startsHazards`) or
+  /// the second (`endsHazards`).
   std::uint64_t startsHazards = 0;
   std::uint64_t endsHazards = 0;
-  std::array<Probe, 4> probes = {}; ///< For the first operands.
-  std::int64_t displacement = 0;    ///< In bytes, of a memory access or of `s_add_pc_i64`.
-  /// For a scalar load, the base and the offset. For a buffer, the resource.
+  std::array<Probe, 4> probes = {}; ///< The probes of the first four operands.
+  /// The constant byte offset of a memory access, or the jump distance of `s_add_pc_i64`.
+  std::int64_t displacement = 0;
+  /// Where `Instruction::source` finds each source. The sources of a scalar load are its base and
+  /// offset, and the source of a buffer instruction is its resource.
   std::array<SourcePlan, 3> sources = {};
 };
 
-/// A decoded instruction at its place.
+/// A decoded instruction and its offset in the code.
 struct Instruction {
   using Numbers = std::array<std::uint8_t, 8>;
 
-  /// Gives a form's operands with an instruction's register numbers.
+  /// A range over a form's operands that adds one instruction's register numbers to them.
   class Operands {
   public:
     struct Iterator {
@@ -158,7 +183,7 @@ struct Instruction {
       const Operand* plan;
       const Numbers* numbers;
 
-      Operand operator*() const {
+      [[gnu::always_inline]] Operand operator*() const {
         Operand operand = *plan;
         operand.registers.first += (*numbers)[operand.field];
         return operand;
@@ -174,9 +199,11 @@ struct Instruction {
     [[nodiscard]] Iterator begin() const { return first; }
     [[nodiscard]] Iterator end() const { return {last, first.numbers}; }
 
-    [[nodiscard]] bool overlap(Registers registers) const {
-      return std::ranges::any_of(*this,
-                                 [&](Operand own) { return own.registers.overlaps(registers); });
+    [[nodiscard, gnu::always_inline]] bool overlap(Registers registers) const {
+      for (const Operand own : *this) // NOLINT(readability-use-anyofallof): this loop is inlined.
+        if (own.registers.overlaps(registers))
+          return true;
+      return false;
     }
 
     Iterator first;
@@ -185,7 +212,7 @@ struct Instruction {
 
   const Form* form = nullptr;
   Offset offset = 0;
-  std::uint32_t immediate = 0; ///< Its literal, or else the bits of its immediate field.
+  std::uint32_t immediate = 0; ///< The literal, or else the bits of the immediate field.
   Numbers numbers = {};
 
   [[nodiscard]] const Opcode& opcode() const { return *form->opcode; }
@@ -201,14 +228,16 @@ struct Instruction {
   [[nodiscard]] Operands writes() const { return range(0, form->writesEnd); }
   [[nodiscard]] Operands reads() const { return range(form->writesEnd, form->readsEnd); }
 
-  [[nodiscard]] Operand operandAt(unsigned index) const { return *range(index, 0).begin(); }
+  [[nodiscard, gnu::always_inline]] Operand operandAt(unsigned index) const {
+    return *range(index, 0).begin();
+  }
 
-  /// The first registers that its text names as written, if any.
-  [[nodiscard]] Registers result() const {
+  /// The registers of the first explicit result, or no registers if there is no such result.
+  [[nodiscard, gnu::always_inline]] Registers result() const {
     return form->hasResult ? (*writes().begin()).registers : Registers();
   }
 
-  [[nodiscard]] Source source(unsigned index) const {
+  [[nodiscard, gnu::always_inline]] Source source(unsigned index) const {
     using Kind = Form::SourcePlan::Kind;
     const Form::SourcePlan& plan = form->sources[index];
     switch (plan.kind) {

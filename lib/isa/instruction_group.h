@@ -1,14 +1,15 @@
 #pragma once
 
-// Two instructions refer to the ones after them by counting: `s_clause` and `s_delay_alu`. Nothing
-// may be inserted into such a group, or the count would mean other instructions. The fields are
-// those of the RDNA3 ISA manual, "SOPP Instructions".
+// `s_clause` and `s_delay_alu` refer to the instructions after them by count, and so form a group
+// with those instructions. Nothing may be inserted into a group, or the count would cover the wrong
+// instructions. The helpers here read a group's extent from the immediate, whose fields are in the
+// RDNA3 ISA manual, "SOPP Instructions".
 
 #include "isa/instruction.h"
 
 namespace gcnregs::isa {
 
-/// No group has more instructions after its first one.
+/// The most instructions that can follow the instruction that starts a group.
 constexpr unsigned kLongestGroup = 64;
 
 /// The operand of `s_delay_alu`: what each of two later instructions depends on, or 0 for nothing.
@@ -17,8 +18,10 @@ struct AluDelays {
       : first(delay.immediate & 15), skip(delay.immediate >> 4 & 7),
         second(delay.immediate >> 7 & 15) {}
 
-  unsigned first; ///< For the next instruction.
-  unsigned skip;  ///< How many instructions after that one `second` is for.
+  unsigned first; ///< The dependency of the instruction right after the `s_delay_alu`.
+  /// The distance from the instruction that `first` applies to, to the one that `second` applies
+  /// to.
+  unsigned skip;
   unsigned second;
 };
 
@@ -32,7 +35,8 @@ inline std::string spellAluDelay(unsigned dependency) {
                                     : std::to_string(dependency);
 }
 
-/// How many of the next instructions belong to the group that this one starts. 0 if it starts none.
+/// How many following instructions belong to the group that `instruction` starts, or 0 if it starts
+/// no group.
 inline unsigned groupLengthOf(const Instruction& instruction) {
   if (instruction.opcode().has(Trait::StartsClause))
     return (instruction.immediate % kLongestGroup) + 1;

@@ -1,4 +1,6 @@
-// The prefixes and fields are those of the chapter "Microcode Formats" in AMD's ISA manuals.
+// Tells the decoder where each encoding family keeps its register numbers and immediate. Each
+// family has a constant `Layout`, which the top nine bits of an instruction select. The prefixes
+// and fields are from the chapter "Microcode Formats" in AMD's ISA manuals.
 
 #include "isa/layout.h"
 
@@ -31,13 +33,15 @@ constexpr Layout kVop1{1, {vector(17), any(0)}, 0, 0, 0, 0, &kVop1Extended};
 constexpr Layout kVop2{1, {vector(17), any(0), vector(9)}, 0, 0, 0, 0, &kVop2Extended};
 constexpr Layout kVopc{1, {any(0), vector(9)}, 0, 0, 0, 0, &kVopcExtended};
 constexpr Layout kVop3{2, {vector(0), any(32), any(41), any(50)}, 0, 0, 0, 1, &kVop3Extended};
-// The second result has no low bit: it is the opposite of the first result's.
+// In VOPD, the low bit of the second result's register number is not encoded. The hardware uses the
+// inverse of the first result's low bit.
 constexpr Layout kVopd{
     2,
     {at(Kind::EvenVector, 56), any(0), vector(9), any(32), vector(41), at(Kind::EvenVector, 48)}};
 
 constexpr Layout kDs{2, {vector(32), vector(40), vector(48), vector(56)}, 0, 0, 0xffff};
-// An immediate stops short of any generation's sign bit, which thus belongs to the form.
+// These immediate masks leave out the bit that any generation uses as the offset's sign, so the
+// sign is part of the form.
 constexpr Layout kFlat{2, {vector(32), vector(40), scalar(48), vector(56)}, 0, 0, 0x7ff};
 constexpr Layout kBuffer{2, {vector(32), vector(40), source(56)}, 0, 0, 0xfff};
 constexpr Layout kFlat12{3, {scalar(0), vector(32), vector(55), vector(64)}, 2, 8, 0x7fffff};
@@ -77,7 +81,8 @@ const Layout& layoutFor(unsigned generation, unsigned top) {
 }
 
 constexpr std::uint8_t numberBitsOf(Kind kind, unsigned bits) {
-  // A tuple of 16 that starts below this ends below the special registers of every generation.
+  // A tuple of up to 16 SGPRs that starts below this number cannot reach the special registers of
+  // any generation.
   constexpr unsigned kPlainSgprs = 88;
   switch (kind) {
   case Kind::Vector: return 0xff;

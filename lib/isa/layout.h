@@ -1,8 +1,8 @@
 #pragma once
 
-// Where the encoding families keep register numbers. This only tells the decoder where to look: it
-// tries each field on LLVM before it relies on it, so a field that an opcode uses otherwise is
-// safe.
+// Describes where each encoding family keeps its register numbers. A layout is only a hint: the
+// decoder checks each field against LLVM before relying on it, so an opcode that uses a field for
+// something else still decodes correctly.
 
 #include "gcnregs/device/processor.h"
 
@@ -18,15 +18,16 @@ struct FieldLayout {
     EvenVector, ///< The high seven of eight bits.
     Scalar,     ///< Seven bits, of which the higher values are special registers.
     Source,     ///< Eight bits: a scalar register or a constant.
-    Any,        ///< Nine bits: that, or a vector register.
+    Any,        ///< Nine bits: a scalar register, a constant or a vector register.
   };
   static constexpr unsigned kKinds = 6;
 
   Kind kind = Kind::None;
   std::uint8_t word = 0;
   std::uint8_t shift = 0;
-  /// The value of its lowest bit in the first two words. A later field is a plain `Vector`, which
-  /// `Layout::masks` takes out.
+  /// The place value of the field's lowest bit when the first two words are read as 64 bits. A
+  /// field in a later word has weight 0; such a field is always a `Vector`, and `Layout::masks`
+  /// clears it.
   std::uint64_t weight = word < 2 ? std::uint64_t{1} << ((32 * word) + shift) : 0;
 };
 
@@ -34,12 +35,15 @@ struct Layout {
   static constexpr unsigned kFields = 6;
   static constexpr unsigned kMostWords = 3;
 
-  std::uint8_t words = 0; ///< Without a literal. 0 for a family that is cached whole.
+  /// The length in words, not counting a literal. 0 for a family that is cached by all of its
+  /// bytes.
+  std::uint8_t words = 0;
   std::array<FieldLayout, kFields> fields = {};
   std::uint8_t immediateWord = 0;
   std::uint8_t immediateShift = 0;
-  std::uint32_t immediateMask = 0; ///< After the shift.
-  /// For the vector families, where the first source lies, and the layout if it says DPP or SDWA.
+  std::uint32_t immediateMask = 0; ///< Applied after shifting by `immediateShift`.
+  /// For the vector families, the word that holds the first source. If that source has a code for
+  /// DPP or SDWA, the layout `extended` applies instead.
   std::uint8_t firstSourceWord = 0;
   const Layout* extended = nullptr;
   /// The bits of each word that belong to the instruction, but not to its immediate.
@@ -67,7 +71,8 @@ const Layout& layoutOf(const Layouts& layouts, auto wordAt) {
   return isExtended && layout.extended != nullptr ? *layout.extended : layout;
 }
 
-/// For each kind of field and each nine bits found there, which of them are a register's number.
+/// The mask of the bits that hold a register number, indexed by the kind of field and by the nine
+/// bits at the field's position. The mask is 0 for a constant or a special register.
 extern const std::array<std::array<std::uint8_t, 512>, FieldLayout::kKinds> kNumberBits;
 
 } // namespace gcnregs::isa

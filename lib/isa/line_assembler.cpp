@@ -1,3 +1,8 @@
+// Assembles single instructions without setting up LLVM's assembler anew for each one. One parser
+// and one code emitter are kept for the processor. Each line is copied into a fixed buffer and
+// handed straight to the target parser, and a streamer catches the matched instruction for
+// encoding.
+
 #include "isa/line_assembler.h"
 
 #include "isa/llvm_target.h"
@@ -40,9 +45,10 @@ public:
       : subtarget(llvm.createSubtarget(
             processor, processor.supportsWaveSize(32) ? "+wavefrontsize32,+wavefrontsize64" : "")),
         context(llvm.createContext(*asmInfo, *subtarget, &sources)), catcher(*context) {
-    // Every line passes through this one buffer, since a diagnostic must lie in a known one.
+    // Every line is copied into this one buffer, because LLVM requires a diagnostic's location to
+    // lie in a buffer that the source manager knows.
     sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(buffer), {});
-    llvm.target.createNullTargetStreamer(catcher); // The streamer owns it.
+    llvm.target.createNullTargetStreamer(catcher); // `catcher` owns the new target streamer.
     parser.reset(llvm::createMCAsmParser(sources, *context, catcher, *asmInfo));
     targetParser = llvm.createTargetParser(*subtarget, *parser);
     parser->setTargetParser(*targetParser);

@@ -15,7 +15,7 @@ class LineAssembler {
 public:
   struct Encoded {
     std::string bytes;
-    std::string error; ///< Set if there are no bytes.
+    std::string error; ///< Why assembly failed, if `bytes` is empty.
   };
 
   explicit LineAssembler(const Processor& processor);

@@ -1,12 +1,16 @@
 #pragma once
 
+// LLVM records an opcode's encoding family and other properties as target-specific flag bits, whose
+// positions differ between releases. This header only names the flags. opcode.cpp maps each name to
+// its mask through a table that is generated during the build.
+
 #include <cstddef>
 #include <cstdint>
 
 namespace gcnregs::isa {
 
-/// The bits of `MCInstrDesc::TSFlags` that we ask for (SIInstrFlags in LLVM's SIDefines.h). They
-/// move between releases, so tools/derive_tables finds them during the build.
+/// The bits of `MCInstrDesc::TSFlags` that gcnregs uses (SIInstrFlags in LLVM's SIDefines.h). The
+/// bits move between releases, so tools/derive_tables finds them during the build.
 enum class LlvmFlag : std::uint8_t {
   Valu,
   Sop1,
@@ -35,6 +39,8 @@ enum class LlvmFlag : std::uint8_t {
   Mai,
   Wmma,
   Swmmac,
+  Transcendental,
+  Dot,
   AtomicReturns,
   AtomicReturnsNothing,
 };

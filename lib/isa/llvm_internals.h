@@ -1,29 +1,36 @@
 #pragma once
 
-// From llvm/lib/Target/AMDGPU/Utils/AMDGPUBaseInfo.h, which LLVM does not install.
-// test_vgpr_banks_follow_llvm_objdump and the gfx6 round trip fail if these stop matching.
+// The few things that gcnregs needs from LLVM's AMDGPU backend, and that LLVM exports but declares
+// in no installed header. Only llvm_internals.cpp knows their real signatures.
 
-#include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCRegister.h>
 
 #include <cstdint>
-#include <type_traits>
-#include <utility>
+#include <optional>
 
 namespace llvm {
 class MCInstrDesc;
 class MCSubtargetInfo;
 } // namespace llvm
 
-namespace llvm::AMDGPU { // NOLINT(readability-identifier-naming)
+namespace gcnregs::isa::internals {
 
-using Opcode = std::conditional_t<LLVM_VERSION_MAJOR >= 23, std::uint32_t, std::uint16_t>;
-// LLVM's enum is scoped, which changes no symbol. But GCC passes a small scoped enum with stray
-// upper bits, and an LLVM that clang built reads those (https://llvm.org/PR12207).
-enum OpName : std::uint8_t; // NOLINT(cppcoreguidelines-use-enum-class)
-OpName getOperandIdxName(Opcode opcode, std::int16_t index);
-std::int16_t getNamedOperandIdx(Opcode opcode, OpName name);
-std::pair<const OpName*, const OpName*> getVGPRLoweringOperandTables(const MCInstrDesc& desc);
-MCRegister getMCReg(MCRegister reg, const MCSubtargetInfo& subtarget);
+/// LLVM's number for the name of an operand, such as "src0" or "vdst".
+using NameNumber = std::uint8_t;
 
-} // namespace llvm::AMDGPU
+NameNumber nameNumberOf(unsigned opcode, unsigned operand);
+
+/// The index of the opcode's operand that has this name, if it has one.
+std::optional<unsigned> operandNamed(unsigned opcode, NameNumber name);
+
+/// Which of the four two-bit fields of `s_set_vgpr_msb` extends an operand's VGPR number, if any
+/// does.
+std::optional<unsigned> bankFieldOf(const llvm::MCInstrDesc& description, unsigned operand);
+
+/// The variant of a register that the subtarget encodes, such as FLAT_SCR_ci for FLAT_SCR.
+llvm::MCRegister encodedRegisterOf(llvm::MCRegister reg, const llvm::MCSubtargetInfo& subtarget);
+
+/// The opcode that encodes a pseudo opcode in one of LLVM's encoding families, if there is one.
+std::optional<unsigned> encodedOpcodeOf(unsigned pseudo, unsigned family);
+
+} // namespace gcnregs::isa::internals

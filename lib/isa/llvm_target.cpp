@@ -1,3 +1,7 @@
+// Sets up LLVM's AMDGPU target and creates the MC objects that assembling and disassembling need.
+// The target and its register and instruction tables live in one constant instance, built on first
+// use. Version checks here hide the API differences between LLVM releases.
+
 #include "isa/llvm_target.h"
 
 #include "support/format.h"

@@ -25,10 +25,12 @@ namespace gcnregs::isa {
 
 constexpr unsigned kLlvmVersion = LLVM_VERSION_MAJOR;
 
-/// If not, the linked LLVM is set up for `Processor::encodedAs` instead.
+/// Whether the linked LLVM knows the processor by name. For an unknown processor, LLVM is set up
+/// for `Processor::encodedAs` instead.
 bool isKnownToLlvm(const Processor& processor);
 
-/// Which LLVM it takes to read the processor's instructions, if the linked one cannot.
+/// If the linked LLVM cannot decode the processor's instructions, returns a message that names the
+/// LLVM version needed.
 std::optional<std::string> obstacleToDecoding(const Processor& processor);
 
 /// LLVM's constant tables for AMDGPU, set up on first use. Its functions hide where the releases
@@ -37,7 +39,7 @@ class LlvmTarget {
 public:
   static const LlvmTarget& get();
 
-  /// What a lexer needs to know of the dialect.
+  /// The description of the assembly dialect that LLVM's lexer needs.
   [[nodiscard]] const llvm::MCAsmInfo& syntax() const;
   [[nodiscard]] std::unique_ptr<llvm::MCAsmInfo> createAsmInfo() const;
   [[nodiscard]] std::unique_ptr<llvm::MCSubtargetInfo>

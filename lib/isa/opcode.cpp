@@ -1,3 +1,8 @@
+// Builds the `Opcode` record for one of LLVM's opcodes. The format, unit, control flow and memory
+// behaviour come from LLVM's instruction tables, and opcode_names.cpp adds or corrects facts by
+// name. The flag masks and the map to pseudo opcodes are generated tables. Nothing is cached here;
+// `Describer` keeps the records.
+
 #include "isa/opcode.h"
 
 #include "isa/llvm_flags.h"
@@ -15,6 +20,7 @@ namespace gcnregs::isa {
 namespace {
 
 #include "llvm_flags.inc"
+#include "pseudo_opcodes.inc"
 
 bool hasFlag(const llvm::MCInstrDesc& description, LlvmFlag flag) {
   return (description.TSFlags & kFlagMasks.at(static_cast<size_t>(flag))) != 0;
@@ -27,7 +33,8 @@ struct FormatRow {
   Space space = Space::None;
 };
 
-// The first row whose flag is set holds, since LLVM gives a VOP3P opcode the flag of VOP3 too.
+// The first row whose flag is set wins. The order matters because an opcode can have several flags:
+// LLVM gives a VOP3P opcode the VOP3 flag too.
 constexpr auto kFormats = std::to_array<FormatRow>({
     {LlvmFlag::FlatScratch, Format::Flat, Unit::VectorMemory, Space::Scratch},
     {LlvmFlag::FlatGlobal, Format::Flat, Unit::VectorMemory, Space::Global},
@@ -76,6 +83,12 @@ std::uint8_t latencyOf(const llvm::MCInstrDesc& description, const llvm::MCSubta
 
 } // namespace
 
+unsigned pseudoOpcodeOf(unsigned number) { return kPseudoOpcodes.at(number); }
+
+std::string stemOfOpcode(unsigned number) {
+  return stemOf(LlvmTarget::get().instructions->getName(pseudoOpcodeOf(number)));
+}
+
 Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget) {
   const LlvmTarget& llvm = LlvmTarget::get();
   const llvm::MCInstrDesc& description = llvm.instructions->get(number);
@@ -87,7 +100,8 @@ Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget) {
     opcode.unit = row->unit;
     opcode.space = row->space;
   }
-  // LLVM also gives this flag to the moves between VGPRs and AGPRs, which have one source.
+  // LLVM also sets the MAI flag on moves between VGPRs and AGPRs. Those moves have only one source,
+  // so the operand count tells them from matrix instructions.
   if (has(LlvmFlag::Mai) && description.getNumOperands() > 3)
     opcode.unit = Unit::Matrix;
   if (opcode.unit == Unit::Matrix)
@@ -98,7 +112,12 @@ Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget) {
   opcode.readsExec = llvm::any_of(description.implicit_uses(), [&](llvm::MCPhysReg reg) {
     return llvm::StringRef(llvm.registers->getName(reg)) == "EXEC";
   });
-  addFactsByName(opcode);
+  addFactsByName(opcode, stemOfOpcode(number));
+  // Read these flags from the pseudo opcode, because some real encodings lack them.
+  const llvm::MCInstrDesc& pseudo = llvm.instructions->get(pseudoOpcodeOf(number));
+  opcode.set(Trait::IsTranscendental, hasFlag(pseudo, LlvmFlag::Transcendental));
+  opcode.set(Trait::IsDot, hasFlag(pseudo, LlvmFlag::Dot));
+  opcode.set(Trait::IsSparse, opcode.has(Trait::IsSparse) || hasFlag(pseudo, LlvmFlag::Swmmac));
   opcode.loads = opcode.space != Space::None && description.mayLoad();
   opcode.stores = opcode.space != Space::None && description.mayStore();
   // LLVM marks a plain write to LDS as an atomic too.

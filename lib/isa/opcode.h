@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace llvm {
@@ -40,12 +41,13 @@ enum class Space : std::uint8_t { None, Global, Scratch, Flat, Lds, Buffer, Imag
 
 enum class Flow : std::uint8_t {
   Next,
-  Branch,            ///< To `Instruction::target`.
-  ConditionalBranch, ///< To that target, or to the next instruction.
-  Call,              ///< To that target. Its result is the return address.
-  IndirectCall,      ///< To the address in its first source. Its result is the return address.
-  IndirectJump,      ///< To the address in its first source. This is also how functions return.
-  ComputedJump,      ///< To a place that is not tracked.
+  Branch,            ///< Jumps to `Instruction::target`.
+  ConditionalBranch, ///< Jumps to `Instruction::target` or falls through.
+  Call,              ///< Calls `Instruction::target`. The result is the return address.
+  IndirectCall,      ///< Calls the address in the first source. The result is the return address.
+  /// Jumps to the address in the first source. This is also how functions return.
+  IndirectJump,
+  ComputedJump, ///< Jumps to an address that is not tracked.
   End,
   Padding, ///< `s_code_end`, which is no instruction and is not meant to be reached.
 };
@@ -57,39 +59,42 @@ constexpr bool areOpposite(Condition left, Condition right) {
   return (static_cast<unsigned>(left) ^ static_cast<unsigned>(right)) == 1;
 }
 
-/// What an instruction computes, as far as an analysis follows it. The width is its result's.
+/// What an instruction computes, for the operations that some analysis models. The operation is as
+/// wide as the instruction's result.
 enum class Operation : std::uint8_t {
   Other,
   GetPc,
   Move,
-  Select,    ///< The result is its first or its second source.
-  Add,       ///< Scalar, and SCC becomes the carry.
-  AddCarry,  ///< Scalar, and SCC is added.
-  AddSigned, ///< Scalar, and SCC does not become the carry.
+  Select,    ///< The result is either the first or the second source.
+  Add,       ///< A scalar add that sets SCC to the carry.
+  AddCarry,  ///< A scalar add that takes SCC as its carry-in.
+  AddSigned, ///< A scalar add that does not set SCC to the carry.
   Subtract,
   SubtractBorrow,
   Absolute,
-  Multiply,
-  CompareAtLeast, ///< Signed, into SCC.
+  Multiply,     ///< The low half of the product.
+  MultiplyHigh, ///< The high half of the product.
   And,
   AndNot,
   Or,
   OrNot,
-  Xor, ///< With or without inverting the result.
+  Xor,
+  Xnor,
   Not,
   BitOp3, ///< Any function of three bits, given by `Form::truthTable`.
   ShiftLeft,
   ShiftRight,
   ShiftRightSigned,
-  ExtractBits, ///< Unsigned.
+  ExtractBits, ///< An unsigned bit-field extract.
   SignExtend16,
-  WriteLane, ///< The first source goes into the lane that the second gives.
+  WriteLane, ///< Writes the first source to the lane that the second source selects.
   ReadLane,
   SetVgprBanks, ///< `s_set_vgpr_msb`. The first source is the new setting.
   SetHardwareRegister,
 };
 
-/// For a scalar compare of integers, the outcomes on which it sets SCC, as bits.
+/// The relation that a scalar integer compare tests. Each value is a mask of the outcomes (`Less`,
+/// `Equal`, `Greater`) on which the compare sets SCC.
 enum class Relation : std::uint8_t {
   None,
   Less,
@@ -103,7 +108,7 @@ enum class Relation : std::uint8_t {
 /// What an instruction that only waits is waiting for.
 enum class WaitKind : std::uint8_t {
   None,
-  Loads, ///< This and the next seven are in the order of `Counter`.
+  Loads, ///< `Loads` to `Tensors` are in the same order as in `Counter`.
   Samples,
   Bvh,
   Lds,
@@ -120,70 +125,79 @@ enum class WaitKind : std::uint8_t {
   Nop,
 };
 
-/// What LLVM's tables leave out or get wrong. An opcode may have any number of these.
+/// Facts about an opcode that LLVM's tables leave out or get wrong. An opcode may have any number
+/// of traits.
 enum class Trait : std::uint8_t {
-  Accumulates,      ///< It reads its result, though LLVM does not say so.
-  Merges,           ///< It keeps part of its result.
-  WritesSource,     ///< What LLVM lists as its source is its result.
-  Compares,         ///< It is a vector compare.
-  IgnoresSources,   ///< It is a compare that is always true or always false.
-  CancelsItself,    ///< With two equal sources, its result rests on no more than a carry.
-  Blends,           ///< It takes some bits from each source, as its third source says.
-  FirstChooses,     ///< It is a blend whose first source says which bits it takes.
-  SecondChooses,    ///< It is a blend whose second source says which bits it takes.
-  AmountComesFirst, ///< It is a shift with reversed sources, such as `v_lshlrev_b32`.
-  CarriesUp,        ///< The low half of its result does not depend on high halves.
+  Accumulates,    ///< Reads its result register, though LLVM does not say so.
+  Merges,         ///< Preserves part of the old value of its result register.
+  WritesSource,   ///< Writes the operand that LLVM lists as a source.
+  Compares,       ///< A vector compare.
+  IgnoresSources, ///< A compare that is always true or always false.
+  /// If both sources are the same register, the result depends on at most a carry-in.
+  CancelsItself,
+  Subtracts,        ///< An integer subtraction, whose result may be negative.
+  ReadsTwice,       ///< Normally takes the same register as two sources, like `v_div_scale`.
+  Blends,           ///< Takes bits from each source. By default the third source selects them.
+  FirstChooses,     ///< A blend whose first source selects the bits.
+  SecondChooses,    ///< A blend whose second source selects the bits.
+  AmountComesFirst, ///< A shift with the amount as its first source, such as `v_lshlrev_b32`.
+  CarriesUp,        ///< The result's low half does not depend on the sources' high halves.
   PackedF32,        ///< `op_sel` and `op_sel_hi` pick each source's register for each half.
   PackedMove,       ///< `op_sel` picks one register from each source.
-  SecondSelects,    ///< It is a dual instruction whose second half is `v_cndmask_b32`.
-  SavesExec,        ///< It is a `*_saveexec` or a `*_wrexec`.
-  NeedsM0,          ///< It is an LDS instruction that reads M0 in every generation.
-  IndexesRegisters, ///< It, or the code after it, adds a run-time index to register numbers.
-  WritesAnyVgpr,    ///< That index may pick the VGPR that is written.
-  WritesAnySgpr,    ///< That index may pick the SGPR that is written.
-  MovesBlock,       ///< It loads or stores those of 32 VGPRs that M0 has a bit for.
+  SecondSelects,    ///< A dual instruction whose second half is `v_cndmask_b32`.
+  SavesExec,        ///< A `*_saveexec` or `*_wrexec` instruction.
+  NeedsM0,          ///< An LDS instruction that reads M0 in every generation.
+  /// Adds a run-time index to register numbers, or makes the following code do so.
+  IndexesRegisters,
+  WritesAnyVgpr, ///< A run-time index may select the VGPR that is written.
+  WritesAnySgpr, ///< A run-time index may select the SGPR that is written.
+  MovesBlock,    ///< Loads or stores a block of 32 VGPRs, with M0 as the mask of registers.
   Traps,
-  AddsToPc,    ///< Its source is the distance that it jumps.
-  HasConstant, ///< A constant always follows it, as in `v_fmaak_f32`.
-  IsPrefix,    ///< Its encoding is also the start of a longer instruction.
-  IsSigned,    ///< It is a scalar compare of signed numbers.
-  TestsBit,    ///< It compares with 0 the bit of its first source that the second gives.
+  AddsToPc,    ///< Jumps by the distance that its source gives.
+  HasConstant, ///< The encoding always ends in a constant word, as in `v_fmaak_f32`.
+  IsPrefix,    ///< The opcode's encoding is also the start of a longer instruction.
+  IsSigned,    ///< A scalar compare of signed numbers.
+  /// Compares one bit of the first source with 0. The second source is the bit's index.
+  TestsBit,
   LoadsToLds,
   Samples,
   TracesRay,
   IsAsync,
   MovesTensor,
-  CountsAsLoad,   ///< It controls a cache, and yet raises the counter of loads.
-  ReturnsLate,    ///< It is a scalar instruction whose result comes as that of a load does.
-  LoadsParameter, ///< It reads LDS under expcnt.
-  Interpolates,   ///< Its bits 10:8 are a wait for expcnt.
-  MovesLowHalf,   ///< It loads or stores no more than the low half of a VGPR.
+  CountsAsLoad, ///< A cache-control instruction that increments the load counter.
+  /// A scalar instruction whose result arrives asynchronously, like a scalar load's.
+  ReturnsLate,
+  LoadsParameter, ///< An LDS read that is counted by expcnt.
+  Interpolates,   ///< An interpolation whose bits 10:8 encode a wait for expcnt.
+  MovesLowHalf,   ///< Loads or stores at most the low half of a VGPR.
   MovesHighHalf,
+  MovesByte,  ///< Loads or stores one byte for each lane.
+  MovesShort, ///< Loads or stores two bytes for each lane.
   IsBarrier,
   StartsClause,
   DelaysAlu,
   SendsMessage,
-  UsesM0Early, ///< It reads M0 before a scalar write just ahead of it has landed.
+  UsesM0Early, ///< Reads M0 too early to see a scalar write by the preceding instruction.
   GetsHardwareRegister,
   ReadsFirstLane,
   PermutesLanes,
   SwapsLanes,
-  ReadsVccEarly, ///< It is `v_div_fmas`.
+  ReadsVccEarly, ///< Marks `v_div_fmas`, which must not read VCC right after a VALU write.
   IsVectorNop,
   IsTranscendental,
   IsDot,
-  HasF32Inputs, ///< It is a matrix instruction that does not run on the XDL units.
+  HasF32Inputs, ///< A matrix instruction with f32 inputs, which does not run on the XDL units.
   HasF64Inputs,
   IsSparse,
-  HasTwoOffsets, ///< It accesses LDS twice, at offsets that count elements.
-  HasStride64,   ///< Those offsets count rows of 64 elements.
+  HasTwoOffsets, ///< Accesses LDS at two offsets, which are in units of elements.
+  HasStride64,   ///< The two LDS offsets are in units of 64 elements.
   AllowsOddTuple,
   Count,
 };
 
-/// All that holds for every instruction of one of LLVM's opcodes.
+/// The facts that hold for every instruction with a given LLVM opcode.
 struct Opcode {
-  std::string_view name; ///< LLVM's, such as "S_GETPC_B64_vi".
+  std::string_view name; ///< LLVM's name for the opcode, such as "S_GETPC_B64_vi".
   Unit unit = Unit::Scalar;
   Format format = Format::Other;
   Space space = Space::None;
@@ -198,19 +212,30 @@ struct Opcode {
   bool isReturningAtomic = false;
   bool isDpp = false;
   bool isSdwa = false;
-  bool readsExec = false; ///< It works only on the lanes that are on. No operand stands for that.
-  /// For a matrix instruction, its latency in LLVM's scheduling model, which on CDNA counts passes.
-  /// It is 0 where that depends on the operands.
+  /// True if the instruction acts only on active lanes. This implicit read of EXEC is not listed
+  /// among the operands.
+  bool readsExec = false;
+  /// For a matrix instruction, the latency in LLVM's scheduling model, which on CDNA is the number
+  /// of passes. The value is 0 if the latency depends on the operands.
   std::uint8_t matrixPasses = 0;
   std::bitset<static_cast<size_t>(Trait::Count)> traits = {};
 
   [[nodiscard]] bool has(Trait trait) const { return traits[static_cast<size_t>(trait)]; }
+  void set(Trait trait, bool value) { traits[static_cast<size_t>(trait)] = value; }
   [[nodiscard]] bool isScalarLoad() const {
     return unit == Unit::ScalarMemory && space == Space::Global && loads && !stores;
   }
 };
 
-/// `number` is LLVM's.
+/// LLVM's pseudo opcode for opcode `number`. A pseudo opcode identifies an instruction apart from
+/// its encoding, and is the same in all generations even if the mnemonic changes. Returns `number`
+/// itself if LLVM has no pseudo opcode for it.
+unsigned pseudoOpcodeOf(unsigned number);
+
+/// The name by which opcode_names.cpp knows the opcode with this number in LLVM.
+std::string stemOfOpcode(unsigned number);
+
+/// Gathers the facts about the opcode with this number in LLVM.
 Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget);
 
 } // namespace gcnregs::isa

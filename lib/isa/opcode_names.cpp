@@ -1,5 +1,9 @@
-// The facts are from the descriptions of the opcodes in AMD's ISA manuals. Where two rows set the
-// same field, the later one holds. tests/data/opcode-patterns.txt shows what each pattern matches.
+// A constant table of the facts about opcodes that LLVM's tables lack. Each row pairs a fact with
+// patterns for opcode names. The patterns match the stem of LLVM's pseudo opcode, which stays the
+// same when a generation renames an instruction: S_ADD_U32 also covers gfx12's s_add_co_u32.
+//
+// The facts are from the descriptions of the opcodes in AMD's ISA manuals. If two rows set the same
+// field, the later row wins. tests/data/opcode-patterns.txt shows what each pattern matches.
 
 #include "isa/opcode_names.h"
 
@@ -18,7 +22,8 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     // These are encoded as memory instructions, but only move data between lanes or read a clock.
     {Space::None, "DS_*PERMUTE_* DS_SWIZZLE_B32 S_MEMTIME S_MEMREALTIME"},
 
-    {Flow::Next, "S_CBRANCH_JOIN"}, // It resumes at a place that its fork already leads to.
+    // A join resumes at an address that the matching fork already leads to, so it needs no edge.
+    {Flow::Next, "S_CBRANCH_JOIN"},
     {Flow::ConditionalBranch, "S_CBRANCH_I_FORK S_SUBVECTOR_LOOP_*"},
     {Flow::ComputedJump, "S_CBRANCH_G_FORK S_ADD_PC_I64"},
     {Flow::End, "S_RFE_* V_ILLEGAL"},
@@ -39,13 +44,14 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Operation::Subtract, "S_SUB_U32 S_SUB_I32 S_SUB_U64"},
     {Operation::SubtractBorrow, "S_SUBB_U32"},
     {Operation::Absolute, "S_ABS_I32"},
-    {Operation::Multiply, "S_MUL_I32 S_MUL_HI_* V_MUL_LO_* V_MUL_HI_* V_MUL_U32_U24 V_MUL_I32_I24"},
-    {Operation::CompareAtLeast, "S_CMP_GE_I32"},
+    {Operation::Multiply, "S_MUL_I32 V_MUL_LO_* V_MUL_U32_U24 V_MUL_I32_I24"},
+    {Operation::MultiplyHigh, "S_MUL_HI_* V_MUL_HI_*"},
     {Operation::And, "S_AND_B* S_AND_SAVEEXEC_B* V_AND_B*"},
     {Operation::AndNot, "S_ANDN2_B*"},
-    {Operation::Or, "S_OR_B* V_OR_B*"},
+    {Operation::Or, "S_OR_B* S_OR_SAVEEXEC_B* V_OR_B*"},
     {Operation::OrNot, "S_ORN2_B*"},
-    {Operation::Xor, "S_XOR_B* V_XOR_B* S_XNOR_B* V_XNOR_B*"},
+    {Operation::Xor, "S_XOR_B* V_XOR_B*"},
+    {Operation::Xnor, "S_XNOR_B* V_XNOR_B*"},
     {Operation::Not, "S_NOT_B* V_NOT_B32"},
     {Operation::BitOp3, "V_BITOP3_B*"},
     {Operation::ShiftLeft, "S_LSHL_B* V_LSHL_B* V_LSHLREV_B32 V_LSHLREV_B64"},
@@ -91,8 +97,11 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::Compares, "V_CMP*"},
     {Trait::IgnoresSources, "V_CMP*_T_* V_CMP*_TRU_* V_CMP*_F_*"},
     {Trait::CancelsItself, "S_XOR_B* V_XOR_B* S_XNOR_B* V_XNOR_B* S_ANDN2_B* S_SUB_U* S_SUB_I32 "
-                           "S_SUBB_U32 V_SUB_U* V_SUB_I* V_SUBB* V_SUBREV_U* V_SUBREV_I* "
-                           "V_SUB*_NC_* V_SUB*_CO_* S_CMP_*_U* S_CMP_*_I32 V_CMP*_U32 V_CMP*_I32"},
+                           "S_SUBB_U32 V_SUB_U* V_SUB_I* V_SUBB* V_SUBREV_U* "
+                           "V_SUB*_CO_* S_CMP_*_U* S_CMP_*_I32 V_CMP*_U32 V_CMP*_I32"},
+    {Trait::Subtracts, "S_SUB_U* S_SUB_I32 S_SUBB_U32 V_SUB_U* V_SUB_I* V_SUBB* V_SUBREV_U* "
+                       "V_SUB*_CO_* V_DUAL_*SUB_U32*"},
+    {Trait::ReadsTwice, "V_DIV_SCALE_*"},
     {Trait::Blends, "V_PERM_B32 V_ALIGNB* V_BFI_B32 V_PACK_* S_PACK_* V_CVT_PK* V_SWAP_B* "
                     "V_PERMLANE*_SWAP_B32 S_BFE_*64"},
     {Trait::FirstChooses, "V_BFI_B32"},
@@ -129,6 +138,8 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::MovesLowHalf, "*_LOAD_*BYTE_D16* *_LOAD_SHORT_D16* *_LOAD_FORMAT_D16_X_* "
                           "DS_READ_*_D16* *_STORE_BYTE* *_STORE_SHORT* DS_WRITE_B8* DS_WRITE_B16*"},
     {Trait::MovesHighHalf, "*_D16_HI*"},
+    {Trait::MovesByte, "*_LOAD_*BYTE* *_STORE_BYTE* DS_READ_U8* DS_READ_I8* DS_WRITE_B8*"},
+    {Trait::MovesShort, "*_LOAD_*SHORT* *_STORE_SHORT* DS_READ_U16* DS_READ_I16* DS_WRITE_B16*"},
     {Trait::IsBarrier, "S_BARRIER S_BARRIER_SIGNAL* S_BARRIER_WAIT"},
     {Trait::StartsClause, "S_CLAUSE"},
     {Trait::DelaysAlu, "S_DELAY_ALU"},
@@ -140,14 +151,12 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::SwapsLanes, "V_PERMLANE*_SWAP_B32"},
     {Trait::ReadsVccEarly, "V_DIV_FMAS_*"},
     {Trait::IsVectorNop, "V_NOP"},
-    {Trait::IsTranscendental, "V_EXP_* V_LOG_* V_RCP_* V_RSQ_* V_SQRT_* V_SIN_* V_COS_* V_TANH_*"},
-    {Trait::IsDot, "V_DOT*"},
     {Trait::HasF32Inputs, "V_MFMA_F32_*X1F32 V_MFMA_F32_*X2F32 V_MFMA_F32_*X4F32 V_WMMA_*X4_F32"},
     {Trait::HasF64Inputs, "V_MFMA_F64_*"},
     {Trait::HasTwoOffsets, "DS_READ2* DS_WRITE2* DS_WRXCHG2*"},
     {Trait::HasStride64, "DS_*2ST64_*"},
     {Trait::AllowsOddTuple, "DS_READ_B96_TR_B6 *_LOAD_TR6_B96* IMAGE_*"},
-    {Trait::IsSparse, "V_SMFMAC_* V_SWMMAC_*"},
+    {Trait::IsSparse, "V_SMFMAC_*"},
 });
 
 struct FactSetter {
@@ -163,7 +172,7 @@ struct FactSetter {
   void operator()(Operation operation) const { opcode.operation = operation; }
   void operator()(Relation relation) const { opcode.relation = relation; }
   void operator()(WaitKind kind) const { opcode.waitKind = kind; }
-  void operator()(Trait trait) const { opcode.traits.set(static_cast<size_t>(trait)); }
+  void operator()(Trait trait) const { opcode.set(trait, true); }
 };
 
 } // namespace
@@ -194,8 +203,7 @@ bool matchesPattern(std::string_view stem, std::string_view pattern) {
   return false;
 }
 
-void addFactsByName(Opcode& opcode) {
-  const std::string stem = stemOf(opcode.name);
+void addFactsByName(Opcode& opcode, std::string_view stem) {
   for (const auto& [fact, patterns] : kFacts)
     if (llvm::any_of(llvm::split(patterns, ' '),
                      [&](llvm::StringRef pattern) { return matchesPattern(stem, pattern); }))

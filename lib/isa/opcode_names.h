@@ -18,12 +18,12 @@ struct NamedFact {
 std::span<const NamedFact> namedFacts();
 
 /// LLVM's name without the parts in lower case, which give the encoding and the generation:
-/// "V_MOV_B32" for "V_MOV_B32_e32_gfx10". Stems stay where mnemonics change, so S_ADD_U32 is also
-/// gfx12's s_add_co_u32.
+/// "V_MOV_B32" for "V_MOV_B32_e32_gfx10".
 std::string stemOf(std::string_view name);
 
 bool matchesPattern(std::string_view stem, std::string_view pattern);
 
-void addFactsByName(Opcode& opcode);
+/// Adds the facts of all rows that have a pattern for `stem`.
+void addFactsByName(Opcode& opcode, std::string_view stem);
 
 } // namespace gcnregs::isa

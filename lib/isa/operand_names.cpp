@@ -1,3 +1,7 @@
+// Translates between `OperandName` and positions in an opcode's operand list. The generated table
+// `kNumbers` holds the number that the linked LLVM uses for each name, and the look-ups go through
+// LLVM's own tables by way of llvm_internals.h.
+
 #include "isa/operand_names.h"
 
 #include "isa/llvm_internals.h"
@@ -13,16 +17,12 @@ namespace {
 } // namespace
 
 OperandName nameOfOperand(unsigned opcode, unsigned index) {
-  const auto number = static_cast<std::uint8_t>(llvm::AMDGPU::getOperandIdxName(
-      static_cast<llvm::AMDGPU::Opcode>(opcode), static_cast<std::int16_t>(index)));
+  const internals::NameNumber number = internals::nameNumberOf(opcode, index);
   return static_cast<OperandName>(std::ranges::find(kNumbers, number) - kNumbers.begin());
 }
 
 std::optional<unsigned> indexOfOperand(unsigned opcode, OperandName name) {
-  const int index = llvm::AMDGPU::getNamedOperandIdx(
-      static_cast<llvm::AMDGPU::Opcode>(opcode),
-      static_cast<llvm::AMDGPU::OpName>(kNumbers.at(static_cast<size_t>(name))));
-  return index < 0 ? std::nullopt : std::optional<unsigned>(index);
+  return internals::operandNamed(opcode, kNumbers.at(static_cast<size_t>(name)));
 }
 
 } // namespace gcnregs::isa

@@ -6,7 +6,8 @@
 
 namespace gcnregs::isa {
 
-/// The names that LLVM gives to operands, as far as we ask for them.
+/// The operand names from LLVM's instruction definitions that gcnregs uses. `Other` stands for all
+/// the rest.
 enum class OperandName : std::uint8_t {
   Vdst,
   VdstIn,

@@ -1,7 +1,11 @@
 #pragma once
 
+// Sets of registers, as one bit for each slot (see `slotOf`). Every analysis uses these, so that
+// their results can be combined word by word. `Slots` adds the one case in which two names mean one
+// register: from gfx90a on, the AGPRs are a part of the VGPR file.
+
 #include "gcnregs/device/processor.h"
-#include "isa/registers.h"
+#include "isa/instruction.h"
 
 #include <algorithm>
 #include <array>
@@ -9,59 +13,20 @@
 #include <cassert>
 #include <span>
 
-namespace gcnregs::analysis {
-
-/// Numbers a processor's registers from 0, so that a set of them is a few words.
-class Slots {
-public:
-  static constexpr unsigned kFirstTtmp = 128;
-  static constexpr unsigned kFirstSpecial = 160;
-  static constexpr unsigned kFirstVector = 192;
-  static constexpr unsigned kMostAgprs = 256;
-  static constexpr unsigned kMostWords = (kFirstVector + 1024 + kMostAgprs) / 64;
-
-  /// a0 is the register that follows this many VGPRs, and higher VGPRs are AGPRs as well.
-  explicit Slots(unsigned vgprs)
-      : starts{kFirstVector, kFirstVector + vgprs, 0, kFirstTtmp, kFirstSpecial} {
-    assert(size() <= 64 * kMostWords);
-  }
-  /// No two registers share a slot.
-  explicit Slots(const Hardware& hardware) : Slots(hardware.addressableVgprs) {}
-
-  [[nodiscard]] unsigned size() const { return startOf(isa::RegisterFile::Agpr) + kMostAgprs; }
-  [[nodiscard]] unsigned startOf(isa::RegisterFile file) const {
-    return starts[static_cast<size_t>(file)];
-  }
-  [[nodiscard]] unsigned of(isa::Registers registers) const {
-    return startOf(registers.file) + registers.first;
-  }
-
-  [[nodiscard]] isa::Registers registerAt(unsigned slot) const {
-    using enum isa::RegisterFile;
-    isa::RegisterFile file = Sgpr;
-    for (const isa::RegisterFile later : {Ttmp, Special, Vgpr, Agpr})
-      if (slot >= startOf(later))
-        file = later;
-    return {file, 1, static_cast<std::uint16_t>(slot - startOf(file))};
-  }
-
-  auto operator<=>(const Slots&) const = default;
-
-private:
-  std::array<unsigned, 5> starts; ///< By `RegisterFile`.
-};
+namespace gcnregs::isa {
 
 using Word = std::uint64_t;
 
-/// Words as a set of slots. A range has from 1 to 64 slots. Two sets are combined as far as the
-/// shorter one goes.
+/// A set of slots that is stored in `Words`, an array or a span. A range of slots has at most 64.
+/// Two sets of different lengths are combined as far as the shorter one goes.
 template <typename Words>
 struct SlotSet {
   Words words = {};
 
+  /// A word whose lowest `count` bits are set. `count` is from 1 to 64.
   static constexpr Word ones(unsigned count) { return ~Word{0} >> (64 - count); }
 
-  /// Bit N says whether `first` + N is in the set.
+  /// Bit N of the result says whether the slot `first` + N is in the set.
   [[nodiscard]] Word within(unsigned first, unsigned count) const {
     assert(count != 0 && first + count <= 64 * words.size());
     const unsigned shift = first % 64;
@@ -71,8 +36,20 @@ struct SlotSet {
     return bits & ones(count);
   }
 
-  [[nodiscard]] bool contains(unsigned slot) const { return within(slot, 1) != 0; }
+  [[nodiscard]] bool contains(unsigned slot) const {
+    return (words[slot / 64] >> (slot % 64) & 1) != 0;
+  }
+  [[nodiscard]] bool overlaps(Registers registers) const {
+    return registers.count != 0 && within(slotOf(registers), registers.count) != 0;
+  }
+  [[nodiscard]] bool empty() const {
+    Word any = 0;
+    for (const Word word : words)
+      any |= word;
+    return any == 0;
+  }
 
+  /// Puts `count` slots from `first` on into the set, or takes them out.
   void assign(unsigned first, unsigned count, bool value) {
     assert(count != 0 && first + count <= 64 * words.size());
     auto change = [&](Word& word, Word mask) { word = value ? word | mask : word & ~mask; };
@@ -81,8 +58,11 @@ struct SlotSet {
     if (shift + count > 64)
       change(words[(first / 64) + 1], ones(count) >> (64 - shift));
   }
+  void insert(Registers registers) { assign(slotOf(registers), registers.count, true); }
+  void erase(Registers registers) { assign(slotOf(registers), registers.count, false); }
 
-  /// `first` and `end` are multiples of 64, and may lie past the end.
+  /// How many of the slots from `first` up to `end` are in the set. Both are multiples of 64, and
+  /// may lie past the end of the set.
   [[nodiscard]] unsigned count(unsigned first, unsigned end) const {
     unsigned total = 0;
     for (size_t index = first / 64; index < std::min<size_t>(end / 64, words.size()); ++index)
@@ -90,6 +70,7 @@ struct SlotSet {
     return total;
   }
 
+  /// Calls `visit` with each slot of the set, from the lowest up.
   template <typename Visit>
   void forEach(Visit visit) const {
     for (unsigned index = 0; index < words.size(); ++index)
@@ -104,7 +85,7 @@ struct SlotSet {
     return common != 0;
   }
 
-  // These return whether the set changed.
+  // The next three return whether the set has changed.
   bool unite(const auto& other) {
     return combine(other, [](Word own, Word its) { return own | its; });
   }
@@ -129,14 +110,92 @@ private:
   }
 };
 
-using RegisterSet = SlotSet<std::array<Word, Slots::kMostWords>>;
-/// A set in words that lie elsewhere.
+/// A set of any registers. It has one spare word, so that `namesAnyOf` needs no test for the end.
+using RegisterSet = SlotSet<std::array<Word, (kSlotCount / 64) + 1>>;
+/// A set that can hold only scalar registers, and is quicker to copy.
+using ScalarSet = SlotSet<std::array<Word, kFirstVectorSlot / 64>>;
+/// A set whose words are stored elsewhere.
 using RegisterSpan = SlotSet<std::span<Word>>;
 
 inline RegisterSet allRegisters() {
   RegisterSet all;
-  all.words.fill(~Word{0});
+  std::ranges::fill(std::span(all.words).first(kSlotCount / 64), ~Word{0});
   return all;
 }
 
-} // namespace gcnregs::analysis
+constexpr ScalarSet kAllScalars{{~Word{0}, ~Word{0}, ~Word{0}}};
+
+/// Whether any operand of the instruction has a register of the set. Searches ask this of every
+/// instruction, so the first operands are tested in a loop of fixed length, with no branch to
+/// predict.
+[[gnu::always_inline]] inline bool namesAnyOf(const Instruction& instruction,
+                                              const RegisterSet& set) {
+  const Form& form = *instruction.form;
+  Word found = 0;
+#pragma GCC unroll 4
+  for (const Form::Probe& probe : form.probes) {
+    const unsigned slot = probe.slot + instruction.numbers[probe.field];
+    const Word* word = &set.words[slot / 64];
+    found |= (word[0] >> (slot % 64) | word[1] << 1 << (63 - (slot % 64))) & probe.mask;
+  }
+  for (unsigned index = form.probes.size(); index < form.operandCount; ++index)
+    found |= set.overlaps(instruction.operandAt(index).registers) ? 1 : 0;
+  return found != 0;
+}
+
+/// The way between registers and slots for one processor or kernel.
+class Slots {
+public:
+  /// Each register has the slot that `slotOf` gives it.
+  explicit Slots(const Hardware& hardware)
+      : firstAgpr(hardware.addressableVgprs > 256 ? kSlotCount : kFirstAgprSlot) {}
+
+  /// a0 shares its slot with the VGPR at `accumOffset`, a1 with the next, and so on, as they share
+  /// a register in the hardware.
+  static Slots aliasedAt(unsigned accumOffset) {
+    assert(accumOffset <= 256);
+    return Slots(kFirstVectorSlot + accumOffset);
+  }
+
+  /// One more than the highest slot that the processor has.
+  [[nodiscard]] unsigned size() const { return std::min(firstAgpr + 256, kSlotCount); }
+  [[nodiscard]] unsigned firstAgprSlot() const { return firstAgpr; }
+
+  [[nodiscard]] unsigned of(Registers registers) const {
+    return registers.file == RegisterFile::Agpr
+               ? std::min(firstAgpr, kFirstAgprSlot) + registers.first
+               : slotOf(registers);
+  }
+
+  /// The same registers as in `set`, which is numbered by `slotOf`.
+  [[nodiscard]] RegisterSet of(const RegisterSet& set) const {
+    if (firstAgpr >= kFirstAgprSlot)
+      return set;
+    RegisterSet aliased;
+    set.forEach([&](unsigned slot) {
+      aliased.assign(slot < kFirstAgprSlot ? slot : slot - kFirstAgprSlot + firstAgpr, 1, true);
+    });
+    return aliased;
+  }
+
+  /// The register in a slot. Where a VGPR and an AGPR share the slot, this gives the AGPR.
+  [[nodiscard]] Registers registerAt(unsigned slot) const {
+    using enum RegisterFile;
+    if (slot >= firstAgpr)
+      return {Agpr, 1, static_cast<std::uint16_t>(slot - firstAgpr)};
+    RegisterFile file = Sgpr;
+    for (const RegisterFile later : {Ttmp, Special, Vgpr})
+      if (slot >= firstSlotOf(later))
+        file = later;
+    return {file, 1, static_cast<std::uint16_t>(slot - firstSlotOf(file))};
+  }
+
+  auto operator<=>(const Slots&) const = default;
+
+private:
+  explicit Slots(unsigned firstAgpr) : firstAgpr(firstAgpr) {}
+
+  unsigned firstAgpr; ///< The slot of a0.
+};
+
+} // namespace gcnregs::isa

@@ -1,4 +1,6 @@
-// Names are used rather than encodings, because M0, SCC and FLAT_SCR all encode as s0 does.
+// Converts LLVM's registers to `Registers` ranges, and prints ranges in assembly syntax. An LLVM
+// register is recognized by matching its name against two constant tables of prefixes. Its hardware
+// encoding would not do, because M0, SCC and FLAT_SCR all have the same encoding as s0.
 
 #include "isa/registers.h"
 
@@ -28,7 +30,7 @@ struct Named {
   Registers registers;
 };
 
-// Halves come before the pair whose name they start with.
+// The first matching prefix wins, so a half such as EXEC_LO must come before its pair, EXEC.
 constexpr auto kNamed = std::to_array<Named>({
     {"EXEC_LO", registersOf(Special::ExecLo)},
     {"EXEC_HI", registersOf(Special::ExecHi)},
@@ -57,7 +59,7 @@ std::vector<std::string> namesOfRuns(std::span<const Registers> registers) {
     const Registers start = registers[first];
     while (end < registers.size() && registers[end] == start.at(static_cast<unsigned>(end - first)))
       ++end;
-    // A run may be longer than `Registers` can count.
+    // Format the range directly, because a run may be too long for the 8-bit `Registers::count`.
     names.push_back(end - first == 1 ? nameOf(start)
                                      : formatted("{}[{}:{}]", letterOf(start.file), start.first,
                                                  registers[end - 1].first));

@@ -35,7 +35,7 @@ struct Code {
   /// Both count from the start of `bytes`, and may lie outside.
   std::map<std::int64_t, std::int64_t> pointers;
   /// The undefined symbols that stand as plain operands, by the place of their literal.
-  std::map<Offset, std::string> strayNames = {};
+  std::map<Offset, std::string> undefinedSymbols = {};
   /// The instructions that a source spells as only a wave of 32 has them. The bytes do not show it.
   std::set<Offset> narrowSpellings = {};
   /// The instructions that a compiler's output marks as inline assembly.

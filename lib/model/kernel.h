@@ -70,6 +70,7 @@ struct Argument {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
   bool isPointer = false; ///< To global memory.
+  bool isHidden = false;  ///< The runtime fills it in, and not the program.
 };
 
 /// What the runtime is told about a kernel. Any key may be missing.
@@ -107,6 +108,11 @@ struct Kernel {
   const Code* code = nullptr;
   Offset entry = 0;
   std::optional<Descriptor> descriptor;
+  /// Set if the input states no wave size, so that `waveSize` is a guess which the code may
+  /// correct.
+  bool isWaveSizeGuessed = false;
+  /// With a guessed wave size, what the same descriptor means for waves of the other size.
+  std::optional<Descriptor> descriptorAtOtherWaveSize;
   std::optional<Declared> declared;
   Metadata metadata;
   Launch launch;           ///< The driver sets it, from the options.
@@ -118,6 +124,7 @@ struct Kernel {
   std::optional<RegisterCounts> beforeRsrc1;
   bool declaresBlocks = false; ///< Its source gives the encoded fields, rather than counts.
 
+  [[nodiscard]] unsigned otherWaveSize() const { return waveSize == 32 ? 64 : 32; }
   [[nodiscard]] const Processor& processor() const { return *target.processor; }
   /// Whether it is known which registers hold what when it starts.
   [[nodiscard]] bool hasLaunchState() const { return descriptor && descriptor->inputs.isKnown; }

@@ -41,19 +41,19 @@ std::optional<unsigned> tightest(const Subject& subject, std::optional<unsigned>
 
 } // namespace
 
-Drafts overBudget(const Subject& subject) {
+Diagnostics overBudget(const Subject& subject) {
   if (subject.budgets.empty())
     return {};
   const Kernel& kernel = subject.kernel;
-  Drafts drafts;
+  Diagnostics diagnostics;
   auto compare = [&](std::optional<unsigned> Budget::* limit, Field field, std::string_view name,
                      std::uint64_t amount, const std::string& what, bool isUnbounded = false) {
     if (const std::optional<unsigned> most = tightest(subject, limit);
         most && (amount > *most || isUnbounded))
-      drafts.push_back(measured({field,
-                                 {std::string(name), amount, *most},
-                                 formatted("{}, but its budget is {}", what, *most)},
-                                name, amount, *most));
+      diagnostics.push_back(measured({field,
+                                      {std::string(name), amount, *most},
+                                      formatted("{}, but its budget is {}", what, *most)},
+                                     name, amount, *most));
   };
 
   const unsigned vgprs = vgprsOf(subject);
@@ -89,7 +89,7 @@ Drafts overBudget(const Subject& subject) {
   if (const auto least = tightest(subject, &Budget::minWaves, std::greater<>());
       occupancy.wavesPerSimd < least) {
     const std::optional<Amounts> most = budgetForWaves(kernel.processor(), resources, *least);
-    drafts.push_back(measured(
+    diagnostics.push_back(measured(
         {occupancy.limitedBy == Limiter::Lds ? Field::LdsBytes : Field::Vgprs,
          {"waves", occupancy.wavesPerSimd, *least},
          formatted("runs {} per SIMD (limited by {}), but its budget asks for {}; {}",
@@ -99,7 +99,7 @@ Drafts overBudget(const Subject& subject) {
                         : "the device cannot run that many in workgroups of this size")},
         Measure::kWaves, occupancy.wavesPerSimd, *least));
   }
-  return drafts;
+  return diagnostics;
 }
 
 } // namespace gcnregs::rules

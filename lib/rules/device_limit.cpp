@@ -9,42 +9,42 @@ namespace {
 
 using isa::RegisterFile;
 
-std::optional<Draft> referenceBeyond(const Subject& subject, RegisterFile file, unsigned limit,
-                                     std::string_view condition = "") {
+std::optional<Diagnostic> referenceBeyond(const Subject& subject, RegisterFile file, unsigned limit,
+                                          std::string_view condition = "") {
   const std::vector<Reference> references = findReferencesFrom(subject, file, limit);
   if (references.empty())
     return std::nullopt;
-  return Draft{references.front().offset, beyondLimit(subject, references.front(), limit),
-               formatted("references {}, but {} available on {}{}", references.front().name,
-                         onlyFirst(file, limit), subject.kernel.processor().name, condition)};
+  return Diagnostic{references.front().offset, beyondLimit(subject, references.front(), limit),
+                    formatted("references {}, but {} available on {}{}", references.front().name,
+                              onlyFirst(file, limit), subject.kernel.processor().name, condition)};
 }
 
 // The assembler skips its own range check when a count rests on a symbol defined later.
-std::optional<Draft> declaredBeyond(const Kernel& kernel, Field field, std::int64_t count,
-                                    unsigned limit) {
+std::optional<Diagnostic> declaredBeyond(const Kernel& kernel, Field field, std::int64_t count,
+                                         unsigned limit) {
   if (count >= 0 && count <= limit)
     return std::nullopt;
-  return Draft{field,
-               {field == Field::Vgprs ? "declared-vgprs" : "declared-sgprs", count, limit},
-               formatted("declares {} {}, but {} allows 0 to {}", count,
-                         field == Field::Vgprs ? "VGPRs" : "SGPRs", kernel.processor().name,
-                         limit)};
+  return Diagnostic{field,
+                    {field == Field::Vgprs ? "declared-vgprs" : "declared-sgprs", count, limit},
+                    formatted("declares {} {}, but {} allows 0 to {}", count,
+                              field == Field::Vgprs ? "VGPRs" : "SGPRs", kernel.processor().name,
+                              limit)};
 }
 
-std::optional<Draft> vectorLimit(const Subject& subject) {
+std::optional<Diagnostic> vectorLimit(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const Processor& processor = kernel.processor();
-  if (auto draft = referenceBeyond(subject, RegisterFile::Vgpr, processor.addressableVgprs))
-    return draft;
-  if (auto draft = referenceBeyond(subject, RegisterFile::Agpr, processor.agprs))
-    return draft;
+  if (auto diagnostic = referenceBeyond(subject, RegisterFile::Vgpr, processor.addressableVgprs))
+    return diagnostic;
+  if (auto diagnostic = referenceBeyond(subject, RegisterFile::Agpr, processor.agprs))
+    return diagnostic;
   if (!kernel.declared)
     return std::nullopt;
   return declaredBeyond(kernel, Field::Vgprs, kernel.declared->vgprs,
                         processor.maxVectorRegisters());
 }
 
-std::optional<Draft> scalarLimit(const Subject& subject) {
+std::optional<Diagnostic> scalarLimit(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const Processor& processor = kernel.processor();
   if (!processor.allocatesSgprs())
@@ -54,9 +54,10 @@ std::optional<Draft> scalarLimit(const Subject& subject) {
                                     ? analysis::neededExtras(kernel, subject.analysis.used)
                                     : ExtraRegisters();
   const unsigned taken = occupiedSgprs(processor, extras);
-  if (auto draft = referenceBeyond(subject, RegisterFile::Sgpr, processor.addressableSgprs - taken,
-                                   taken == 0 ? "" : " beside " + namesOf(extras)))
-    return draft;
+  if (auto diagnostic =
+          referenceBeyond(subject, RegisterFile::Sgpr, processor.addressableSgprs - taken,
+                          taken == 0 ? "" : " beside " + namesOf(extras)))
+    return diagnostic;
   if (!kernel.declared)
     return std::nullopt;
   return declaredBeyond(kernel, Field::Sgprs, kernel.declared->sgprs, processor.addressableSgprs);
@@ -68,29 +69,29 @@ bool exceedsVectorLimit(const Subject& subject) { return vectorLimit(subject).ha
 
 bool exceedsScalarLimit(const Subject& subject) { return scalarLimit(subject).has_value(); }
 
-Drafts deviceLimit(const Subject& subject) {
-  Drafts drafts;
-  for (const std::optional<Draft>& draft : {vectorLimit(subject), scalarLimit(subject)})
-    if (draft)
-      drafts.push_back(*draft);
+Diagnostics deviceLimit(const Subject& subject) {
+  Diagnostics diagnostics;
+  for (const std::optional<Diagnostic>& diagnostic : {vectorLimit(subject), scalarLimit(subject)})
+    if (diagnostic)
+      diagnostics.push_back(*diagnostic);
   const std::optional<Descriptor>& descriptor = subject.kernel.descriptor;
   if (!descriptor)
-    return drafts;
+    return diagnostics;
 
   const Processor& processor = subject.kernel.processor();
   if (const LaunchInputs& inputs = descriptor->inputs; inputs.userSgprs > processor.maxUserSgprs) {
-    Draft& draft = drafts.emplace_back(
-        Draft{Field::UserSgprs,
-              {"user-sgprs", inputs.userSgprs, processor.maxUserSgprs},
-              formatted("asks for {} user SGPRs, but {} sets up at most {}", inputs.userSgprs,
-                        processor.name, processor.maxUserSgprs)});
+    Diagnostic& diagnostic = diagnostics.emplace_back(
+        Diagnostic{Field::UserSgprs,
+                   {"user-sgprs", inputs.userSgprs, processor.maxUserSgprs},
+                   formatted("asks for {} user SGPRs, but {} sets up at most {}", inputs.userSgprs,
+                             processor.name, processor.maxUserSgprs)});
     if (inputs.preloadedKernargs != 0)
-      draft.notes.push_back(
+      diagnostic.notes.push_back(
           {Field::PreloadedKernargs,
            formatted("{} of them are preloaded arguments", inputs.preloadedKernargs)});
   }
   if (descriptor->ldsBytes > processor.maxLdsPerWorkgroup)
-    drafts.push_back(
+    diagnostics.push_back(
         {Field::LdsBytes,
          {"lds", descriptor->ldsBytes, processor.maxLdsPerWorkgroup},
          formatted("asks for {} bytes of LDS, but a workgroup on {} can have at "
@@ -98,12 +99,12 @@ Drafts deviceLimit(const Subject& subject) {
                    descriptor->ldsBytes, processor.name, processor.maxLdsPerWorkgroup)});
   if (const unsigned most = processor.maxScratchPerWave / subject.kernel.waveSize;
       descriptor->scratchBytes > most)
-    drafts.push_back(
+    diagnostics.push_back(
         {Field::ScratchBytes,
          {"scratch", descriptor->scratchBytes, most},
          formatted("asks for {} bytes of scratch, but a work-item on {} can have at most {}",
                    descriptor->scratchBytes, processor.name, most)});
-  return drafts;
+  return diagnostics;
 }
 
 } // namespace gcnregs::rules

@@ -1,144 +1,182 @@
-#include "rules/support/code_findings.h"
+// endless-loop: a loop never ends once it repeats, because each of its exits tests a value that is
+// the same in every round. For each loop of the graph, the rule traces SCC at each exit back
+// through the writes inside the loop. A value is invariant if the loop does not write it, or
+// computes it anew in each round from invariant values. Only scalar code is judged, so a loop that
+// exits on VCC or EXEC is taken to end.
+
+#include "analysis/cfg/loops.h"
+#include "analysis/dataflow/def_use.h"
 #include "rules/support/spelling.h"
 #include "support/format.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::rules {
 namespace {
 
-using analysis::Block;
 using analysis::BlockId;
+using analysis::DefUse;
 using analysis::Function;
+using analysis::Site;
 using isa::Instruction;
+using isa::Property;
+using isa::RegisterFile;
 using isa::Registers;
 
-/// The blocks from the target of a branch backward up to that branch.
-class Loop {
+/// Decides whether one loop is endless.
+class ExitTests {
 public:
-  Loop(const Function& function, BlockId head, BlockId latch)
-      : function(function), head(head), latch(latch) {}
+  ExitTests(const Function& function, BlockId header)
+      : function(function), loops(function.cached<analysis::Loops>()), header(header) {}
 
-  /// Whether each way out rests on a test that comes out the same in every round.
-  bool isEndless() {
-    bool hasExit = false;
-    for (BlockId id = latch + 1; id-- > head;) {
-      const Block& block = function.blocks[id];
-      if (block.isCall || block.gap || block.returns || block.successors.empty() || !spend(1))
+  /// Whether each way out of the loop rests on a test that comes out the same in every round.
+  bool areInvariant() {
+    llvm::SmallVector<BlockId> exits;
+    for (const BlockId id : loops.blocksOf(header)) {
+      const analysis::Block& block = function.blocks[id];
+      if (block.isCall || block.imprecision || block.returns ||
+          !budget().spend(1, function.lastOf(block)))
         return false;
-      if (llvm::all_of(block.successors,
-                       [&](BlockId next) { return next >= head && next <= latch; }))
+      if (!loops.isExit(header, id))
         continue;
-      hasExit = true;
-      if (function.lastOf(block).opcode().condition > isa::Condition::Scc1 ||
-          !isInvariant(isa::registersOf(isa::Special::Scc), block.end - 1))
+      if (function.lastOf(block).opcode().condition > isa::Condition::Scc1)
         return false;
+      exits.push_back(id);
     }
-    return hasExit && tested.count != 0;
+    std::ranges::sort(exits, std::greater());
+    auto testsInvariant = [&](BlockId id) {
+      return isInvariant(isa::registersOf(isa::Special::Scc),
+                         {&function, &function.lastOf(function.blocks[id])});
+    };
+    // An exit that only some rounds pass may still be open when a later round comes to it.
+    auto isAlwaysPassed = [&](BlockId id) {
+      return budget().spend(loops.blocksOf(header).size(), function.lastOf(function.blocks[id])) &&
+             loops.isInEveryRound(header, id);
+    };
+    return llvm::all_of(exits, testsInvariant) && tested.count != 0 &&
+           llvm::all_of(exits, isAlwaysPassed);
   }
 
-  /// A register that the test reads, and the instruction in the loop that sets it anew, if any.
-  Registers tested;
-  const Instruction* reset = nullptr;
+  Registers tested; ///< An SGPR that the last exit tests.
+  const Instruction* reset =
+      nullptr; ///< The instruction in the loop that sets `tested` anew, if any.
 
 private:
-  /// Past this much work, a loop is taken to end.
-  bool spend(unsigned steps) { return (spent += steps) < 100'000; }
+  [[nodiscard]] analysis::Budget& budget() const {
+    return analysis::Budget::of(function, "endless loops");
+  }
 
-  /// Whether all paths to an instruction in this round pass an earlier one.
-  [[nodiscard]] bool alwaysPrecedes(unsigned earlier, unsigned later) const {
-    const BlockId from = function.blockOf(earlier);
-    const BlockId to = function.blockOf(later);
-    for (BlockId id = from + 1; id <= to; ++id)
-      if (llvm::any_of(function.cached<analysis::Predecessors>()[id],
-                       [&](BlockId before) { return before < from || before >= id; }))
+  [[nodiscard]] bool isWrittenInLoop(Registers reg) const {
+    return llvm::any_of(loops.blocksOf(header), [&](BlockId id) {
+      const analysis::Instructions run = function.instructionsOf(function.blocks[id]);
+      return !budget().spend(run.size(), run.front()) ||
+             llvm::any_of(run, [&](const Instruction& instruction) {
+               return !instruction.isUnderstood() ||
+                      (instruction.is(Property::WritesScalar) && instruction.writes().overlap(reg));
+             });
+    });
+  }
+
+  /// Whether the result of an instruction follows from its operands alone.
+  static bool isPure(const Instruction& instruction) {
+    const isa::Opcode& opcode = instruction.opcode();
+    // A source that is neither a register nor a constant is a value of the hardware, such as a
+    // clock.
+    const isa::Source source = instruction.source(0);
+    return opcode.unit == isa::Unit::Scalar && instruction.form->queues == 0 &&
+           !opcode.has(isa::Trait::GetsHardwareRegister) &&
+           instruction.operandAt(0).access == isa::Access::Write &&
+           (source.isConstant || source.registers.count != 0);
+  }
+
+  bool isInvariant(Registers reg, Site reader) {
+    llvm::SmallVector<std::pair<Registers, Site>> pending{{reg, reader}};
+    llvm::DenseSet<const Instruction*> traced;
+    while (!pending.empty()) {
+      const auto [source, site] = pending.pop_back_val();
+      if (source.isVector() || source.isExec())
         return false;
+      if (tested.count == 0 && source.file == RegisterFile::Sgpr)
+        tested = source;
+      const analysis::FoundSites writes = DefUse().lastWrites({site}, source, 2, header);
+      if (writes.sites.empty()) {
+        if (isWrittenInLoop(source))
+          return false;
+        continue;
+      }
+      const Site write = writes.first();
+      // An open search means that some path brings the value of the previous round.
+      if (writes.isOpen || writes.sites.size() > 1 || !loops.contains(header, write.block()) ||
+          !isPure(*write.instruction))
+        return false;
+      if (source == tested && !write.instruction->reads().overlap(source))
+        reset = write.instruction;
+      if (traced.insert(write.instruction).second)
+        addSources(write, pending);
+    }
     return true;
   }
 
-  bool isInvariant(Registers reg, unsigned reader, unsigned depth = 0) {
-    constexpr unsigned kDeepest = 32;
-    const unsigned first = function.blocks[head].first;
-    const unsigned end = function.blocks[latch].end;
-    auto writesIt = [&](const Instruction& instruction) {
-      return !instruction.isUnderstood() ||
-             (instruction.is(isa::Property::WritesScalar) && instruction.writes().overlap(reg));
-    };
-    unsigned index = reader;
-    while (index > first && !writesIt(function.instructions[index - 1]))
-      --index;
-    if (!spend(reader - index + 1) || depth == kDeepest || reg.isVector() || reg.isExec())
-      return false;
-    if (tested.count == 0 && reg.file == isa::RegisterFile::Sgpr)
-      tested = reg;
-    if (index == first)
-      return spend(end - reader) && std::none_of(&function.instructions[reader],
-                                                 function.instructions.data() + end, writesIt);
-    const Instruction& write = function.instructions[index - 1];
-    const isa::Opcode& opcode = write.opcode();
-    if (!write.isUnderstood() || opcode.unit != isa::Unit::Scalar || write.form->queues != 0 ||
-        opcode.has(isa::Trait::GetsHardwareRegister) ||
-        write.operandAt(0).access != isa::Access::Write || !alwaysPrecedes(index - 1, reader))
-      return false;
-    if (reg == tested && !write.reads().overlap(reg))
-      reset = &write;
-    // A source that is neither a register nor a constant is a value of the hardware, such as a
-    // clock.
-    const isa::Source source = write.source(0);
-    if (!source.isConstant && source.registers.count == 0)
-      return false;
-    for (const isa::Operand operand : write.reads())
+  /// Adds the registers that an instruction reads, so that its first source is traced first.
+  static void addSources(Site site, llvm::SmallVectorImpl<std::pair<Registers, Site>>& pending) {
+    const size_t earlier = pending.size();
+    for (const isa::Operand operand : site.instruction->reads())
       for (unsigned part = 0; part < operand.registers.count; ++part)
-        if (!isInvariant(operand.registers.at(part), index - 1, depth + 1))
-          return false;
-    return true;
+        pending.emplace_back(operand.registers.at(part), site);
+    std::reverse(pending.begin() + earlier, pending.end());
   }
 
   const Function& function;
-  const BlockId head;
-  const BlockId latch;
-  unsigned spent = 0;
+  const analysis::Loops& loops;
+  const BlockId header;
 };
 
-Draft draftLoop(const Subject& subject, const Instruction& branch, const Loop& loop) {
-  Draft draft{branch.offset,
-              {"invariant-exit", nameOf(loop.tested)},
-              formatted("has a loop that never ends once it repeats: its exit tests "
-                        "{}, which is the same in every round",
-                        nameOf(loop.tested))};
+struct EndlessLoop {
+  const Instruction* branch; ///< The branch that closes the loop.
+  Registers tested;
+  const Instruction* reset;
+};
+
+/// An analysis: the endless loops of a function.
+struct EndlessLoops : std::vector<EndlessLoop> {
+  explicit EndlessLoops(const Function& function) {
+    if (function.has(Property::IndexesRegisters))
+      return;
+    const auto& loops = function.cached<analysis::Loops>();
+    for (const BlockId header : loops.headers)
+      if (ExitTests tests(function, header);
+          tests.areInvariant() && function.cached<analysis::SureBlocks>()[header])
+        push_back({&function.lastOf(function.blocks[loops.closingBlockOf(header)]), tests.tested,
+                   tests.reset});
+  }
+};
+
+Diagnostic reportLoop(const Subject& subject, const EndlessLoop& loop) {
+  Diagnostic diagnostic{loop.branch->offset,
+                        {"invariant-exit", nameOf(loop.tested)},
+                        formatted("has a loop that never ends once it repeats: its exit tests "
+                                  "{}, which is the same in every round",
+                                  nameOf(loop.tested))};
   if (loop.reset != nullptr)
-    draft.notes.push_back(
+    diagnostic.notes.push_back(
         {loop.reset->offset,
          formatted(
              "each round sets {} anew here; move this before the loop, or use another register",
              spelledName(subject, loop.reset->offset, loop.tested))});
   else
-    draft.message += "; change that inside the loop";
-  return draft;
+    diagnostic.message += "; change that inside the loop";
+  return diagnostic;
 }
 
 } // namespace
 
-Drafts endlessLoop(const Subject& subject) {
-  Drafts drafts;
-
-  for (const Function* function : subject.analysis.functions) {
-    if (function->has(isa::Property::IndexesRegisters))
-      continue;
-    for (BlockId id = 0; id < function->blocks.size(); ++id) {
-      const Block& block = function->blocks[id];
-      const Instruction& last = function->lastOf(block);
-      if ((last.flow() != isa::Flow::Branch && last.flow() != isa::Flow::ConditionalBranch) ||
-          last.target() > last.offset)
-        continue;
-      const auto* head = llvm::find_if(block.successors, [&](BlockId next) { return next <= id; });
-      if (head == block.successors.end() || !function->cached<analysis::SureBlocks>()[id])
-        continue;
-      if (Loop loop(*function, *head, id); loop.isEndless())
-        drafts.push_back(draftLoop(subject, last, loop));
-    }
-  }
-  return drafts;
+Diagnostics endlessLoop(const Subject& subject) {
+  Diagnostics diagnostics;
+  for (const Function* function : subject.analysis.functions)
+    for (const EndlessLoop& loop : function->cached<EndlessLoops>())
+      diagnostics.push_back(reportLoop(subject, loop));
+  return diagnostics;
 }
 
 } // namespace gcnregs::rules

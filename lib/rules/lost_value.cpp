@@ -1,5 +1,8 @@
-// A write that nothing reads is common in sound code. lost-value asks for a sign that the value was
-// still wanted.
+// lost-value: a value is overwritten before its use. A write that nothing reads is common in sound
+// code, so the rule asks for a sign that the value was still wanted. It knows four: a branch or a
+// select follows a compare whose flag was overwritten; an instruction reads one register twice
+// after that register's earlier value was lost; two loads in a row overlap at one end; and a
+// function overwrites its return address. One pass over each block looks for the first three.
 
 #include "analysis/dataflow/def_use.h"
 #include "analysis/names/clobbers.h"
@@ -13,10 +16,16 @@
 namespace gcnregs::rules {
 namespace {
 
+using analysis::BlockId;
+using analysis::DefUse;
 using analysis::Function;
 using analysis::Site;
 using isa::Instruction;
 using isa::Registers;
+
+/// The signs of a wanted value are patterns of neighbouring instructions, which are at most this
+/// far apart.
+constexpr unsigned kPatternReach = 64;
 
 struct Loss {
   enum class Kind : std::uint8_t { Compare, Operand, Load, ReturnAddress };
@@ -43,9 +52,9 @@ Registers flagOf(const Instruction& instruction) {
 /// `rest` follows the compare in its block.
 std::optional<Loss> findLostCompare(const Instruction& compare, Registers flag,
                                     analysis::Instructions rest) {
-  constexpr size_t kReach = 64;
+
   const Instruction* write = nullptr;
-  for (const Instruction& next : rest.first(std::min(rest.size(), kReach))) {
+  for (const Instruction& next : rest.first(std::min<size_t>(rest.size(), kPatternReach))) {
     const bool isRead = next.reads().overlap(flag);
     const bool isWritten = next.writes().overlap(flag);
     // An addition that takes the carry and leaves its own is part of what overwrote the compare.
@@ -74,7 +83,7 @@ Registers doubledSourceOf(const Instruction& instruction) {
 
 /// The instruction whose whole result `write` replaces, before anything has read it.
 const Instruction* unreadBefore(Site write, Registers registers) {
-  const Instruction* lost = lastWriteInBlock(write, registers);
+  const Instruction* lost = nearbyWriteOf(write, registers, kPatternReach);
   if (lost == nullptr || write.instruction->operandAt(0).access != isa::Access::Write)
     return nullptr;
   const bool isUsed = std::any_of(lost + 1, write.instruction + 1, [&](const Instruction& between) {
@@ -84,9 +93,10 @@ const Instruction* unreadBefore(Site write, Registers registers) {
 }
 
 std::optional<Loss> findLostOperand(Site reader, Registers doubled) {
-  const Instruction* write = lastWriteInBlock(reader, doubled);
+  const Instruction* write = nearbyWriteOf(reader, doubled, kPatternReach);
   if (write == nullptr || write->result() != doubled || reader.instruction->opcode().isDpp ||
       reader.instruction->opcode().isSdwa ||
+      reader.instruction->opcode().has(isa::Trait::ReadsTwice) ||
       reader.instruction->opcode().format == isa::Format::Vop3p)
     return std::nullopt;
   const Instruction* lost = unreadBefore({reader.function, write}, doubled);
@@ -94,6 +104,11 @@ std::optional<Loss> findLostOperand(Site reader, Registers doubled) {
                          lost->source(0).isConstant && lost->source(0).constant == 0;
   if (lost == nullptr || lost->result() != doubled || isZeroing)
     return std::nullopt;
+  // The instruction may be there for its other result, as an s_and_b32 is for SCC.
+  for (const isa::Operand other : lost->writes())
+    if (other.registers != doubled &&
+        !DefUse().nextRead({{reader.function, lost}, true}, other.registers).sites.empty())
+      return std::nullopt;
   return Loss{Loss::Kind::Operand, doubled, lost, write, reader.instruction};
 }
 
@@ -105,48 +120,69 @@ std::optional<Loss> findOverlappingLoad(Site earlier, const Instruction& later) 
       unreadBefore({earlier.function, &later}, common) != earlier.instruction)
     return std::nullopt;
   const Registers rest = first.at(common.first == first.first ? first.count - 1 : 0);
-  const Instruction* reader = analysis::findNextRead({earlier.function, &later}, rest).instruction;
+  const Instruction* reader =
+      DefUse().nextRead({{earlier.function, &later}, true}, rest).first().instruction;
   return reader != nullptr
              ? std::optional(Loss{Loss::Kind::Load, common, earlier.instruction, &later, reader})
              : std::nullopt;
 }
 
-/// The function does not save a register of its link, and yet writes it before a return.
+/// The next jump that takes its target from `reg`, after an instruction.
+Site nextJumpThrough(Site site, Registers reg, analysis::Overwrites overwrites) {
+  auto isJump = [](const Instruction& reader, const isa::Operand&) {
+    return reader.flow() == isa::Flow::IndirectJump;
+  };
+  return DefUse().nextRead({site, true}, reg, overwrites, isJump).first();
+}
+
+/// A long branch that computes its target in the registers of the return address. The return then
+/// goes to that target again.
+std::optional<Loss> findLossToLongBranch(Site getPc, Registers reg) {
+  const Site branch = nextJumpThrough(getPc, reg, analysis::Overwrites::None);
+  const Instruction* exit =
+      branch.instruction != nullptr
+          ? nextJumpThrough(branch, reg, analysis::Overwrites::Any).instruction
+          : nullptr;
+  if (exit == nullptr)
+    return std::nullopt;
+  return Loss{Loss::Kind::ReturnAddress, exit->source(0).registers, nullptr, getPc.instruction,
+              exit};
+}
+
+/// Finds a write to `reg`, one half of the function's return address, that comes before a return
+/// although the function never saves that half.
 std::optional<Loss> findLostReturnAddress(const Function& function, Registers reg) {
-  auto isReturn = [&](const Instruction& instruction, const isa::Operand& operand) {
-    return instruction.flow() == isa::Flow::IndirectJump &&
-           operand.registers.first == function.key.link;
+  auto isSave = [&](const Instruction& instruction, const isa::Operand& operand) {
+    return instruction.flow() != isa::Flow::IndirectJump ||
+           operand.registers.first != function.key.link;
   };
   const Site entry{&function,
                    &function.instructionsOf(function.blocks[function.entries.front()]).front()};
-  if (entry.instruction->reads().overlap(reg) ||
-      (!entry.instruction->writes().overlap(reg) &&
-       analysis::findNextRead(entry, reg, std::not_fn(isReturn)).instruction != nullptr))
+  if (!DefUse().nextRead({entry}, reg, analysis::Overwrites::Whole, isSave).sites.empty())
     return std::nullopt;
-  // A load or a copy may bring the address back, or another to go on to.
   const Instruction* write = nullptr;
   for (const Instruction& instruction : function.instructions) {
     if (!instruction.is(isa::Property::WritesScalar) || !instruction.writes().overlap(reg))
       continue;
     const isa::Operation operation = instruction.operation();
+    if (operation == isa::Operation::GetPc)
+      return findLossToLongBranch({&function, &instruction}, reg);
+    // A load or a copy may bring the address back, or another one that the function means to go to.
     if (instruction.opcode().loads || operation == isa::Operation::ReadLane ||
-        operation == isa::Operation::GetPc ||
         (operation == isa::Operation::Move && !instruction.source(0).isConstant))
       return std::nullopt;
     write = write == nullptr ? &instruction : write;
   }
-  const auto exit = std::ranges::find_if(function.blocks, [&](const analysis::Block& block) {
-    const Instruction& last = function.lastOf(block);
-    return write != nullptr && block.returns && last.offset > write->offset &&
-           last.reads().overlap(reg);
-  });
-  if (exit == function.blocks.end())
+  if (write == nullptr)
     return std::nullopt;
-  return Loss{Loss::Kind::ReturnAddress, function.lastOf(*exit).source(0).registers, nullptr, write,
-              &function.lastOf(*exit)};
+  for (const BlockId id : function.returningBlocks)
+    if (const Instruction& last = function.lastOf(function.blocks[id]);
+        last.offset > write->offset && last.reads().overlap(reg))
+      return Loss{Loss::Kind::ReturnAddress, last.source(0).registers, nullptr, write, &last};
+  return std::nullopt;
 }
 
-/// An analysis.
+/// An analysis: the values that a function loses.
 struct Losses : std::vector<Loss> {
   explicit Losses(const Function& function) {
     if (function.has(isa::Property::IndexesRegisters) || function.entries.empty())
@@ -155,7 +191,8 @@ struct Losses : std::vector<Loss> {
       search(function, function.instructionsOf(block));
     const size_t others = size();
     for (const std::uint16_t half : {0, 1})
-      if (function.key.link && size() == others && function.writtenSgprs[*function.key.link + half])
+      if (function.key.link && size() == others &&
+          function.writtenScalars.contains(*function.key.link + half))
         add(findLostReturnAddress(
             function, Registers{isa::RegisterFile::Sgpr, 2, *function.key.link}.at(half)));
   }
@@ -200,22 +237,22 @@ llvm::DenseMap<const Function*, Offset> callsIn(const analysis::Analysis& analys
   return calls;
 }
 
-Draft draftLoss(const Subject& subject, const Loss& loss) {
+Diagnostic reportLoss(const Subject& subject, const Loss& loss) {
   const std::string name = spelledName(subject, loss.write->offset, loss.registers);
   const std::string write = mnemonicOf(subject, *loss.write);
   const std::string reader = mnemonicOf(subject, *loss.reader);
   const std::string registers = nameOf(loss.registers);
   if (loss.kind == Loss::Kind::ReturnAddress) {
-    Draft draft{
+    Diagnostic diagnostic{
         loss.write->offset,
         {"return-address", registers, write},
         formatted(
             "overwrites the return address in {} with {}; save it first, or use other registers",
             name, write)};
     if (loss.call)
-      draft.notes.push_back({*loss.call, "this call leaves the return address there"});
-    draft.notes.push_back({loss.reader->offset, "the function returns through it here"});
-    return draft;
+      diagnostic.notes.push_back({*loss.call, "this call leaves the return address there"});
+    diagnostic.notes.push_back({loss.reader->offset, "the function returns through it here"});
+    return diagnostic;
   }
   std::string message;
   Cause cause("load", registers);
@@ -248,7 +285,7 @@ Draft draftLoss(const Subject& subject, const Loss& loss) {
 
 } // namespace
 
-Drafts lostValue(const Subject& subject) {
+Diagnostics lostValue(const Subject& subject) {
   std::vector<Loss> losses;
   llvm::DenseMap<const Function*, Offset> calls;
   for (const Function* function : subject.analysis.functions) {
@@ -262,32 +299,13 @@ Drafts lostValue(const Subject& subject) {
       losses.push_back(loss);
     }
   }
-  return draftByCause(
+  return reportByCause(
       subject, losses,
       [](const Loss& loss) {
         return std::tuple(loss.kind, &loss.write->opcode(),
                           loss.lost != nullptr && loss.lost->opcode().loads);
       },
-      [&](const Loss& loss) { return draftLoss(subject, loss); });
-}
-
-Drafts deadWrite(const Subject& subject) {
-  std::vector<const Instruction*> dead;
-  for (const Function* function : subject.analysis.functions)
-    for (const Instruction& instruction : function->instructions)
-      if (analysis::isResultUnread({function, &instruction}))
-        dead.push_back(&instruction);
-  return draftByCause(
-      subject, dead, [](const Instruction* instruction) { return &instruction->opcode(); },
-      [&](const Instruction* instruction) {
-        const Registers result = instruction->operandAt(0).registers;
-        return Draft{.anchor = instruction->offset,
-                     .cause = {"unread", nameOf(result), mnemonicOf(subject, *instruction)},
-                     .message = formatted("writes {} with {}, but nothing reads it",
-                                          spelledName(subject, instruction->offset, result),
-                                          mnemonicOf(subject, *instruction)),
-                     .registers = result};
-      });
+      [&](const Loss& loss) { return reportLoss(subject, loss); });
 }
 
 } // namespace gcnregs::rules

@@ -5,8 +5,8 @@ namespace gcnregs::rules {
 
 namespace {
 
-Drafts oddTuples(const Subject& subject) {
-  Drafts places;
+Diagnostics oddTuples(const Subject& subject) {
+  Diagnostics places;
   for (const analysis::Function* function : subject.analysis.functions) {
     if (function->firstOddTuple == nullptr)
       continue;
@@ -18,28 +18,28 @@ Drafts oddTuples(const Subject& subject) {
              formatted("has the tuple {}, but on {} one has to start at an even register",
                        nameOf(tuple), subject.kernel.processor().name)});
   }
-  std::ranges::stable_sort(places, {}, &Draft::anchor);
+  std::ranges::stable_sort(places, {}, &Diagnostic::anchor);
   return asOneFault(std::move(places));
 }
 
 } // namespace
 
-Drafts misaligned(const Subject& subject) {
+Diagnostics misaligned(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  Drafts drafts = oddTuples(subject);
+  Diagnostics diagnostics = oddTuples(subject);
   if (kernel.entryMisalignment != 0)
-    drafts.push_back(
+    diagnostics.push_back(
         {kernel.entry,
          {"entry", kernel.entryMisalignment},
          formatted("starts {} bytes past a multiple of {}; put .p2align 8 before its label",
                    kernel.entryMisalignment, kEntryAlignment)});
   if (kernel.descriptorMisalignment != 0)
-    drafts.push_back(
+    diagnostics.push_back(
         {Field::Descriptor,
          {"descriptor"},
          formatted("has its descriptor at no multiple of {} bytes; put .p2align 6 before it",
                    kDescriptorAlignment)});
-  return drafts;
+  return diagnostics;
 }
 
 } // namespace gcnregs::rules

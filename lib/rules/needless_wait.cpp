@@ -1,15 +1,20 @@
+// needless-wait: a wait is stricter than any register needs. For each operation that a wait
+// retires, the rule follows that operation past the wait as if the wait were not there. If no
+// instruction then comes too early, the wait did not have to retire it. A wait that may order
+// memory for other waves is left alone.
+
+#include "analysis/dataflow/nearby.h"
 #include "analysis/timing/early_uses.h"
 #include "rules/support/code_findings.h"
 #include "support/format.h"
 
-#include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/STLExtras.h>
-
 namespace gcnregs::rules {
 namespace {
 
-using analysis::AgedOperation;
 using analysis::Site;
+using isa::Instruction;
+
+using analysis::AgedOperation;
 
 struct Excess {
   const isa::Instruction* wait = nullptr;
@@ -32,15 +37,16 @@ bool ordersMemory(const isa::Instruction& instruction) {
 
 /// Whether something that orders memory follows, before the next load.
 bool mayBeFence(Site wait) {
-  constexpr size_t kReach = 32;
-  for (const isa::Instruction& next :
-       llvm::ArrayRef(wait.function->instructions).drop_front(wait.index()).take_front(kReach)) {
-    if (ordersMemory(next))
-      return true;
-    if (next.opcode().loads)
-      return false;
-  }
-  return false;
+  constexpr unsigned kReach = 32;
+  bool isFence = false;
+  analysis::forEachRunWithin({wait}, kReach, [&](analysis::Instructions run) {
+    const auto next = std::ranges::find_if(run, [](const Instruction& instruction) {
+      return ordersMemory(instruction) || instruction.opcode().loads;
+    });
+    isFence |= next != run.end() && ordersMemory(*next);
+    return next == run.end();
+  });
+  return isFence;
 }
 
 /// Whether some register, or a caller, needs the operation to be retired by the wait.
@@ -76,11 +82,11 @@ void findExcess(Site site, std::span<const AgedOperation> operations, std::vecto
 
 } // namespace
 
-Drafts needlessWait(const Subject& subject) {
+Diagnostics needlessWait(const Subject& subject) {
   std::vector<Excess> found;
   for (const analysis::Function* function : subject.analysis.functions) {
     // Code that is not seen may need any wait.
-    if (std::ranges::any_of(function->gaps, &analysis::Occurrences::count))
+    if (std::ranges::any_of(function->imprecisions, &analysis::Occurrences::count))
       continue;
     auto isCounted = [&](const isa::Instruction& wait) {
       return wait.is(isa::Property::Waits) && wait.opcode().waitKind != isa::WaitKind::None &&
@@ -94,9 +100,9 @@ Drafts needlessWait(const Subject& subject) {
   auto causeOf = [](const Excess& excess) {
     return std::pair(excess.counter, excess.needed == isa::Wait::kAny);
   };
-  return draftByCause(subject, found, causeOf, [&](const Excess& excess) {
+  return reportByCause(subject, found, causeOf, [&](const Excess& excess) {
     const std::string_view name = nameOf(excess.counter, subject.kernel.processor());
-    return Draft{
+    return Diagnostic{
         excess.wait->offset,
         {formatted("{}:{}", excess.needed == isa::Wait::kAny ? "unneeded" : "too-strict", name),
          excess.count},

@@ -10,32 +10,32 @@
 namespace gcnregs::rules {
 namespace {
 
-/// An analysis that is filled in by the first kernel to reach the function.
-struct ForeignInstruction {
-  explicit ForeignInstruction(const analysis::Function&) {}
-  std::optional<const isa::Instruction*> first;
-};
-
 isa::Instruction decodedOn(const Subject& real, const isa::Instruction& instruction) {
   return real.analysis.decoder->decode(real.kernel.code->bytes, instruction.offset);
 }
 
-const isa::Instruction* firstForeignIn(const analysis::Function& function, const Subject& real) {
-  llvm::DenseSet<const isa::Form*> seen;
-  for (const isa::Instruction& instruction : function.instructions)
-    if (seen.insert(instruction.form).second && instruction.isUnderstood() &&
-        decodedOn(real, instruction).opcode().name != instruction.opcode().name)
-      return &instruction;
-  return nullptr;
-}
+/// An analysis: the first instruction of a function that another device's decoder reads
+/// differently.
+struct ForeignInstruction {
+  ForeignInstruction(const analysis::Function& function, isa::Decoder* decoder) {
+    llvm::DenseSet<const isa::Form*> seen;
+    const auto found =
+        std::ranges::find_if(function.instructions, [&](const isa::Instruction& instruction) {
+          return seen.insert(instruction.form).second && instruction.isUnderstood() &&
+                 decoder->decode(function.code->bytes, instruction.offset).opcode().name !=
+                     instruction.opcode().name;
+        });
+    first = found == function.instructions.end() ? nullptr : &*found;
+  }
 
-Drafts missingInstruction(const Subject& subject) {
+  const isa::Instruction* first = nullptr;
+};
+
+Diagnostics missingInstruction(const Subject& subject) {
   const Subject& real = *subject.onRealDevice;
   for (const analysis::Function* function : subject.analysis.functions) {
-    std::optional<const isa::Instruction*>& first = function->cached<ForeignInstruction>().first;
-    if (!first)
-      first = firstForeignIn(*function, real);
-    if (const isa::Instruction* instruction = *first)
+    if (const isa::Instruction* instruction =
+            function->cached<ForeignInstruction>(real.analysis.decoder).first)
       return {{instruction->offset,
                {"opcode", mnemonicOf(subject, *instruction)},
                formatted("uses {}, which {} {}", mnemonicOf(subject, *instruction),
@@ -47,25 +47,27 @@ Drafts missingInstruction(const Subject& subject) {
   return {};
 }
 
-template <Drafts (*Check)(const Subject&)>
-Drafts onlyOnRealDevice(const Subject& subject) {
-  Drafts drafts = Check(*subject.onRealDevice);
-  if (!drafts.empty())
-    for (const Draft& shared : Check(subject))
-      std::erase_if(drafts, [&](const Draft& draft) { return draft.anchor == shared.anchor; });
-  return drafts;
+template <Diagnostics (*Check)(const Subject&)>
+Diagnostics onlyOnRealDevice(const Subject& subject) {
+  Diagnostics diagnostics = Check(*subject.onRealDevice);
+  if (!diagnostics.empty())
+    for (const Diagnostic& shared : Check(subject))
+      std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
+        return diagnostic.anchor == shared.anchor;
+      });
+  return diagnostics;
 }
 
-Drafts hazardOfRealDevice(const Subject& subject) {
+Diagnostics hazardOfRealDevice(const Subject& subject) {
   return subject.kernel.processor().hazardFamily ==
                  subject.onRealDevice->kernel.processor().hazardFamily
-             ? Drafts()
+             ? Diagnostics()
              : onlyOnRealDevice<hazard>(subject);
 }
 
 // LLVM pads the user SGPRs for such a processor (FeatureUserSGPRInit16Bug, in
 // SITargetLowering::allocateSystemSGPRs).
-Drafts unpaddedUserSgprs(const Subject& subject) {
+Diagnostics unpaddedUserSgprs(const Subject& subject) {
   constexpr unsigned kFewest = 16;
   const Kernel& kernel = subject.kernel;
   const Processor& real = subject.onRealDevice->kernel.processor();

@@ -1,3 +1,7 @@
+// The table of all rules, with the level and the default of each. A rule's page is not here:
+// docs/rules.md is embedded when the program is built, and the section under the rule's name is cut
+// from it.
+
 #include "rules/registry.h"
 
 #include "gcnregs/error.h"
@@ -12,27 +16,12 @@ constexpr std::string_view kManual =
 #include "rules_manual.inc"
     ;
 
-template <Drafts (*Check)(const Subject&), Repair How>
-Drafts repairable(const Subject& subject) {
-  Drafts drafts = Check(subject);
-  for (Draft& draft : drafts)
-    draft.repair = How;
-  return drafts;
-}
-
-Drafts undeclaredRegister(const Subject& subject) {
-  Drafts drafts = repairable<undeclaredVectorRegisters, Repair::RaiseVectors>(subject);
-  std::ranges::move(repairable<undeclaredScalarRegisters, Repair::RaiseScalars>(subject),
-                    std::back_inserter(drafts));
-  return drafts;
-}
-
 constexpr auto kRules = std::to_array<Rule>({
     {kAssemblerRule, Severity::Error},
-    {"vgpr-overflow", Severity::Error, repairable<vgprOverflow, Repair::RaiseVectors>},
-    {"agpr-overflow", Severity::Error, repairable<agprOverflow, Repair::RaiseVectors>},
-    {"agpr-overlap", Severity::Error, repairable<agprOverlap, Repair::RaiseVectors>},
-    {"sgpr-overflow", Severity::Error, repairable<sgprOverflow, Repair::RaiseScalars>},
+    {"vgpr-overflow", Severity::Error, withCountFix<vgprOverflow, CountFix::RaiseVectors>},
+    {"agpr-overflow", Severity::Error, withCountFix<agprOverflow, CountFix::RaiseVectors>},
+    {"agpr-overlap", Severity::Error, withCountFix<agprOverlap, CountFix::RaiseVectors>},
+    {"sgpr-overflow", Severity::Error, withCountFix<sgprOverflow, CountFix::RaiseScalars>},
     {"device-limit", Severity::Error, deviceLimit},
     {kLaunchLimitRule, Severity::Error, launchLimit},
     {"scratch-disabled", Severity::Error, scratchDisabled},
@@ -45,7 +34,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"oversized-workgroup", Severity::Warning, oversizedWorkgroup},
     {"metadata-mismatch", Severity::Warning, metadataMismatch},
     {"stale-count", Severity::Warning, staleCount},
-    {kOverDeclaredRule, Severity::Warning, repairable<overDeclared, Repair::Lower>},
+    {kOverDeclaredRule, Severity::Warning, withCountFix<overDeclared, CountFix::Lower>},
     {"stale-pgmrsrc", Severity::Warning, stalePgmrsrc},
     {"wave-size-mismatch", Severity::Warning, waveSizeMismatch},
     {"kernarg-overrun", Severity::Warning, kernargOverrun, true,

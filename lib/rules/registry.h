@@ -8,15 +8,16 @@
 
 namespace gcnregs::rules {
 
-struct Draft;
+struct Diagnostic;
 struct Subject;
 
 struct Rule {
   std::string_view name;
-  Severity severity = Severity::Error;                   ///< That of a finding which is certain.
-  std::vector<Draft> (*check)(const Subject&) = nullptr; ///< Null if it is not about a kernel.
+  Severity severity = Severity::Error; ///< That of a finding which is certain.
+  std::vector<Diagnostic> (*check)(const Subject&) = nullptr; ///< Null if it is not about a kernel.
   bool onByDefault = true;
-  /// Why drafts with `isCompilerHabit` are left out in compiled code. Empty if the rule has none.
+  /// Why diagnostics with `isCompilerHabit` are left out in compiled code. Empty if the rule has
+  /// none.
   std::string_view exemption = {};
 };
 

@@ -19,7 +19,7 @@ struct Remark {
 };
 
 /// The change to a kernel's counts that ends a finding.
-enum class Repair : std::uint8_t { None, RaiseVectors, RaiseScalars, Lower };
+enum class CountFix : std::uint8_t { None, RaiseVectors, RaiseScalars, Lower };
 
 /// What has to happen between two instructions: a wait, wait states, or some instructions.
 struct Delay {
@@ -30,7 +30,7 @@ struct Delay {
 };
 
 /// The change to a kernel's code that ends a finding. An amendment is tried before an insertion.
-struct CodeChange {
+struct CodeFix {
   std::optional<isa::Instruction> amended; ///< A wait or an `s_nop`, which takes `amendment` on.
   Delay amendment = {};
   Offset before = 0; ///< The instruction that needs `insertion` before it.
@@ -57,7 +57,7 @@ struct CodeChange {
 struct Cause {
   template <typename... Figures>
   Cause(std::string name,
-        const Figures&... figures) // NOLINT(*-explicit-*): drafts list it in braces.
+        const Figures&... figures) // NOLINT(*-explicit-*): diagnostics list it in braces.
       : name(std::move(name)), figures{formatted("{}", figures)...} {}
 
   std::string name;
@@ -65,30 +65,31 @@ struct Cause {
 };
 
 /// A finding before it has been located. Its message continues "kernel 'name' ".
-struct Draft {
+struct Diagnostic {
   Anchor anchor;
   Cause cause;
   std::string message;
   std::vector<Remark> notes = {};
-  Repair repair = Repair::None;
-  bool isRepeat = false; ///< It is the fault of the draft before it, at a later instruction.
-  unsigned unlisted = 0; ///< In a fault's first draft, the number of its places that have no draft.
+  CountFix countFix = CountFix::None;
+  bool isRepeat = false; ///< It is the fault of the diagnostic before it, at a later instruction.
+  unsigned unlisted =
+      0; ///< In a fault's first diagnostic, the number of its places that have no diagnostic.
   bool isCertain = true; ///< If not, it is no more than a warning by default.
   /// Compilers do this on purpose, so in their code it falls under `Rule::exemption`.
   bool isCompilerHabit = false;
   std::string symptomOf = {}; ///< As in `Occurrence`.
-  std::optional<CodeChange> change = {};
+  std::optional<CodeFix> change = {};
   isa::Registers registers = {}; ///< Those at fault. A note gives the source's name for them.
   std::optional<Measure> measure = {};
 };
 
-using Drafts = std::vector<Draft>;
+using Diagnostics = std::vector<Diagnostic>;
 
-/// The draft, with the figure by which a baseline tells whether it got worse.
-inline Draft measured(Draft draft, std::string_view name, std::uint64_t amount,
-                      std::uint64_t limit = 0) {
-  draft.measure = {std::string(name), amount, limit};
-  return draft;
+/// The diagnostic, with the figure by which a baseline tells whether it got worse.
+inline Diagnostic measured(Diagnostic diagnostic, std::string_view name, std::uint64_t amount,
+                           std::uint64_t limit = 0) {
+  diagnostic.measure = {std::string(name), amount, limit};
+  return diagnostic;
 }
 
 /// What a rule looks at.
@@ -96,7 +97,8 @@ struct Subject {
   const Kernel& kernel;
   const analysis::Analysis& analysis;
   std::span<const Budget* const> budgets = {}; ///< Those that match the kernel.
-  /// A fix has to cover each place of a fault, or a baseline may hide some. So each needs a draft.
+  /// A fix has to cover each place of a fault, or a baseline may hide some. So each needs a
+  /// diagnostic.
   bool listsAllPlaces = false;
   bool hasLineComments =
       false; ///< A comment may hide this rule's fault on one line, and not on the next.
@@ -104,70 +106,49 @@ struct Subject {
   const Subject* onRealDevice = nullptr;
 };
 
-// vector_registers.cpp
-Drafts vgprOverflow(const Subject& subject);
-Drafts agprOverflow(const Subject& subject);
-Drafts agprOverlap(const Subject& subject);
-Drafts undeclaredVectorRegisters(const Subject& subject);
+/// Runs a check, and marks all of its diagnostics as cured by one change to the counts.
+template <Diagnostics (*Check)(const Subject&), CountFix How>
+Diagnostics withCountFix(const Subject& subject) {
+  Diagnostics diagnostics = Check(subject);
+  for (Diagnostic& diagnostic : diagnostics)
+    diagnostic.countFix = How;
+  return diagnostics;
+}
 
-// scalar_registers.cpp
-Drafts sgprOverflow(const Subject& subject);
-Drafts undeclaredScalarRegisters(const Subject& subject);
-
-// device_limits.cpp
-Drafts deviceLimit(const Subject& subject);
-
-// workgroups.cpp
-Drafts launchLimit(const Subject& subject);
-Drafts oversizedWorkgroup(const Subject& subject);
-Drafts stalePgmrsrc(const Subject& subject);
-Drafts overDeclared(const Subject& subject);
-
-// budget.cpp
-Drafts overBudget(const Subject& subject);
-// metadata.cpp
-Drafts metadataMismatch(const Subject& subject);
-Drafts staleCount(const Subject& subject);
-
-// control_flow.cpp
-Drafts incompleteAnalysis(const Subject& subject);
-Drafts missingEndpgm(const Subject& subject);
-Drafts waveSizeMismatch(const Subject& subject);
-
-// arguments.cpp
-Drafts kernargOverrun(const Subject& subject);
-Drafts argumentLayout(const Subject& subject);
-
-// scratch.cpp
-Drafts scratchDisabled(const Subject& subject);
-Drafts scratchOverrun(const Subject& subject);
-
-// names.cpp
-Drafts clobberedName(const Subject& subject);
-Drafts misusedName(const Subject& subject);
-
-// lost_values.cpp
-Drafts lostValue(const Subject& subject);
-Drafts deadWrite(const Subject& subject);
-
-// Each of these has a file of its name.
-Drafts endlessLoop(const Subject& subject);
-Drafts ldsOverrun(const Subject& subject);
-Drafts misaligned(const Subject& subject);
-
-// waits.cpp
-Drafts missingWait(const Subject& subject);
-Drafts ldsWait(const Subject& subject);
-
-// needless_wait.cpp
-Drafts needlessWait(const Subject& subject);
-
-// hazards.cpp
-Drafts hazard(const Subject& subject);
-Drafts strictHazard(const Subject& subject);
-
-// unset_registers.cpp
-Drafts uninitializedRead(const Subject& subject);
-Drafts maybeUninitialized(const Subject& subject);
+// The rules on kernels. Each is defined in the file of its name, and `overBudget` in budget.cpp.
+Diagnostics agprOverflow(const Subject& subject);
+Diagnostics agprOverlap(const Subject& subject);
+Diagnostics argumentLayout(const Subject& subject);
+Diagnostics clobberedName(const Subject& subject);
+Diagnostics deadWrite(const Subject& subject);
+Diagnostics deviceLimit(const Subject& subject);
+Diagnostics endlessLoop(const Subject& subject);
+Diagnostics hazard(const Subject& subject);
+Diagnostics incompleteAnalysis(const Subject& subject);
+Diagnostics kernargOverrun(const Subject& subject);
+Diagnostics launchLimit(const Subject& subject);
+Diagnostics ldsOverrun(const Subject& subject);
+Diagnostics ldsWait(const Subject& subject);
+Diagnostics lostValue(const Subject& subject);
+Diagnostics maybeUninitialized(const Subject& subject);
+Diagnostics metadataMismatch(const Subject& subject);
+Diagnostics misaligned(const Subject& subject);
+Diagnostics missingEndpgm(const Subject& subject);
+Diagnostics missingWait(const Subject& subject);
+Diagnostics misusedName(const Subject& subject);
+Diagnostics needlessWait(const Subject& subject);
+Diagnostics overBudget(const Subject& subject);
+Diagnostics overDeclared(const Subject& subject);
+Diagnostics oversizedWorkgroup(const Subject& subject);
+Diagnostics scratchDisabled(const Subject& subject);
+Diagnostics scratchOverrun(const Subject& subject);
+Diagnostics sgprOverflow(const Subject& subject);
+Diagnostics staleCount(const Subject& subject);
+Diagnostics stalePgmrsrc(const Subject& subject);
+Diagnostics strictHazard(const Subject& subject);
+Diagnostics undeclaredRegister(const Subject& subject);
+Diagnostics uninitializedRead(const Subject& subject);
+Diagnostics vgprOverflow(const Subject& subject);
+Diagnostics waveSizeMismatch(const Subject& subject);
 
 } // namespace gcnregs::rules

@@ -1,59 +1,32 @@
-// The runtime reads the metadata and the hardware reads the descriptor, so both must be right.
+// stale-count: a register count in the metadata is lower than what the code uses. The hardware does
+// not read these counts, but profilers and occupancy queries do. A count that an overflow finding
+// already names is not reported again.
 
 #include "analysis/launch/allocation.h"
 #include "rules/support/common.h"
 #include "support/format.h"
+#include "support/text.h"
 
 namespace gcnregs::rules {
 
-Drafts metadataMismatch(const Subject& subject) {
-  const Kernel& kernel = subject.kernel;
-  if (!kernel.descriptor)
-    return {};
-  Drafts drafts;
-  auto compare = [&](const char* cause, std::string_view what,
-                     std::optional<std::uint64_t> inMetadata, Field metadataField,
-                     unsigned inDescriptor, Field descriptorField) {
-    if (inMetadata && *inMetadata != inDescriptor)
-      drafts.push_back({metadataField,
-                        {cause, *inMetadata, inDescriptor},
-                        formatted("has {} {} in its metadata, but {} in its descriptor",
-                                  *inMetadata, what, inDescriptor),
-                        {{descriptorField, formatted("the descriptor gives {}; make the two agree",
-                                                     inDescriptor)}}});
-  };
-  const Descriptor& descriptor = *kernel.descriptor;
-  const Metadata& metadata = kernel.metadata;
-  compare("wave-size", "lanes per wave", metadata.waveSize, Field::MetadataWaveSize,
-          kernel.waveSize, Field::WaveSize);
-  compare("lds", "bytes of LDS", metadata.ldsBytes, Field::MetadataLdsBytes, descriptor.ldsBytes,
-          Field::LdsBytes);
-  compare("scratch", "bytes of scratch", metadata.scratchBytes, Field::MetadataScratchBytes,
-          descriptor.scratchBytes, Field::ScratchBytes);
-  if (descriptor.kernargBytes != 0)
-    compare("kernarg-size", "bytes of arguments", metadata.kernargBytes,
-            Field::MetadataKernargBytes, descriptor.kernargBytes, Field::KernargBytes);
-  return drafts;
-}
-
-Drafts staleCount(const Subject& subject) {
+Diagnostics staleCount(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   if (!kernel.descriptor)
     return {};
   const isa::Footprint& used = subject.analysis.used;
-  Drafts drafts;
+  Diagnostics diagnostics;
   auto compare = [&](std::string_view key, std::optional<std::uint64_t> stated, Field field,
                      unsigned needed, const std::string& what, Field descriptorField,
                      const std::string& inDescriptor) {
     if (stated && *stated < needed)
-      drafts.push_back(
-          measured({field,
-                    {std::string(key), *stated, needed},
-                    formatted("references {}, but its metadata says {}: {}; write {}", what, key,
-                              *stated, needed),
-                    {{descriptorField, inDescriptor}},
-                    field == Field::MetadataSgprs ? Repair::RaiseScalars : Repair::RaiseVectors},
-                   formatted("registers beyond {}", key), needed - *stated));
+      diagnostics.push_back(measured(
+          {field,
+           {std::string(key), *stated, needed},
+           formatted("references {}, but its metadata says {}: {}; write {}", what, key, *stated,
+                     needed),
+           {{descriptorField, inDescriptor}},
+           field == Field::MetadataSgprs ? CountFix::RaiseScalars : CountFix::RaiseVectors},
+          formatted("registers beyond {}", key), needed - *stated));
   };
 
   const unsigned total = analysis::vectorTotal(kernel, *kernel.descriptor, used);
@@ -70,7 +43,7 @@ Drafts staleCount(const Subject& subject) {
   if (kernel.processor().allocatesSgprs() && sgprOverflow(subject).empty())
     compare(kernel.metadata.sgprsKey, kernel.metadata.sgprs, Field::MetadataSgprs, used.sgprs,
             counted(used.sgprs, "SGPR"), Field::Sgprs, statedSgprs(kernel, *kernel.descriptor));
-  return drafts;
+  return diagnostics;
 }
 
 } // namespace gcnregs::rules

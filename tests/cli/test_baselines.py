@@ -3,8 +3,8 @@
 import json
 import shutil
 
+from rule_support import OVERFLOW, Tree
 from support import DATA, assemble, kernel, run, run_json
-from test_config import OVERFLOW, Tree
 
 
 def early_use(register, wait=""):

@@ -2,15 +2,10 @@
 
 import json
 
+from rule_support import program
 from support import ROOT, Case, lines_of, run, run_json
 
 SAMPLE = (ROOT / "samples/scale_clrx.s").read_text()
-
-
-def program(body, config=".sgprsnum 32; .vgprsnum 8", top=".amdcl2; .gpu fiji"):
-    """A source whose body starts at line 4."""
-    start = "k: .skip 256" if ".rocm" in top else "k:" if ".gallium" in top else ""
-    return f"{top}\n.kernel k; .config; .dims x; {config}\n.text; {start}\n{body}\ns_endpgm\n"
 
 
 class Language(Case):
@@ -161,12 +156,6 @@ class Formats(Case):
     def test_the_automatic_count_misses_what_is_only_read(self):
         self.assert_quiet(program("v_mov_b32 v20, v1", ""))
         self.assert_fires("vgpr-overflow", program("v_mov_b32 v1, v20", ""), says="no .vgprsnum")
-
-    def test_stale_bits_of_pgmrsrc1(self):
-        body = "v_mov_b32 v35, 0"
-        self.assert_quiet(program(body, ".vgprsnum 36; .pgmrsrc1 0xac0008"))
-        stale = program(body, ".vgprsnum 36; .pgmrsrc1 0xac0007")
-        self.assert_fires("stale-pgmrsrc", stale, says="64 VGPRs rather than 36")
 
     def test_several_kernels_and_raw_disassembly(self):
         source = (

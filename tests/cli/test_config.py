@@ -1,17 +1,9 @@
-"""The config, budgets, levels and suppressions."""
+"""The config, levels and suppressions."""
 
-from support import Case, kernel, run, run_json
+from rule_support import OVERFLOW, Tree
+from support import kernel, run, run_json
 
-OVERFLOW = "v_mov_b32 v8, 0"
 UNTARGETED = kernel("gfx900", '.include "n.inc"\nv_mov_b32 v[N+M], 0').split("\n", 1)[1]
-
-
-class Tree(Case):
-    def check(self, *flags):
-        return run_json("check", ".", *flags, cwd=self.folder)
-
-    def rules(self, *flags):
-        return [finding["rule"] for finding in self.check(*flags)["findings"]]
 
 
 class Config(Tree):
@@ -85,62 +77,6 @@ class Config(Tree):
             self.assertEqual(self.rules(), rules)
 
 
-class Budgets(Tree):
-    def test_a_flag_turns_the_rule_on(self):
-        self.write("k.s", kernel("gfx900", ""))
-        self.write(".gcnregs.yaml", "rules: {budget: off}")
-        self.assertEqual(self.rules("--max-vgprs", 1), ["budget"])
-        self.assertEqual(self.rules("--max-vgprs", 1, "--disable", "budget"), [])
-
-    def test_code_with_no_descriptor_is_held_to_what_it_references(self):
-        bare = ("v_mov_b32 v64, 0\ns_endpgm", "-d", "gfx900")
-        self.assert_quiet(*bare, "--min-occupancy", 3, "--workgroup-size", 768)
-        self.assert_fires("budget", *bare, "--min-occupancy", 4)
-        self.assert_fires("launch-limit", *bare, "--workgroup-size", 1024)
-
-    def test_a_generation_is_all_of_its_processors(self):
-        for target in ("gfx90a", "gfx1030", "gfx1151"):
-            self.write(f"{target}.s", kernel(target, ""))
-        self.write(".gcnregs.yaml", "budgets: [{target: [gfx10, gfx11], max-vgprs: 4}]")
-        self.assertEqual([f["target"] for f in self.check()["findings"]], ["gfx1030", "gfx1151"])
-
-    def test_one_for_paths_that_are_gone_is_reported_by_a_check_of_the_tree(self):
-        self.write("new/k.s", kernel("gfx900", ""))
-        self.write(".gcnregs.yaml", "overrides: [{paths: old, budgets: [{max-vgprs: 8}]}]")
-        self.assertEqual(self.rules(), ["unused-budget"])
-        self.assertEqual(run_json("check", self.folder / "new")["findings"], [])
-        self.write("old/k.s", kernel("gfx900", ""))
-        self.assertEqual(self.rules(), [])
-
-    def test_each_limit_is_kept_to_the_unit(self):
-        sizes = dict(group_segment_fixed_size=64, private_segment_fixed_size=32)
-        metadata = dict(vgpr_spill_count=2, sgpr_spill_count=1, **sizes)
-        source = kernel("gfx900", "v_mov_b32 v63, 0", metadata, next_free_vgpr=64, **sizes)
-        for flag, limit in [
-            ("vgprs", 64),
-            ("sgprs", 16),
-            ("lds", 64),
-            ("scratch", 32),
-            ("spills", 3),
-        ]:
-            self.assert_quiet(source, f"--max-{flag}", limit)
-            self.assert_fires("budget", source, f"--max-{flag}", limit - 1, says=f" {limit} ")
-        self.assert_quiet(source, "--min-occupancy", 4)
-        self.assert_fires("budget", source, "--min-occupancy", 5, says="allows 48 VGPRs")
-
-    def test_a_budget_holds_for_its_kernels_and_targets(self):
-        self.write("a.s", kernel("gfx900", "", name="gemm"))
-        self.write("b.s", kernel("gfx906", "", name="gemm"))
-        self.write("c.s", kernel("gfx900", "", name="copy"))
-        self.write(
-            ".gcnregs.yaml",
-            "budgets:\n- {kernel: ^gem, target: vega10, max-vgprs: 4}\n- {kernel: x, max-lds: 0}",
-        )
-        found = [(f["rule"], f["location"]["file"]) for f in self.check()["findings"]]
-        self.assertEqual(found, [("budget", "a.s"), ("unused-budget", ".gcnregs.yaml")])
-        self.assertEqual(self.rules("--max-vgprs", 8), ["unused-budget"])
-
-
 class Suppressions(Tree):
     def test_a_comment_covers_a_line_a_kernel_or_a_file(self):
         second = kernel("gfx900", OVERFLOW, name="other").split("\n", 1)[1]
@@ -189,13 +125,6 @@ class Suppressions(Tree):
         self.assert_fires("unused-ignore", source, "--enable", "unused-ignore", line=4)
         self.assert_fires("invalid-ignore", source.replace("flow", "flw"), says="'vgpr-overflow'")
 
-    def test_one_in_a_shared_file_is_used_if_any_source_uses_it(self):
-        self.write("m.inc", f"{OVERFLOW} // gcnregs-ignore: vgpr-overflow\n")
-        self.write("a.s", kernel("gfx900", '.include "m.inc"', next_free_vgpr=9))
-        self.assertEqual(self.rules("--enable", "unused-ignore"), ["unused-ignore"])
-        self.write("b.s", kernel("gfx900", '.include "m.inc"'))
-        self.assertEqual(self.rules("--enable", "unused-ignore"), [])
-
     def test_the_config_ignores_by_kernel(self):
         self.write("a.s", kernel("gfx900", OVERFLOW, name="old"))
         self.write("b.s", kernel("gfx900", OVERFLOW, name="new"))
@@ -223,12 +152,6 @@ class Levels(Tree):
         self.assertEqual(run("check", self.folder, "--werror").returncode, 1)
         self.write("own/k.s", self.DOUBTFUL)
         self.assertEqual(run("check", self.folder).returncode, 1)
-
-    def test_a_launch_that_matches_no_kernel_is_reported(self):
-        self.write("k.s", kernel("gfx900", ""))
-        for pattern, rules in (("^k$", []), ("^old$", ["unused-budget"])):
-            self.write(".gcnregs.yaml", f"launches: [{{kernel: {pattern}, lds: 64}}]")
-            self.assertEqual(self.rules(), rules)
 
 
 class CompiledCode(Tree):

@@ -2,9 +2,8 @@
 
 import json
 
+from rule_support import USES_LDS
 from support import Case, kernel, run, run_json
-
-USES_LDS = kernel("gfx900", "s_mov_b32 m0, -1\nds_write_b32 v0, v0")
 
 
 class Launch(Case):
@@ -60,14 +59,6 @@ class Launch(Case):
         self.assertTrue(self.measure(kernel("gfx900", ""))["occupancy"]["exact"])
         self.assertRegex(run("report", "-", stdin=USES_LDS).stdout, r"<=10 (.*\n)+.*upper bound")
         self.assertIn("upper bound", run("annotate", "-", stdin=USES_LDS).stdout)
-
-    def test_a_budget_says_if_it_rests_on_that_bound(self):
-        for flags, notes in (
-            (["--min-occupancy", 4], 1),
-            (["--max-lds", 8, "--lds", 0], 0),
-            ([], 0),
-        ):
-            self.assertEqual(len(run_json("check", "-", *flags, stdin=USES_LDS)["assumed"]), notes)
 
     def test_a_dynamic_stack_is_a_lower_bound(self):
         source = kernel("gfx900", "", uses_dynamic_stack=1, private_segment_fixed_size=16)

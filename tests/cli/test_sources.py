@@ -1,6 +1,6 @@
-"""Assembly sources: targets, places in macros and includes, and the hints on LLVM's errors."""
+"""Assembly sources: targets, places in macros and includes, and symbols from flags."""
 
-from support import Case, kernel, lines_of, run, run_json, text_of
+from support import Case, kernel, lines_of, run, run_json
 
 OVERFLOW = "v_mov_b32 v9, 0"
 
@@ -64,36 +64,7 @@ class Places(Case):
             self.assert_fires("vgpr-overflow", saved, line=4)
 
 
-class Hints(Case):
-    def test_each_known_cause_gets_its_hint(self):
-        for source, hint in [
-            (kernel("gfx900", ".if TILE\n.endif"), "-D TILE=VALUE"),
-            (kernel("gfx900", "v_mov_b32 v[first], 0"), "-D first=VALUE"),
-            (kernel("gfx900", '.ifndef N\n.error "no"\n.endif'), "-D N=VALUE"),
-            (kernel("gfx900", "", next_free_vgpr="count"), "-D count=VALUE"),
-            (kernel("gfx900", '.include "absent.inc"'), "-I DIR"),
-            (kernel("gfx900", "s_mov_b32 s102, 0"), "s0-s101"),
-            (kernel("gfx900", "v_mov_b32 v256, 0"), "v0-v255"),
-            (kernel("gfx803", "v_fmac_f32 v0, v0, v0"), "--device"),
-            (kernel("gfx900", "", reserve_xnack_mask=0), "gfx900:xnack-"),
-            (kernel("gfx900", "", next_free_vgpr=257), "at most 256"),
-            (kernel("gfx900", "", next_free_sgpr=103), "at most 102"),
-            (kernel("gfx942", "", accum_offset=12), "must be the larger"),
-            (kernel("gfx942", "").replace(".amdhsa_accum_offset 4", ""), "add .amdhsa_accum"),
-            (kernel("gfx900", "", user_sgpr_count=40), "16 user SGPRs"),
-            (
-                kernel("gfx900", "", {}).replace(".sgpr_count", ".sgprs"),
-                "lacks the key .sgpr_count",
-            ),
-        ]:
-            with self.subTest(hint):
-                finding = self.findings(source)[0]
-                self.assertEqual(finding["rule"], "assembler")
-                self.assertIn(hint, text_of(finding))
-
-    def test_an_error_is_not_echoed(self):
-        self.assert_fires("assembler", kernel("gfx900", "", reserve_xnack_mask=0))
-
+class Symbols(Case):
     def test_symbols_come_from_the_command_line(self):
         source = kernel("gfx900", "v_mov_b32 v[first + step], 0")
         used = self.measure(source, "-D", "first=0x4", "--defsym", "step")["referenced"]

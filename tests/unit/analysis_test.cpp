@@ -1,6 +1,7 @@
 #include "analysis/dataflow/register_use.h"
 #include "analysis/liveness/liveness.h"
 #include "analysis/undefined/undefined_reads.h"
+#include "analysis/values/value_query.h"
 #include "snippet.h"
 
 #include <doctest/doctest.h>
@@ -69,7 +70,7 @@ TEST_CASE("a value is a base and an offset") {
     const Snippet snippet("gfx900",
                           text + "; s_load_dword s20, s[4:5], 8; s_endpgm; f: s_mov_b32 s4, 0;"
                                  "g: s_setpc_b64 s[12:13]");
-    return snippet.body().cached<KeyValues>().of(snippet[snippet.body().instructions.size() - 2]);
+    return addressOfLoad(snippet.site(snippet.body().instructions.size() - 2));
   };
   const Value argument{Value::Base::Entry, 0, 24};
   const std::string add = "s_add_u32 s4, s0, 16; s_addc_u32 s5, s1, 0;";
@@ -80,6 +81,20 @@ TEST_CASE("a value is a base and an offset") {
   CHECK(addressLoaded(add + "s_call_b64 s[12:13], g") == argument);
   CHECK(addressLoaded(add + "s_call_b64 s[12:13], f") == Value());
   CHECK(addressLoaded(add + "a: s_add_u32 s4, s4, 4; s_cbranch_scc1 a") == Value());
+}
+
+TEST_CASE("a VGPR is a constant if all paths write the same one") {
+  auto valueStored = [](const std::string& text) {
+    const Snippet snippet("gfx900", text + "; ds_write_b32 v1, v0; s_endpgm");
+    return valueOf(snippet.site(snippet.body().instructions.size() - 2),
+                   isa::Registers{isa::RegisterFile::Vgpr, 1, 1});
+  };
+  CHECK(valueStored("s_movk_i32 s4, 96; s_add_u32 s4, s4, 4; v_mov_b32 v1, s4") ==
+        Value::constant(100));
+  CHECK(valueStored("v_mov_b32 v1, 8; s_cbranch_scc1 a; v_mov_b32 v1, 8; a:") ==
+        Value::constant(8));
+  CHECK(valueStored("v_mov_b32 v1, 8; s_cbranch_scc1 a; v_mov_b32 v1, 9; a:") == Value());
+  CHECK(valueStored("s_cbranch_scc1 a; v_mov_b32 v1, 8; a:") == Value());
 }
 
 TEST_CASE("the banks follow each path") {
@@ -102,8 +117,8 @@ TEST_CASE("a summary tells what a callee takes and changes") {
   const Snippet snippet("gfx900", "s_call_b64 s[30:31], f; s_endpgm;"
                                   "f: v_mov_b32 v1, v2; v_mov_b32 v3, v1; s_setpc_b64 s[30:31]");
   const auto& use = snippet.analysis.functions.at(1)->summarized<RegisterUse>();
-  CHECK(use.inputs.within(Slots::kFirstVector, 8) == 0b0100);
-  CHECK(use.written.within(Slots::kFirstVector, 8) == 0b1010);
+  CHECK(use.inputs.within(isa::kFirstVectorSlot, 8) == 0b0100);
+  CHECK(use.written.within(isa::kFirstVectorSlot, 8) == 0b1010);
   CHECK(!use.mayWriteAny);
 }
 
@@ -113,10 +128,11 @@ TEST_CASE("an operand is live though the result does not depend on it") {
   CHECK(peakLiveness(snippet.kernel, snippet.analysis).vgprs == 2);
 }
 
-TEST_CASE("an unset value is followed to its effect") {
+TEST_CASE("an undefined value is followed to its effect") {
   const Snippet snippet("gfx900",
                         "v_mov_b32 v1, v7; v_mov_b32 v2, v1; ds_write_b32 v0, v2; s_endpgm");
-  const std::vector<UnsetRead> reads = findUnsetReads(snippet.kernel, snippet.analysis, false);
+  const std::vector<UndefinedRead> reads =
+      findUndefinedReads(snippet.kernel, snippet.analysis, false);
   REQUIRE(reads.size() == 1);
   CHECK(nameOf(reads[0].registers) == "v7");
   CHECK(reads[0].firstRead == 0);

@@ -9,6 +9,7 @@
 #include <doctest/doctest.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/MCInstrInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 
 #include <cstdlib>
 #include <fstream>
@@ -142,13 +143,51 @@ TEST_CASE("a cached form gives what LLVM gives for the very bytes") {
   }
 }
 
+TEST_CASE("an instruction has the same facts in every generation that encodes it") {
+  const LlvmTarget& target = LlvmTarget::get();
+  const std::unique_ptr<llvm::MCSubtargetInfo> subtarget =
+      target.createSubtarget(*findProcessor("gfx1201"), "");
+  auto factsOf = [&](unsigned number) {
+    const Opcode opcode = describeOpcode(number, *subtarget);
+    return std::tuple(opcode.unit, opcode.space, opcode.flow, opcode.condition, opcode.operation,
+                      opcode.relation, opcode.waitKind, opcode.loads, opcode.stores, opcode.traits);
+  };
+  // Only opcodes whose names differ from their pseudo opcode's can get other facts from the names.
+  unsigned renamed = 0;
+  std::set<std::string> seen;
+  for (unsigned number = 0; number < target.instructions->getNumOpcodes(); ++number) {
+    const std::string stem = stemOf(target.instructions->getName(number));
+    if (stem == stemOfOpcode(number) || !seen.insert(stem).second)
+      continue;
+    ++renamed;
+    CHECK_MESSAGE(factsOf(number) == factsOf(pseudoOpcodeOf(number)), stem);
+  }
+  CHECK(renamed > 100);
+  CHECK(Snippet("gfx1201", "v_mad_co_u64_u32 v[2:3], null, s0, s1, v[0:1]", 32)[0].opcode().has(
+      Trait::CarriesUp));
+}
+
+TEST_CASE("an access knows its width") {
+  for (const auto& [text, bytes] : std::to_array<std::pair<const char*, unsigned>>(
+           {{"ds_read_u8 v0, v1", 1},
+            {"ds_write_b16 v0, v1", 2},
+            {"ds_read_b96 v[0:2], v1", 12},
+            {"ds_read2_b64 v[0:3], v4", 8},
+            {"ds_write2_b32 v0, v1, v2", 4},
+            {"scratch_load_sshort v0, off, s0", 2},
+            {"global_store_dwordx4 v0, v[0:3], s[0:1]", 16},
+            {"buffer_store_byte_d16_hi v0, off, s[0:3], 0", 1},
+            {"s_load_dwordx8 s[0:7], s[0:1], 0", 32}}))
+    CHECK_MESSAGE(Snippet("gfx900", text)[0].form->accessBytes == bytes, text);
+}
+
 // Set GCNREGS_UPDATE to write the file anew, and read what changed.
 TEST_CASE("each name pattern matches the opcodes that the list shows") {
   const llvm::MCInstrInfo& instructions = *LlvmTarget::get().instructions;
   std::set<std::string> stems;
   for (unsigned number = 0; number < instructions.getNumOpcodes(); ++number)
     if (!instructions.get(number).isPseudo())
-      stems.insert(stemOf(instructions.getName(number)));
+      stems.insert(stemOfOpcode(number));
   std::string list;
   for (const NamedFact& fact : namedFacts())
     for (const llvm::StringRef pattern : llvm::split(fact.patterns, ' ')) {

@@ -20,6 +20,8 @@ public:
     return body().instructions.at(index);
   }
 
+  [[nodiscard]] analysis::Site site(size_t index) const { return {&body(), &(*this)[index]}; }
+
 private:
   std::vector<std::uint8_t> bytes;
   Code code;

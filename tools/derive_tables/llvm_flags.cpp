@@ -55,6 +55,9 @@ constexpr auto kExamples = std::to_array<Examples>({
      "V_PK_ADD_U16 V_PK_ADD_F16 V_DOT4_I32_IU8"},
     {Swmmac, "V_SWMMAC_F32_16X16X32_F16_w32_twoaddr V_SWMMAC_I32_16X16X32_IU8_w32_twoaddr",
      "V_PK_ADD_U16 V_PK_ADD_F16 V_DOT4_I32_IU8"},
+    {Transcendental, "V_EXP_F32_e32 V_RCP_F32_e64",
+     "V_MOV_B32_e32 V_FRACT_F32_e32 V_FRACT_F32_e64"},
+    {Dot, "V_DOT2_F32_F16 V_DOT4_I32_I8 V_DOT2C_F32_F16_e32", "V_PK_ADD_U16 V_PK_ADD_F16"},
     {AtomicReturns, "GLOBAL_ATOMIC_ADD_RTN", "GLOBAL_ATOMIC_ADD"},
     {AtomicReturnsNothing, "GLOBAL_ATOMIC_ADD", "GLOBAL_ATOMIC_ADD_RTN"},
 });

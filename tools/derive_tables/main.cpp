@@ -22,4 +22,5 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): it fails
   write(folder + "/gcn1_table.inc", gcnregs::isa::gcn1::deriveTable());
   write(folder + "/operand_names.inc", gcnregs::isa::deriveOperandNames());
   write(folder + "/llvm_flags.inc", gcnregs::isa::deriveLlvmFlags());
+  write(folder + "/pseudo_opcodes.inc", gcnregs::isa::derivePseudoOpcodes());
 }

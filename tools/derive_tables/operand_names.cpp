@@ -9,9 +9,13 @@
 #include "tables.h"
 
 #include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Twine.h>
 #include <llvm/MC/MCInstrInfo.h>
 #include <llvm/Support/ErrorHandling.h>
+
+#include <map>
+#include <set>
 
 namespace gcnregs::isa {
 
@@ -39,15 +43,18 @@ std::string deriveOperandNames() {
       {"EXP", {Other, Src0, Src1, Src2, Src3, Other, Compr, En}},
       {"V_BITOP3_B32_e64", {Vdst, Src0, Src1, Src2, Bitop3}},
   };
-  std::array<unsigned, kOperandNameCount> numbers{};
-  for (const auto& [name, operands] : examples) {
-    const auto opcode = static_cast<llvm::AMDGPU::Opcode>(opcodeNamed(name));
-    for (size_t index = 0; index < operands.size(); ++index)
-      numbers.at(static_cast<size_t>(operands[index])) = static_cast<unsigned>(
-          llvm::AMDGPU::getOperandIdxName(opcode, static_cast<std::int16_t>(index)));
-  }
+  std::map<OperandName, unsigned> numbers;
+  for (const auto& [name, operands] : examples)
+    for (unsigned index = 0; index < operands.size(); ++index)
+      if (const unsigned number = internals::nameNumberOf(opcodeNamed(name), index);
+          operands[index] != Other &&
+          numbers.try_emplace(operands[index], number).first->second != number)
+        llvm::reportFatalUsageError("the operands of " + name + " are not the expected ones");
+  const auto inOrder = llvm::make_second_range(numbers);
+  if (std::set<unsigned>(inOrder.begin(), inOrder.end()).size() != kOperandNameCount - 1)
+    llvm::reportFatalUsageError("the examples do not give each name of an operand its own number");
   return formatted("constexpr std::array<std::uint8_t, kOperandNameCount - 1> kNumbers{{{}}};\n",
-                   fmt::join(numbers.begin(), numbers.end() - 1, ", "));
+                   fmt::join(inOrder.begin(), inOrder.end(), ", "));
 }
 
 } // namespace gcnregs::isa

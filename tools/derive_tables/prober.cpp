@@ -87,7 +87,7 @@ std::vector<llvm::MCRegister> Prober::registersOf(const llvm::MCOperandInfo& inf
   if (id >= 0)
     for (const llvm::MCPhysReg reg : llvm.registers->getRegClass(id))
       if (existsOnGfx7[reg])
-        registers.push_back(llvm::AMDGPU::getMCReg(reg, *subtarget));
+        registers.push_back(internals::encodedRegisterOf(reg, *subtarget));
   return registers;
 }
 

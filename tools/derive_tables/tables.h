@@ -4,12 +4,13 @@
 
 namespace gcnregs::isa {
 
-/// The C++ text of the arrays behind isa/operand_names.h.
-/// LLVM's number for it. The build fails if there is none.
+/// LLVM's number for the opcode of this name. The build fails if there is none.
 unsigned opcodeNamed(std::string_view name);
 
+// Each of these gives the C++ text of one table that lib/isa includes.
 std::string deriveOperandNames();
 std::string deriveLlvmFlags();
+std::string derivePseudoOpcodes();
 
 namespace gcn1 {
 

@@ -12,5 +12,4 @@ set_target_properties(gcnregs PROPERTIES EXPORT_NAME cli
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_options(gcnregs PRIVATE -no-pie -static-libstdc++ -static-libgcc
                                       LINKER:--gc-sections LINKER:--as-needed)
-  target_link_options(gcnregs PRIVATE LINKER:--wrap=bcmp) # bcmp.cpp says why.
 endif()

@@ -105,7 +105,7 @@ public:
       output::writeFindings(llvm::errs(), result.findings, showsAll);
     else
       print(result);
-    const bool fails = outcome.failsOnWarnings() || (showsPatch && !outcome.rewrites.empty());
+    const bool fails = outcome.failsOnWarnings() || (showsPatch && !outcome.fixedSources.empty());
     return std::max(exitCodeOf(result), fails ? ExitCode::Findings : ExitCode::Success);
   }
 
@@ -200,40 +200,40 @@ private:
   }
 
   void applyRewrites(driver::Outcome& outcome) {
-    for (const driver::Rewrite& rewrite : outcome.rewrites) {
+    for (const driver::FixedSource& source : outcome.fixedSources) {
       auto store = [&] {
         // A file may be reached twice, by name or through a link.
-        if (readFile(rewrite.file)->getBuffer() != rewrite.after)
-          rewriteFile(rewrite.file, rewrite.before, rewrite.after);
+        if (readFile(source.file)->getBuffer() != source.after)
+          rewriteFile(source.file, source.before, source.after);
       };
       if (showsPatch)
-        printPatch(rewrite);
-      else if (tryWriting(rewrite.file, outcome.result, store))
-        printNote("fixed " + counted(rewrite.fixed, "finding") + " in " + rewrite.file);
+        printPatch(source);
+      else if (tryWriting(source.file, outcome.result, store))
+        printNote("fixed " + counted(source.fixed, "finding") + " in " + source.file);
       else
-        restoreFindings(rewrite, outcome.result);
+        restoreFindings(source, outcome.result);
     }
   }
 
-  static void printPatch(const driver::Rewrite& rewrite) {
+  static void printPatch(const driver::FixedSource& source) {
     std::string patch;
     llvm::raw_string_ostream out(patch);
-    output::writePatch(out, rewrite.file, rewrite.before, rewrite.after);
+    output::writePatch(out, source.file, source.before, source.after);
     output::writeVerbatim(llvm::outs(), patch);
   }
 
   /// The result describes the fixed text. This makes it describe the text that stays on disk.
-  void restoreFindings(const driver::Rewrite& rewrite, Result& result) {
+  void restoreFindings(const driver::FixedSource& source, Result& result) {
     reading.order.jobOptions.fixes = Fixes::None;
-    Result unfixed = reading.read(rewrite.file, rewrite.before).result;
+    Result unfixed = reading.read(source.file, source.before).result;
     std::set<std::string_view> kernels{""};
     for (const KernelReport& kernel : unfixed.kernels)
       kernels.insert(kernel.name);
     std::erase_if(result.findings, [&](const Finding& finding) {
-      return kernels.contains(finding.kernel) && liesIn(finding, rewrite.file);
+      return kernels.contains(finding.kernel) && liesIn(finding, source.file);
     });
     for (Finding& finding : unfixed.findings)
-      if (!finding.kernel.empty() || liesIn(finding, rewrite.file))
+      if (!finding.kernel.empty() || liesIn(finding, source.file))
         result.findings.push_back(std::move(finding));
     for (Verdict& verdict : result.verdicts)
       for (const Verdict& former : unfixed.verdicts)

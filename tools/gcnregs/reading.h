@@ -37,7 +37,7 @@ public:
   driver::Workspace& workspace();
 
   Options flags;               ///< What the command's own flags set.
-  driver::Order order;         ///< Its paths and contents are filled in for each read.
+  driver::ReadRequest order;   ///< Its paths and contents are filled in for each read.
   bool expandsGeneric = false; ///< A generic target stands for its processors.
   std::optional<unsigned> timeout;
 

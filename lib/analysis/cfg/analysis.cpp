@@ -14,13 +14,13 @@
 namespace gcnregs::analysis {
 namespace {
 
-struct GapText {
+struct ImprecisionText {
   std::string_view reason;
   std::string_view message;
 };
 
-/// In the order of `Gap`.
-constexpr std::array<GapText, kGapCount> kGapTexts{{
+/// In the order of `Imprecision`.
+constexpr std::array<ImprecisionText, kImprecisionCount> kImprecisionTexts{{
     {"unknown-instruction", "this is no instruction that LLVM knows"},
     {"branch-out-of-code", "this branches to a place outside the code"},
     {"undefined-name", "an operand is an undefined name, which may be meant as a register"},
@@ -60,7 +60,7 @@ Analysis analyzeWith(const Kernel& kernel, Program& program, std::span<const Off
   Analysis analysis;
   analysis.decoder = &program.decoder;
   analysis.body = program.buildKernel(key, entries, presumed);
-  const Reach& callees = program.calleesOf(*analysis.body);
+  const CalleeClosure& callees = program.calleesOf(*analysis.body);
   analysis.add(*analysis.body);
   analysis.add(callees);
   analysis.functions = {analysis.body.get()};
@@ -71,7 +71,7 @@ Analysis analyzeWith(const Kernel& kernel, Program& program, std::span<const Off
 
 /// The unvisited code of each symbol that has an unknown jump or call.
 std::vector<Offset> sweepOpenSymbols(const Function& body, Program& program) {
-  const Reach& callees = program.calleesOf(body);
+  const CalleeClosure& callees = program.calleesOf(body);
   std::vector<const FunctionSymbol*> symbols = body.openSymbols;
   llvm::append_range(symbols, callees.openSymbols);
   std::ranges::sort(symbols);
@@ -86,13 +86,20 @@ std::vector<Offset> sweepOpenSymbols(const Function& body, Program& program) {
 } // namespace
 
 bool Analysis::isExact() const {
-  return isDecoded && std::ranges::none_of(gaps, &Occurrences::count);
+  return isDecoded && std::ranges::none_of(imprecisions, &Occurrences::count);
+}
+
+bool Analysis::callsUnknownCode() const {
+  return imprecision(Imprecision::UnknownCall).count +
+             imprecision(Imprecision::ExternalCall).count !=
+         0;
 }
 
 Occurrences Analysis::notUnderstood() const {
   Occurrences all;
-  for (const Gap kind : {Gap::NotUnderstood, Gap::BranchesOut, Gap::UndefinedName})
-    all.add(gap(kind));
+  for (const Imprecision kind :
+       {Imprecision::NotUnderstood, Imprecision::BranchesOut, Imprecision::UndefinedName})
+    all.add(imprecision(kind));
   return all;
 }
 
@@ -104,9 +111,10 @@ Analysis Analyzer::analyze(const Kernel& kernel) {
     return analysis;
   }
   isa::Decoder& decoder = decoders.get(kernel.processor(), kernel.waveSize);
-  Program& program =
-      programs.try_emplace({kernel.code, &decoder}, *kernel.code, kernel.processor(), decoder)
-          .first->second;
+  Program& program = programs
+                         .try_emplace({kernel.code, &decoder}, *kernel.code, kernel.processor(),
+                                      kernel.waveSize, decoder)
+                         .first->second;
   // Presumed code can make a target unknown that was known before, and so leave more unvisited.
   for (llvm::SetVector<Offset> presumed;;) {
     Analysis analysis = analyzeWith(kernel, program, presumed.getArrayRef());
@@ -131,10 +139,10 @@ KernelReport reportOf(const Kernel& kernel, const Analysis& analysis) {
   report.instructions = analysis.instructions;
   report.incomplete = analysis.notUnderstood().count != 0 || !analysis.isDecoded;
   report.referenced = {used.vgprs, used.agprs, used.sgprs, used.vcc, analysis.isExact()};
-  for (const auto& [gap, occurrences] : llvm::zip(kGapTexts, analysis.gaps))
+  for (const auto& [imprecision, occurrences] : llvm::zip(kImprecisionTexts, analysis.imprecisions))
     if (occurrences.count != 0)
       report.lowerBounds.push_back(
-          {std::string(gap.reason), std::string(gap.message), occurrences.count});
+          {std::string(imprecision.reason), std::string(imprecision.message), occurrences.count});
   if (const Metadata& metadata = kernel.metadata; metadata.spilledVgprs || metadata.spilledSgprs)
     report.spills = {static_cast<unsigned>(metadata.spilledVgprs.value_or(0)),
                      static_cast<unsigned>(metadata.spilledSgprs.value_or(0))};

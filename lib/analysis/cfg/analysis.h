@@ -17,6 +17,8 @@ struct Analysis : Summary {
   std::unique_ptr<const Analysis> beyondDoubt;
 
   [[nodiscard]] bool isExact() const;
+  /// Whether the kernel calls an address that is not known, or a function outside its code object.
+  [[nodiscard]] bool callsUnknownCode() const;
   /// The instructions that were not understood, have a stray name, or branch out of the code.
   [[nodiscard]] Occurrences notUnderstood() const;
 };
@@ -34,7 +36,7 @@ private:
   std::map<std::pair<const Code*, const isa::Decoder*>, Program> programs;
 };
 
-/// Its lower bounds are in the order of `Gap`, and are yet to be located.
+/// Its lower bounds are in the order of `Imprecision`, and are yet to be located.
 KernelReport reportOf(const Kernel& kernel, const Analysis& analysis);
 
 } // namespace gcnregs::analysis

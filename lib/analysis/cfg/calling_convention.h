@@ -11,7 +11,6 @@ namespace gcnregs::analysis::convention {
 constexpr std::uint16_t kLink = 30;     ///< s[30:31] holds the return address.
 constexpr unsigned kArgumentSgprs = 30; ///< Those below the link.
 constexpr unsigned kArgumentVgprs = 32;
-constexpr unsigned kFirstCalleeSavedSgpr = 32;
 constexpr std::uint16_t kStackPointer = 32; ///< The frame pointer and the base pointer follow it.
 constexpr std::uint16_t kBasePointer = 34;
 /// Without flat scratch, s[0:3] is the scratch resource. Code adds to its first half, which is an
@@ -24,15 +23,28 @@ constexpr std::uint64_t handedOnSgprs(bool hasScratch) { return hasScratch ? 0x7
 
 inline bool isKeptBy(const Function& function) { return function.key.link == kLink; }
 
-/// What a callee that cannot be seen may change.
-inline Sgprs clobberedSgprs() {
-  return Sgprs((std::uint64_t{1} << kFirstCalleeSavedSgpr) - 1).reset(kScratchResourceMark);
+/// The scalar registers that a callee which cannot be seen may change. It has to keep s[32:39],
+/// s[48:55], s[64:71], s[80:87] and s96 on (CSR_AMDGPU_SGPRs in LLVM's AMDGPUCallingConv.td), and
+/// it leaves the scratch resource alone.
+inline ScalarSet clobberedScalars() {
+  ScalarSet clobbered = isa::kAllScalars;
+  for (const unsigned first : {32, 48, 64, 80})
+    clobbered.assign(first, 8, false);
+  clobbered.assign(96, isa::kFirstTtmpSlot - 96, false);
+  clobbered.assign(kScratchResourceMark, 1, false);
+  return clobbered;
 }
 
-/// A callee saves and restores registers through memory, where values are not followed.
-inline Sgprs clobberedBy(const Function& callee) {
-  return isKeptBy(callee) ? callee.writtenSgprs & clobberedSgprs().set(kScratchResourceMark)
-                          : callee.writtenSgprs;
+/// The scalar registers that a known callee may leave changed. One that follows the convention is
+/// trusted to restore what the convention asks for, since it may do so through memory.
+inline ScalarSet clobberedBy(const Function& callee) {
+  ScalarSet clobbered = callee.writtenScalars;
+  if (isKeptBy(callee)) {
+    ScalarSet allowed = clobberedScalars();
+    allowed.assign(kScratchResourceMark, 1, true);
+    clobbered.intersect(allowed);
+  }
+  return clobbered;
 }
 
 } // namespace gcnregs::analysis::convention

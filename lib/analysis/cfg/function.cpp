@@ -1,6 +1,12 @@
+// Summarises a function once its graph is final. One pass over the instructions and one over the
+// blocks gather all that needs no paths: the registers named, the first instruction with each
+// property, the accesses to memory, the calls, and the reasons why the counts may be too low. Rules
+// read these instead of scanning the code again.
+
 #include "analysis/cfg/function.h"
 
 #include "analysis/cfg/calling_convention.h"
+#include "analysis/cfg/edges.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -17,14 +23,14 @@ void keepFirst(const Instruction*& first, const Instruction* other) {
     first = other;
 }
 
-void addGap(Function& function, Gap gap, const Instruction& instruction) {
-  function.gaps.at(static_cast<size_t>(gap)).add({&instruction, 1});
+void addImprecision(Function& function, Imprecision imprecision, const Instruction& instruction) {
+  function.imprecisions.at(static_cast<size_t>(imprecision)).add({&instruction, 1});
 }
 
-constexpr auto kGapsOfProperties = std::to_array<std::pair<Property, Gap>>({
-    {Property::NotUnderstood, Gap::NotUnderstood},
-    {Property::IndexesRegisters, Gap::IndexedRegisters},
-    {Property::HidesAddressSize, Gap::ImageAddress},
+constexpr auto kImprecisionsOfProperties = std::to_array<std::pair<Property, Imprecision>>({
+    {Property::NotUnderstood, Imprecision::NotUnderstood},
+    {Property::IndexesRegisters, Imprecision::IndexedRegisters},
+    {Property::HidesAddressSize, Imprecision::ImageAddress},
 });
 
 void surveyInstructions(Function& function) {
@@ -42,6 +48,8 @@ void surveyInstructions(Function& function) {
       function.firsts.at(std::countr_zero(fresh)) = &instruction;
     seen |= instruction.form->properties;
     function.endsHazards |= instruction.form->endsHazards;
+    if (instruction.form->accessBytes != 0)
+      function.memoryAccesses.push_back(&instruction);
   }
   if (tupleStarts % 2 != 0 && function.hardware->alignedVgprTuples)
     for (const Instruction& instruction : llvm::reverse(function.instructions))
@@ -54,25 +62,38 @@ void surveyInstructions(Function& function) {
       endOf(isa::RegisterFile::Vgpr),           endOf(isa::RegisterFile::Agpr),
       endOf(isa::RegisterFile::Sgpr),           function.has(Property::NamesVcc),
       function.has(Property::NamesFlatScratch), function.has(Property::NamesXnackMask)};
-  for (const auto& [property, gap] : kGapsOfProperties)
-    for (const Instruction& instruction :
-         function.has(property) ? Instructions(function.instructions) : Instructions())
-      if (instruction.is(property))
-        addGap(function, gap, instruction);
+  for (const auto& [property, imprecision] : kImprecisionsOfProperties)
+    if (function.has(property))
+      for (const Instruction& instruction : function.instructions)
+        if (instruction.is(property))
+          addImprecision(function, imprecision, instruction);
 }
 
 /// Adds what only a source or a relocation tells.
 void surveySpelling(Function& function) {
   const Code& code = *function.code;
-  if (code.strayNames.empty() && code.narrowSpellings.empty())
+  if (code.undefinedSymbols.empty() && code.narrowSpellings.empty())
     return;
   for (const Instruction& instruction : function.instructions) {
     if (function.firstNarrowSpelling == nullptr &&
         code.narrowSpellings.contains(instruction.offset))
       function.firstNarrowSpelling = &instruction;
-    if (strayNameIn(instruction, code) != nullptr)
-      addGap(function, Gap::UndefinedName, instruction);
+    if (undefinedSymbolIn(instruction, code) != nullptr)
+      addImprecision(function, Imprecision::UndefinedName, instruction);
   }
+}
+
+/// Whether the block is the second of two branches on opposite conditions, one of which is taken.
+bool isAlwaysTaken(const Function& function, BlockId id) {
+  const Block& block = function.blocks[id];
+  const auto& predecessors = function.cached<Predecessors>()[id];
+  if (block.end - block.first != 1 || block.successors.size() != 1 || predecessors.size() != 1)
+    return false;
+  const Instruction& first = function.lastOf(function.blocks[predecessors.front()]);
+  const Instruction& second = function.lastOf(block);
+  return areOpposite(first.opcode().condition, second.opcode().condition) &&
+         first.end() == block.start && first.target() != block.start &&
+         function.blocks[block.successors.front()].start == second.target();
 }
 
 void surveyBlocks(Function& function) {
@@ -87,36 +108,49 @@ void surveyBlocks(Function& function) {
       function.calls.push_back(id);
     for (const Function* callee : block.callees)
       function.endsHazards |= callee->endsHazards;
-    if (block.runsOffTheEnd)
+    if (block.returns)
+      function.returningBlocks.push_back(id);
+    if (block.runsOffTheEnd && !isAlwaysTaken(function, id))
       function.runOffs.push_back(id);
-    function.mayReturn |= block.returns || (block.gap && !block.isCall);
-    if (block.gap && last.isUnderstood())
-      addGap(function, *block.gap, last);
-    if (block.gap == Gap::UnknownJump || block.gap == Gap::UnknownCall)
+    function.mayReturn |= block.returns || (block.imprecision && !block.isCall);
+    if (block.imprecision && last.isUnderstood())
+      addImprecision(function, *block.imprecision, last);
+    if (block.imprecision == Imprecision::UnknownJump ||
+        block.imprecision == Imprecision::UnknownCall)
       function.openSymbols.push_back(function.code->functionAt(last.offset));
   }
   function.openSymbols.erase(llvm::unique(function.openSymbols), function.openSymbols.end());
 }
 
-void findWrittenSgprs(Function& function) {
-  Sgprs& written = function.writtenSgprs;
+// A callee saves an SGPR by writing it to a lane of a VGPR before it changes it. Compilers have
+// differed in which SGPRs they save, so the code is asked, and not only today's convention.
+void findWrittenScalars(Function& function) {
+  ScalarSet& written = function.writtenScalars;
+  ScalarSet saved;
   for (const Instruction& instruction : function.instructions) {
+    if (instruction.operation() == isa::Operation::WriteLane) {
+      const isa::Registers source = instruction.source(0).registers;
+      if (source.count != 0 && source.file == isa::RegisterFile::Sgpr &&
+          source.first >= convention::kStackPointer && !written.overlaps(source))
+        saved.insert(source);
+    }
     if (!instruction.is(Property::WritesScalar))
       continue;
     for (const isa::Operand operand : instruction.writes())
-      if (operand.registers.file == isa::RegisterFile::Sgpr)
-        for (unsigned index = operand.registers.first; index < operand.registers.end(); ++index)
-          written[index] = true;
+      if (!operand.registers.isVector())
+        written.insert(operand.registers);
     if (instruction.opcode().has(isa::Trait::WritesAnySgpr))
-      written.set();
+      written = isa::kAllScalars;
   }
   for (const Block& block : function.blocks) {
-    if (block.gap)
-      written |= convention::clobberedSgprs();
+    if (block.imprecision)
+      written.unite(convention::clobberedScalars());
     for (const Function* callee : block.callees)
-      written |= function.recursesInto(*callee) ? convention::clobberedSgprs()
-                                                : convention::clobberedBy(*callee);
+      written.unite(function.recursesInto(*callee) ? convention::clobberedScalars()
+                                                   : convention::clobberedBy(*callee));
   }
+  if (convention::isKeptBy(function))
+    written.subtract(saved);
 }
 
 } // namespace
@@ -128,7 +162,7 @@ void Occurrences::add(const Occurrences& other) {
 
 void Summary::add(const Summary& other) {
   used.add(other.used);
-  for (auto [own, added] : llvm::zip(gaps, other.gaps))
+  for (auto [own, added] : llvm::zip(imprecisions, other.imprecisions))
     own.add(added);
   for (auto [own, added] : llvm::zip(firsts, other.firsts))
     keepFirst(own, added);
@@ -158,20 +192,9 @@ std::vector<const Function*> Function::postOrder(const char* tag) const {
   return found;
 }
 
-Predecessors::Predecessors(const Function& function) : vector(function.blocks.size()) {
-  for (BlockId id = 0; id < function.blocks.size(); ++id)
-    for (const BlockId next : function.blocks[id].successors)
-      (*this)[next].push_back(id);
-}
-
-SureBlocks::SureBlocks(const Function& function)
-    : vector(function.blocks.size(), function.presumed.empty()) {
-  llvm::SmallVector<BlockId, 2> next = function.entries;
-  while (!next.empty())
-    if (const BlockId id = next.pop_back_val(); !(*this)[id]) {
-      (*this)[id] = true;
-      llvm::append_range(next, function.blocks[id].successors);
-    }
+void Function::abandon(std::string_view subject, const Instruction& instruction) const {
+  if (std::ranges::count(abandoned, subject, &AbandonedSearch::subject) == 0)
+    abandoned.push_back({subject, &instruction});
 }
 
 isa::Registers oddTupleIn(const Instruction& instruction) {
@@ -184,10 +207,10 @@ isa::Registers oddTupleIn(const Instruction& instruction) {
 }
 
 // Added to the PC, such a name is an address.
-const std::string* strayNameIn(const Instruction& instruction, const Code& code) {
+const std::string* undefinedSymbolIn(const Instruction& instruction, const Code& code) {
   const isa::Operation operation = instruction.operation();
-  const auto found = code.strayNames.upper_bound(instruction.offset);
-  return found != code.strayNames.end() && found->first < instruction.end() &&
+  const auto found = code.undefinedSymbols.upper_bound(instruction.offset);
+  return found != code.undefinedSymbols.end() && found->first < instruction.end() &&
                  operation != isa::Operation::Add && operation != isa::Operation::AddCarry
              ? &found->second
              : nullptr;
@@ -199,7 +222,7 @@ void summarize(Function& function) {
   surveySpelling(function);
   surveyBlocks(function);
   if (function.key.link) // Nothing calls a kernel.
-    findWrittenSgprs(function);
+    findWrittenScalars(function);
 }
 
 } // namespace gcnregs::analysis

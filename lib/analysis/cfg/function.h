@@ -1,13 +1,13 @@
 #pragma once
 
-#include "gcnregs/device/processor.h"
-#include "isa/instruction.h"
+#include "analysis/values/value.h"
+#include "isa/register_set.h"
 
 #include <llvm/ADT/SmallVector.h>
 
-#include <bitset>
 #include <cassert>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -16,11 +16,17 @@ namespace gcnregs::analysis {
 using isa::Instruction;
 using BlockId = unsigned;
 using Instructions = std::span<const Instruction>;
-using Sgprs = std::bitset<128>;
+using isa::allRegisters;
+using isa::RegisterSet;
+using isa::RegisterSpan;
+using isa::ScalarSet;
+using isa::Slots;
+using isa::SlotSet;
+using isa::Word;
 
 /// Why code may use registers that were not counted. Those up to `UndefinedName` are input that was
 /// not understood, and the others are limits of what can be known before a kernel runs.
-enum class Gap : std::uint8_t {
+enum class Imprecision : std::uint8_t {
   NotUnderstood,
   BranchesOut,
   UndefinedName,
@@ -32,7 +38,7 @@ enum class Gap : std::uint8_t {
   UnknownBanks,
 };
 
-constexpr size_t kGapCount = static_cast<size_t>(Gap::UnknownBanks) + 1;
+constexpr size_t kImprecisionCount = static_cast<size_t>(Imprecision::UnknownBanks) + 1;
 
 /// The instructions that have something in common.
 struct Occurrences {
@@ -45,7 +51,7 @@ struct Occurrences {
 /// What can be said of code without following its paths. Summaries add up.
 struct Summary {
   isa::Footprint used;
-  std::array<Occurrences, kGapCount> gaps = {};
+  std::array<Occurrences, kImprecisionCount> imprecisions = {};
   std::array<const Instruction*, static_cast<size_t>(isa::Property::Count)> firsts = {};
   const Instruction* firstOddTuple = nullptr; ///< Its vector registers start at an odd number.
   const Instruction* firstNarrowSpelling = nullptr; ///< See `Code::narrowSpellings`.
@@ -54,17 +60,19 @@ struct Summary {
     return firsts.at(static_cast<size_t>(property));
   }
   [[nodiscard]] bool has(isa::Property property) const { return first(property) != nullptr; }
-  [[nodiscard]] const Occurrences& gap(Gap gap) const { return gaps.at(static_cast<size_t>(gap)); }
+  [[nodiscard]] const Occurrences& imprecision(Imprecision imprecision) const {
+    return imprecisions.at(static_cast<size_t>(imprecision));
+  }
   void add(const Summary& other);
 };
 
 /// All that a function's graph depends on. Code is built once for each key that reaches it.
 struct FunctionKey {
   Offset entry = 0;
-  std::optional<std::uint16_t> link = {}; ///< The slot of its return address (`scalarSlotOf`).
+  std::optional<std::uint16_t> link = {}; ///< The slot of the function's return address.
   isa::VgprBanks banks = 0;
-  /// The code addresses that its caller passes in other registers: a slot and an encoded `Value`.
-  std::vector<std::pair<std::uint16_t, std::uint64_t>> passedTargets = {};
+  /// The code addresses that its caller passes in other registers: a slot and its value.
+  std::vector<std::pair<std::uint16_t, Value>> passedTargets = {};
 
   auto operator<=>(const FunctionKey&) const = default;
 };
@@ -77,10 +85,16 @@ struct Block {
   unsigned end = 0;
   bool isCall = false; ///< Its successor, if a callee can return, is the place after the call.
   bool returns = false;
-  bool runsOffTheEnd = false;  ///< One way on leads into something that is not code.
-  std::optional<Gap> gap = {}; ///< One way on leads to a place that is not known.
+  bool runsOffTheEnd = false; ///< One way on leads into something that is not code.
+  std::optional<Imprecision> imprecision = {}; ///< One way on leads to a place that is not known.
   llvm::SmallVector<BlockId, 2> successors = {};
   llvm::SmallVector<const Function*, 0> callees = {};
+};
+
+/// An analysis that stopped before its end, because it had used up its budget.
+struct AbandonedSearch {
+  std::string_view subject; ///< What it was looking for, such as "missing waits".
+  const Instruction* instruction = nullptr;
 };
 
 /// The code that is reached from an entry by jumps, with its control-flow graph. That need not be
@@ -120,7 +134,18 @@ public:
     return *static_cast<T*>(find(&kTag<T>));
   }
 
-  /// The same for an analysis that asks for its callees' results. Those are computed first, so
+  /// The result of an analysis that also depends on `key`. It is constructed from the function and
+  /// the key, once for each key.
+  template <typename T, typename Key>
+  T& cached(const Key& key) const {
+    std::map<Key, T>& results = cached<ResultsByKey<T, Key>>().results;
+    return results.try_emplace(key, *this, key).first->second;
+  }
+
+  /// Records that a search has given up at an instruction. `incomplete-analysis` reports that.
+  void abandon(std::string_view subject, const Instruction& instruction) const;
+
+  /// `cached<T>()` for an analysis that asks for its callees' results. Those are computed first, so
   /// that a deep chain of calls cannot exhaust the stack.
   template <typename T>
   const T& summarized() const {
@@ -133,25 +158,38 @@ public:
   FunctionKey key;
   const Code* code = nullptr;
   const Hardware* hardware = nullptr;
+  unsigned waveSize = 64;
   std::vector<Instruction> instructions;
   std::vector<Block> blocks;
   llvm::SmallVector<BlockId, 2> entries;
   /// Blocks that no known edge reaches, counted because an unknown jump may land on them.
   std::vector<BlockId> presumed;
-  std::vector<BlockId> calls;       ///< The blocks that have known callees.
-  std::vector<BlockId> runOffs;     ///< The blocks that run off the end.
+  std::vector<BlockId> calls; ///< The blocks that have known callees.
+  std::vector<BlockId> returningBlocks;
+  std::vector<BlockId> runOffs; ///< The blocks after which a path can run off the end.
+  /// The instructions that load or store, in order. The rules on memory look only at these.
+  std::vector<const Instruction*> memoryAccesses;
   std::vector<Instructions> ranges; ///< Its instructions, in stretches without a gap.
   /// The symbols within which it jumps or calls to an unknown place.
   std::vector<const FunctionSymbol*> openSymbols;
   /// The slots, other than the link, from which it takes a code address that its caller passes.
   llvm::SmallVector<std::uint16_t, 0> targetSlots;
   std::uint64_t endsHazards = 0; ///< As `Form::endsHazards`, for it and its callees together.
-  Sgprs writtenSgprs;            ///< By it and by its callees.
+  /// The scalar registers that the function or its callees may leave changed. It is empty for a
+  /// kernel.
+  ScalarSet writtenScalars;
+  mutable std::vector<AbandonedSearch> abandoned;
   bool mayReturn = false;
   isa::VgprBanks banksAtReturn = 0;
   unsigned order = kUnfinished; ///< Callees come before their callers, except in recursion.
 
 private:
+  template <typename T, typename Key>
+  struct ResultsByKey {
+    explicit ResultsByKey(const Function&) {}
+    std::map<Key, T> results;
+  };
+
   template <typename T>
   static inline char kTag = 0; // Its address stands for the type.
 
@@ -165,16 +203,6 @@ private:
   mutable llvm::SmallVector<std::pair<const char*, std::shared_ptr<void>>, 2> cache;
 };
 
-/// An analysis: for each block, those that lead to it.
-struct Predecessors : std::vector<llvm::SmallVector<BlockId, 2>> {
-  explicit Predecessors(const Function& function);
-};
-
-/// An analysis: for each block, whether known edges lead to it from an entry.
-struct SureBlocks : std::vector<bool> {
-  explicit SureBlocks(const Function& function);
-};
-
 /// An instruction, and the function as part of which it runs.
 struct Site {
   const Function* function = nullptr;
@@ -184,11 +212,17 @@ struct Site {
   [[nodiscard]] BlockId block() const { return function->blockOf(index()); }
 };
 
+/// The moment just before an instruction, or just after it.
+struct Point {
+  Site site;
+  bool isAfter = false;
+};
+
 /// The first tuple of vector registers that starts at an odd number, if that can matter.
 isa::Registers oddTupleIn(const Instruction& instruction);
 
 /// The undefined symbol in its literal, which may have been meant as a register. Null for none.
-const std::string* strayNameIn(const Instruction& instruction, const Code& code);
+const std::string* undefinedSymbolIn(const Instruction& instruction, const Code& code);
 
 /// Fills in all that follows from the instructions and the blocks, which are final.
 void summarize(Function& function);

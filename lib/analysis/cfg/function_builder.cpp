@@ -8,8 +8,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <bit>
-
 namespace gcnregs::analysis {
 
 using isa::Flow;
@@ -20,6 +18,7 @@ FunctionBuilder::FunctionBuilder(Program& program, Function& function,
       domain(function, program.targetSets) {
   function.code = &program.code;
   function.hardware = &program.hardware;
+  function.waveSize = program.waveSize;
   if (const FunctionSymbol* symbol = program.code.functionAt(function.key.entry);
       symbol != nullptr && symbol->start == function.key.entry)
     function.instructions.reserve((symbol->limit - symbol->start) / 5);
@@ -35,7 +34,7 @@ FunctionBuilder::FunctionBuilder(Program& program, Function& function,
 
   Values values = Values::atEntry();
   for (const auto& [slot, value] : function.key.passedTargets) {
-    values.set(slot, std::bit_cast<Value>(value));
+    values.set(slot, value);
     values.set(slot + 1, {Value::Base::CodeHigh});
   }
   solver.emplace(function, domain).start(values, {});
@@ -52,15 +51,17 @@ std::optional<FunctionKey> FunctionBuilder::advance() {
       return missing;
   graph.sort();
   summarize(function);
-  for (const Instruction& instruction :
-       unknownBanks.empty() ? Instructions() : function.instructions)
+  if (unknownBanks.empty())
+    return std::nullopt;
+  for (const Instruction& instruction : function.instructions)
     if (std::ranges::binary_search(unknownBanks, instruction.offset))
-      function.gaps.at(static_cast<size_t>(Gap::UnknownBanks)).add({&instruction, 1});
+      function.imprecisions.at(static_cast<size_t>(Imprecision::UnknownBanks))
+          .add({&instruction, 1});
   return std::nullopt;
 }
 
 bool FunctionBuilder::isLink(isa::Registers registers) const {
-  return function.key.link && scalarSlotOf(registers) == function.key.link;
+  return function.key.link && valueSlotOf(registers) == function.key.link;
 }
 
 /// Most functions call nothing, and jump through no register but an untouched link.
@@ -125,8 +126,8 @@ llvm::SmallVector<std::int64_t, 4> FunctionBuilder::targetsOf(BlockId id, const 
     for (const std::int32_t offset : program.targetSets.offsetsOf(value))
       if (isNear && program.isCode(offset))
         targets.push_back(offset);
-      else if (!block.gap)
-        block.gap = block.isCall ? Gap::ExternalCall : Gap::UnknownJump;
+      else if (!block.imprecision)
+        block.imprecision = block.isCall ? Imprecision::ExternalCall : Imprecision::UnknownJump;
     return targets;
   }
 
@@ -141,7 +142,7 @@ llvm::SmallVector<std::int64_t, 4> FunctionBuilder::targetsOf(BlockId id, const 
        (value == Value() && isLink(address.registers) && !isComputed()))) {
     block.returns = true;
   } else {
-    block.gap = block.isCall ? Gap::UnknownCall : Gap::UnknownJump;
+    block.imprecision = block.isCall ? Imprecision::UnknownCall : Imprecision::UnknownJump;
     needTargetIn(value);
   }
   return targets;
@@ -166,7 +167,7 @@ FunctionKey FunctionBuilder::withPassedTargets(const Function& callee, const Val
     return key;
   for (const std::uint16_t slot : callee.targetSlots) {
     if (const Value value = values.get(slot); value.isCode())
-      key.passedTargets.emplace_back(slot, std::bit_cast<std::uint64_t>(value));
+      key.passedTargets.emplace_back(slot, value);
     else
       needTargetIn(value);
   }
@@ -175,7 +176,7 @@ FunctionKey FunctionBuilder::withPassedTargets(const Function& callee, const Val
 
 std::optional<FunctionKey> FunctionBuilder::resolveCall(BlockId id, const Values& values) {
   const std::optional<std::uint16_t> link =
-      scalarSlotOf(function.lastOf(function.blocks[id]).result());
+      valueSlotOf(function.lastOf(function.blocks[id]).result());
   // `s_call` also serves to jump over data, so nothing follows a call unless code can return.
   bool mayReturn = false;
   for (const std::int64_t target : targetsOf(id, values)) {
@@ -194,7 +195,7 @@ std::optional<FunctionKey> FunctionBuilder::resolveCall(BlockId id, const Values
       function.blocks[id].callees.push_back(callee);
     mayReturn |= callee->mayReturn || function.recursesInto(*callee);
   }
-  if (mayReturn || function.blocks[id].gap)
+  if (mayReturn || function.blocks[id].imprecision)
     if (const std::optional<BlockId> next = graph.blockAfter(id))
       graph.addEdge(id, *next);
   return std::nullopt;

@@ -56,7 +56,7 @@ void GraphBuilder::leadsNowhere(BlockId id, std::int64_t target) {
   if (program.isCode(target) || program.isCode(target - 4))
     function.blocks[id].runsOffTheEnd = true;
   else
-    function.blocks[id].gap = Gap::BranchesOut;
+    function.blocks[id].imprecision = Imprecision::BranchesOut;
 }
 
 void GraphBuilder::addEdge(BlockId from, BlockId to) {
@@ -92,7 +92,7 @@ void GraphBuilder::link(BlockId id) {
   const Flow flow = last.flow();
   function.blocks[id].isCall = flow == Flow::Call || flow == Flow::IndirectCall;
   if (last.form->size == 0) {
-    function.blocks[id].gap = Gap::NotUnderstood;
+    function.blocks[id].imprecision = Imprecision::NotUnderstood;
     return;
   }
   if (flow == Flow::Next || flow == Flow::ConditionalBranch) {

@@ -3,6 +3,9 @@
 
 #include "analysis/cfg/loops.h"
 
+#include "analysis/cfg/edges.h"
+
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <numeric>
@@ -15,7 +18,7 @@ struct SpanningTree {
   explicit SpanningTree(const Function& function)
       : number(function.blocks.size(), kUnseen), end(function.blocks.size()) {
     for (const BlockId root : llvm::concat<const BlockId>(function.entries, function.presumed)) {
-      std::vector<std::pair<BlockId, size_t>> path;
+      llvm::SmallVector<std::pair<BlockId, size_t>, 32> path;
       auto enter = [&](BlockId id) {
         if (number[id] != kUnseen)
           return;
@@ -45,12 +48,22 @@ struct SpanningTree {
   std::vector<unsigned> end; ///< The number that follows those of a block's descendants.
 };
 
+bool hasBackwardEdge(const Function& function) {
+  for (BlockId id = 0; id < function.blocks.size(); ++id)
+    if (llvm::any_of(function.blocks[id].successors, [&](BlockId next) { return next <= id; }))
+      return true;
+  return false;
+}
+
 } // namespace
 
-LoopDepths::LoopDepths(const Function& function) : vector(function.blocks.size()) {
+Loops::Loops(const Function& function) : function(function) {
+  if (!hasBackwardEdge(function))
+    return;
+  nodes.resize(function.blocks.size());
   const SpanningTree tree(function);
   const auto& predecessors = function.cached<Predecessors>();
-  std::vector<BlockId> header(size()); // Of the loop around a block, or the block itself.
+  std::vector<BlockId> header(nodes.size()); // Of the loop around a block, or the block itself.
   std::iota(header.begin(), header.end(), 0);
   std::vector<BlockId> merged = header;
   auto outermost = [&](BlockId id) {
@@ -64,15 +77,60 @@ LoopDepths::LoopDepths(const Function& function) : vector(function.blocks.size()
       const BlockId id = outermost(pending.pop_back_val());
       if (!tree.isAncestor(top, id))
         continue;
-      (*this)[top] = 1;
+      nodes[top].depth = 1;
       if (id != top) {
         header[id] = merged[id] = top;
+        nodes[top].size += nodes[id].size;
         llvm::append_range(pending, predecessors[id]);
       }
     }
   }
-  for (const BlockId id : tree.preorder)
-    (*this)[id] += header[id] == id ? 0 : (*this)[header[id]];
+  for (BlockId id = 0; id < nodes.size(); ++id)
+    if (nodes[id].depth != 0)
+      headers.push_back(id);
+
+  // A header comes before its loop in the preorder, so its own place is known when they need it.
+  order.resize(nodes.size());
+  std::vector<unsigned> nextInLoop(nodes.size());
+  unsigned nextOutside = 0;
+  for (const BlockId id : tree.preorder) {
+    Node& node = nodes[id];
+    unsigned& next = header[id] == id ? nextOutside : nextInLoop[header[id]];
+    node.position = std::exchange(next, next + node.size);
+    node.depth += header[id] == id ? 0 : nodes[header[id]].depth;
+    nextInLoop[id] = node.position + 1;
+    order[node.position] = id;
+  }
+}
+
+bool Loops::isExit(BlockId header, BlockId id) const {
+  return llvm::any_of(function.blocks[id].successors,
+                      [&](BlockId next) { return !contains(header, next); });
+}
+
+bool Loops::isInEveryRound(BlockId header, BlockId id) const {
+  if (id == header)
+    return true;
+  llvm::DenseSet<BlockId> seen{id};
+  llvm::SmallVector<BlockId> pending{header};
+  while (!pending.empty()) {
+    for (const BlockId next : function.blocks[pending.pop_back_val()].successors) {
+      if (next == header)
+        return false;
+      if (contains(header, next) && seen.insert(next).second)
+        pending.push_back(next);
+    }
+  }
+  return true;
+}
+
+BlockId Loops::closingBlockOf(BlockId header) const {
+  BlockId closing = 0;
+  for (const BlockId id : blocksOf(header))
+    for (const BlockId next : function.blocks[id].successors)
+      if (next <= id && contains(header, next))
+        closing = std::max(closing, id);
+  return closing;
 }
 
 } // namespace gcnregs::analysis

@@ -1,5 +1,6 @@
 #include "analysis/cfg/presumed_code.h"
 
+#include "analysis/cfg/edges.h"
 #include "isa/encoding.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -27,21 +28,6 @@ void sweepGap(Program& program, const FunctionSymbol& symbol, Offset offset, Off
   }
   if (stretch && endsAtCode)
     starts.push_back(*stretch);
-}
-
-/// Adds to `marked` all blocks that `edgesOf` leads to from it.
-template <typename EdgesOf>
-void spread(llvm::BitVector& marked, EdgesOf edgesOf) {
-  std::vector<BlockId> pending(marked.set_bits_begin(), marked.set_bits_end());
-  while (!pending.empty()) {
-    const BlockId id = pending.back();
-    pending.pop_back();
-    for (const BlockId next : edgesOf(id))
-      if (!marked[next]) {
-        marked.set(next);
-        pending.push_back(next);
-      }
-  }
 }
 
 } // namespace
@@ -73,8 +59,8 @@ std::vector<Offset> presumedStartsBeyondDoubt(const Function& function) {
   llvm::BitVector isOwn(function.blocks.size());
   for (const BlockId id : function.entries)
     isOwn.set(id);
-  spread(isOwn, [&](BlockId id) { return function.blocks[id].successors; });
-  spread(isOwn, [&](BlockId id) { return function.cached<Predecessors>()[id]; });
+  markReachable(function, Direction::Forward, isOwn);
+  markReachable(function, Direction::Backward, isOwn);
   std::vector<Offset> starts;
   for (const BlockId id : function.presumed)
     if (const Offset start = function.blocks[id].start;

@@ -47,7 +47,7 @@ std::unique_ptr<Function> Program::buildKernel(const FunctionKey& key,
   return kernel;
 }
 
-const Reach& Program::calleesOf(const Function& function) {
+const CalleeClosure& Program::calleesOf(const Function& function) {
   std::vector<const Function*> found;
   llvm::DenseSet<const Function*> seen;
   auto addCallees = [&](const Function& caller) {
@@ -57,24 +57,24 @@ const Reach& Program::calleesOf(const Function& function) {
           found.push_back(callee);
   };
   addCallees(function);
-  const auto [entry, isNew] = reaches.try_emplace(found);
-  Reach& reach = entry->second;
+  const auto [entry, isNew] = closures.try_emplace(found);
+  CalleeClosure& closure = entry->second;
   if (!isNew)
-    return reach;
+    return closure;
 
   for (size_t next = 0; next < found.size(); ++next) // NOLINT(modernize-loop-convert): it grows
     addCallees(*found[next]);
   std::ranges::sort(found, std::greater<>(), &Function::order);
   for (const Function* callee : found) {
-    reach.add(*callee);
-    llvm::append_range(reach.ranges, callee->ranges);
-    llvm::append_range(reach.openSymbols, callee->openSymbols);
+    closure.add(*callee);
+    llvm::append_range(closure.ranges, callee->ranges);
+    llvm::append_range(closure.openSymbols, callee->openSymbols);
   }
-  reach.functions = std::move(found);
-  reach.ranges = withoutOverlaps(std::move(reach.ranges));
-  for (const Instructions range : reach.ranges)
-    reach.instructions += range.size();
-  return reach;
+  closure.functions = std::move(found);
+  closure.ranges = withoutOverlaps(std::move(closure.ranges));
+  for (const Instructions range : closure.ranges)
+    closure.instructions += range.size();
+  return closure;
 }
 
 const Function* Program::find(const FunctionKey& key) const {

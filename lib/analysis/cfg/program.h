@@ -6,7 +6,7 @@
 namespace gcnregs::analysis {
 
 /// Some functions and all that they call, directly or not.
-struct Reach : Summary {
+struct CalleeClosure : Summary {
   std::vector<const Function*> functions; ///< Callers first.
   std::vector<Instructions> ranges;       ///< In order, with each instruction once.
   std::vector<const FunctionSymbol*> openSymbols;
@@ -20,13 +20,14 @@ std::vector<Instructions> withoutOverlaps(std::vector<Instructions> ranges);
 /// first called, and all kernels share it.
 class Program {
 public:
-  Program(const Code& code, const Hardware& hardware, isa::Decoder& decoder)
-      : code(code), hardware(hardware), decoder(decoder), codeEnds(code.functions.size()) {}
+  Program(const Code& code, const Hardware& hardware, unsigned waveSize, isa::Decoder& decoder)
+      : code(code), hardware(hardware), waveSize(waveSize), decoder(decoder),
+        codeEnds(code.functions.size()) {}
 
   /// Builds a kernel's own code, which is not kept here, and every callee that is still missing.
   std::unique_ptr<Function> buildKernel(const FunctionKey& key, std::span<const Offset> entries,
                                         std::span<const Offset> presumed);
-  const Reach& calleesOf(const Function& function);
+  const CalleeClosure& calleesOf(const Function& function);
 
   /// Null if it has not been started. It may be unfinished, if it is a caller as well.
   [[nodiscard]] const Function* find(const FunctionKey& key) const;
@@ -44,12 +45,13 @@ public:
 
   const Code& code;
   const Hardware& hardware;
+  const unsigned waveSize;
   isa::Decoder& decoder;
   TargetSets targetSets;
 
 private:
   std::map<FunctionKey, Function> functions;
-  std::map<std::vector<const Function*>, Reach> reaches;
+  std::map<std::vector<const Function*>, CalleeClosure> closures;
   std::vector<std::optional<Offset>> codeEnds; ///< By symbol.
   Extent latest;
   unsigned finished = 0;

@@ -19,22 +19,20 @@ void UncalledFunctions::addKernel(const Analysis& analysis) {
   }
 }
 
-std::vector<const Kernel*> UncalledFunctions::remaining() const {
-  std::vector<const Kernel*> found;
+std::vector<Kernel*> UncalledFunctions::remaining() const {
+  std::vector<Kernel*> found;
   for (size_t index = 0; index < functions.size(); ++index)
     if (!isReached[index])
       found.push_back(&functions[index]);
   return found;
 }
 
-Analysis UncalledFunctions::analyze(const Kernel& function, Analyzer& analyzer) const {
-  Analysis analysis = analyzer.analyze(function);
+void UncalledFunctions::dropCheckedCallees(Analysis& analysis) const {
   std::erase_if(analysis.functions, [&](const Function* callee) {
     return callee != analysis.body.get() &&
            (calleesOfKernels.contains(callee) ||
             std::ranges::binary_search(functions, callee->key.entry, {}, &Kernel::entry));
   });
-  return analysis;
 }
 
 } // namespace gcnregs::analysis

@@ -11,19 +11,19 @@ namespace gcnregs::analysis {
 class UncalledFunctions {
 public:
   /// `functions` are in the order of their entries, and have to outlive this.
-  explicit UncalledFunctions(std::span<const Kernel> functions)
+  explicit UncalledFunctions(std::span<Kernel> functions)
       : functions(functions), isReached(functions.size()) {}
 
   /// Notes the code that a kernel reaches.
   void addKernel(const Analysis& analysis);
 
-  [[nodiscard]] std::vector<const Kernel*> remaining() const;
+  [[nodiscard]] std::vector<Kernel*> remaining() const;
 
-  /// The analysis of one that remains, without the callees that are checked elsewhere.
-  [[nodiscard]] Analysis analyze(const Kernel& function, Analyzer& analyzer) const;
+  /// Takes the callees that are checked elsewhere out of the analysis of a remaining function.
+  void dropCheckedCallees(Analysis& analysis) const;
 
 private:
-  std::span<const Kernel> functions;
+  std::span<Kernel> functions;
   std::vector<bool> isReached;
   llvm::DenseSet<const Function*> calleesOfKernels;
 };

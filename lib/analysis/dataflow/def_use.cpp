@@ -1,113 +1,183 @@
+// Def-use queries are answered on demand, since rules ask about few instructions. Each is one walk
+// from the point in question, through the nearest blocks first. Going backward, a path ends at the
+// first write of the register. Going forward, a path carries the set of registers that still hold
+// the value, and ends when that set is empty.
+
 #include "analysis/dataflow/def_use.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include "analysis/dataflow/exec_state.h"
 
 namespace gcnregs::analysis {
 namespace {
 
-constexpr unsigned kLongestSearch = 4096;
-constexpr unsigned kLongestLookBack = 128;
+struct WriteSearch {
+  struct State {};
+  static constexpr Direction kDirection = Direction::Backward;
 
-class Search {
-public:
-  Search(const Function& function, isa::Registers reg,
-         llvm::function_ref<bool(const Instruction&, const isa::Operand&)> counts)
-      : function(function), reg(reg), counts(counts) {}
-
-  NextRead run(BlockId start, unsigned index) {
-    llvm::SmallVector<std::pair<BlockId, unsigned>> pending{{start, index}};
-    while (!pending.empty() && found.instruction == nullptr) {
-      const auto [id, from] = pending.pop_back_val();
-      const Block& block = function.blocks[id];
-      if (!survives(block, from))
-        continue;
-      found.isUnknown |= block.isCall || block.returns || block.gap;
-      for (const BlockId next : block.isCall ? decltype(block.successors)() : block.successors)
-        if (seen.insert(next).second)
-          pending.emplace_back(next, function.blocks[next].first);
+  bool walk(State&, const Function& function, Instructions run) {
+    for (const Instruction& instruction : llvm::reverse(run)) {
+      found.isOpen |= !instruction.isUnderstood();
+      if (instruction.writes().overlap(reg)) {
+        // The block of the start is walked again if it lies in a loop.
+        if (std::ranges::count(found.sites, &instruction, &Site::instruction) == 0)
+          found.sites.push_back({&function, &instruction});
+        return false;
+      }
     }
-    return found;
+    return true;
   }
+  bool crossEdge(State&, const Function&, BlockId from, BlockId) {
+    found.isOpen |= from == boundary;
+    return from != boundary;
+  }
+  void pathEnds(const State&, PathEnd) { found.isOpen = true; }
+  [[nodiscard]] bool isDone() const { return found.sites.size() >= most; }
 
-private:
-  /// Whether the search goes on past the end of the block.
-  bool survives(const Block& block, unsigned from) {
-    for (unsigned index = from; index < block.end; ++index) {
-      const Instruction& instruction = function.instructions[index];
-      if (++steps > kLongestSearch || !instruction.isUnderstood()) {
-        found.isUnknown = true;
+  isa::Registers reg;
+  size_t most;
+  std::optional<BlockId> boundary;
+  FoundSites found = {};
+};
+
+struct ReadSearch {
+  struct State {
+    RegisterSet holders; ///< The registers that may still hold the value.
+    bool hasExecChanged = false;
+  };
+  static constexpr Direction kDirection = Direction::Forward;
+
+  bool walk(State& state, const Function& function, Instructions run) {
+    for (const Instruction& instruction : run) {
+      if (!instruction.isUnderstood() && overwrites == Overwrites::Whole) {
+        found.isOpen = true;
         return false;
       }
-      if (std::ranges::any_of(instruction.reads(), [&](isa::Operand operand) {
-            return operand.registers.overlaps(reg) && (!counts || counts(instruction, operand));
-          })) {
-        found = {&instruction};
+      if (namesAnyOf(instruction, state.holders) && !step(state, {&function, &instruction}))
         return false;
-      }
-      // Under another EXEC, a write may leave some lanes as they were.
-      hasExecChanged |= instruction.form->execChange != isa::ExecChange::None;
-      for (const isa::Operand operand : instruction.writes())
-        if (operand.access == isa::Access::Write && operand.registers.overlaps(reg) &&
-            (!reg.isVector() || !hasExecChanged))
-          return false;
+      state.hasExecChanged |= instruction.is(isa::Property::ChangesExec);
     }
     return true;
   }
 
-  const Function& function;
-  const isa::Registers reg;
-  const llvm::function_ref<bool(const Instruction&, const isa::Operand&)> counts;
-  llvm::SmallDenseSet<BlockId, 16> seen;
-  NextRead found;
-  unsigned steps = 0;
-  bool hasExecChanged = false;
+  bool step(State& state, Site site) {
+    for (const isa::Operand operand : site.instruction->reads())
+      if (state.holders.overlaps(operand.accessed()) &&
+          (!filter || filter(*site.instruction, operand))) {
+        found.sites.push_back(site);
+        return false;
+      }
+    for (const isa::Operand operand : site.instruction->writes())
+      if (endsValue(state, site, operand))
+        state.holders.erase(operand.registers);
+    return !state.holders.empty();
+  }
+
+  [[nodiscard]] bool endsValue(const State& state, Site site, isa::Operand write) const {
+    if (overwrites != Overwrites::Whole)
+      return overwrites == Overwrites::Any;
+    // Under another EXEC, a write may leave some of the value's lanes as they were.
+    return write.access == isa::Access::Write &&
+           (!write.registers.isVector() || !state.hasExecChanged ||
+            !site.function->summarized<ExecStates>().mayHaveLanesOff(
+                site.index(), site.function->key.link.has_value()));
+  }
+
+  [[nodiscard]] bool merge(State& state, const State& earlier) const {
+    if (earlier.hasExecChanged || !state.hasExecChanged || overwrites != Overwrites::Whole)
+      state.holders.subtract(earlier.holders);
+    return !state.holders.empty();
+  }
+  void pathEnds(const State&, PathEnd reason) { found.isOpen |= reason != PathEnd::Program; }
+  [[nodiscard]] bool isDone() const { return !found.sites.empty(); }
+
+  Overwrites overwrites;
+  ReadFilter filter;
+  FoundSites found = {};
 };
 
-/// The hardware reads the other special registers without an operand that says so.
+/// An analysis: the registers that a function's own instructions name.
+struct MentionedRegisters : RegisterSet {
+  explicit MentionedRegisters(const Function& function) {
+    for (const Instruction& instruction : function.instructions)
+      for (const isa::Operand operand : instruction.operands())
+        insert(operand.registers);
+  }
+};
+
+} // namespace
+
+DefUse::DefUse(const Analysis& analysis) : calls(Calls::FollowToAnyCaller) {
+  for (const Function* function : analysis.functions)
+    for (const BlockId id : function->calls)
+      for (const Function* callee : function->blocks[id].callees)
+        callers[callee].emplace_back(function, id);
+}
+
+template <typename Search>
+FoundSites DefUse::run(Search search, Point point, Search::State state) const {
+  const bool isForListing = calls == Calls::FollowToAnyCaller;
+  Budget* budget =
+      isForListing ? nullptr : &Budget::of(*point.site.function, "the reads and writes of a value");
+  if (!Walker(search, calls, budget, isForListing ? &callers : nullptr).walkFrom(point, state))
+    search.found.isOpen = true;
+  return std::move(search.found);
+}
+
+FoundSites DefUse::lastWrites(Point point, isa::Registers reg, size_t most,
+                              std::optional<BlockId> boundary) const {
+  return run(WriteSearch{reg, most, boundary}, point, {});
+}
+
+FoundSites DefUse::nextRead(Point point, const RegisterSet& registers, Overwrites overwrites,
+                            ReadFilter filter) const {
+  return run(ReadSearch{overwrites, filter}, point, {registers});
+}
+
+FoundSites DefUse::nextRead(Point point, isa::Registers registers, Overwrites overwrites,
+                            ReadFilter filter) const {
+  RegisterSet set;
+  set.insert(registers);
+  return nextRead(point, set, overwrites, filter);
+}
+
+Site DefUse::readOfLiveValue(Point point, isa::Registers reg) const {
+  const Site read = nextRead(point, reg, Overwrites::Any).first();
+  return read.instruction != nullptr ? read : nextRead(point, reg, Overwrites::None).first();
+}
+
 bool hasVisibleReaders(isa::Registers registers) {
   return registers.file != isa::RegisterFile::Special || registers.contains(isa::Special::Scc) ||
          registers.contains(isa::Special::VccLo);
 }
 
-} // namespace
-
-NextRead findNextRead(Site site, isa::Registers reg,
-                      llvm::function_ref<bool(const Instruction&, const isa::Operand&)> counts) {
-  return Search(*site.function, reg, counts).run(site.block(), site.index() + 1);
-}
-
 bool isResultUnread(Site site) {
-  const Instruction& instruction = *site.instruction;
-  const isa::Form& form = *instruction.form;
+  const isa::Form& form = *site.instruction->form;
   if (form.opcode->stores || form.writesEnd == 0 || form.flow != isa::Flow::Next ||
       site.function->has(isa::Property::IndexesRegisters))
     return false;
-  return std::ranges::all_of(instruction.writes(), [&](isa::Operand operand) {
-    for (unsigned index = 0;
-         hasVisibleReaders(operand.registers) && index < operand.registers.count; ++index)
-      if (const NextRead read = findNextRead(site, operand.registers.at(index));
-          read.instruction != nullptr || read.isUnknown)
-        return false;
-    return hasVisibleReaders(operand.registers);
-  });
+  RegisterSet written;
+  for (const isa::Operand operand : site.instruction->writes()) {
+    if (!hasVisibleReaders(operand.registers))
+      return false;
+    written.insert(operand.registers);
+  }
+  return DefUse().nextRead({site, true}, written).isSurelyNone();
 }
 
-const Instruction* lastWriteInBlock(Site site, isa::Registers registers) {
+const Instruction* nearbyWriteOf(Site site, isa::Registers registers, unsigned distance) {
   const unsigned first = site.function->blocks[site.block()].first;
   const unsigned end = site.index();
-  for (unsigned index = end; index > first && end - index < kLongestLookBack; --index)
+  for (unsigned index = end; index > first && end - index < distance; --index)
     if (const Instruction& earlier = site.function->instructions[index - 1];
         earlier.writes().overlap(registers))
       return &earlier;
   return nullptr;
 }
 
-std::optional<std::uint32_t> constantAt(Site site, isa::Registers reg) {
-  const Instruction* write = lastWriteInBlock(site, reg);
-  if (write == nullptr || write->operation() != isa::Operation::Move || write->result() != reg ||
-      !write->source(0).isConstant || (*write->writes().begin()).access != isa::Access::Write)
-    return std::nullopt;
-  return static_cast<std::uint32_t>(write->source(0).constant);
+bool isMentioned(const Analysis& analysis, isa::Registers reg) {
+  return std::ranges::any_of(analysis.functions, [&](const Function* function) {
+    return function->cached<MentionedRegisters>().overlaps(reg);
+  });
 }
 
 } // namespace gcnregs::analysis

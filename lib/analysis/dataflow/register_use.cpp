@@ -16,13 +16,12 @@ struct UseDomain {
 
   void transfer(RegisterSet& unwritten, const Instruction& instruction) {
     for (const isa::Operand operand : instruction.reads())
-      if (unwritten.within(slots.of(operand.registers), operand.registers.count) != 0)
-        use.inputs.assign(slots.of(operand.registers), operand.registers.count, true);
+      if (unwritten.overlaps(operand.registers))
+        use.inputs.insert(operand.registers);
     for (const isa::Operand operand : instruction.writes()) {
-      unwritten.assign(slots.of(operand.registers), operand.registers.count, false);
-      use.written.assign(slots.of(operand.registers), operand.registers.count, true);
+      unwritten.erase(operand.registers);
+      use.written.insert(operand.registers);
     }
-    use.changesExec |= instruction.form->execChange != isa::ExecChange::None;
   }
 
   void knownCall(RegisterSet& unwritten, const Instruction&, const Function& callee) {
@@ -33,13 +32,11 @@ struct UseDomain {
     unwritten.subtract(inner.written);
     use.written.unite(inner.written);
     use.mayWriteAny |= inner.mayWriteAny;
-    use.changesExec |= inner.changesExec;
   }
   void unknownCall(RegisterSet&, const Instruction&) { use.mayWriteAny = true; }
   void unknownJump(RegisterSet&) { use.mayWriteAny = true; }
   static void returns(RegisterSet&) {}
 
-  Slots slots;
   RegisterUse& use;
 };
 
@@ -48,7 +45,7 @@ struct UseDomain {
 RegisterUse::RegisterUse(const Function& function)
     : mayWriteAny(function.has(isa::Property::NotUnderstood) ||
                   function.has(isa::Property::IndexesRegisters)) {
-  UseDomain domain{Slots(*function.hardware), *this};
+  UseDomain domain{*this};
   Solver solver(function, domain);
   solver.start(allRegisters(), {});
   solver.sweep();

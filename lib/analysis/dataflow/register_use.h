@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analysis/cfg/function.h"
-#include "isa/register_set.h"
 
 namespace gcnregs::analysis {
 
@@ -13,7 +12,6 @@ struct RegisterUse {
   RegisterSet inputs;
   RegisterSet written;
   bool mayWriteAny = false; ///< Through an index, or in code that cannot be seen.
-  bool changesExec = false;
 };
 
 } // namespace gcnregs::analysis

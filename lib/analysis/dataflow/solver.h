@@ -1,16 +1,24 @@
 #pragma once
 
-#include "analysis/cfg/function.h"
+// The solver takes one data-flow problem on one function to its fixpoint. It keeps a state for the
+// start of each block, and visits a block again whenever a join has changed that state. A domain
+// says what the state is and how instructions, edges and calls change it. For a question whose
+// answer differs from path to path, see walker.h.
+
+#include "analysis/cfg/edges.h"
 
 #include <queue>
 
 namespace gcnregs::analysis {
 
-enum class Direction : std::uint8_t { Forward, Backward };
-
-/// What a data-flow analysis has to say. It may also have `enterBlock(State&, BlockId)`, to learn
-/// which block comes next, and `takesEdge(const State&, BlockId from, BlockId to)`, to leave an
-/// edge out.
+/// What a data-flow analysis has to say. A domain may also have any of these:
+/// - `enterBlock(State&, BlockId)`, to learn which block comes next.
+/// - `bool crossEdge(State&, BlockId from, BlockId to)`, to learn from a forward edge. If it
+/// returns
+///   false, the edge cannot be taken in that state.
+/// - `widen(State&)`, which has to give up enough to bound the number of further changes. It is
+/// called
+///   once the state of a block has changed `kChangesBeforeWidening` times.
 template <typename D>
 concept Domain =
     requires(D domain, D::State state, const Instruction& instruction, const Function& callee) {
@@ -61,6 +69,7 @@ template <Domain D>
 class Solver {
 public:
   using State = D::State;
+  static constexpr unsigned kChangesBeforeWidening = 4;
   static constexpr bool kIsForward = D::kDirection == Direction::Forward;
 
   Solver(const Function& function, D& domain)
@@ -70,13 +79,20 @@ public:
     if (id >= nodes.size())
       nodes.resize(function.blocks.size());
     Node& node = nodes[id];
-    if (!node.state)
+    if (!node.state) {
       node.state = state;
-    else if (!domain.join(*node.state, state))
+      revisit(id);
       return;
-    else if (isSweeping && !node.isPending)
-      return deferred.push_back(id);
-    revisit(id);
+    }
+    if (!domain.join(*node.state, state))
+      return;
+    if constexpr (requires { domain.widen(*node.state); })
+      if (++node.changes >= kChangesBeforeWidening)
+        domain.widen(*node.state);
+    if (isSweeping && !node.isPending)
+      deferred.push_back(id);
+    else
+      revisit(id);
   }
 
   /// Enters the function's entries with `state`, and the blocks that it only presumes with `lost`.
@@ -102,8 +118,9 @@ public:
     }
   }
 
-  /// Visits each block once, and `solve` may go on from there. Where joins only ever take away,
-  /// each state covers its fixpoint.
+  /// Visits each block only once, and `solve` may go on from there. This is a quick first answer
+  /// for a domain whose join only removes facts: a fact that is missing after the sweep is missing
+  /// at the fixpoint too.
   void sweep() {
     isSweeping = true;
     solve();
@@ -113,6 +130,24 @@ public:
   /// Null if no path reaches the block.
   [[nodiscard]] const State* stateOf(BlockId id) const {
     return id < nodes.size() && nodes[id].state ? &*nodes[id].state : nullptr;
+  }
+
+  /// After `solve`, calls `visit(instruction, state)` for each instruction that a path reaches, in
+  /// the order of the text, with the state before that instruction.
+  void replay(auto visit)
+    requires kIsForward
+  {
+    for (BlockId id = 0; id < function.blocks.size(); ++id) {
+      if (stateOf(id) == nullptr)
+        continue;
+      State state = *stateOf(id);
+      if constexpr (requires { domain.enterBlock(state, id); })
+        domain.enterBlock(state, id);
+      for (const Instruction& instruction : function.instructionsOf(function.blocks[id])) {
+        visit(instruction, std::as_const(state));
+        domain.transfer(state, instruction);
+      }
+    }
   }
 
   // The steps of `solve`, for those who change the graph as they go.
@@ -151,23 +186,20 @@ public:
   void leave(BlockId id, State& state) {
     if constexpr (kIsForward) {
       crossExit(function.blocks[id], state);
-      for (const BlockId next : function.blocks[id].successors) {
-        if constexpr (requires { domain.takesEdge(state, id, next); })
-          if (!domain.takesEdge(state, id, next))
-            continue;
-        enter(next, state);
-      }
+      for (const BlockId next : function.blocks[id].successors)
+        follow(id, next, state);
     } else {
       for (const BlockId before : function.cached<Predecessors>()[id])
         enter(before, state);
     }
   }
 
-  /// This is the one model of calls: the result is the join over all that may be called.
+  /// Applies the call, return or unknown jump that ends a block. The result of a call is the join
+  /// over all that may be called.
   void crossExit(const Block& block, State& state) {
     if (block.returns)
       domain.returns(state);
-    if (block.gap && !block.isCall)
+    if (block.imprecision && !block.isCall)
       domain.unknownJump(state);
     if (!block.isCall)
       return;
@@ -180,7 +212,8 @@ public:
         domain.unknownCall(result, call);
       return !kIsForward || !isKnown || callee->mayReturn;
     };
-    const size_t count = block.callees.size() + (block.gap || block.callees.empty() ? 1 : 0);
+    const size_t count =
+        block.callees.size() + (block.imprecision || block.callees.empty() ? 1 : 0);
     auto calleeAt = [&](size_t index) {
       return index < block.callees.size() ? block.callees[index] : nullptr;
     };
@@ -205,7 +238,20 @@ private:
   struct Node {
     std::optional<State> state;
     bool isPending = false;
+    unsigned changes = 0;
   };
+
+  void follow(BlockId from, BlockId to, State& state) {
+    if constexpr (!requires { domain.crossEdge(state, from, to); }) {
+      enter(to, state);
+    } else if constexpr (requires { domain.crossEdge(std::as_const(state), from, to); }) {
+      // A domain that only filters edges needs no copy of the state.
+      if (domain.crossEdge(state, from, to))
+        enter(to, state);
+    } else if (State beyond = state; domain.crossEdge(beyond, from, to)) {
+      enter(to, beyond);
+    }
+  }
 
   const Function& function;
   D& domain;

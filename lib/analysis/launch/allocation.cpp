@@ -1,3 +1,8 @@
+// Works out the registers and LDS that a kernel is given, and those that its code needs. What it is
+// given comes from the descriptor, the metadata and the launch settings. What it needs comes from
+// the footprint, the registers that its instructions name. Each function computes its answer from
+// those and from the processor's tables, and keeps no state.
+
 #include "analysis/launch/allocation.h"
 
 #include "model/figures.h"
@@ -75,7 +80,8 @@ ExtraRegisters neededExtras(const Kernel& kernel, const isa::Footprint& used) {
           .xnackMask = used.xnackMask || kernel.target.mayUseXnack()};
 }
 
-// A descriptor's counts are rounded. Where the code fills their last block, it gives the real ones.
+// A descriptor's register counts are rounded up to whole blocks. The exact count, which the source
+// declares or else the code uses, replaces the rounded one only if both encode to the same value.
 Resources ownResourcesOf(const Kernel& kernel, const Descriptor& descriptor,
                          const isa::Footprint& used) {
   const Processor& processor = kernel.processor();

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a kernel is given, and what its code needs.
+// The registers and LDS that the hardware allocates for a kernel, and those that its code needs.
 
 #include "gcnregs/device/occupancy.h"
 #include "gcnregs/model/report.h"
@@ -15,7 +15,8 @@ RegisterCounts allocationOf(const Kernel& kernel, const Descriptor& descriptor);
 /// The kernel's demands as its descriptor, its metadata and its launch state them.
 Resources resourcesOf(const Kernel& kernel, const Descriptor& descriptor);
 
-/// The same, or with no descriptor, the least that one could state.
+/// The result of `resourcesOf` if the kernel has a descriptor. Otherwise, the least resources that
+/// a descriptor could state for code that names the registers in `used`.
 Resources leastResourcesOf(const Kernel& kernel, const isa::Footprint& used);
 
 /// The registers that the hardware writes before the first instruction.
@@ -24,15 +25,17 @@ RegisterCounts launchRegisters(const Kernel& kernel, const Descriptor& descripto
 /// The vector registers that the code spans, with its AGPRs where the descriptor puts them.
 unsigned vectorSpan(const Descriptor& descriptor, const isa::Footprint& used);
 
-/// That span, or less if the AGPRs could start lower.
+/// The vector registers that the code needs: `vectorSpan`, or fewer if the AGPRs could start lower
+/// than the descriptor puts them.
 unsigned vectorTotal(const Kernel& kernel, const Descriptor& descriptor,
                      const isa::Footprint& used);
 
-/// The special pairs that must have room in the SGPR allocation.
+/// Which of the special pairs VCC, FLAT_SCRATCH and XNACK_MASK need room in the SGPR allocation.
 ExtraRegisters neededExtras(const Kernel& kernel, const isa::Footprint& used);
 
-/// The kernel's demands without its launch, and with the counts that its author would lower rather
-/// than the rounded ones. They give the same occupancy.
+/// The kernel's resources without its launch settings, and with exact register counts where they
+/// are known, since those are the counts that its author would lower. The exact counts give the
+/// same occupancy as the descriptor's rounded ones.
 Resources ownResourcesOf(const Kernel& kernel, const Descriptor& descriptor,
                          const isa::Footprint& used);
 

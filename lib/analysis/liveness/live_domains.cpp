@@ -32,26 +32,21 @@ struct LiveSummary {
 
 } // namespace
 
-void HeldDomain::transfer(Held& held, const Instruction& instruction) {
-  hasLanesOff[function.indexOf(instruction)] = held.hasLanesOff;
+void DefinedDomain::transfer(RegisterSet& defined, const Instruction& instruction) {
   for (const isa::Operand operand : instruction.writes())
-    held.written.assign(slots.of(operand.registers), operand.registers.count, true);
-  if (instruction.form->execChange != ExecChange::None)
-    held.hasLanesOff = instruction.form->execChange != ExecChange::Fills;
+    defined.insert(operand.registers);
 }
 
-void HeldDomain::knownCall(Held& held, const Instruction&, const Function& callee) {
-  const auto& use = callee.summarized<RegisterUse>();
-  held.join({use.written, use.changesExec});
+void DefinedDomain::knownCall(RegisterSet& defined, const Instruction&, const Function& callee) {
+  defined.unite(callee.summarized<RegisterUse>().written);
 }
 
 LiveDomain::LiveDomain(const Function& function, unsigned words, const llvm::BitVector& hasLanesOff,
                        const LiveLayers& atReturn)
-    : function(function), slots(*function.hardware), words(words), hasLanesOff(hasLanesOff),
-      atReturn(atReturn) {
+    : function(function), words(words), hasLanesOff(hasLanesOff), atReturn(atReturn) {
   for (const Instruction& instruction : function.instructions)
     if (instruction.form->execChange == ExecChange::Restores && masks.size() < kMostMasks)
-      if (const unsigned slot = slots.of(instruction.restoredMask());
+      if (const unsigned slot = slotOf(instruction.restoredMask());
           !llvm::is_contained(masks, slot))
         masks.push_back(slot);
   layers = kOff + 1 + masks.size();
@@ -63,9 +58,9 @@ bool LiveDomain::join(State& live, const State& other) {
 
 void LiveDomain::transfer(State& live, const Instruction& instruction) const {
   for (const isa::Operand operand : instruction.writes()) {
-    const unsigned slot = slots.of(operand.registers);
+    const unsigned slot = slotOf(operand.registers);
     // Scalars are never in the layers of lanes that are off.
-    size_t ended = slot < Slots::kFirstVector || hasLanesOff[function.indexOf(instruction)]
+    size_t ended = slot < isa::kFirstVectorSlot || hasLanesOff[function.indexOf(instruction)]
                        ? kActive + 1
                        : layers;
     if (operand.access == isa::Access::Merge)
@@ -82,7 +77,7 @@ void LiveDomain::transfer(State& live, const Instruction& instruction) const {
                 false);
   for (const isa::Operand operand : instruction.reads())
     for (const size_t level : {kPlain, kActive})
-      layer(live, level).assign(slots.of(operand.accessed()), operand.accessed().count, true);
+      layer(live, level).assign(slotOf(operand.accessed()), operand.accessed().count, true);
 }
 
 void LiveDomain::knownCall(State& live, const Instruction&, const Function& callee) const {
@@ -114,14 +109,14 @@ void LiveDomain::flatten(const State& live, const RegisterSet& written, Register
   for (size_t word = 0; word < words; ++word) {
     Word kept = live[(kActive * words) + word];
     for (size_t level = kOff;
-         word >= Slots::kFirstVector / 64 && written.words[word] != 0 && level < layers; ++level)
+         word >= isa::kFirstVectorSlot / 64 && written.words[word] != 0 && level < layers; ++level)
       kept |= live[(level * words) + word];
     result.words[word] = live[word] | (kept & written.words[word]);
   }
 }
 
 size_t LiveDomain::layerOfMask(isa::Registers mask) const {
-  const auto* found = std::ranges::find(masks, slots.of(mask));
+  const auto* found = std::ranges::find(masks, slotOf(mask));
   return found == masks.end() ? kOff : kOff + 1 + (found - masks.begin());
 }
 
@@ -135,8 +130,8 @@ void LiveDomain::leaveMask(State& live, const Instruction& instruction) const {
 }
 
 void LiveDomain::moveVectors(State& live, size_t from, size_t to, bool clears) const {
-  const RegisterSpan source{layer(live, from).words.subspan(Slots::kFirstVector / 64)};
-  RegisterSpan{layer(live, to).words.subspan(Slots::kFirstVector / 64)}.unite(source);
+  const RegisterSpan source{layer(live, from).words.subspan(isa::kFirstVectorSlot / 64)};
+  RegisterSpan{layer(live, to).words.subspan(isa::kFirstVectorSlot / 64)}.unite(source);
   if (clears)
     std::ranges::fill(source.words, 0);
 }

@@ -14,39 +14,22 @@
 // temporary inside an `if` would be live from the launch. A forward domain finds that out.
 
 #include "analysis/dataflow/solver.h"
-#include "isa/register_set.h"
 
 #include <llvm/ADT/BitVector.h>
 
 namespace gcnregs::analysis {
 
-/// What may have been written so far, and whether lanes may be off.
-struct Held {
-  RegisterSet written;
-  bool hasLanesOff = false;
-
-  bool join(const Held& other) {
-    const bool changed = other.hasLanesOff && !std::exchange(hasLanesOff, true);
-    return written.unite(other.written) || changed;
-  }
-  bool operator==(const Held&) const = default;
-};
-
-struct HeldDomain {
-  using State = Held;
+/// Follows which registers some path has written.
+struct DefinedDomain {
+  using State = RegisterSet;
   static constexpr Direction kDirection = Direction::Forward;
 
-  static bool join(Held& held, const Held& other) { return held.join(other); }
-  void transfer(Held& held, const Instruction& instruction);
-  static void knownCall(Held& held, const Instruction& call, const Function& callee);
-  static void unknownCall(Held&, const Instruction&) {}
-  static void unknownJump(Held&) {}
-  static void returns(Held&) {}
-
-  const Function& function;
-  Slots slots{*function.hardware};
-  /// By instruction, as of its latest visit.
-  llvm::BitVector hasLanesOff{static_cast<unsigned>(function.instructions.size()), false};
+  static bool join(RegisterSet& defined, const RegisterSet& other) { return defined.unite(other); }
+  static void transfer(RegisterSet& defined, const Instruction& instruction);
+  static void knownCall(RegisterSet& defined, const Instruction& call, const Function& callee);
+  static void unknownCall(RegisterSet&, const Instruction&) {}
+  static void unknownJump(RegisterSet&) {}
+  static void returns(RegisterSet&) {}
 };
 
 /// The layers that cross a call or a return. Those of single masks count as `kOff` there.
@@ -86,7 +69,6 @@ private:
   void moveVectors(State& live, size_t from, size_t to, bool clears) const;
 
   const Function& function;
-  const Slots slots;
   const unsigned words;
   const llvm::BitVector& hasLanesOff;
   const LiveLayers& atReturn;

@@ -1,22 +1,24 @@
 #include "analysis/liveness/liveness.h"
 
+#include "analysis/dataflow/exec_state.h"
 #include "analysis/launch/launch_state.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include <deque>
 #include <set>
 
 namespace gcnregs::analysis {
 namespace {
 
-/// The latest few contexts in which a function has been analysed.
-struct RecentLiveness : std::deque<std::shared_ptr<FunctionLiveness>> {
-  static constexpr size_t kMost = 4;
-
-  explicit RecentLiveness(const Function&) {}
-};
+/// For each instruction, whether a lane that holds values may be off there.
+llvm::BitVector lanesOffIn(const Function& function, const LiveContext& context) {
+  const auto& exec = function.summarized<ExecStates>();
+  llvm::BitVector hasLanesOff(function.instructions.size());
+  for (unsigned index = 0; index < hasLanesOff.size(); ++index)
+    hasLanesOff[index] = exec.mayHaveLanesOff(index, context.hasLanesOff);
+  return hasLanesOff;
+}
 
 std::pair<unsigned, unsigned> heightOf(const Live& live) {
   return {live.vgprs + live.agprs, live.sgprs};
@@ -26,23 +28,24 @@ std::pair<unsigned, unsigned> heightOf(const Live& live) {
 class LiveSolution {
 public:
   LiveSolution(const Function& function, const LiveContext& context, unsigned words)
-      : function(function), words(words), heldDomain{function}, held(function, heldDomain),
-        liveDomain(function, words, heldDomain.hasLanesOff, context.atReturn),
-        live(function, liveDomain) {
-    held.start(context.atEntry, {});
-    held.solve();
+      : function(function), words(words), hasLanesOff(lanesOffIn(function, context)),
+        defined(function, definedDomain),
+        liveDomain(function, words, hasLanesOff, context.atReturn), live(function, liveDomain) {
+    defined.start(context.definedAtEntry, {});
+    defined.solve();
     live.startEverywhere(liveDomain.nothingLive());
     live.solve();
   }
 
   [[nodiscard]] Live count(RegisterSpan set) const {
-    const unsigned firstAgpr = heldDomain.slots.startOf(isa::RegisterFile::Agpr);
-    return {set.count(Slots::kFirstVector, firstAgpr),
-            set.count(firstAgpr, heldDomain.slots.size()), set.count(0, Slots::kFirstTtmp)};
+    const unsigned firstAgpr = Slots(*function.hardware).firstAgprSlot();
+    return {set.count(isa::kFirstVectorSlot, firstAgpr), set.count(firstAgpr, isa::kSlotCount),
+            set.count(0, isa::kFirstTtmpSlot)};
   }
 
   LiveContext contextOfCall(BlockId id) {
-    return {held.run(id), liveDomain.layersOf(*live.stateOf(id))};
+    return {defined.run(id), hasLanesOff[function.blocks[id].end - 1],
+            liveDomain.layersOf(*live.stateOf(id))};
   }
 
   void forEach(llvm::function_ref<void(const LiveAround&)> visit) {
@@ -52,7 +55,7 @@ public:
     RegisterSpan after{std::span(afterWords.words).first(words)};
     for (BlockId id = function.blocks.size(); id-- > 0;) {
       const Block& block = function.blocks[id];
-      RegisterSet written = held.stateOf(id)->written;
+      RegisterSet written = *defined.stateOf(id);
       findFirstWrites(block, written);
       LiveDomain::State state = *live.stateOf(id);
       live.crossExit(block, state);
@@ -62,10 +65,11 @@ public:
         std::ranges::copy(before.words, after.words.begin());
         bool addsDeadValue = false;
         for (const isa::Operand operand : instruction.writes()) {
-          const unsigned slot = heldDomain.slots.of(operand.registers);
-          addsDeadValue |= slot - Slots::kFirstTtmp >= Slots::kFirstVector - Slots::kFirstTtmp &&
-                           after.within(slot, operand.registers.count) !=
-                               RegisterSet::ones(operand.registers.count);
+          const unsigned slot = slotOf(operand.registers);
+          addsDeadValue |=
+              slot - isa::kFirstTtmpSlot >= isa::kFirstVectorSlot - isa::kFirstTtmpSlot &&
+              after.within(slot, operand.registers.count) !=
+                  RegisterSet::ones(operand.registers.count);
           after.assign(slot, operand.registers.count, true);
         }
         Live most = addsDeadValue ? count(after) : counts;
@@ -85,8 +89,7 @@ private:
   void findFirstWrites(const Block& block, RegisterSet& written) {
     for (const Instruction& instruction : function.instructionsOf(block))
       for (const isa::Operand operand : instruction.writes())
-        for (unsigned slot = heldDomain.slots.of(operand.registers),
-                      end = slot + operand.registers.count;
+        for (unsigned slot = slotOf(operand.registers), end = slot + operand.registers.count;
              slot < end; ++slot)
           if (!written.contains(slot)) {
             written.assign(slot, 1, true);
@@ -96,32 +99,22 @@ private:
 
   const Function& function;
   const unsigned words;
-  HeldDomain heldDomain;
-  Solver<HeldDomain> held;
+  const llvm::BitVector hasLanesOff;
+  DefinedDomain definedDomain;
+  Solver<DefinedDomain> defined;
   LiveDomain liveDomain;
   Solver<LiveDomain> live;
   std::vector<std::pair<const Instruction*, unsigned>> firstWrites;
 };
 
-Held heldAtLaunch(const Kernel& kernel, const Slots& slots) {
+RegisterSet definedAtLaunch(const Kernel& kernel) {
   if (!kernel.hasLaunchState())
-    return {allRegisters()};
-  Held held;
+    return allRegisters();
+  RegisterSet defined;
   for (const LaunchValue& value : launchValues(kernel, *kernel.descriptor))
     for (unsigned index = 0; index < value.registers.count; ++index)
-      held.written.assign(slots.of(value.registers) + index, 1, true);
-  return held;
-}
-
-std::shared_ptr<FunctionLiveness> livenessIn(const Function& function, const LiveContext& context,
-                                             unsigned words) {
-  auto& recent = function.cached<RecentLiveness>();
-  for (const std::shared_ptr<FunctionLiveness>& known : recent)
-    if (known->context == context)
-      return known;
-  if (recent.size() == RecentLiveness::kMost)
-    recent.pop_front();
-  return recent.emplace_back(std::make_shared<FunctionLiveness>(function, context, words));
+      defined.insert(value.registers.at(index));
+  return defined;
 }
 
 } // namespace
@@ -132,15 +125,16 @@ bool Peak::isBelow(const Live& others, Offset offset) const {
 }
 
 bool LiveContext::join(const LiveContext& other) {
-  bool changed = atEntry.join(other.atEntry);
+  bool changed = definedAtEntry.unite(other.definedAtEntry);
+  changed |= other.hasLanesOff && !std::exchange(hasLanesOff, true);
   for (auto [own, added] : llvm::zip(atReturn, other.atReturn))
     changed |= own.unite(added);
   return changed;
 }
 
-FunctionLiveness::FunctionLiveness(const Function& function, const LiveContext& context,
-                                   unsigned words)
-    : function(function), context(context), words(words) {
+FunctionLiveness::FunctionLiveness(const Function& function,
+                                   const std::pair<LiveContext, unsigned>& key)
+    : function(function), context(key.first), words(key.second) {
   LiveSolution solution(function, context, words);
   for (const BlockId id : function.calls)
     for (const Function* callee : function.blocks[id].callees)
@@ -160,28 +154,29 @@ void FunctionLiveness::forEach(llvm::function_ref<void(const LiveAround&)> visit
   LiveSolution(function, context, words).forEach(visit);
 }
 
-std::vector<std::shared_ptr<FunctionLiveness>> livenessOf(const Kernel& kernel,
-                                                          const Analysis& analysis) {
+std::vector<FunctionLiveness*> livenessOf(const Kernel& kernel, const Analysis& analysis) {
   assert(analysis.isDecoded);
   const Slots slots(kernel.processor());
   const isa::Footprint& used = analysis.used;
-  const unsigned usedSlots = used.agprs != 0 ? slots.startOf(isa::RegisterFile::Agpr) + used.agprs
-                                             : Slots::kFirstVector + used.vgprs;
+  const unsigned usedSlots =
+      used.agprs != 0 ? slots.firstAgprSlot() + used.agprs : isa::kFirstVectorSlot + used.vgprs;
   llvm::DenseMap<const Function*, size_t> indices;
   for (const auto [index, function] : llvm::enumerate(analysis.functions))
     indices[function] = index;
 
   std::vector<LiveContext> contexts(analysis.functions.size());
-  std::vector<std::shared_ptr<FunctionLiveness>> results(contexts.size());
-  contexts.front().atEntry = heldAtLaunch(kernel, slots);
+  std::vector<FunctionLiveness*> results(contexts.size());
+  contexts.front().definedAtEntry = definedAtLaunch(kernel);
   // Callers come first, so only recursion brings a function up again.
   for (std::set<size_t> pending{0}; !pending.empty();) {
     const size_t index = pending.extract(pending.begin()).value();
     // A callee is shared with kernels that use more registers, and keeps their values alive.
     const unsigned words = (index == 0 ? usedSlots + 63 : slots.size()) / 64;
-    results[index] = livenessIn(*analysis.functions[index], contexts[index], words);
+    results[index] =
+        &analysis.functions[index]->cached<FunctionLiveness>(std::pair(contexts[index], words));
     for (const auto& [callee, context] : results[index]->callees)
-      if (const size_t next = indices.at(callee); contexts[next].join(context) || !results[next])
+      if (const size_t next = indices.at(callee);
+          contexts[next].join(context) || results[next] == nullptr)
         pending.insert(next);
   }
   return results;
@@ -189,7 +184,7 @@ std::vector<std::shared_ptr<FunctionLiveness>> livenessOf(const Kernel& kernel,
 
 Live peakLiveness(const Kernel& kernel, const Analysis& analysis) {
   Live most;
-  for (const std::shared_ptr<FunctionLiveness>& liveness : livenessOf(kernel, analysis))
+  for (const FunctionLiveness* liveness : livenessOf(kernel, analysis))
     most.raiseTo(liveness->most);
   return most;
 }

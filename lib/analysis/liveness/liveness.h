@@ -29,17 +29,19 @@ struct Peak {
 /// What a kernel's calls of one function have in common. A function is analysed once for all of
 /// them.
 struct LiveContext {
-  Held atEntry;
+  RegisterSet definedAtEntry; ///< The registers that some path has written before the call.
+  bool hasLanesOff = false;   ///< Some call is made with lanes off.
   LiveLayers atReturn = {};
 
   bool join(const LiveContext& other);
-  bool operator==(const LiveContext&) const = default;
+  auto operator<=>(const LiveContext&) const = default;
 };
 
 /// The liveness of one function in one context. Kernels that call it alike share this.
 class FunctionLiveness {
 public:
-  FunctionLiveness(const Function& function, const LiveContext& context, unsigned words);
+  /// The key is the context, and how many words of a register set the function needs.
+  FunctionLiveness(const Function& function, const std::pair<LiveContext, unsigned>& key);
 
   /// Solves anew, and visits each instruction from the last to the first.
   void forEach(llvm::function_ref<void(const LiveAround&)> visit) const;
@@ -55,9 +57,8 @@ private:
   unsigned words;
 };
 
-/// One for each of `analysis.functions`. Their sets use `Slots(kernel.processor())`.
-std::vector<std::shared_ptr<FunctionLiveness>> livenessOf(const Kernel& kernel,
-                                                          const Analysis& analysis);
+/// One for each of `analysis.functions`.
+std::vector<FunctionLiveness*> livenessOf(const Kernel& kernel, const Analysis& analysis);
 
 Live peakLiveness(const Kernel& kernel, const Analysis& analysis);
 

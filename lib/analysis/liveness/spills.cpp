@@ -24,8 +24,9 @@ constexpr std::int64_t kSlotsPerBase = std::int64_t{1} << 32;
 
 class SpillFinder {
 public:
-  SpillFinder(const Kernel& kernel, const Function& function, bool isKernel)
-      : kernel(kernel), function(function), isKernel(isKernel) {}
+  /// `metadata` is the kernel's if the function is a kernel's own code, and null for a callee.
+  SpillFinder(const Function& function, const Metadata* metadata)
+      : function(function), metadata(metadata), isKernel(metadata != nullptr) {}
 
   std::vector<SpillSite> run() {
     for (const Instruction& instruction : function.instructions) {
@@ -33,11 +34,10 @@ public:
       addLaneAccess(instruction);
       addAgprAccess(instruction);
     }
-    const Metadata& metadata = kernel.metadata;
-    std::optional<std::uint64_t> budget = isKernel ? metadata.spilledVgprs : std::nullopt;
+    std::optional<std::uint64_t> budget = isKernel ? metadata->spilledVgprs : std::nullopt;
     keepScratchSpills(budget);
     keepAgprSpills(budget.value_or(0));
-    if (!isKernel || metadata.spilledSgprs != 0U)
+    if (!isKernel || metadata->spilledSgprs != 0U)
       keepLaneSpills();
     std::ranges::sort(found, {}, &SpillSite::instruction);
     return std::move(found);
@@ -62,7 +62,7 @@ private:
   }
 
   /// The slot of a scratch access, if its address is a constant within the frame.
-  [[nodiscard]] std::optional<std::int64_t> slotOf(const Instruction& access) const {
+  [[nodiscard]] std::optional<std::int64_t> frameSlotOf(const Instruction& access) const {
     const Site site{&function, &access};
     const bool isBuffer = access.is(isa::Property::AccessesBuffer);
     std::int64_t bytes = access.memoryOffset();
@@ -72,12 +72,14 @@ private:
       if (operand.role != isa::Role::Address || operand.isImplicit || (isBuffer && reg.count == 4))
         continue;
       // A buffer's scalar offset is that of the whole wave.
-      const std::int64_t scale = isBuffer && !reg.isVector() ? kernel.waveSize : 1;
-      const Instruction* write = lastWriteInBlock(site, reg);
+      const std::int64_t scale = isBuffer && !reg.isVector() ? function.waveSize : 1;
+      // LLVM computes a spill's address just before the spill.
+      const Instruction* write = nearbyWriteOf(site, reg, 128);
       if (isFrameRegister(reg) && (!isKernel || makesCalls || reg == keptFramePointer)) {
         base = reg.first;
-      } else if (const std::optional<std::uint32_t> constant = constantAt(site, reg)) {
-        bytes += *constant / scale;
+      } else if (write != nullptr && write->operation() == isa::Operation::Move &&
+                 write->result() == reg && write->source(0).isConstant) {
+        bytes += static_cast<std::uint32_t>(write->source(0).constant) / scale;
       } else if (write != nullptr && write->operation() == isa::Operation::AddSigned &&
                  isFrameRegister(write->source(0).registers) && write->source(1).isConstant) {
         base = write->source(0).registers.first;
@@ -102,7 +104,7 @@ private:
     for (const isa::Operand operand : access.reads())
       if (operand.role == isa::Role::Data && access.opcode().stores)
         data = operand.registers;
-    if (const std::optional<std::int64_t> slot = slotOf(access); slot && data.count != 0)
+    if (const std::optional<std::int64_t> slot = frameSlotOf(access); slot && data.count != 0)
       scratch.push_back(
           {&access, {Place::Scratch, !access.opcode().stores, data.count}, data, *slot});
     else
@@ -222,7 +224,7 @@ private:
     const auto saves =
         llvm::count_if(lanes, [](const SpillSite& site) { return !site.spill.isReload; });
     const bool areAllSpills =
-        isKernel && kernel.metadata.spilledSgprs == static_cast<std::uint64_t>(saves);
+        isKernel && metadata->spilledSgprs == static_cast<std::uint64_t>(saves);
     llvm::DenseSet<std::int64_t> savedLanes;
     for (const std::int64_t slot : slotsOf(lanes, false))
       savedLanes.insert(slot % kSlotsPerBase);
@@ -232,8 +234,8 @@ private:
     });
   }
 
-  const Kernel& kernel;
   const Function& function;
+  const Metadata* metadata;
   const bool isKernel;
   /// A kernel that makes none has no stack pointer, and uses those SGPRs like any others.
   const bool makesCalls = llvm::any_of(function.blocks, std::mem_fn(&Block::isCall));
@@ -248,11 +250,15 @@ private:
   std::vector<SpillSite> found;
 };
 
-/// What a callee spills. It is counted for the first kernel to reach it, and then shared.
+/// An analysis: how many registers a callee saves.
 struct SpillCount {
-  explicit SpillCount(const Function&) {}
+  explicit SpillCount(const Function& callee) {
+    for (const SpillSite& site : SpillFinder(callee, nullptr).run())
+      if (!site.spill.isReload && site.spill.place != Place::AgprCopy)
+        registers += site.spill.registers;
+  }
 
-  std::optional<unsigned> registers;
+  unsigned registers = 0;
 };
 
 } // namespace
@@ -261,17 +267,9 @@ unsigned spillsOfCallees(const Kernel& kernel, const Analysis& analysis) {
   if (!kernel.byCompiler)
     return 0;
   unsigned total = 0;
-  for (const Function* callee :
-       llvm::drop_begin(analysis.functions, analysis.functions.empty() ? 0 : 1)) {
-    std::optional<unsigned>& count = callee->cached<SpillCount>().registers;
-    if (!count) {
-      count = 0;
-      for (const SpillSite& site : findSpills(kernel, analysis, *callee))
-        if (!site.spill.isReload && site.spill.place != Place::AgprCopy)
-          *count += site.spill.registers;
-    }
-    total += *count;
-  }
+  for (const Function* function : analysis.functions)
+    if (function != analysis.body.get())
+      total += function->cached<SpillCount>().registers;
   return total;
 }
 
@@ -279,7 +277,8 @@ std::vector<SpillSite> findSpills(const Kernel& kernel, const Analysis& analysis
                                   const Function& function) {
   if (!kernel.byCompiler)
     return {};
-  return SpillFinder(kernel, function, kernel.descriptor && &function == analysis.body.get()).run();
+  const bool isKernel = kernel.descriptor && &function == analysis.body.get();
+  return SpillFinder(function, isKernel ? &kernel.metadata : nullptr).run();
 }
 
 } // namespace gcnregs::analysis

@@ -1,15 +1,15 @@
 #include "analysis/names/clobbers.h"
 
 #include "analysis/dataflow/solver.h"
+#include "analysis/dataflow/walker.h"
 
-#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::analysis {
 namespace {
 
 using Kind = NameEvent::Kind;
-using NameBits = std::uint32_t;
+using NameBits = std::uint64_t;
 
 /// Which registers a launch sets is not known here, but most kernels get these at the least.
 constexpr unsigned kLaunchRegisters = 3;
@@ -64,7 +64,7 @@ public:
   void transfer(State& state, const Instruction& instruction) {
     const unsigned index = function.indexOf(instruction);
     for (const NameEvent& event : events.of(index))
-      if (Sharers& own = sharers[unitOf(event.reg)]; own.roots.size() > 1)
+      if (Sharers& own = sharers[slotOf(event.reg)]; own.roots.size() > 1)
         apply(state[own.place], own, event, index);
   }
 
@@ -76,17 +76,17 @@ public:
   static void returns(State&) {}
 
   [[nodiscard]] NameBits bitOf(const NameEvent& event) const {
-    const auto& roots = sharers[unitOf(event.reg)].roots;
+    const auto& roots = sharers[slotOf(event.reg)].roots;
     const auto* place =
         event.name == NameId::None ? roots.end() : llvm::find(roots, names[event.name].root);
-    return place == roots.end() ? 0 : 1U << (place - roots.begin());
+    return place == roots.end() ? 0 : NameBits{1} << (place - roots.begin());
   }
 
   /// The names whose value a write leaves in the register.
   [[nodiscard]] NameBits servedBy(const NameEvent& write) const {
     if (write.kind == Kind::Reset)
       return ~NameBits{0};
-    return bitOf(write) | (write.kind == Kind::Fill ? sharers[unitOf(write.reg)].inputs : 0);
+    return bitOf(write) | (write.kind == Kind::Fill ? sharers[slotOf(write.reg)].inputs : 0);
   }
 
   [[nodiscard]] std::optional<StrayName> findStray() const {
@@ -109,15 +109,17 @@ public:
 
 private:
   void survey(const NameEvent& event) {
-    Sharers& own = sharers[unitOf(event.reg)];
+    Sharers& own = sharers[slotOf(event.reg)];
     // A write that its own name has not read may well be meant for this reader.
     const bool mayBeFromLaunch =
         event.reg.first < kLaunchRegisters && (!own.isReplaced || own.isWriteRead);
     const bool mayBeInput = own.hasUnreadInput && (own.isFilled || mayBeFromLaunch);
-    if (event.name != NameId::None && bitOf(event) == 0 &&
-        own.roots.size() < 8 * sizeof(NameBits)) {
+    const bool isNewName = event.name != NameId::None && bitOf(event) == 0;
+    if (isNewName && own.roots.size() == 8 * sizeof(NameBits)) {
+      function.abandon("overwritten names, in a register with over 64 of them", *event.instruction);
+    } else if (isNewName) {
       if (event.kind == Kind::Read && mayBeInput)
-        own.inputs |= 1U << own.roots.size();
+        own.inputs |= NameBits{1} << own.roots.size();
       else if (event.kind == Kind::Read && !event.reg.isVector() && !own.roots.empty() &&
                own.borrower == nullptr)
         std::tie(own.borrower, own.owner) = std::pair(&event, own.roots.back());
@@ -145,7 +147,7 @@ private:
     return llvm::none_of(names.definitions, [&](const Name& name) {
       return name.value == fill.reg.first && name.text.front() == initial &&
              (name.root == names[fill.name].root ||
-              !llvm::is_contained(sharers[unitOf(fill.reg)].roots, name.root));
+              !llvm::is_contained(sharers[slotOf(fill.reg)].roots, name.root));
     });
   }
 
@@ -174,43 +176,40 @@ private:
   const Function& function;
   const Names& names;
   const NameEvents& events;
-  std::vector<Sharers> sharers{isa::kRegisterUnits};
+  std::vector<Sharers> sharers{isa::kSlotCount};
 };
 
-/// Searches back from the read, along the paths on which its name is not written again.
-std::optional<NameEvent> findWrite(const Function& function, const ClobberDomain& domain,
-                                   const NameEvent& read, unsigned reader) {
-  const auto& events = function.cached<NameEvents>();
-  std::optional<NameEvent> found;
-  auto endsSearchAt = [&](unsigned index) {
-    return llvm::any_of(llvm::reverse(events.of(index)), [&](const NameEvent& event) {
-      if (event.kind == Kind::Read || event.reg != read.reg ||
-          (index == reader && event.instruction != &function.instructions[index]))
-        return false;
-      if ((domain.servedBy(event) & domain.bitOf(read)) != 0)
-        return true;
-      if (event.kind != Kind::Update)
-        found = event;
-      return found.has_value();
-    });
-  };
-  llvm::BitVector seen(function.blocks.size());
-  // A read inside a callee follows the call's own write of the return address.
-  const bool isInCallee = read.instruction != &function.instructions[reader];
-  llvm::SmallVector<std::pair<BlockId, unsigned>> pending{
-      {function.blockOf(reader), reader + (isInCallee ? 1 : 0)}};
-  for (size_t next = 0; next < pending.size() && !found; ++next) {
-    auto [id, index] = pending[next];
-    while (index > function.blocks[id].first && !endsSearchAt(index - 1))
-      --index;
-    for (const BlockId before : function.cached<Predecessors>()[id])
-      if (index == function.blocks[id].first && !seen[before]) {
-        seen.set(before);
-        pending.emplace_back(before, function.blocks[before].end);
+/// Searches back from a read for the write that replaced its value, along the paths on which its
+/// name is not written again. A call has the events of its callee, so the walk steps over calls.
+struct ClobberSearch {
+  struct State {};
+  static constexpr Direction kDirection = Direction::Backward;
+
+  bool walk(State&, const Function& function, Instructions run) {
+    for (const Instruction& instruction : llvm::reverse(run)) {
+      for (const NameEvent& event :
+           llvm::reverse(function.cached<NameEvents>().of(function.indexOf(instruction)))) {
+        if (event.kind == Kind::Read || event.reg != read.reg ||
+            (&instruction == reader && event.instruction != reader))
+          continue;
+        if ((domain.servedBy(event) & domain.bitOf(read)) != 0)
+          return false;
+        if (event.kind != Kind::Update) {
+          write = event;
+          return false;
+        }
       }
+    }
+    return true;
   }
-  return found;
-}
+  [[nodiscard]] bool isDone() const { return write.has_value(); }
+
+  const ClobberDomain& domain;
+  const NameEvent& read;
+  const Instruction*
+      reader; ///< The instruction that has the read. For a read in a callee, the call.
+  std::optional<NameEvent> write = {};
+};
 
 } // namespace
 
@@ -221,9 +220,15 @@ Clobbers::Clobbers(const Function& function) {
   Solver solver(function, domain);
   solver.start(domain.atEntry, ClobberDomain::State(domain.atEntry.size()));
   solver.solve();
-  for (const auto& [read, reader] : domain.lostReads)
-    if (const std::optional<NameEvent> write = findWrite(function, domain, read, reader))
-      push_back({read, *write});
+  for (const auto& [read, reader] : domain.lostReads) {
+    ClobberSearch search{domain, read, &function.instructions[reader]};
+    // A read inside a callee follows the call's own write of the return address.
+    const bool isInCallee = read.instruction != search.reader;
+    Walker(search, Calls::StepOver, &Budget::of(function, "overwritten names"))
+        .walkFrom({{&function, search.reader}, isInCallee}, {});
+    if (search.write)
+      push_back({read, *search.write});
+  }
   if (empty())
     stray = domain.findStray();
 }

@@ -24,6 +24,15 @@ NameId takeName(isa::Operand operand, std::span<const Spelling> spellings, std::
   return name;
 }
 
+/// The name of the last register of a range that starts with `start`. In `v[lo:hi]` that is `hi`.
+NameId nameOfRangeEnd(NameId start, isa::Registers last, const Names& names) {
+  if (start != NameId::None)
+    for (const NameId end : names[start].rangeEnds)
+      if (names[end].value == last.first)
+        return end;
+  return start;
+}
+
 /// `reads` are those of the same instruction. A value that is read as A and written as B is B's.
 Kind kindOfWrite(const NameEvent& write, std::span<const NameEvent> reads, const Names& names) {
   if (write.name == NameId::None)
@@ -49,7 +58,7 @@ struct OwnNames : llvm::DenseSet<unsigned> {
 };
 
 /// An analysis: by register, what a function does to it first and last.
-struct Ends {
+struct FirstAndLastEvents {
   struct Entry {
     const NameEvent* firstRead = nullptr; ///< Null if a write comes before it.
     const NameEvent* lastWrite = nullptr;
@@ -57,9 +66,9 @@ struct Ends {
     bool endsInRead = false;
   };
 
-  explicit Ends(const Function& function) {
+  explicit FirstAndLastEvents(const Function& function) {
     for (const NameEvent& event : function.summarized<NameEvents>().all) {
-      Entry& entry = byUnit[unitOf(event.reg)];
+      Entry& entry = bySlot[slotOf(event.reg)];
       entry.endsInRead = event.kind == Kind::Read;
       entry.isReplaced |= event.kind == Kind::Replace || event.kind == Kind::Fill;
       if (event.kind != Kind::Read)
@@ -69,7 +78,7 @@ struct Ends {
     }
   }
 
-  llvm::MapVector<unsigned, Entry> byUnit;
+  llvm::MapVector<unsigned, Entry> bySlot;
 };
 
 } // namespace
@@ -103,10 +112,13 @@ void NameEvents::addOwn(const Instruction& instruction, std::span<const Spelling
   for (const isa::Operand operand : instruction.operands()) {
     if (operand.registers.file > isa::RegisterFile::Sgpr || operand.access == isa::Access::Named)
       continue;
-    const NameId name = takeName(operand, spellings, taken);
+    const NameId spelled = takeName(operand, spellings, taken);
     const isa::Registers registers = operand.accessed();
     for (unsigned index = 0; index < registers.count; ++index) {
       const isa::Registers reg = registers.at(index);
+      const NameId name = index != 0 && index + 1 == registers.count
+                              ? nameOfRangeEnd(spelled, reg, names)
+                              : spelled;
       if (operand.writes())
         writes.push_back({&instruction, reg, name,
                           operand.access == isa::Access::Merge ? Kind::Update : Kind::Replace});
@@ -123,7 +135,7 @@ void NameEvents::addOwn(const Instruction& instruction, std::span<const Spelling
 // replace a caller's value: a temporary, and a write under a name that the caller has too.
 void NameEvents::addCall(const Function& caller, const Function& callee, bool isOnlyCallee) {
   const Names& names = caller.code->names;
-  for (const auto& [unit, ends] : callee.cached<Ends>().byUnit) {
+  for (const auto& [unit, ends] : callee.cached<FirstAndLastEvents>().bySlot) {
     if (ends.firstRead != nullptr && isOnlyCallee)
       all.push_back(*ends.firstRead);
     if (ends.lastWrite == nullptr)
@@ -146,15 +158,16 @@ void NameEvents::addCall(const Function& caller, const Function& callee, bool is
 /// too.
 void NameEvents::findAliasUpdates(const Names& names) {
   auto keyOf = [&](const NameEvent& event) {
-    return std::pair(unitOf(event.reg), static_cast<unsigned>(names[event.name].root));
+    return std::pair(slotOf(event.reg), static_cast<unsigned>(names[event.name].root));
   };
   llvm::DenseSet<std::pair<unsigned, unsigned>> read;
   for (NameEvent& event : all) {
     if (event.kind != Kind::Replace || !event.instruction->reads().overlap(event.reg))
       continue;
-    for (const NameEvent& other : read.empty() ? all : std::span<NameEvent>())
-      if (other.kind == Kind::Read && other.name != NameId::None)
-        read.insert(keyOf(other));
+    if (read.empty())
+      for (const NameEvent& other : all)
+        if (other.kind == Kind::Read && other.name != NameId::None)
+          read.insert(keyOf(other));
     if (!read.contains(keyOf(event)))
       event.kind = Kind::Update;
   }
@@ -173,7 +186,9 @@ void NameEvents::dropCounters(const Names& names) {
         name.value)
       counters.insert(static_cast<unsigned>(name.first));
   }
-  for (NameEvent& event : counters.empty() ? std::span<NameEvent>() : all)
+  if (counters.empty())
+    return;
+  for (NameEvent& event : all)
     if (event.name != NameId::None &&
         counters.contains(static_cast<unsigned>(names[event.name].root)))
       event = {event.instruction, event.reg, NameId::None,

@@ -1,6 +1,13 @@
+// Finds the pairs of instructions that stand too close for a row of the hazard table. From each
+// instruction that can start a hazard, the paths are walked forward with the rows that are still
+// open and the distance so far. The rows that count wait states close within 20 of them, and share
+// one walk. RDNA's rows stay open until something cures them, and each has a walk of its own. The
+// walk is depth first, so one list can hold the instructions of the current path, which some rows
+// look at.
+
 #include "analysis/timing/close_pairs.h"
 
-#include "isa/unit_set.h"
+#include "analysis/dataflow/walker.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,8 +21,6 @@ using isa::HazardRow;
 using isa::Hazards;
 using isa::Operand;
 
-/// RDNA's hazards last until something cures them. No walk goes further than this.
-constexpr size_t kLongestPath = 64;
 constexpr unsigned kMostWaitStates = 20;
 constexpr Operand kNoOperand{isa::Registers()};
 
@@ -43,51 +48,107 @@ const RowMasks& rowMasks() {
   return masks;
 }
 
-class Walker {
-public:
-  Walker(const Function& function, unsigned waveSize, bool countsStalls)
-      : function(function), hardware(*function.hardware), waveSize(waveSize),
-        countsStalls(countsStalls) {}
+/// Searches backward for an instruction that arms a hazard.
+struct ArmingSearch {
+  struct State {};
+  static constexpr Direction kDirection = Direction::Backward;
 
-  void walkFrom(const Block& block, unsigned index, Hazards rows) {
+  bool walk(State&, const Function& function, Instructions run) {
+    for (const Instruction& earlier : llvm::reverse(run)) {
+      const isa::Pair pair{
+          *function.hardware, function.waveSize, first, earlier, operand, kNoOperand, {}};
+      isArmed |= arming.arms(pair);
+      if (isArmed || (arming.disarms != nullptr && arming.disarms(pair)))
+        return false;
+    }
+    return true;
+  }
+  [[nodiscard]] bool isDone() const { return isArmed; }
+
+  const HazardRow::Arming& arming;
+  const Instruction& first;
+  Operand operand;
+  bool isArmed = false;
+};
+
+class PairSearch {
+public:
+  struct Progress {
+    Hazards rows = 0; ///< The rows that are still open.
+    unsigned found = 0;
+    unsigned withStalls = 0;
+    unsigned matrixFree = 0; ///< One more than the distance at which the matrix unit is free.
+    bool hasBranched = false;
+    unsigned length = 0; ///< How many instructions of `path` belong to this path.
+  };
+  using State = Progress;
+  static constexpr Direction kDirection = Direction::Forward;
+  static constexpr WalkOrder kOrder = WalkOrder::DepthFirst;
+
+  PairSearch(const Function& function, bool countsStalls)
+      : function(function), hardware(*function.hardware), countsStalls(countsStalls) {}
+
+  /// Adds the pairs of some rows that start at one instruction of a block.
+  void searchFrom(auto& walker, BlockId id, unsigned index, Hazards rows) {
     first = &function.instructions[index];
     if (first->form->matrixPasses != 0 && (rows & isa::kCountedInWaitStates) != 0 &&
-        index + 1 < block.end && continuesSum(first[1]))
+        index + 1 < function.blocks[id].end && continuesSum(first[1]))
       return;
     firstPair = pairs.size();
     markConcerned(true);
     auto start = [&](Hazards some) {
-      visited.clear();
-      Progress progress{some, 0, 0, first->form->matrixPasses};
-      walk(function, block, index + 1, progress);
+      walker.walkFrom(function, id, index + 1, {some, 0, 0, first->form->matrixPasses});
     };
     if ((rows & isa::kCountedInWaitStates) != 0)
       start(rows);
     else
-      forEachRow(rows, [&](const HazardRow& row) { start(maskOf(row.hazard)); });
+      forEachRow(rows, [&](const HazardRow& row) {
+        if (isArmed(row))
+          start(maskOf(row.hazard));
+      });
     markConcerned(false);
+  }
+
+  bool walk(Progress& progress, const Function& current, Instructions run) {
+    path.truncate(progress.length);
+    for (const Instruction& next : run) {
+      step(current, next, progress);
+      if (progress.rows == 0)
+        return false;
+    }
+    progress.length = path.size();
+    return true;
+  }
+
+  void enterBlock(Progress& progress, const Function& owner, BlockId id) const {
+    const Instruction& last = path.empty() ? *first : *path.back();
+    progress.hasBranched |= owner.blocks[id].start != last.end();
+  }
+
+  static bool merge(Progress& progress, const Progress& earlier) {
+    return earlier.found > progress.found || (earlier.hasBranched && !progress.hasBranched);
   }
 
   std::vector<ClosePair> pairs;
 
 private:
-  struct Progress {
-    Hazards rows = 0;
-    unsigned found = 0;
-    unsigned withStalls = 0;
-    unsigned matrixFree = 0; ///< One more than the distance at which the matrix unit is free.
-    bool hasBranched = false;
-  };
-
-  struct Visit {
-    const Block* block;
-    unsigned found;
-    bool hasBranched;
-  };
+  [[nodiscard]] bool isArmed(const HazardRow& row) const {
+    if (row.arming.arms == nullptr)
+      return true;
+    return std::ranges::any_of(first->operands(), [&](Operand operand) {
+      ArmingSearch search{row.arming, *first, operand};
+      if (row.first.takes(*first, operand))
+        Walker(search, Calls::StepOver, &Budget::of(function, "hazards"))
+            .walkFrom({{&function, first}}, {});
+      return search.isArmed;
+    });
+  }
 
   void markConcerned(bool value) {
-    for (unsigned bits = first->form->hazardOperands; bits != 0; bits &= bits - 1)
-      concerned.assign(first->operandAt(std::countr_zero(bits)).registers, value);
+    for (unsigned bits = first->form->hazardOperands; bits != 0; bits &= bits - 1) {
+      const isa::Registers registers = first->operandAt(std::countr_zero(bits)).registers;
+      concerned.assign(slotOf(registers), registers.count, value);
+    }
   }
 
   /// Whether the next matrix instruction just goes on with the sum of the first, as in most code.
@@ -97,37 +158,6 @@ private:
            !next.source(0).registers.overlaps(sum) && !next.source(1).registers.overlaps(sum) &&
            first->source(2).registers == sum && first->form->matrixPasses > 2 &&
            !first->opcode().has(isa::Trait::HasF64Inputs);
-  }
-
-  void walk(const Function& current, const Block& block, unsigned index, Progress& progress) {
-    const size_t length = path.size();
-    while (index < block.end && progress.rows != 0)
-      step(current, current.instructions[index++], progress);
-    if (progress.rows != 0 && path.size() < kLongestPath)
-      leave(current, block, progress);
-    path.truncate(length);
-  }
-
-  void leave(const Function& current, const Block& block, const Progress& progress) {
-    auto enter = [&](const Function& owner, BlockId id) {
-      const Block& next = owner.blocks[id];
-      const Instruction& last = current.lastOf(block);
-      Progress entered = progress;
-      entered.hasBranched |= next.start != last.end();
-      if (llvm::any_of(visited, [&](const Visit& visit) {
-            return visit.block == &next && visit.found <= entered.found &&
-                   (!visit.hasBranched || entered.hasBranched);
-          }))
-        return;
-      visited.push_back({&next, entered.found, entered.hasBranched});
-      walk(owner, next, next.first, entered);
-    };
-    for (const Function* callee : block.callees)
-      if (!callee->entries.empty())
-        enter(*callee, callee->entries.front());
-    if (!block.isCall)
-      for (const BlockId id : block.successors)
-        enter(current, id);
   }
 
   void step(const Function& current, const Instruction& next, Progress& progress) {
@@ -142,9 +172,15 @@ private:
       progress.matrixFree = progress.withStalls + 1 + form.matrixPasses;
     }
     if (Hazards rows = progress.rows & form.endsHazards; rows != 0) {
-      if (!concerned.isNamedBy(next))
+      if (!namesAnyOf(next, concerned))
         rows &= ~masks.byRegister;
+      isCuredByPadding = false;
       forEachRow(rows, [&](const HazardRow& row) { examine(row, {&current, &next}, progress); });
+      // What cures one of RDNA's hazards before this instruction also cures it for the later ones.
+      if (isCuredByPadding && !countsStates) {
+        progress.rows = 0;
+        return;
+      }
     }
     const unsigned distance =
         countsStates ? isa::waitStatesOf(next, hardware) : progressOfCure(next, progress.rows);
@@ -152,7 +188,7 @@ private:
     progress.withStalls += distance;
     const unsigned counted = countsStalls ? progress.withStalls : progress.found;
     progress.rows &= masks.open[std::min(counted, kMostWaitStates)];
-    if (counted >= first->form->hazardReach || !next.isUnderstood() || path.size() >= kLongestPath)
+    if (counted >= first->form->hazardReach || !next.isUnderstood())
       progress.rows = 0;
     path.push_back(&next);
   }
@@ -171,8 +207,7 @@ private:
   }
 
   [[nodiscard]] isa::Pair pairWith(const Instruction& second, Operand own, Operand its) const {
-    return {hardware, waveSize, *first, second,
-            own,      its,      path,   Instructions(function.instructions.data(), first)};
+    return {hardware, function.waveSize, *first, second, own, its, path};
   }
 
   /// Whether the instructions between have written all of the registers anew.
@@ -207,10 +242,11 @@ private:
       const Operand own = first->operandAt(std::countr_zero(bits));
       if (row.second.takes == nullptr && row.first.takes(*first, own))
         return consider(own, kNoOperand, own.registers);
-      for (const Operand its :
-           row.second.takes != nullptr ? next.operands() : Instruction::Operands())
-        if (own.registers.overlaps(its.accessed()) && row.first.takes(*first, own) &&
-            row.second.takes(next, its))
+      if (row.second.takes == nullptr)
+        continue;
+      for (const Operand its : next.operands())
+        if (own.registers.overlaps(its.accessed()) && halvesOverlap(own.half, its.half) &&
+            row.first.takes(*first, own) && row.second.takes(next, its))
           consider(own, its, own.registers.common(its.accessed()));
     }
   }
@@ -238,9 +274,11 @@ private:
       else if (opcode.waitKind != isa::WaitKind::None && opcode.waitKind != isa::WaitKind::Alu)
         pair.mayTakeLonger = true;
       pair.mayTakeLonger |= opcode.has(isa::Trait::IsBarrier);
-      pair.readsValuResult |= readsValuResult(position);
+      if ((maskOf(pair.hazard) & isa::kCountedInWaitStates) != 0)
+        pair.readsValuResult |= readsValuResult(position);
     }
     pair.isOverwritten = pair.registers.count != 0 && areOverwritten(pair.registers);
+    isCuredByPadding |= !pair.isOverwritten || !rowOf(pair.hazard).cure.countsValu;
     auto gravityOf = [](const ClosePair& one) {
       return std::tuple(!one.isOverwritten, one.needed - one.found, !one.mayTakeLonger);
     };
@@ -255,25 +293,26 @@ private:
   const RowMasks& masks = rowMasks();
   const Function& function;
   const Hardware& hardware;
-  const unsigned waveSize;
   const bool countsStalls;
   const Instruction* first = nullptr;
-  isa::UnitSet concerned; ///< The registers of `first` that its rows are about.
-  size_t firstPair = 0;   ///< The pairs from here on start at `first`.
-  llvm::SmallVector<const Instruction*, kLongestPath + 1> path;
-  llvm::SmallVector<Visit, 16> visited;
+  RegisterSet concerned; ///< The registers of `first` that its rows are about.
+  size_t firstPair = 0;  ///< The pairs from here on start at `first`.
+  bool isCuredByPadding =
+      false; ///< The latest step has recorded a pair whose cure ends the hazard.
+  llvm::SmallVector<const Instruction*, 64> path; ///< The instructions after `first`, so far.
 };
 
 } // namespace
 
-std::vector<ClosePair> findClosePairs(const Function& function, unsigned waveSize, Hazards wanted,
-                                      bool countsStalls) {
+std::vector<ClosePair> findClosePairs(const Function& function, Hazards wanted, bool countsStalls) {
   wanted &= function.endsHazards;
   if (wanted == 0)
     return {};
-  Walker walker(function, waveSize, countsStalls);
+  PairSearch search(function, countsStalls);
+  Walker walker(search, Calls::Follow, &Budget::of(function, "hazards"));
   const auto& open = rowMasks().open;
-  for (const Block& block : function.blocks) {
+  for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    const Block& block = function.blocks[id];
     // Most rows reach only a few wait states, so the next instructions show whether to walk at all.
     std::array<Hazards, 5> ahead;
     ahead.fill(wanted);
@@ -283,11 +322,11 @@ std::vector<ClosePair> findClosePairs(const Function& function, unsigned waveSiz
                            (ahead[3] & open[3]) | (ahead[4] & open[4]) | open[5] |
                            ~isa::kCountedInWaitStates;
       if (const Hazards rows = form.startsHazards & wanted & near)
-        walker.walkFrom(block, index, rows);
+        search.searchFrom(walker, id, index, rows);
       ahead = {form.endsHazards, ahead[0], ahead[1], ahead[2], ahead[3]};
     }
   }
-  return std::move(walker.pairs);
+  return std::move(search.pairs);
 }
 
 } // namespace gcnregs::analysis

@@ -23,9 +23,9 @@ struct ClosePair {
 };
 
 /// Walks forward from each instruction of a function that can start one of the hazards. It goes
-/// into known callees, and stops at a return or an unknown target. With `countsStalls`, it leaves
-/// out the pairs that stalls keep far enough apart.
-std::vector<ClosePair> findClosePairs(const Function& function, unsigned waveSize,
-                                      isa::Hazards wanted, bool countsStalls);
+/// through known callees, and stops at the function's own return or at an unknown target. With
+/// `countsStalls`, it leaves out the pairs that stalls keep far enough apart.
+std::vector<ClosePair> findClosePairs(const Function& function, isa::Hazards wanted,
+                                      bool countsStalls);
 
 } // namespace gcnregs::analysis

@@ -11,9 +11,6 @@ namespace {
 
 using isa::Queue;
 
-/// A caller follows no more of what one callee leaves in flight.
-constexpr size_t kMostEscapes = 64;
-
 llvm::SmallVector<Queue, 2> queuesOf(const Instruction& instruction) {
   llvm::SmallVector<Queue, 2> queues;
   for (unsigned queue = 0; queue < isa::kQueueCount; ++queue)
@@ -46,38 +43,45 @@ std::vector<QueuedOperation> writesToLds(const Function& function) {
   return writes;
 }
 
-} // namespace
-
-void follow(const Flight& flight, Site start, Trace& trace) {
-  Follower({&flight, 1}, Resource::Registers, trace).runAfter(start);
-}
+/// An analysis: what becomes of the operations of a function and its callees.
+template <Resource Kind>
+struct EarlyUses : Trace {
+  explicit EarlyUses(const Function& function);
+};
 
 template <Resource Kind>
 EarlyUses<Kind>::EarlyUses(const Function& function) {
-  std::map<std::pair<BlockId, Queue>, std::vector<Flight>> batches;
+  std::map<std::pair<BlockId, Queue>, std::vector<PendingOperation>> batches;
   for (const auto [instruction, queue] :
        Kind == Resource::Lds ? writesToLds(function) : withBothQueues(findSuspects(function))) {
     const Site origin{&function, instruction};
     batches[{origin.block(), queue}].push_back({origin, queue});
   }
   for (const auto& [place, batch] : batches)
-    for (llvm::ArrayRef<Flight> rest = batch; !rest.empty();
-         rest = rest.drop_front(std::min(rest.size(), Follower::kMostFlights)))
+    for (llvm::ArrayRef<PendingOperation> rest = batch; !rest.empty();
+         rest = rest.drop_front(std::min(rest.size(), WaitPathSearch::kMostOperations)))
       if (const std::optional<Conditions> known =
               function.cached<PathConditions>().before(rest.front().origin.index()))
-        Follower(rest.take_front(Follower::kMostFlights), Kind, *this).runFromOrigins(*known);
+        WaitPathSearch(rest.take_front(WaitPathSearch::kMostOperations), Kind, *this)
+            .runFromOrigins(*known);
   for (const BlockId id : function.calls) {
     const Block& block = function.blocks[id];
     for (const Function* callee : block.callees)
       if (!function.recursesInto(*callee))
-        for (const Flight& flight : callee->summarized<EarlyUses>().escapes)
-          Follower({&flight, 1}, Kind, *this).runAfterCall(function, block);
+        for (const PendingOperation& operation : callee->summarized<EarlyUses>().escapes)
+          WaitPathSearch({&operation, 1}, Kind, *this).runAfterCall(function, id);
   }
-  if (escapes.size() > kMostEscapes)
-    escapes.resize(kMostEscapes);
 }
 
-template struct EarlyUses<Resource::Registers>;
-template struct EarlyUses<Resource::Lds>;
+} // namespace
+
+void follow(const PendingOperation& operation, Site start, Trace& trace) {
+  WaitPathSearch({&operation, 1}, Resource::Registers, trace).runAfter(start);
+}
+
+std::span<const EarlyUse> earlyUsesOf(const Function& function, Resource resource) {
+  return resource == Resource::Lds ? function.summarized<EarlyUses<Resource::Lds>>().uses
+                                   : function.summarized<EarlyUses<Resource::Registers>>().uses;
+}
 
 } // namespace gcnregs::analysis

@@ -28,7 +28,7 @@ struct EarlyUse {
 };
 
 /// An operation on its way along a path.
-struct Flight {
+struct PendingOperation {
   Site origin;
   isa::Queue queue = isa::Queue::Loads;
   unsigned age = 0;
@@ -39,16 +39,14 @@ struct Flight {
 
 struct Trace {
   std::vector<EarlyUse> uses;
-  std::vector<Flight> escapes; ///< Those that are in flight when the function returns.
+  std::vector<PendingOperation> escapes; ///< Those that are in flight when the function returns.
 };
 
-/// Follows a flight from the instruction after `start`, and adds what it meets to `trace`.
-void follow(const Flight& flight, Site start, Trace& trace);
+/// Follows an operation from the instruction after `start`, and adds what it meets to `trace`.
+void follow(const PendingOperation& operation, Site start, Trace& trace);
 
-/// An analysis: the early uses of what a function starts, and of what its callees leave in flight.
-template <Resource Kind>
-struct EarlyUses : Trace {
-  explicit EarlyUses(const Function& function);
-};
+/// The early uses of the operations that a function issues, and of those that its callees leave in
+/// flight.
+std::span<const EarlyUse> earlyUsesOf(const Function& function, Resource resource);
 
 } // namespace gcnregs::analysis

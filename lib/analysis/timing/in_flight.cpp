@@ -2,7 +2,7 @@
 
 #include "analysis/dataflow/register_use.h"
 #include "analysis/dataflow/solver.h"
-#include "isa/unit_set.h"
+#include "isa/register_set.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,7 +14,8 @@ namespace {
 using isa::Property;
 using isa::Queue;
 
-/// The counters let fewer be in flight, except for scalar loads.
+/// The most entries of one state. An operation for which there is no room becomes a suspect, so the
+/// search along paths decides about it.
 constexpr size_t kMostFollowed = 256;
 
 /// An operation, with one range of the registers that it guards.
@@ -67,7 +68,7 @@ public:
     }
   }
 
-  bool join(InFlight& state, const InFlight& other) const {
+  bool join(InFlight& state, const InFlight& other) {
     bool hasChanged = false;
     size_t next = 0; // Both lists tend to be in one order.
     for (Entry entry : other.entries) {
@@ -80,12 +81,16 @@ public:
                          ? &state.entries[next]
                          : llvm::find_if(state.entries, isSame);
       next = known - state.entries.begin() + 1;
-      if (known != state.entries.end() && age < state.ageOf(*known))
+      if (known != state.entries.end()) {
+        if (age >= state.ageOf(*known))
+          continue;
         *known = entry;
-      else if (known == state.entries.end() && state.entries.size() < kMostFollowed)
+      } else if (state.entries.size() < kMostFollowed) {
         state.entries.push_back(entry);
-      else
+      } else {
+        suspects.push_back({&function.instructions[entry.index], entry.queue});
         continue;
+      }
       hasChanged = true;
     }
     return hasChanged;
@@ -104,7 +109,7 @@ public:
     if (!state.entries.empty()) {
       if ((form.properties & (maskOf(Property::Waits) | maskOf(Property::NotUnderstood))) != 0)
         wait(state, instruction);
-      if (guarded.isNamedBy(instruction))
+      if (namesAnyOf(instruction, guarded))
         touch(state, instruction);
     }
     if (form.queues != 0)
@@ -118,10 +123,8 @@ public:
       return;
     const auto& use = callee.summarized<RegisterUse>();
     suspectIf(state, [&](const Entry& entry) {
-      const isa::Registers registers = entry.guard.registers;
-      const unsigned slot = Slots(hardware).of(registers);
-      return (use.inputs.within(slot, registers.count) |
-              use.written.within(slot, registers.count)) != 0;
+      return use.inputs.overlaps(entry.guard.registers) ||
+             use.written.overlaps(entry.guard.registers);
     });
   }
   static void unknownCall(InFlight& state, const Instruction&) { state.entries.clear(); }
@@ -137,7 +140,7 @@ private:
     if (keepsAll)
       return;
     mayOverlap |= guarded.overlaps(entry.guard.registers);
-    guarded.assign(entry.guard.registers, true);
+    guarded.insert(entry.guard.registers);
     isGuardedEmpty = false;
   }
 
@@ -146,12 +149,12 @@ private:
       if (!isDropped(entry))
         return false;
       if (!keepsAll)
-        guarded.assign(entry.guard.registers, false);
+        guarded.erase(entry.guard.registers);
       return true;
     });
     if (std::exchange(mayOverlap, false)) {
       for (const Entry& entry : state.entries)
-        guarded.assign(entry.guard.registers, false);
+        guarded.erase(entry.guard.registers);
       for (const Entry& entry : state.entries)
         guard(entry);
     }
@@ -194,9 +197,11 @@ private:
   [[gnu::noinline]] void issue(InFlight& state, const Instruction& instruction) {
     if (state.entries.size() >= kMostFollowed) {
       retire(state, {});
-      // Only scalar loads can be this many, and then the oldest are let go.
+      // Only scalar loads can be this many, and then the oldest become suspects.
       const size_t excess =
           state.entries.size() - std::min(state.entries.size(), 3 * kMostFollowed / 4);
+      for (const Entry& entry : llvm::ArrayRef(state.entries).take_front(excess))
+        suspects.push_back({&function.instructions[entry.index], entry.queue});
       size_t seen = 0;
       dropIf(state, [&](const Entry&) { return seen++ < excess; });
     }
@@ -225,7 +230,7 @@ private:
   const bool keepsAll;
   std::array<isa::Counter, isa::kQueueCount> counters{};
   std::array<unsigned, isa::kQueueCount> maximums{};
-  isa::UnitSet guarded; ///< By the entries of the state that is being worked on.
+  RegisterSet guarded; ///< By the entries of the state that is being worked on.
   bool isGuardedEmpty = true;
   bool mayOverlap = false; ///< Two entries may guard one register.
 };
@@ -250,24 +255,20 @@ void forEachInFlight(
   Solver solver(function, domain);
   solver.start({}, {});
   solver.solve();
-  for (BlockId id = 0; id < function.blocks.size(); ++id) {
-    InFlight state = solver.stateOf(id) != nullptr ? *solver.stateOf(id) : InFlight();
-    for (const Instruction& instruction : function.instructionsOf(function.blocks[id])) {
-      if (isWanted(instruction)) {
-        const isa::Wait wait =
-            instruction.is(Property::Waits) ? waitOf(instruction, hardware) : isa::Wait();
-        InFlight distinct; // In a loop, an operation may be in flight from two rounds.
-        domain.join(distinct, state);
-        std::vector<AgedOperation> operations;
-        for (const Entry& entry : distinct.entries)
-          operations.push_back({{&function.instructions[entry.index], entry.queue},
-                                distinct.ageOf(entry),
-                                hasFinished(entry.queue, distinct.ageOf(entry), wait, hardware)});
-        visit(instruction, operations);
-      }
-      domain.transfer(state, instruction);
-    }
-  }
+  solver.replay([&](const Instruction& instruction, const InFlight& state) {
+    if (!isWanted(instruction))
+      return;
+    const isa::Wait wait =
+        instruction.is(Property::Waits) ? waitOf(instruction, hardware) : isa::Wait();
+    InFlight distinct; // In a loop, an operation may be in flight from two rounds.
+    domain.join(distinct, state);
+    std::vector<AgedOperation> operations;
+    for (const Entry& entry : distinct.entries)
+      operations.push_back({{&function.instructions[entry.index], entry.queue},
+                            distinct.ageOf(entry),
+                            hasFinished(entry.queue, distinct.ageOf(entry), wait, hardware)});
+    visit(instruction, operations);
+  });
 }
 
 } // namespace gcnregs::analysis

@@ -1,5 +1,12 @@
+// Decides whether an instruction really comes too early for a memory operation in flight. Each path
+// from the operation is walked with its own count of younger operations, until a wait retires the
+// operation or an instruction needs its registers. The path also carries what its branches have
+// shown about the SGPRs, so that a path which cannot run gives no finding. A use whose result
+// nothing reads does no harm, and the path goes on past it.
+
 #include "analysis/timing/wait_path_search.h"
 
+#include "analysis/dataflow/def_use.h"
 #include "isa/hazards.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -17,15 +24,19 @@ constexpr int kCyclesPerBarrier = 1000;
 /// A wait that names only other counters is taken to be meant for a use if it is this near.
 constexpr int kNearbyWait = 64;
 
-constexpr size_t kMostPaths = 8192;
-constexpr unsigned kMostVariants = 6; ///< Of conditions, with which one block is entered.
-constexpr unsigned kMostNestedCalls = 16;
+/// Once this many paths have entered a block, further ones keep only the conditions that they share
+/// with those. That bounds the visits, and can only make more paths look possible.
+constexpr unsigned kMostVariants = 6;
 
 int cyclesOf(const Instruction& instruction, const Hardware& hardware) {
   if (instruction.opcode().has(isa::Trait::IsBarrier))
     return kCyclesPerBarrier;
   return kCyclesPerInstruction *
          std::max<int>(isa::waitStatesOf(instruction, hardware), instruction.form->matrixPasses);
+}
+
+Walker<WaitPathSearch> walkerFor(WaitPathSearch& search, const Function& function) {
+  return {search, Calls::Follow, &Budget::of(function, "missing waits")};
 }
 
 void forEachBit(std::uint64_t bits, auto visit) {
@@ -35,102 +46,97 @@ void forEachBit(std::uint64_t bits, auto visit) {
 
 } // namespace
 
-Follower::Follower(llvm::ArrayRef<Flight> flights, Resource resource, Trace& trace)
-    : first(flights.front()), resource(resource), hardware(*first.origin.function->hardware),
+WaitPathSearch::WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Resource resource,
+                               Trace& trace)
+    : first(operations.front()), resource(resource), hardware(*first.origin.function->hardware),
       counter(counterOf(first.queue, hardware)), maximum(maximumOf(counter, hardware)),
       trace(trace) {
-  assert(flights.size() <= kMostFlights);
-  for (const Flight& flight : flights) {
-    members.push_back({flight.origin, guardsOf(*flight.origin.instruction, flight.queue), {}});
+  assert(operations.size() <= kMostOperations);
+  for (const PendingOperation& operation : operations) {
+    members.push_back(
+        {operation.origin, guardsOf(*operation.origin.instruction, operation.queue), {}});
     for (const isa::Guard& guard : members.back().guards)
-      guarded.assign(guard.registers, true);
+      guarded.insert(guard.registers);
   }
 }
 
-void Follower::runFromOrigins(const Conditions& known) {
+void WaitPathSearch::runFromOrigins(const Conditions& known) {
   const Function& function = *first.origin.function;
-  Path path{.at = {&function, &function.blocks[first.origin.block()]}, .conditions = known};
-  unsigned index = first.origin.index();
+  State path{.conditions = known};
+  const Instruction* next = first.origin.instruction;
   for (auto [number, member] : llvm::enumerate(members)) {
-    while (index <= member.origin.index())
-      step(path, function.instructions[index++]);
+    for (; next <= member.origin.instruction; ++next)
+      step(path, {&function, next}, function.cached<BranchInputs>());
     member.issued = path.now;
-    path.live |= Members{1} << number;
+    path.inFlight |= Members{1} << number;
   }
-  walk(path, index);
-  search();
+  conclude(walkerFor(*this, function).walkFrom({members.back().origin, true}, path));
 }
 
-Follower::Path Follower::resume(Frame at) {
+WaitPathSearch::State WaitPathSearch::resume() {
   members.front().issued = {-static_cast<int>(first.age), -static_cast<int>(first.cycles)};
-  Path path{.at = at, .live = 1, .isOnlyWay = first.isOnlyWay};
+  State path{.inFlight = 1, .isOnlyWay = first.isOnlyWay};
   if (first.hasExecChanged)
     path.cyclesAtExecChange = 0;
   return path;
 }
 
-void Follower::runAfter(Site start) {
-  Path path = resume({start.function, &start.function->blocks[start.block()]});
-  walk(path, start.index() + 1);
-  search();
+void WaitPathSearch::runAfter(Site start) {
+  conclude(walkerFor(*this, *start.function).walkFrom({start, true}, resume()));
 }
 
-void Follower::runAfterCall(const Function& function, const Block& block) {
-  Path path = resume({&function, &block});
-  path.isOnlyWay &= block.callees.size() == 1;
-  sound = path.isOnlyWay ? 0 : path.live;
-  enterSuccessors(path);
-  search();
+void WaitPathSearch::runAfterCall(const Function& function, BlockId call) {
+  const State path = resume();
+  // The paths of the callee that retired the operation are not seen from here.
+  sound = path.isOnlyWay && function.blocks[call].callees.size() == 1 ? 0 : path.inFlight;
+  conclude(walkerFor(*this, function).walkFromReturnOf(function, call, path));
 }
 
-void Follower::search() {
-  size_t next = 0;
-  for (; next < std::min(paths.size(), kMostPaths); ++next) {
-    Path path = paths[next];
-    walk(path, path.at.block->first);
-  }
+/// Marks the uses of an operation as certain if all of its paths were walked, and each met a use.
+void WaitPathSearch::conclude(bool isComplete) {
   for (const auto& [number, member] : llvm::enumerate(members))
     for (const size_t use : member.uses)
-      trace.uses[use].isCertain |= (sound >> number & 1) == 0 && next == paths.size();
+      trace.uses[use].isCertain |= (sound >> number & 1) == 0 && isComplete;
 }
 
-void Follower::walk(Path& path, unsigned index) {
-  const Instruction* instructions = path.at.function->instructions.data();
-  for (const unsigned end = path.at.block->end; index < end && path.live != 0; ++index)
-    step(path, instructions[index]);
-  if (path.live != 0)
-    leave(path);
+bool WaitPathSearch::walk(State& path, const Function& function, Instructions run) {
+  const auto& inputs = function.cached<BranchInputs>();
+  for (auto next = run.begin(); next != run.end() && path.inFlight != 0; ++next)
+    step(path, {&function, &*next}, inputs);
+  return path.inFlight != 0;
 }
 
-void Follower::step(Path& path, const Instruction& instruction) {
-  const isa::Form& form = *instruction.form;
+void WaitPathSearch::step(State& path, Site site, const BranchInputs& inputs) {
+  const Instruction& instruction = *site.instruction;
   if (instruction.is(Property::Waits))
     passWait(path, instruction);
   else if (!instruction.isUnderstood())
     retire(path, 0);
-  if (resource == Resource::Lds || guarded.isNamedBy(instruction))
-    findConflicts(path, instruction);
-  if (form.queues != 0 && (orderedQueuesOf(instruction, hardware) & maskOf(first.queue)) != 0) {
+  if (resource == Resource::Lds || namesAnyOf(instruction, guarded))
+    findConflicts(path, site);
+  if (instruction.form->queues != 0 &&
+      (orderedQueuesOf(instruction, hardware) & maskOf(first.queue)) != 0) {
     ++path.now.operations;
     retire(path, maximum);
   }
-  if (form.execChange != isa::ExecChange::None)
+  if (instruction.is(Property::ChangesExec))
     path.cyclesAtExecChange = path.now.cycles;
   path.now.cycles += cyclesOf(instruction, hardware);
-  path.conditions.transfer(instruction);
+  path.conditions.transfer(instruction, inputs);
 }
 
-/// Ends the flights of at least this age. Those are the first members.
-void Follower::retire(Path& path, unsigned count) {
-  while (path.live != 0 &&
-         path.now.operations - members[std::countr_zero(path.live)].issued.operations >=
+/// Retires the operations whose age is at least `count`. The members are in order, the oldest
+/// first.
+void WaitPathSearch::retire(State& path, unsigned count) {
+  while (path.inFlight != 0 &&
+         path.now.operations - members[std::countr_zero(path.inFlight)].issued.operations >=
              static_cast<int>(count)) {
-    sound |= path.live & -path.live;
-    path.live &= path.live - 1;
+    sound |= path.inFlight & -path.inFlight;
+    path.inFlight &= path.inFlight - 1;
   }
 }
 
-void Follower::passWait(Path& path, const Instruction& wait) {
+void WaitPathSearch::passWait(State& path, const Instruction& wait) {
   const unsigned count = waitOf(wait, hardware)[counter];
   retire(path, count);
   const bool doesCount = count != isa::Wait::kAny;
@@ -142,35 +148,40 @@ void Follower::passWait(Path& path, const Instruction& wait) {
   }
 }
 
-void Follower::findConflicts(Path& path, const Instruction& instruction) {
+/// The part of an instruction's operands that needs the member to have finished, if any does.
+std::optional<isa::Operand> WaitPathSearch::conflictOf(const Member& member,
+                                                       const Instruction& instruction) const {
   const isa::Opcode& opcode = instruction.opcode();
-  forEachBit(path.live, [&](unsigned number, Members bit) {
-    Member& member = members[number];
-    const Instruction& origin = *member.origin.instruction;
-    std::optional<isa::Operand> found;
-    if (resource == Resource::Registers) {
-      for (const isa::Guard& guard : member.guards)
-        for (const isa::Operand operand : instruction.operands())
-          if (guard.registers.overlaps(operand.registers) &&
-              conflicts(origin, first.queue, guard, instruction, operand, hardware))
-            found = isa::Operand{guard.registers.common(operand.accessed()), operand.access};
-    } else if (opcode.has(isa::Trait::IsBarrier) ||
-               (opcode.space == isa::Space::Lds && opcode.loads &&
-                origin.opcode().has(isa::Trait::LoadsToLds))) {
-      // The LDS instructions of one wave keep their order, so only a load to LDS can be overtaken.
-      found = isa::Operand{isa::Registers()};
-    }
-    if (found) {
-      record(path, member, instruction, *found);
-      path.live &= ~bit;
+  const Instruction& origin = *member.origin.instruction;
+  std::optional<isa::Operand> found;
+  if (resource == Resource::Registers) {
+    for (const isa::Guard& guard : member.guards)
+      for (const isa::Operand operand : instruction.operands())
+        if (guard.registers.overlaps(operand.registers) &&
+            conflicts(origin, first.queue, guard, instruction, operand, hardware))
+          found = isa::Operand{guard.registers.common(operand.accessed()), operand.access};
+  } else if (opcode.has(isa::Trait::IsBarrier) ||
+             (opcode.space == isa::Space::Lds && opcode.loads &&
+              origin.opcode().has(isa::Trait::LoadsToLds))) {
+    // The LDS instructions of one wave keep their order, so only a load to LDS can be overtaken.
+    found = isa::Operand{isa::Registers()};
+  }
+  return found;
+}
+
+void WaitPathSearch::findConflicts(State& path, Site site) {
+  forEachBit(path.inFlight, [&](unsigned number, Members bit) {
+    const std::optional<isa::Operand> found = conflictOf(members[number], *site.instruction);
+    // A load that nothing reads may still take a wrong address, or be overtaken by the older one.
+    if (found && (site.instruction->form->queues != 0 || !isResultUnread(site))) {
+      record(path, members[number], site, *found);
+      path.inFlight &= ~bit;
     }
   });
 }
 
-void Follower::record(const Path& path, Member& member, const Instruction& use,
-                      isa::Operand operand) {
-  EarlyUse found{
-      member.origin, first.queue, {path.at.function, &use}, operand.registers, operand.writes()};
+void WaitPathSearch::record(const State& path, Member& member, Site use, isa::Operand operand) {
+  EarlyUse found{member.origin, first.queue, use, operand.registers, operand.writes()};
   found.age = path.now.operations - member.issued.operations;
   found.cycles = path.now.cycles - member.issued.cycles;
   found.isCertain = path.isOnlyWay;
@@ -182,7 +193,7 @@ void Follower::record(const Path& path, Member& member, const Instruction& use,
   }
   for (const size_t place : member.uses) {
     EarlyUse& known = trace.uses[place];
-    if (known.use.instruction != &use)
+    if (known.use.instruction != use.instruction)
       continue;
     EarlyUse& kept = found.age < known.age ? found : known;
     kept.cycles = std::min(found.cycles, known.cycles);
@@ -194,96 +205,63 @@ void Follower::record(const Path& path, Member& member, const Instruction& use,
   trace.uses.push_back(found);
 }
 
-void Follower::leave(Path& path) {
-  const Frame at = path.at;
-  const Block& block = *at.block;
-  if (block.gap || (block.successors.empty() && block.callees.empty() && !block.returns))
-    sound |= path.live;
-  for (const Function* callee : block.callees) {
-    if (at.function->recursesInto(*callee) || callee->entries.empty() ||
-        at.depth == kMostNestedCalls) {
-      sound |= path.live;
-      continue;
-    }
-    if (!llvm::is_contained(calls, at))
-      calls.push_back(at);
-    path.at.caller = llvm::find(calls, at) - calls.begin() + 1;
-    path.at.depth = at.depth + 1;
-    enter(path, *callee, callee->entries.front());
-  }
-  if (!block.isCall)
-    enterSuccessors(path);
-  if (block.returns && at.caller == 0)
-    return escape(path);
-  if (block.returns) {
-    path.at = calls[at.caller - 1];
-    path.isOnlyWay &= path.at.block->callees.size() == 1;
-    enterSuccessors(path);
-  }
-}
-
-void Follower::escape(const Path& path) {
-  sound |= path.live;
-  forEachBit(path.live, [&](unsigned number, Members) {
+void WaitPathSearch::pathEnds(const State& path, PathEnd reason) {
+  sound |= path.inFlight;
+  if (reason != PathEnd::Function)
+    return;
+  forEachBit(path.inFlight, [&](unsigned number, Members) {
     Member& member = members[number];
-    const Flight flight{member.origin,
-                        first.queue,
-                        static_cast<unsigned>(path.now.operations - member.issued.operations),
-                        static_cast<unsigned>(path.now.cycles - member.issued.cycles),
-                        path.cyclesAtExecChange >= member.issued.cycles,
-                        path.isOnlyWay};
+    const PendingOperation operation{
+        member.origin,
+        first.queue,
+        static_cast<unsigned>(path.now.operations - member.issued.operations),
+        static_cast<unsigned>(path.now.cycles - member.issued.cycles),
+        path.cyclesAtExecChange >= member.issued.cycles,
+        path.isOnlyWay};
     if (member.escape == 0) {
-      trace.escapes.push_back(flight);
+      trace.escapes.push_back(operation);
       member.escape = trace.escapes.size();
-    } else if (Flight& known = trace.escapes[member.escape - 1]; flight.age < known.age) {
-      known = flight;
+    } else if (PendingOperation& known = trace.escapes[member.escape - 1];
+               operation.age < known.age) {
+      known = operation;
     }
   });
 }
 
-void Follower::enterSuccessors(const Path& path) {
-  const Function& function = *path.at.function;
-  const Instruction& last = function.lastOf(*path.at.block);
-  for (const BlockId id : path.at.block->successors) {
-    Path next = path;
-    if (!next.conditions.follow(function, *path.at.block, function.blocks[id]))
-      continue;
-    // Where EXEC turns out to be 0, a vector operation that was issued under it moved no data.
-    const bool isTaken = function.blocks[id].start != last.end();
-    if (last.opcode().condition == (isTaken ? isa::Condition::Execz : isa::Condition::Execnz) &&
-        first.queue != isa::Queue::Scalars)
-      forEachBit(next.live, [&](unsigned number, Members bit) {
-        const Members idle = members[number].issued.cycles > path.cyclesAtExecChange ? bit : 0;
-        sound |= idle;
-        next.live &= ~idle;
-      });
-    enter(next, function, id);
-  }
+bool WaitPathSearch::crossEdge(State& path, const Function& function, BlockId from, BlockId to) {
+  const Block& block = function.blocks[from];
+  const Instruction& last = function.lastOf(block);
+  path.isOnlyWay &= !block.isCall || block.callees.size() == 1;
+  if (!path.conditions.crossEdge(function, from, to))
+    return false;
+  // Where EXEC turns out to be 0, a vector operation that was issued under it moved no data.
+  const bool isTaken = function.blocks[to].start != last.end();
+  if (last.opcode().condition == (isTaken ? isa::Condition::Execz : isa::Condition::Execnz) &&
+      first.queue != isa::Queue::Scalars)
+    forEachBit(path.inFlight, [&](unsigned number, Members bit) {
+      const Members idle = members[number].issued.cycles > path.cyclesAtExecChange ? bit : 0;
+      sound |= idle;
+      path.inFlight &= ~idle;
+    });
+  return path.inFlight != 0;
 }
 
-void Follower::enter(Path path, const Function& function, BlockId id) {
-  const Block& block = function.blocks[id];
-  path.isOnlyWay =
-      path.isOnlyWay &&
-      function.cached<Predecessors>()[id].size() + llvm::count(function.entries, id) == 1;
-  path.at.function = &function;
-  path.at.block = &block;
-  unsigned& latest = latestVisits[&block];
-  unsigned variants = 0;
-  for (unsigned place = latest; place != 0; place = paths[place - 1].earlierVisit) {
-    const Path& visit = paths[place - 1];
-    if (visit.at.caller != path.at.caller || (visit.live & path.live) == 0)
-      continue;
-    if (++variants >= kMostVariants)
-      path.conditions.intersect(visit.conditions);
-    if (visit.now.operations <= path.now.operations &&
-        visit.conditions.knowsNoMoreThan(path.conditions))
-      path.live &= ~visit.live;
-  }
-  if (path.live == 0)
-    return;
-  path.earlierVisit = std::exchange(latest, paths.size() + 1);
-  paths.push_back(path);
+void WaitPathSearch::enterBlock(State& path, const Function& function, BlockId id) {
+  path.isOnlyWay = path.isOnlyWay && hasOneWayIn(function, id);
+  path.earlierVisits = 0;
+}
+
+// An earlier path covers this one if its operations were no older, and it could go wherever this
+// can.
+bool WaitPathSearch::merge(State& path, const State& earlier) {
+  if ((earlier.inFlight & path.inFlight) == 0)
+    return true;
+  if (++path.earlierVisits >= kMostVariants)
+    path.conditions.intersect(earlier.conditions);
+  if (earlier.now.operations <= path.now.operations &&
+      earlier.conditions.knowsNoMoreThan(path.conditions))
+    path.inFlight &= ~earlier.inFlight;
+  return path.inFlight != 0;
 }
 
 } // namespace gcnregs::analysis

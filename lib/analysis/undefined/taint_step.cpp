@@ -4,8 +4,9 @@
 #include "analysis/undefined/taint_step.h"
 
 #include "analysis/cfg/calling_convention.h"
+#include "analysis/dataflow/exec_state.h"
 #include "analysis/launch/launch_state.h"
-#include "analysis/values/value_domain.h"
+#include "analysis/values/value_query.h"
 #include "isa/dependence.h"
 #include "isa/exec_change.h"
 
@@ -19,7 +20,7 @@ using isa::Piece;
 class TaintStep {
 public:
   TaintStep(Taints& state, const Instruction& instruction, const Function& function,
-            const UnsetPolicy& policy)
+            const UndefinedPolicy& policy)
       : state(state), instruction(instruction), opcode(instruction.opcode()), function(function),
         policy(policy) {
     for (const Operand operand : instruction.reads()) {
@@ -36,7 +37,7 @@ public:
         write({operand, index});
   }
 
-  std::optional<UnsetEffect> effect;
+  std::optional<UndefinedEffect> effect;
 
 private:
   struct Input {
@@ -48,11 +49,10 @@ private:
     return policy.slots.of(piece.operand.registers) + piece.index;
   }
 
-  [[nodiscard]] Value keyValue() const { return function.cached<KeyValues>().of(instruction); }
+  [[nodiscard]] Site site() const { return {&function, &instruction}; }
 
   [[nodiscard]] std::uint8_t lane() const {
-    const isa::Source number = instruction.source(1);
-    const Value value = number.isConstant ? Value::constant(number.constant) : keyValue();
+    const Value value = valueOf(site(), instruction.source(1));
     return value.isConstant() ? value.offset % 64 : Taint::kAllLanes;
   }
 
@@ -79,18 +79,17 @@ private:
 
   /// Compilers spill registers whatever they hold.
   [[nodiscard]] bool isSpill() const {
-    using enum UnsetPolicy::Spills;
+    using enum UndefinedPolicy::Spills;
     if (opcode.format != isa::Format::Buffer)
       return opcode.space == isa::Space::Scratch;
     return policy.bufferSpills == ThroughAnyBuffer ||
-           (policy.bufferSpills == ThroughScratchResource &&
-            keyValue() == Value::atEntry(convention::kScratchResourceMark));
+           (policy.bufferSpills == ThroughScratchResource && usesScratchResource(site()));
   }
 
   [[nodiscard]] bool isStored(const Piece& data) const {
     if (!opcode.has(isa::Trait::MovesBlock))
       return true;
-    const Value mask = keyValue();
+    const Value mask = valueOf(site(), isa::registersOf(isa::Special::M0));
     return mask.isConstant() && (mask.offset >> data.index & 1) != 0;
   }
 
@@ -181,8 +180,10 @@ private:
       return;
     if (merges || reg.isExec())
       taint.bits = 0;
-    taint.coversValue = reg.isVector() && taint.lane == Taint::kAllLanes && state.hasLanesOff &&
-                        (!old.isHarmful() || old.coversValue);
+    taint.coversValue =
+        taint.bits != 0 && reg.isVector() && taint.lane == Taint::kAllLanes &&
+        (!old.isHarmful() || old.coversValue) &&
+        function.summarized<ExecStates>().mayHaveLanesOff(site().index(), policy.isInCallee);
     if (taint.bits != 0 || taint.lane != Taint::kAllLanes)
       state.put(taint);
     else
@@ -193,15 +194,16 @@ private:
   const Instruction& instruction;
   const isa::Opcode& opcode;
   const Function& function;
-  const UnsetPolicy& policy;
+  const UndefinedPolicy& policy;
   llvm::SmallVector<Input, 4> inputs; ///< Those with a taint.
   llvm::SmallVector<Input, 4> soundInputs;
 };
 
 } // namespace
 
-std::optional<UnsetEffect> passTaintsOn(Taints& state, const Instruction& instruction,
-                                        const Function& function, const UnsetPolicy& policy) {
+std::optional<UndefinedEffect> passTaintsOn(Taints& state, const Instruction& instruction,
+                                            const Function& function,
+                                            const UndefinedPolicy& policy) {
   return TaintStep(state, instruction, function, policy).effect;
 }
 

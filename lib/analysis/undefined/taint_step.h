@@ -5,7 +5,8 @@
 namespace gcnregs::analysis {
 
 /// Passes taints through an instruction that may read one, and gives the first effect that has.
-std::optional<UnsetEffect> passTaintsOn(Taints& state, const Instruction& instruction,
-                                        const Function& function, const UnsetPolicy& policy);
+std::optional<UndefinedEffect> passTaintsOn(Taints& state, const Instruction& instruction,
+                                            const Function& function,
+                                            const UndefinedPolicy& policy);
 
 } // namespace gcnregs::analysis

@@ -66,14 +66,12 @@ llvm::SmallVector<Taint, 4> Taints::listed() const {
 }
 
 bool Taints::join(const Taints& other, bool onEveryPath) {
-  bool changed = other.hasLanesOff && !std::exchange(hasLanesOff, true);
   if (taints == other.taints && std::ranges::all_of(taints, [&](const Taint& taint) {
         return registers.contains(taint.slot) == other.registers.contains(taint.slot);
       }))
-    return (onEveryPath ? registers.intersect(other.registers)
-                        : registers.unite(other.registers)) ||
-           changed;
+    return onEveryPath ? registers.intersect(other.registers) : registers.unite(other.registers);
 
+  bool changed = false;
   llvm::SmallVector<Taint, 4> places;
   std::ranges::set_union(listed(), other.listed(), std::back_inserter(places), {}, placeOf,
                          placeOf);

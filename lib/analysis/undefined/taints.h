@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analysis/cfg/function.h"
-#include "isa/register_set.h"
 
 namespace gcnregs::analysis {
 
@@ -48,7 +47,6 @@ public:
   bool join(const Taints& other, bool onEveryPath);
 
   RegisterSet registers;
-  bool hasLanesOff = false;
 
 private:
   [[nodiscard]] std::span<const Taint> taintsOf(unsigned slot) const;

@@ -2,9 +2,11 @@
 
 #include "analysis/cfg/calling_convention.h"
 #include "analysis/dataflow/register_use.h"
+#include "analysis/undefined/idle_branches.h"
 #include "analysis/undefined/taint_step.h"
 
 #include <map>
+#include <set>
 
 namespace gcnregs::analysis {
 namespace {
@@ -12,34 +14,56 @@ namespace {
 using isa::ExecChange;
 using isa::Property;
 
-/// A callee that lies deeper is treated as unknown, since each level takes some of the stack.
+/// Each level of calls takes some of the machine's stack, so the analysis gives up on deeper ones.
 constexpr unsigned kDeepestCall = 64;
 
-/// What a callee gave for each way in which it has been entered.
-struct CalleeOutcomes {
-  explicit CalleeOutcomes(const Function&) {}
+/// One way in which a callee is entered.
+struct CalleeEntry {
+  UndefinedPolicy policy;
+  RegisterSet undefined;
+  /// The registers of which only some bits are undefined: a slot, those bits, and its sound bits.
+  std::vector<std::array<std::uint32_t, 3>> partly;
+  unsigned depth = 0;
 
-  using PartlyUnset = std::vector<std::array<std::uint32_t, 3>>;
-  std::map<std::tuple<UnsetPolicy, RegisterSet, PartlyUnset>, UnsetOutcome> outcomes;
+  auto operator<=>(const CalleeEntry&) const = default;
 };
+
+/// An analysis: what a callee does with the undefined values that it is entered with.
+struct CalleeOutcome : UndefinedOutcome {
+  CalleeOutcome(const Function& callee, const CalleeEntry& entry) {
+    if (entry.undefined.empty())
+      return;
+    Taints passed;
+    passed.registers = entry.undefined;
+    for (const auto& [index, bits, soundBits] : entry.partly) {
+      const auto slot = static_cast<std::uint16_t>(index);
+      passed.put({.slot = slot, .bits = bits, .soundBits = soundBits, .origin = {slot}});
+    }
+    UndefinedOutcome::operator=(
+        followUndefined(callee, callee.entries, passed, entry.policy, entry.depth));
+  }
+};
+
+bool onlySteers(Use use) { return use == Use::Branch || use == Use::Exec; }
 
 /// A kernel cannot write ttmp.
 void setScalars(Taints& state) {
   state.registers.assign(0, 64, false);
   state.registers.assign(64, 64, false);
-  state.registers.assign(Slots::kFirstSpecial, Slots::kFirstVector - Slots::kFirstSpecial, false);
+  state.registers.assign(isa::kFirstSpecialSlot, isa::kFirstVectorSlot - isa::kFirstSpecialSlot,
+                         false);
 }
 
 void setVectors(Taints& state) {
-  std::ranges::fill(std::span(state.registers.words).subspan(Slots::kFirstVector / 64), 0);
+  std::ranges::fill(std::span(state.registers.words).subspan(isa::kFirstVectorSlot / 64), 0);
 }
 
-class UnsetDomain {
+class UndefinedDomain {
 public:
   using State = Taints;
   static constexpr Direction kDirection = Direction::Forward;
 
-  UnsetDomain(const Function& function, const UnsetPolicy& policy, unsigned depth)
+  UndefinedDomain(const Function& function, const UndefinedPolicy& policy, unsigned depth)
       : function(function), policy(policy), depth(depth) {}
 
   bool join(Taints& state, const Taints& other) const {
@@ -48,8 +72,8 @@ public:
 
   void enterBlock(Taints& state, BlockId id) {
     // An unknown jump may come here after anything that the function does.
-    if (function.gap(Gap::UnknownJump).count != 0 && id != function.entries.front())
-      state.registers.subtract(function.summarized<RegisterUse>().written);
+    if (function.imprecision(Imprecision::UnknownJump).count != 0 && id != function.entries.front())
+      state.registers.subtract(policy.slots.of(function.summarized<RegisterUse>().written));
     block = id;
     computedSgprs = 0;
     effects.erase(id);
@@ -71,22 +95,23 @@ public:
   }
 
   void knownCall(Taints& state, const Instruction& call, const Function& callee) {
-    if (depth == kDeepestCall || policy.slots != Slots(*function.hardware))
-      return unknownCall(state, call);
     checkHandedOn(state, call);
     const auto& use = callee.summarized<RegisterUse>();
+    const RegisterSet inputs = policy.slots.of(use.inputs);
     llvm::SmallVector<Taint, 0> returned;
-    if (state.registers.intersects(use.inputs)) {
-      const UnsetOutcome& outcome = enterCallee(state, callee, use);
-      if (std::optional<UnsetEffect> effect = outcome.effect) {
+    if (state.registers.intersects(inputs) && depth == kDeepestCall) {
+      function.abandon("undefined values, in calls that are nested over 64 deep", call);
+    } else if (state.registers.intersects(inputs)) {
+      const UndefinedOutcome& outcome = enterCallee(state, callee, inputs);
+      if (std::optional<UndefinedEffect> effect = outcome.effect) {
         effect->origin = inCaller(state, effect->origin);
-        effects.try_emplace(block, *effect);
+        addEffect(*effect);
       }
       returned = outcome.returned;
     }
     for (Taint& taint : returned)
       taint.origin = inCaller(state, taint.origin);
-    state.registers.subtract(use.written);
+    state.registers.subtract(policy.slots.of(use.written));
     if (use.mayWriteAny)
       unknownCall(state, call);
     for (const Taint& taint : returned)
@@ -104,15 +129,14 @@ public:
   void returns(const Taints& state) { atReturns[block] = state; }
 
   /// A branch around code that no lane would run leaves no lane with an unset VGPR.
-  [[nodiscard]] bool takesEdge(const Taints&, BlockId from, BlockId to) const {
+  [[nodiscard]] bool crossEdge(const Taints&, BlockId from, BlockId to) const {
     return policy.onEveryPath || to <= from + 1 ||
            function.lastOf(function.blocks[from]).opcode().condition != isa::Condition::Execz;
   }
 
-  [[nodiscard]] UnsetOutcome outcome() const {
-    UnsetOutcome result;
-    if (!effects.empty())
-      result.effect = effects.begin()->second;
+  [[nodiscard]] UndefinedOutcome outcome() const {
+    UndefinedOutcome result;
+    result.effect = firstEffect();
     if (atReturns.empty())
       return result;
     Taints joined = atReturns.begin()->second;
@@ -125,19 +149,57 @@ public:
   }
 
 private:
+  /// A block keeps its first effect, and after one that only steers, its first other one.
+  void addEffect(const UndefinedEffect& effect) {
+    auto& own = effects[block];
+    if (own.empty() || (onlySteers(own.back().use) && !onlySteers(effect.use)))
+      own.push_back(effect);
+  }
+
+  /// The first effect in the text that can make a difference. If that one only steers, and the same
+  /// value goes on to an address or a store, the later effect is given, since it is the graver one.
+  [[nodiscard]] std::optional<UndefinedEffect> firstEffect() const {
+    std::optional<UndefinedEffect> first;
+    std::set<BlockId> idle;
+    for (const auto& [id, own] : effects) {
+      for (const UndefinedEffect& effect : own) {
+        if (first && !onlySteers(effect.use) && effect.origin.slot == first->origin.slot)
+          return UndefinedEffect{first->origin, effect.instruction, effect.use};
+        if (first || (onlySteers(effect.use) && isIdle(id, effect, idle)))
+          continue;
+        if (!onlySteers(effect.use))
+          return effect;
+        first = effect;
+      }
+    }
+    return first;
+  }
+
+  /// Whether an effect steers only code whose results are never read. `idle` gathers such code.
+  bool isIdle(BlockId id, const UndefinedEffect& effect, std::set<BlockId>& idle) const {
+    if (idle.contains(id))
+      return true;
+    if (effect.instruction != &function.lastOf(function.blocks[id]) || effect.use != Use::Branch)
+      return false;
+    const std::optional<BranchRegion> region = idleRegionOf(function, id);
+    if (region)
+      idle.insert(region->blocks.begin(), region->blocks.end());
+    return region.has_value();
+  }
+
   void execute(Taints& state, const Instruction& instruction) {
-    Word unsetReads = 0;
+    Word undefinedReads = 0;
     for (const isa::Operand operand : instruction.reads())
-      unsetReads |=
+      undefinedReads |=
           state.registers.within(policy.slots.of(operand.registers), operand.registers.count);
-    if (unsetReads == 0 && instruction.operation() != isa::Operation::WriteLane) {
+    if (undefinedReads == 0 && instruction.operation() != isa::Operation::WriteLane) {
       for (const isa::Operand operand : instruction.writes())
         state.registers.assign(policy.slots.of(operand.registers), operand.registers.count, false);
       return;
     }
-    if (const std::optional<UnsetEffect> effect =
+    if (const std::optional<UndefinedEffect> effect =
             passTaintsOn(state, instruction, function, policy))
-      effects.try_emplace(block, *effect);
+      addEffect(*effect);
     // Launch values are copied into place, and only the scratch resource is computed.
     const isa::Registers result = instruction.result();
     if (result.file == isa::RegisterFile::Sgpr &&
@@ -153,7 +215,6 @@ private:
     const ExecChange change = instruction.form->execChange;
     if (change == ExecChange::None)
       return;
-    state.hasLanesOff = change != ExecChange::Fills;
     // The lanes that come on now have not seen what the others wrote, as in the `else` of an `if`.
     if (change != ExecChange::Narrows)
       for (const Taint& taint : state.listed())
@@ -167,39 +228,27 @@ private:
     for (Word passed = computedSgprs & convention::handedOnSgprs(policy.hasScratch); passed != 0;
          passed &= passed - 1)
       if (const Taint taint = state.get(std::countr_zero(passed)); taint.isHarmful())
-        effects.try_emplace(block, UnsetEffect{taint.origin, &call, Use::Argument});
+        addEffect({taint.origin, &call, Use::Argument});
   }
 
-  const UnsetOutcome& enterCallee(const Taints& state, const Function& callee,
-                                  const RegisterUse& use) {
-    Taints passed;
-    passed.hasLanesOff = true;
-    passed.registers = use.inputs;
-    passed.registers.intersect(state.registers);
+  const UndefinedOutcome& enterCallee(const Taints& state, const Function& callee,
+                                      const RegisterSet& inputs) const {
+    CalleeEntry entry{policy, inputs, {}, depth + 1};
+    entry.policy.isInCallee = true;
+    entry.undefined.intersect(state.registers);
     // Whatever else a compiler's function reads, it only saves for its caller.
     if (policy.byCompiler && convention::isKeptBy(callee)) {
       RegisterSet arguments;
       arguments.assign(0, convention::kArgumentSgprs, true);
-      arguments.assign(Slots::kFirstTtmp, Slots::kFirstSpecial - Slots::kFirstTtmp, true);
-      arguments.assign(Slots::kFirstVector, convention::kArgumentVgprs, true);
-      passed.registers.intersect(arguments);
+      arguments.assign(isa::kFirstTtmpSlot, isa::kFirstSpecialSlot - isa::kFirstTtmpSlot, true);
+      arguments.assign(isa::kFirstVectorSlot, convention::kArgumentVgprs, true);
+      entry.undefined.intersect(arguments);
     }
-    CalleeOutcomes::PartlyUnset parts;
-    for (const Taint& listed : state.listed()) {
-      const Taint taint = state.get(listed.slot);
-      if (!passed.registers.contains(taint.slot) || taint.bits == ~0U)
-        continue;
-      passed.put({.slot = taint.slot,
-                  .bits = taint.bits,
-                  .soundBits = taint.soundBits,
-                  .origin = {taint.slot}});
-      parts.push_back({taint.slot, taint.bits, taint.soundBits});
-    }
-    auto& outcomes = callee.cached<CalleeOutcomes>().outcomes;
-    const auto [entry, isNew] = outcomes.try_emplace({policy, passed.registers, std::move(parts)});
-    if (isNew && passed.registers != RegisterSet())
-      entry->second = followUnset(callee, callee.entries, passed, policy, depth + 1);
-    return entry->second;
+    for (const Taint& listed : state.listed())
+      if (const Taint taint = state.get(listed.slot);
+          entry.undefined.contains(taint.slot) && taint.bits != ~0U)
+        entry.partly.push_back({taint.slot, taint.bits, taint.soundBits});
+    return callee.cached<CalleeOutcome>(entry);
   }
 
   /// What a callee found at its entry may have been computed here, from something else.
@@ -214,20 +263,21 @@ private:
   }
 
   const Function& function;
-  const UnsetPolicy policy;
+  const UndefinedPolicy policy;
   const unsigned depth;
   BlockId block = 0;
   Word computedSgprs = 0; ///< The low SGPRs that this block has filled from unset registers.
   // These are from each block's latest visit, which in the end is with its final state.
-  std::map<BlockId, UnsetEffect> effects;
+  std::map<BlockId, llvm::SmallVector<UndefinedEffect, 1>> effects;
   std::map<BlockId, Taints> atReturns;
 };
 
 } // namespace
 
-UnsetOutcome followUnset(const Function& function, std::span<const BlockId> entries,
-                         const Taints& atEntry, const UnsetPolicy& policy, unsigned depth) {
-  UnsetDomain domain(function, policy, depth);
+UndefinedOutcome followUndefined(const Function& function, std::span<const BlockId> entries,
+                                 const Taints& atEntry, const UndefinedPolicy& policy,
+                                 unsigned depth) {
+  UndefinedDomain domain(function, policy, depth);
   Solver solver(function, domain);
   for (const BlockId id : entries)
     solver.enter(id, atEntry);
@@ -235,7 +285,7 @@ UnsetOutcome followUnset(const Function& function, std::span<const BlockId> entr
     solver.enter(id, {});
   // More paths can only leave less unset on every one, and sound code is cleared by a single sweep.
   solver.sweep();
-  if (UnsetOutcome outcome = domain.outcome();
+  if (UndefinedOutcome outcome = domain.outcome();
       policy.onEveryPath && !outcome.effect && outcome.returned.empty())
     return outcome;
   solver.solve();

@@ -7,7 +7,7 @@
 namespace gcnregs::analysis {
 
 /// All that the search depends on besides the code, so that kernels can share what a callee gave.
-struct UnsetPolicy {
+struct UndefinedPolicy {
   enum class Spills : std::uint8_t { None, ThroughScratchResource, ThroughAnyBuffer };
 
   Slots slots;
@@ -15,23 +15,25 @@ struct UnsetPolicy {
   bool byCompiler = false;
   bool hasScratch = false;
   Spills bufferSpills = Spills::None;
+  bool isInCallee = false; ///< The function may have been called with lanes off.
 
-  auto operator<=>(const UnsetPolicy&) const = default;
+  auto operator<=>(const UndefinedPolicy&) const = default;
 };
 
-struct UnsetEffect {
+struct UndefinedEffect {
   Origin origin;
   const Instruction* instruction = nullptr;
   Use use = Use::Any;
 };
 
-struct UnsetOutcome {
-  std::optional<UnsetEffect> effect;    ///< The first in the order of the code.
-  llvm::SmallVector<Taint, 0> returned; ///< What the function computes from unset inputs.
+struct UndefinedOutcome {
+  std::optional<UndefinedEffect> effect; ///< The first in the order of the code.
+  llvm::SmallVector<Taint, 0> returned;  ///< What the function computes from unset inputs.
 };
 
 /// Follows what is unset from some entries of a function, and into its callees.
-UnsetOutcome followUnset(const Function& function, std::span<const BlockId> entries,
-                         const Taints& atEntry, const UnsetPolicy& policy, unsigned depth = 0);
+UndefinedOutcome followUndefined(const Function& function, std::span<const BlockId> entries,
+                                 const Taints& atEntry, const UndefinedPolicy& policy,
+                                 unsigned depth = 0);
 
 } // namespace gcnregs::analysis

@@ -12,26 +12,26 @@ namespace {
 /// Each costs a pass over the kernel.
 constexpr size_t kMostReads = 8;
 
-UnsetPolicy policyOf(const Kernel& kernel, const Analysis& analysis) {
+UndefinedPolicy policyOf(const Kernel& kernel, const Analysis& analysis) {
   const Descriptor& descriptor = *kernel.descriptor;
   const LaunchInputs& inputs = descriptor.inputs;
   const bool sharesRegisters = analysis.used.agprs != 0 && descriptor.accumOffset &&
                                *descriptor.accumOffset < analysis.used.vgprs;
-  UnsetPolicy policy{.slots = sharesRegisters ? Slots(*descriptor.accumOffset)
-                                              : Slots(kernel.processor()),
-                     .byCompiler = kernel.byCompiler,
-                     .hasScratch = inputs.privateSegment};
+  UndefinedPolicy policy{.slots = sharesRegisters ? Slots::aliasedAt(*descriptor.accumOffset)
+                                                  : Slots(kernel.processor()),
+                         .byCompiler = kernel.byCompiler,
+                         .hasScratch = inputs.privateSegment};
   // A driver that fills the user SGPRs in its own way also has its own way to the resource.
   if (inputs.privateSegment && !inputs.listsUserSgprs)
-    policy.bufferSpills = UnsetPolicy::Spills::ThroughAnyBuffer;
+    policy.bufferSpills = UndefinedPolicy::Spills::ThroughAnyBuffer;
   else if (inputs.privateSegmentBuffer)
-    policy.bufferSpills = UnsetPolicy::Spills::ThroughScratchResource;
+    policy.bufferSpills = UndefinedPolicy::Spills::ThroughScratchResource;
   return policy;
 }
 
 /// v0 has ten bits for each work-item id (AMDGPUUsage, "Initial Kernel Execution State").
 Taint packedIdsOf(const Kernel& kernel) {
-  Taint ids{.slot = Slots::kFirstVector, .origin = {Slots::kFirstVector}};
+  Taint ids{.slot = isa::kFirstVectorSlot, .origin = {isa::kFirstVectorSlot}};
   const std::vector<std::uint64_t>& shape = kernel.metadata.requiredWorkgroupShape;
   for (unsigned id = 0; id < 3; ++id) {
     // Where a workgroup has one work-item along an axis, 0 is the right id.
@@ -43,10 +43,10 @@ Taint packedIdsOf(const Kernel& kernel) {
   return ids;
 }
 
-Taints unsetAtLaunch(const Kernel& kernel, const Slots& slots) {
+Taints undefinedAtLaunch(const Kernel& kernel, const Slots& slots) {
   Taints state;
   RegisterSet& unset = state.registers = allRegisters();
-  unset.assign(Slots::kFirstTtmp, Slots::kFirstSpecial - Slots::kFirstTtmp, false);
+  unset.assign(isa::kFirstTtmpSlot, isa::kFirstSpecialSlot - isa::kFirstTtmpSlot, false);
   unset.assign(slots.of(kWorkgroupIdsYZ), 1, kernel.processor().workgroupIdInTtmp);
   unset.assign(slots.of(isa::registersOf(isa::Special::ExecLo)), 6, false); // To XNACK_MASK.
   for (const LaunchValue& value : launchValues(kernel, *kernel.descriptor))
@@ -59,17 +59,18 @@ Taints unsetAtLaunch(const Kernel& kernel, const Slots& slots) {
 
 } // namespace
 
-std::vector<UnsetRead> findUnsetReads(const Kernel& kernel, const Analysis& analysis,
-                                      bool includeSomePaths) {
+std::vector<UndefinedRead> findUndefinedReads(const Kernel& kernel, const Analysis& analysis,
+                                              bool includeSomePaths) {
   assert(kernel.hasLaunchState());
   const Function& body = *analysis.body;
-  UnsetPolicy policy = policyOf(kernel, analysis);
-  Taints atLaunch = unsetAtLaunch(kernel, policy.slots);
-  std::vector<UnsetRead> reads;
+  UndefinedPolicy policy = policyOf(kernel, analysis);
+  Taints atLaunch = undefinedAtLaunch(kernel, policy.slots);
+  std::vector<UndefinedRead> reads;
   // After each find, its registers count as set, so that the next find has another cause.
   auto find = [&](std::span<const BlockId> entries) {
     while (reads.size() < kMostReads) {
-      const std::optional<UnsetEffect> effect = followUnset(body, entries, atLaunch, policy).effect;
+      const std::optional<UndefinedEffect> effect =
+          followUndefined(body, entries, atLaunch, policy).effect;
       if (!effect)
         return;
       const Origin& origin = effect->origin;

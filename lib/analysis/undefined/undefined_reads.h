@@ -8,7 +8,7 @@ namespace gcnregs::analysis {
 enum class Use : std::uint8_t { Any, Address, StoredData, Branch, Exec, Argument };
 
 /// A register that nothing set, and whose contents have an effect.
-struct UnsetRead {
+struct UndefinedRead {
   isa::Registers registers;
   Offset firstRead = 0;
   Offset effect = 0;
@@ -19,7 +19,7 @@ struct UnsetRead {
 };
 
 /// One for each such register, up to a limit. The kernel has a launch state.
-std::vector<UnsetRead> findUnsetReads(const Kernel& kernel, const Analysis& analysis,
-                                      bool includeSomePaths);
+std::vector<UndefinedRead> findUndefinedReads(const Kernel& kernel, const Analysis& analysis,
+                                              bool includeSomePaths);
 
 } // namespace gcnregs::analysis

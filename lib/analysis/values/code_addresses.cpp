@@ -33,7 +33,7 @@ public:
       for (const std::int32_t address : addresses)
         hasChanged |= state.lost[slot].insert(address).second;
     };
-    for (unsigned slot = 0; slot < Sgprs().size(); ++slot) {
+    for (unsigned slot = 0; slot < isa::kFirstVectorSlot; ++slot) {
       const std::array both{state.values.get(slot), other.values.get(slot)};
       if (!sets.join(both[0], both[1]).isCode())
         for (const Value value : both)
@@ -56,7 +56,7 @@ public:
     exact.transfer(state.values, instruction);
     forEachSlot(instruction.writes(), [&](unsigned slot) { state.lost.erase(slot); });
 
-    const std::optional<std::uint16_t> resultSlot = scalarSlotOf(instruction.result());
+    const std::optional<std::uint16_t> resultSlot = valueSlotOf(instruction.result());
     const Value result = resultSlot ? state.values.get(*resultSlot) : Value();
     const bool jumps = instruction.flow() == isa::Flow::IndirectJump ||
                        instruction.flow() == isa::Flow::IndirectCall;
@@ -76,8 +76,7 @@ public:
 
   void knownCall(State& state, const Instruction& call, const Function& callee) {
     const RegisterSet& inputs = callee.summarized<RegisterUse>().inputs;
-    handOn(state, call,
-           [&](unsigned slot) { return slot >= kNumberedSlots || inputs.contains(slot); });
+    handOn(state, call, [&](unsigned slot) { return inputs.contains(slot); });
     ValueDomain::knownCall(state.values, call, callee);
   }
   void unknownCall(State& state, const Instruction& call) {
@@ -89,16 +88,13 @@ public:
     if (link)
       handOn(state, function.lastOf(function.blocks[block]), [](unsigned) { return true; });
   }
-  [[nodiscard]] bool takesEdge(const State& state, BlockId from, BlockId to) const {
-    return exact.takesEdge(state.values, from, to);
+  [[nodiscard]] bool crossEdge(const State& state, BlockId from, BlockId to) const {
+    return exact.crossEdge(state.values, from, to);
   }
 
   std::map<BlockId, std::vector<AddressUse>> uses;
 
 private:
-  static constexpr unsigned kNumberedSlots =
-      106; ///< Those below this are the SGPRs of their number.
-
   struct Reads {
     Addresses known;
     Addresses lost;
@@ -108,7 +104,7 @@ private:
   static void forEachSlot(Instruction::Operands operands, auto visit) {
     for (const isa::Operand operand : operands)
       for (unsigned index = 0; index < operand.registers.count; ++index)
-        if (const std::optional<std::uint16_t> slot = scalarSlotOf(operand.registers.at(index)))
+        if (const std::optional<std::uint16_t> slot = valueSlotOf(operand.registers.at(index)))
           visit(*slot);
   }
 
@@ -141,7 +137,7 @@ private:
 
   /// Another function gets the addresses in the registers that it `mayRead`.
   void handOn(const State& state, const Instruction& instruction, auto mayRead) {
-    for (unsigned slot = 0; slot < Sgprs().size(); ++slot) {
+    for (unsigned slot = 0; slot < isa::kFirstVectorSlot; ++slot) {
       if (!mayRead(slot))
         continue;
       add(instruction, AddressUse::Kind::Escape, addressesOf(state.values.get(slot)));

@@ -1,35 +1,107 @@
+// Generated code has many paths that cannot run: it tests a loop counter twice, branches on a flag
+// that it has just set, or picks an epilogue by the parity of a copy of the counter. `Conditions`
+// holds two kinds of fact to see that. A comparison is learned from a branch, such as "s5 is at
+// most 2". A difference is learned from a move or an addition, such as "s6 is s5 plus 1". Where
+// paths meet, a difference keeps the low bits on which they agree, so the parity of a counter
+// survives its loop.
+
 #include "analysis/values/conditions.h"
+
+#include "isa/evaluate.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::analysis {
 namespace {
 
+using isa::Operation;
 using isa::Relation;
 
 constexpr std::uint8_t kAllOutcomes = 7;
 
 constexpr std::uint8_t bitsOf(Relation relation) { return static_cast<std::uint8_t>(relation); }
 
+bool isOneSgpr(isa::Registers registers) {
+  return registers.count == 1 && registers.file == isa::RegisterFile::Sgpr;
+}
+
+bool branchesOnScc(const Instruction& instruction) {
+  return instruction.opcode().condition <= isa::Condition::Scc1;
+}
+
+/// The constant that a move or an addition adds to its first source, which is an SGPR.
+std::optional<std::uint32_t> stepOf(const Instruction& instruction) {
+  const isa::Source second = instruction.source(1);
+  if (!isOneSgpr(instruction.result()) || !isOneSgpr(instruction.source(0).registers))
+    return std::nullopt;
+  const Operation operation = instruction.operation();
+  if (operation == Operation::Move)
+    return 0;
+  if (!second.isConstant ||
+      !llvm::is_contained({Operation::Add, Operation::AddSigned, Operation::Subtract}, operation))
+    return std::nullopt;
+  return operation == Operation::Subtract ? -second.constant : second.constant;
+}
+
 struct ConditionDomain {
   using State = Conditions;
   static constexpr Direction kDirection = Direction::Forward;
 
   static bool join(Conditions& state, const Conditions& other) { return state.intersect(other); }
-  static void transfer(Conditions& state, const Instruction& instruction) {
-    state.transfer(instruction);
+  void transfer(Conditions& state, const Instruction& instruction) const {
+    state.transfer(instruction, inputs);
+  }
+  bool crossEdge(Conditions& state, BlockId from, BlockId to) const {
+    return state.crossEdge(function, from, to);
   }
   static void knownCall(Conditions& state, const Instruction&, const Function& callee) {
-    state.forget(callee.writtenSgprs);
+    state.forget(callee.writtenScalars);
   }
   static void unknownCall(Conditions& state, const Instruction&) { state = {}; }
   static void unknownJump(Conditions&) {}
   static void returns(Conditions&) {}
+
+  const Function& function;
+  const BranchInputs& inputs = function.cached<BranchInputs>();
 };
 
 } // namespace
 
-bool Conditions::Fact::holdsFor(std::uint32_t value) const {
+BranchInputs::BranchInputs(const Function& function) {
+  ScalarSet tested;
+  const Instruction* test = nullptr; // A block that does not set SCC tests the earlier value again.
+  for (const Block& block : function.blocks) {
+    if (!branchesOnScc(function.lastOf(block)))
+      continue;
+    const auto instructions = llvm::reverse(function.instructionsOf(block));
+    const auto write = llvm::find_if(instructions, [](const Instruction& instruction) {
+      return instruction.writes().overlap(isa::registersOf(isa::Special::Scc));
+    });
+    if (write != instructions.end())
+      test = &*write;
+    if (test == nullptr)
+      continue;
+    for (const isa::Operand operand : test->reads()) {
+      if (isOneSgpr(operand.registers) && tested.overlaps(operand.registers))
+        insert(operand.registers);
+      if (isOneSgpr(operand.registers))
+        tested.insert(operand.registers);
+    }
+  }
+  for (const Instruction& move : function.instructions) {
+    if (move.operation() != Operation::Move || !isOneSgpr(move.result()) ||
+        !tested.overlaps(move.result()))
+      continue;
+    const isa::Source source = move.source(0);
+    const bool copiesTested = isOneSgpr(source.registers) && tested.overlaps(source.registers);
+    if (source.isConstant || copiesTested)
+      insert(move.result());
+    if (copiesTested)
+      insert(source.registers);
+  }
+}
+
+bool Conditions::Comparison::holdsFor(std::uint32_t value) const {
   const std::uint32_t flip = kind == Kind::Signed ? 0x80000000 : 0;
   if (value == constant)
     return (outcomes & bitsOf(Relation::Equal)) != 0;
@@ -37,170 +109,230 @@ bool Conditions::Fact::holdsFor(std::uint32_t value) const {
           bitsOf((value ^ flip) < (constant ^ flip) ? Relation::Less : Relation::Greater)) != 0;
 }
 
-std::optional<Conditions::Fact> Conditions::factOf(const Instruction& compare) {
-  const isa::Opcode& opcode = compare.opcode();
-  auto isSgpr = [](const isa::Source& source) {
-    return source.registers.count == 1 && source.registers.file == isa::RegisterFile::Sgpr;
-  };
-  isa::Source left = compare.source(0);
-  isa::Source right = compare.source(1);
-  Fact fact{.outcomes = bitsOf(opcode.relation)};
-  if (opcode.has(isa::Trait::TestsBit)) {
-    fact.kind = Fact::Kind::Bit;
+/// The comparison that holds if the instruction sets SCC to 1.
+std::optional<Conditions::Comparison> Conditions::comparisonOf(const Instruction& instruction) {
+  using Kind = Comparison::Kind;
+  const isa::Opcode& opcode = instruction.opcode();
+  isa::Source left = instruction.source(0);
+  isa::Source right = instruction.source(1);
+  Comparison fact{.outcomes = bitsOf(opcode.relation)};
+  if (instruction.operation() == Operation::And && right.isConstant &&
+      std::has_single_bit(static_cast<std::uint32_t>(right.constant))) {
+    fact = {.kind = Kind::Bit, .outcomes = bitsOf(Relation::Unequal)};
+    right.constant = std::countr_zero(static_cast<std::uint32_t>(right.constant));
+  } else if (opcode.relation == Relation::None) {
+    return std::nullopt;
+  } else if (opcode.has(isa::Trait::TestsBit)) {
+    fact.kind = Kind::Bit;
   } else {
-    fact.kind = opcode.has(isa::Trait::IsSigned) ? Fact::Kind::Signed : Fact::Kind::Unsigned;
-    if (left.isConstant || (isSgpr(right) && right.registers.first < left.registers.first)) {
+    fact.kind = opcode.has(isa::Trait::IsSigned) ? Kind::Signed : Kind::Unsigned;
+    // One order of the operands lets two compares of the same pair be matched.
+    if (left.isConstant ||
+        (isOneSgpr(right.registers) && right.registers.first < left.registers.first)) {
       std::swap(left, right);
       fact.outcomes = (fact.outcomes & 2) | (fact.outcomes >> 2) | (fact.outcomes << 2 & 4);
     }
   }
-  if (!isSgpr(left) || (!isSgpr(right) && !right.isConstant))
+  if (!isOneSgpr(left.registers) || (!isOneSgpr(right.registers) && !right.isConstant))
     return std::nullopt;
   fact.left = left.registers.first;
-  fact.right = right.isConstant ? Fact::kConstant : right.registers.first;
-  const bool isZeroExtended =
-      opcode.format == isa::Format::Sopk && fact.kind == Fact::Kind::Unsigned;
-  fact.constant = static_cast<std::uint32_t>(right.constant) & (isZeroExtended ? 0xffff : ~0U);
+  fact.right = right.isConstant ? kNoSgpr : right.registers.first;
+  fact.constant = comparedConstantOf(opcode, right.constant);
   return fact;
 }
 
-bool Conditions::knows(const Fact& fact) const { return llvm::is_contained(facts(), fact); }
-
-void Conditions::keepIf(auto isKept) {
-  count = std::remove_if(store.begin(), store.begin() + count, std::not_fn(isKept)) - store.begin();
+/// Up to two values that meet all the bounds of an SGPR, and an extra one. The values that meet
+/// some bounds form ranges, and each range ends at or beside a bound, so only those have to be
+/// tried.
+llvm::SmallVector<std::uint32_t, 2> Conditions::samplesOf(unsigned sgpr,
+                                                          const Comparison* extra) const {
+  llvm::SmallVector<Comparison, 9> bounds;
+  llvm::copy_if(comparisons, std::back_inserter(bounds),
+                [&](const Comparison& known) { return known.left == sgpr && known.isBound(); });
+  if (extra != nullptr)
+    bounds.push_back(*extra);
+  llvm::SmallVector<std::uint32_t, 32> candidates{0U, ~0U, 0x7fffffffU, 0x80000000U};
+  for (const Comparison& bound : bounds)
+    candidates.append({bound.constant - 1, bound.constant, bound.constant + 1});
+  llvm::SmallVector<std::uint32_t, 2> samples;
+  for (const std::uint32_t value : candidates)
+    if (samples.size() < 2 && !llvm::is_contained(samples, value) &&
+        llvm::all_of(bounds, [&](const Comparison& bound) { return bound.holdsFor(value); }))
+      samples.push_back(value);
+  return samples;
 }
 
-void Conditions::forgetIf(auto isLost) {
-  auto isVoid = [&](const Fact& fact) {
-    return isLost(fact.left) || (fact.right != Fact::kConstant && isLost(fact.right));
+/// What the facts about this SGPR alone say of its value.
+Conditions::LowBits Conditions::directBitsOf(unsigned sgpr) const {
+  if (std::ranges::count(comparisons, sgpr, &Comparison::left) != 0)
+    if (const auto samples = samplesOf(sgpr, nullptr); samples.size() == 1)
+      return {32, samples.front()};
+  for (const Difference& known : differences)
+    if (known.left == sgpr && known.right == kNoSgpr)
+      return {known.bits, known.amount};
+  return {};
+}
+
+Conditions::LowBits Conditions::lowBitsOf(const isa::Source& source) const {
+  if (source.isConstant)
+    return {32, static_cast<std::uint32_t>(source.constant)};
+  if (!isOneSgpr(source.registers))
+    return {};
+  const unsigned sgpr = source.registers.first;
+  LowBits best = directBitsOf(sgpr);
+  for (const Difference& known : differences) {
+    if (known.right == kNoSgpr || (known.left != sgpr && known.right != sgpr))
+      continue;
+    const LowBits other = directBitsOf(known.left == sgpr ? known.right : known.left);
+    if (const unsigned bits = std::min<unsigned>(other.bits, known.bits); bits > best.bits)
+      best = {bits, known.left == sgpr ? other.value + known.amount : other.value - known.amount};
+  }
+  return best;
+}
+
+/// The value of the first source, if all the bits of it that matter to the instruction are known.
+std::optional<std::uint32_t> Conditions::firstSourceOf(const Instruction& instruction) const {
+  const LowBits known = lowBitsOf(instruction.source(0));
+  const isa::Source second = instruction.source(1);
+  unsigned needed = 32;
+  if (second.isConstant && instruction.operation() == Operation::And)
+    needed = std::bit_width(static_cast<std::uint32_t>(second.constant));
+  else if (second.isConstant && instruction.opcode().has(isa::Trait::TestsBit))
+    needed = (second.constant & 31) + 1;
+  return known.bits >= needed ? std::optional(known.value) : std::nullopt;
+}
+
+/// Forgets the facts about some SGPRs. If `step` adds a constant to one of them, the differences of
+/// that one move along instead.
+void Conditions::forgetSgprs(auto isLost, std::optional<std::pair<unsigned, std::uint32_t>> step) {
+  auto isAboutLost = [&](const auto& fact) {
+    return isLost(fact.left) || (fact.right != kNoSgpr && isLost(fact.right));
   };
-  keepIf(std::not_fn(isVoid));
-  if (scc && isVoid(*scc))
-    scc.reset();
+  comparisons.eraseIf(isAboutLost);
+  if (ifScc && isAboutLost(*ifScc))
+    ifScc.reset();
+  if (!step) {
+    differences.eraseIf(isAboutLost);
+    return;
+  }
+  for (Difference& known : differences)
+    if (isAboutLost(known))
+      known.amount += known.left == step->first ? step->second : -step->second;
 }
 
-void Conditions::forget(const Sgprs& sgprs) {
-  forgetIf([&](unsigned sgpr) { return sgprs[sgpr]; });
+void Conditions::forget(const ScalarSet& registers) {
+  forgetSgprs([&](unsigned sgpr) { return registers.contains(sgpr); });
+  ifScc.reset();
   scc.reset();
 }
 
-void Conditions::execute(const Instruction& instruction) {
-  if (instruction.opcode().relation != Relation::None) {
-    scc = factOf(instruction);
-    return;
-  }
+void Conditions::execute(const Instruction& instruction, const BranchInputs& inputs) {
   if (instruction.opcode().has(isa::Trait::WritesAnySgpr))
     *this = {};
-  for (const isa::Operand operand : instruction.writes()) {
-    const isa::Registers written = operand.registers;
-    if (written.file == isa::RegisterFile::Sgpr)
-      forgetIf([&](unsigned sgpr) { return sgpr - written.first < written.count; });
-    else if (written.contains(isa::Special::Scc))
-      scc.reset();
+  isa::ScalarOutcome outcome;
+  if (instruction.opcode().unit == isa::Unit::Scalar) {
+    const LowBits second = lowBitsOf(instruction.source(1));
+    outcome = evaluateScalar(instruction, firstSourceOf(instruction),
+                             second.bits == 32 ? std::optional(second.value) : std::nullopt);
   }
+  if (instruction.writes().overlap(isa::registersOf(isa::Special::Scc))) {
+    ifScc = comparisonOf(instruction);
+    scc = outcome.scc;
+  }
+  const isa::Registers result = instruction.result();
+  const isa::Registers source = instruction.source(0).registers;
+  const std::optional<std::uint32_t> step = stepOf(instruction);
+  if (step && source == result) {
+    forgetSgprs([&](unsigned sgpr) { return sgpr == result.first; },
+                std::pair(result.first, *step));
+    return;
+  }
+  for (const isa::Operand operand : instruction.writes())
+    if (const isa::Registers written = operand.registers; written.file == isa::RegisterFile::Sgpr)
+      forgetSgprs([&](unsigned sgpr) { return sgpr - written.first < written.count; });
+  if (!isOneSgpr(result) || !inputs.overlaps(result))
+    return;
+  const auto left = static_cast<std::uint8_t>(result.first);
+  if (outcome.result)
+    differences.add({.left = left, .amount = *outcome.result});
+  if (step && inputs.overlaps(source))
+    differences.add(
+        {.left = left, .right = static_cast<std::uint8_t>(source.first), .amount = *step});
 }
 
-// If any value meets a set of bounds, then so does one at or beside a bound.
-bool Conditions::allows(const Fact& fact) const {
-  llvm::SmallVector<Fact, 8> bounds{fact};
-  auto isBound = [](const Fact& one) {
-    return one.right == Fact::kConstant && one.kind != Fact::Kind::Bit;
-  };
-  std::uint8_t outcomes = fact.outcomes;
-  for (const Fact& known : facts()) {
-    if (known.left != fact.left)
-      continue;
-    if (known.right == fact.right && known.kind == fact.kind && known.constant == fact.constant)
+bool Conditions::allows(const Comparison& comparison) const {
+  std::uint8_t outcomes = comparison.outcomes;
+  for (const Comparison& known : comparisons)
+    if (known.left == comparison.left && known.right == comparison.right &&
+        known.kind == comparison.kind && known.constant == comparison.constant)
       outcomes &= known.outcomes;
-    if (isBound(known))
-      bounds.push_back(known);
-  }
-  if (outcomes == 0 || !isBound(fact))
-    return outcomes != 0;
-  auto meetsAll = [&](std::uint32_t value) {
-    return llvm::all_of(bounds, [&](const Fact& bound) { return bound.holdsFor(value); });
-  };
-  return llvm::any_of(std::array{0U, ~0U, 0x7fffffffU, 0x80000000U}, meetsAll) ||
-         llvm::any_of(bounds, [&](const Fact& bound) {
-           return meetsAll(bound.constant - 1) || meetsAll(bound.constant) ||
-                  meetsAll(bound.constant + 1);
-         });
+  return outcomes != 0 &&
+         (!comparison.isBound() || !samplesOf(comparison.left, &comparison).empty());
 }
 
-bool Conditions::follow(const Function& function, const Block& from, const Block& to) {
-  const Instruction& last = function.lastOf(from);
-  const isa::Condition condition = last.opcode().condition;
-  if (!scc || condition > isa::Condition::Scc1 || last.target() == last.end())
+bool Conditions::crossEdge(const Function& function, BlockId from, BlockId to) {
+  const Instruction& last = function.lastOf(function.blocks[from]);
+  if (!branchesOnScc(last) || last.target() == last.end())
     return true;
-  Fact fact = *scc;
-  if ((to.start == last.end()) == (condition == isa::Condition::Scc1))
-    fact.outcomes ^= kAllOutcomes;
-  if (!allows(fact))
+  const bool isTaken = function.blocks[to].start != last.end();
+  const bool needsScc = isTaken == (last.opcode().condition == isa::Condition::Scc1);
+  if (scc && *scc != needsScc)
     return false;
-  if (!knows(fact) && function.cached<RecomparedSgprs>()[fact.left]) {
-    if (count == store.size())
-      std::shift_left(store.begin(), store.begin() + count--, 1);
-    store[count++] = fact;
-  }
+  if (!ifScc)
+    return true;
+  Comparison learned = *ifScc;
+  if (!needsScc)
+    learned.outcomes ^= kAllOutcomes;
+  if (!allows(learned))
+    return false;
+  if (!llvm::is_contained(comparisons, learned) &&
+      function.cached<BranchInputs>().contains(learned.left))
+    comparisons.add(learned);
   return true;
 }
 
 bool Conditions::intersect(const Conditions& other) {
-  const bool loses = !knowsNoMoreThan(other);
-  keepIf([&](const Fact& fact) { return other.knows(fact); });
-  if (scc != other.scc)
-    scc.reset();
-  return loses;
-}
-
-bool Conditions::knowsNoMoreThan(const Conditions& other) const {
-  return (!scc || scc == other.scc) &&
-         llvm::all_of(facts(), [&](const Fact& fact) { return other.knows(fact); });
-}
-
-RecomparedSgprs::RecomparedSgprs(const Function& function) {
-  Sgprs once;
-  const Instruction* compare = nullptr; // A block without one tests that of an earlier block again.
-  for (const Block& block : function.blocks) {
-    if (function.lastOf(block).opcode().condition > isa::Condition::Scc1)
-      continue;
-    const auto instructions = llvm::reverse(function.instructionsOf(block));
-    const auto write = llvm::find_if(instructions, [](const Instruction& instruction) {
-      return instruction.writes().overlap(isa::registersOf(isa::Special::Scc));
-    });
-    if (write != instructions.end())
-      compare = write->opcode().relation != Relation::None ? &*write : nullptr;
-    for (const isa::Operand operand :
-         compare == nullptr ? Instruction::Operands() : compare->reads())
-      if (const unsigned sgpr = operand.registers.first;
-          operand.registers.file == isa::RegisterFile::Sgpr) {
-        (*this)[sgpr] = once[sgpr];
-        once[sgpr] = true;
-      }
+  const unsigned before = comparisons.count;
+  comparisons.eraseIf(
+      [&](const Comparison& own) { return !llvm::is_contained(other.comparisons, own); });
+  bool hasChanged = comparisons.count != before;
+  for (Difference& own : differences) {
+    unsigned bits = 0;
+    for (const Difference& its : other.differences)
+      if (its.left == own.left && its.right == own.right)
+        bits = std::min<unsigned>(
+            {own.bits, its.bits, static_cast<unsigned>(std::countr_zero(own.amount - its.amount))});
+    hasChanged |= std::exchange(own.bits, bits) != bits;
   }
+  differences.eraseIf([](const Difference& own) { return own.bits == 0; });
+  auto keepIfSame = [&](auto& own, const auto& its) {
+    if (own && own != its) {
+      own.reset();
+      hasChanged = true;
+    }
+  };
+  keepIfSame(ifScc, other.ifScc);
+  keepIfSame(scc, other.scc);
+  return hasChanged;
 }
 
 PathConditions::PathConditions(const Function& function)
     : function(function), atStart(function.blocks.size()) {
-  ConditionDomain domain;
+  ConditionDomain domain{function};
   Solver solver(function, domain);
   solver.start({}, {});
-  while (const std::optional<BlockId> id = solver.take()) {
-    const Block& block = function.blocks[*id];
-    atStart[*id] = *solver.stateOf(*id);
-    Conditions state = solver.run(*id);
-    solver.crossExit(block, state);
-    for (const BlockId next : block.successors)
-      if (Conditions entered = state; entered.follow(function, block, function.blocks[next]))
-        solver.enter(next, entered);
-  }
+  solver.solve();
+  for (BlockId id = 0; id < function.blocks.size(); ++id)
+    if (const Conditions* state = solver.stateOf(id))
+      atStart[id] = *state;
 }
 
 std::optional<Conditions> PathConditions::before(unsigned index) const {
   const BlockId id = function.blockOf(index);
+  const auto& inputs = function.cached<BranchInputs>();
   std::optional<Conditions> state = atStart[id];
   for (unsigned next = function.blocks[id].first; state && next < index; ++next)
-    state->transfer(function.instructions[next]);
+    state->transfer(function.instructions[next], inputs);
   return state;
 }
 

@@ -1,60 +1,101 @@
 #pragma once
 
-// What the scalar compares and branches of a path say about its SGPRs. It serves to rule out paths
-// that take the same compare both ways.
-
 #include "analysis/dataflow/solver.h"
 
 namespace gcnregs::analysis {
 
+/// An analysis: the SGPRs of which it pays to know something, because that may decide a branch.
+/// Such an SGPR is tested by two branches, or by one after a constant or another tested SGPR is
+/// copied to it.
+struct BranchInputs : ScalarSet {
+  explicit BranchInputs(const Function& function);
+};
+
+/// What is known of the SGPRs on one path, or on all paths to one place. It serves to rule out
+/// paths that cannot run. It holds a bounded number of facts, and forgetting one only rules out
+/// less.
 class Conditions {
 public:
-  void transfer(const Instruction& instruction) {
-    if (instruction.is(isa::Property::WritesScalar) &&
-        (count != 0 || scc || instruction.opcode().relation != isa::Relation::None))
-      execute(instruction);
+  void transfer(const Instruction& instruction, const BranchInputs& inputs) {
+    if (instruction.is(isa::Property::WritesScalar))
+      execute(instruction, inputs);
   }
-  /// Learns from the way in which a block is left. False if that way is ruled out.
-  bool follow(const Function& function, const Block& from, const Block& to);
-  void forget(const Sgprs& sgprs);
+  /// Learns from the way in which a block is left. Returns false if that way is ruled out.
+  bool crossEdge(const Function& function, BlockId from, BlockId to);
+  void forget(const ScalarSet& registers);
 
-  /// Keeps what both know. True if that is less than before.
+  /// Keeps what both know. Returns true if that is less than before.
   bool intersect(const Conditions& other);
-  [[nodiscard]] bool knowsNoMoreThan(const Conditions& other) const;
+  [[nodiscard]] bool knowsNoMoreThan(const Conditions& other) const {
+    return !Conditions(*this).intersect(other);
+  }
 
 private:
-  /// An SGPR compares with another, or with a constant, in one of some ways.
-  struct Fact {
-    static constexpr std::uint8_t kConstant = 0xff;
+  static constexpr std::uint8_t kNoSgpr = 0xff;
+
+  /// The SGPR `left` compares with `right`, or else with `constant`, in one of some ways.
+  struct Comparison {
     enum class Kind : std::uint8_t { Unsigned, Signed, Bit };
 
     std::uint8_t left = 0;
-    std::uint8_t right = kConstant;
-    Kind kind = Kind::Unsigned;
-    std::uint8_t outcomes = 0; ///< As in `isa::Relation`.
+    std::uint8_t right = kNoSgpr;
+    Kind kind = Kind::Unsigned; ///< With `Bit`, one bit of `left` is compared with 0.
+    std::uint8_t outcomes =
+        0; ///< A bit for less, for equal and for greater, as in `isa::Relation`.
     std::uint32_t constant = 0;
 
+    [[nodiscard]] bool isBound() const { return right == kNoSgpr && kind != Kind::Bit; }
     [[nodiscard]] bool holdsFor(std::uint32_t value) const;
-    bool operator==(const Fact&) const = default;
+    bool operator==(const Comparison&) const = default;
   };
 
-  static std::optional<Fact> factOf(const Instruction& compare);
-  void execute(const Instruction& instruction);
-  void forgetIf(auto isLost);
-  [[nodiscard]] bool allows(const Fact& fact) const;
+  /// In their lowest `bits` bits, the SGPR `left` equals `right` plus `amount`, or else just
+  /// `amount`.
+  struct Difference {
+    std::uint8_t left = 0;
+    std::uint8_t right = kNoSgpr;
+    std::uint8_t bits = 32;
+    std::uint32_t amount = 0;
+  };
 
-  [[nodiscard]] std::span<const Fact> facts() const { return std::span(store).first(count); }
-  [[nodiscard]] bool knows(const Fact& fact) const;
-  void keepIf(auto isKept);
+  /// A value of which the lowest `bits` bits are known.
+  struct LowBits {
+    unsigned bits = 0;
+    std::uint32_t value = 0;
+  };
 
-  std::array<Fact, 8> store = {}; ///< The oldest first.
-  std::uint8_t count = 0;
-  std::optional<Fact> scc; ///< What holds if SCC is 1.
-};
+  /// A list of fixed capacity that drops its oldest item when it is full.
+  template <typename Item>
+  struct Recent {
+    std::array<Item, 8> items = {};
+    std::uint8_t count = 0;
 
-/// An analysis: the SGPRs that more than one compare reads. Only those can rule out a path.
-struct RecomparedSgprs : Sgprs {
-  explicit RecomparedSgprs(const Function& function);
+    auto* begin() { return items.data(); }
+    auto* end() { return items.data() + count; }
+    [[nodiscard]] const Item* begin() const { return items.data(); }
+    [[nodiscard]] const Item* end() const { return items.data() + count; }
+    void add(const Item& item) {
+      if (count == items.size())
+        std::shift_left(begin(), begin() + count--, 1);
+      items[count++] = item;
+    }
+    void eraseIf(auto isLost) { count = std::remove_if(begin(), end(), isLost) - begin(); }
+  };
+
+  static std::optional<Comparison> comparisonOf(const Instruction& instruction);
+  void execute(const Instruction& instruction, const BranchInputs& inputs);
+  [[nodiscard]] std::optional<std::uint32_t> firstSourceOf(const Instruction& instruction) const;
+  [[nodiscard]] LowBits lowBitsOf(const isa::Source& source) const;
+  [[nodiscard]] LowBits directBitsOf(unsigned sgpr) const;
+  [[nodiscard]] llvm::SmallVector<std::uint32_t, 2> samplesOf(unsigned sgpr,
+                                                              const Comparison* extra) const;
+  [[nodiscard]] bool allows(const Comparison& comparison) const;
+  void forgetSgprs(auto isLost, std::optional<std::pair<unsigned, std::uint32_t>> step = {});
+
+  Recent<Comparison> comparisons;
+  Recent<Difference> differences;
+  std::optional<Comparison> ifScc; ///< What holds if SCC is 1. Its opposite holds if SCC is 0.
+  std::optional<bool> scc;
 };
 
 /// An analysis: the conditions that hold on every path to an instruction.
@@ -62,7 +103,7 @@ class PathConditions {
 public:
   explicit PathConditions(const Function& function);
 
-  /// Null if every path to it contradicts itself.
+  /// Empty if every path to the instruction with this index contradicts itself.
   [[nodiscard]] std::optional<Conditions> before(unsigned index) const;
 
 private:

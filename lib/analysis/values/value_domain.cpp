@@ -1,8 +1,13 @@
+// How instructions change the values in scalar registers. Constants are folded, and a constant may
+// be added to an address from the PC or to what a register held at the entry. Any other result is
+// unknown. Compilers spill SGPRs to lanes of VGPRs, so those lanes are followed too. The builder of
+// graphs uses this domain to resolve jumps and calls, and `valueOf` uses it to answer the rules.
+
 #include "analysis/values/value_domain.h"
 
 #include "analysis/cfg/calling_convention.h"
-
-#include <bit>
+#include "analysis/dataflow/register_use.h"
+#include "isa/evaluate.h"
 
 namespace gcnregs::analysis {
 namespace {
@@ -50,31 +55,20 @@ std::array<Value, 2> pointerAt(Value address, const Code& code) {
 
 /// A bank may be selected in between, so a VGPR is known by the number in its encoding.
 unsigned laneOf(isa::Registers vgpr, Value number) {
-  return (64 * (vgpr.first % 256)) + (number.offset % 64);
+  return (Values::kLanesPerVgpr * (vgpr.first % 256)) + (number.offset % 64);
 }
 
-Value foldConstants(Operation operation, std::uint32_t left, std::uint32_t right) {
-  switch (operation) {
-  case Operation::And: return Value::constant(left & right);
-  case Operation::Or: return Value::constant(left | right);
-  case Operation::ShiftLeft: return Value::constant(left << (right & 31));
-  case Operation::ShiftRight: return Value::constant(left >> (right & 31));
-  default: return {};
-  }
+/// A place beyond a VGPR's real lanes, which holds a value once the whole VGPR has been saved.
+unsigned savedMarkOf(unsigned vgpr) { return (Values::kLanesPerVgpr * (vgpr % 256)) + 64; }
+
+std::optional<std::uint32_t> constantIn(Value value) {
+  return value.isConstant() ? std::optional(value.offset) : std::nullopt;
 }
 
-/// Only SGPRs can outlive a call.
-void forgetAcrossCall(Values& values, const Sgprs& clobbered) {
-  static const Sgprs others = ~Sgprs() << *scalarSlotOf(isa::registersOf(isa::Special::VccLo));
-  values.forget(clobbered | others);
-}
-
-Value isAtLeast(Value left, Value right) {
-  if (!left.isConstant() || !right.isConstant())
-    return {};
-  return Value::constant(
-      std::bit_cast<std::int32_t>(left.offset) >= std::bit_cast<std::int32_t>(right.offset) ? 1
-                                                                                            : 0);
+void forgetAcrossCall(Values& values, const Instruction& call, ScalarSet clobbered) {
+  if (call.result().count != 0)
+    clobbered.insert(call.result());
+  values.forget(clobbered);
 }
 
 /// `outcome` is for the named result. Whatever else the instruction writes becomes unknown.
@@ -86,31 +80,10 @@ void store(Values& values, const Instruction& instruction, std::array<Value, 2> 
     const Value other = operand.registers == kScc.registers ? scc : Value();
     for (unsigned index = 0; !operand.registers.isVector() && index < operand.registers.count;
          ++index)
-      if (const auto slot = scalarSlotOf(operand.registers.at(index)))
+      if (const auto slot = valueSlotOf(operand.registers.at(index)))
         values.set(*slot, isResult ? outcome.at(index) : other);
   }
 }
-
-/// Notes the values that `KeyValues` gives. A block's last visit has its final state.
-struct RecordingDomain : ValueDomain {
-  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the solver knows the exact type.
-  void transfer(Values& values, const Instruction& instruction) {
-    const isa::Opcode& opcode = instruction.opcode();
-    Value& key = recorded[&instruction - first];
-    if (opcode.isScalarLoad())
-      key = addressOfLoad(values, instruction);
-    else if (opcode.format == isa::Format::Buffer)
-      key = values.get(instruction.source(0), convention::kScratchResourceMark);
-    else if (opcode.has(isa::Trait::MovesBlock))
-      key = values.get({isa::registersOf(isa::Special::M0)});
-    else if (opcode.operation == Operation::ReadLane || opcode.operation == Operation::WriteLane)
-      key = values.get(instruction.source(1));
-    ValueDomain::transfer(values, instruction);
-  }
-
-  const Instruction* first;
-  std::vector<Value>& recorded;
-};
 
 } // namespace
 
@@ -141,10 +114,7 @@ std::array<Value, 2> ValueDomain::evaluate(const Values& values, const Instructi
   case Operation::Subtract: return {difference(left, right), highHalfOf(leftHigh, rightHigh)};
   case Operation::AddCarry:
   case Operation::SubtractBorrow: return {highHalfOf(left, right)};
-  case Operation::Absolute:
-    return {left.isConstant()
-                ? Value::constant(std::abs(std::int64_t{std::bit_cast<std::int32_t>(left.offset)}))
-                : Value()};
+
   // On gfx12, `s_getpc_b64` does not extend the sign of the 48-bit address.
   case Operation::SignExtend16: return {left.base == Base::CodeHigh ? left : Value()};
   case Operation::ReadLane:
@@ -154,21 +124,24 @@ std::array<Value, 2> ValueDomain::evaluate(const Values& values, const Instructi
   if (operation == Operation::And && left.base == Base::CodeHigh &&
       right == Value::constant(0xffff))
     return {left};
-  return {left.isConstant() && right.isConstant() && !isWide
-              ? foldConstants(operation, left.offset, right.offset)
-              : Value()};
+  const std::optional<std::uint32_t> folded =
+      evaluateScalar(instruction, constantIn(left), constantIn(right)).result;
+  return {folded ? Value::constant(*folded) : Value()};
 }
 
 void ValueDomain::execute(Values& values, const Instruction& instruction) {
   const isa::Opcode& opcode = instruction.opcode();
   if (!instruction.isUnderstood() || opcode.has(isa::Trait::WritesAnySgpr))
-    return values.forget(Sgprs().set());
-  // A lane keeps its value through other writes, since compilers spill and reload whole VGPRs.
-  // Constants are left out, because there are many and no address needs them.
+    return values.forget(isa::kAllScalars);
+  // Constants are not kept in lanes, because there are many and no address needs them.
   if (opcode.operation == Operation::WriteLane) {
     const Value value = values.get(instruction.source(0));
+    const isa::Registers vgpr = instruction.result();
+    laneHolders.insert(vgpr);
     if (const Value lane = values.get(instruction.source(1)); lane.isConstant())
-      values.setLane(laneOf(instruction.result(), lane), value.isConstant() ? Value() : value);
+      values.setLane(laneOf(vgpr, lane), value.isConstant() ? Value() : value);
+    else
+      values.forgetLanes([&](unsigned holder) { return holder == vgpr.first % 256U; });
     return;
   }
   // The builder reads a call's target after this, and the call overwrites its link later.
@@ -178,8 +151,13 @@ void ValueDomain::execute(Values& values, const Instruction& instruction) {
   const isa::Registers result = instruction.result();
   std::array<Value, 2> outcome;
   Value scc;
-  if (opcode.operation == Operation::CompareAtLeast) {
-    scc = isAtLeast(values.get(instruction.source(0)), values.get(instruction.source(1)));
+  // Only the compare of a long branch is followed, which `crossEdge` needs.
+  if (opcode.relation == isa::Relation::AtLeast && opcode.has(isa::Trait::IsSigned)) {
+    if (const std::optional<bool> holds =
+            evaluateScalar(instruction, constantIn(values.get(instruction.source(0))),
+                           constantIn(values.get(instruction.source(1))))
+                .scc)
+      scc = Value::constant(*holds ? 1 : 0);
   } else if (opcode.operation != Operation::Other && !result.isVector()) {
     outcome = evaluate(values, instruction);
   } else if (opcode.isScalarLoad() && result.count == 2) {
@@ -188,21 +166,44 @@ void ValueDomain::execute(Values& values, const Instruction& instruction) {
   store(values, instruction, outcome, scc);
 }
 
+// A write to a VGPR ends the values in its lanes, unless the VGPR has been saved. Compilers save
+// such a VGPR to scratch or to another register, use it for other things, and bring it back before
+// they read its lanes again.
+void ValueDomain::touchLanes(Values& values, const Instruction& instruction) const {
+  const isa::Opcode& opcode = instruction.opcode();
+  if (opcode.operation == Operation::WriteLane || opcode.operation == Operation::ReadLane)
+    return;
+  const bool saves = opcode.operation == Operation::Move ||
+                     (opcode.stores &&
+                      (opcode.space == isa::Space::Scratch || opcode.space == isa::Space::Buffer));
+  for (const isa::Operand operand : instruction.operands()) {
+    const isa::Registers vgprs = operand.registers;
+    if (vgprs.file != isa::RegisterFile::Vgpr || !laneHolders.overlaps(vgprs))
+      continue;
+    for (unsigned vgpr = vgprs.first; vgpr < vgprs.end(); ++vgpr) {
+      if (operand.writes() && values.getLane(savedMarkOf(vgpr)) == Value())
+        values.forgetLanes([&](unsigned holder) { return holder == vgpr % 256; });
+      else if (!operand.writes() && saves && operand.role != isa::Role::Address)
+        values.setLane(savedMarkOf(vgpr), Value::constant(1));
+    }
+  }
+}
+
 void ValueDomain::knownCall(Values& values, const Instruction& call, const Function& callee) {
-  Sgprs clobbered = convention::clobberedBy(callee);
-  if (const auto link = scalarSlotOf(call.result()))
-    clobbered |= Sgprs(3) << *link;
-  forgetAcrossCall(values, clobbered);
+  forgetAcrossCall(values, call, convention::clobberedBy(callee));
+  if (values.hasLanes() && !convention::isKeptBy(callee))
+    values.forgetLanes([&](unsigned vgpr) {
+      return callee.summarized<RegisterUse>().written.contains(isa::kFirstVectorSlot + vgpr);
+    });
 }
 
 void ValueDomain::unknownCall(Values& values, const Instruction& call) {
-  const auto link = scalarSlotOf(call.result());
-  forgetAcrossCall(values, convention::clobberedSgprs() | (link ? Sgprs(3) << *link : Sgprs()));
+  forgetAcrossCall(values, call, convention::clobberedScalars());
 }
 
 // Tensile's long branch tests the sign of a constant distance, and has a jump for either sign. The
 // one that is not taken would compute an address that nobody meant.
-bool ValueDomain::takesEdge(const Values& values, BlockId from, BlockId to) const {
+bool ValueDomain::crossEdge(const Values& values, BlockId from, BlockId to) const {
   const Instruction& branch = function.lastOf(function.blocks[from]);
   const isa::Condition condition = branch.opcode().condition;
   if (condition != isa::Condition::Scc0 && condition != isa::Condition::Scc1)
@@ -213,15 +214,6 @@ bool ValueDomain::takesEdge(const Values& values, BlockId from, BlockId to) cons
     return true;
   const bool isTaken = (scc.offset != 0) == (condition == isa::Condition::Scc1);
   return next.start == (isTaken ? branch.target() : branch.end());
-}
-
-KeyValues::KeyValues(const Function& function)
-    : function(function), values(function.instructions.size()) {
-  TargetSets sets;
-  RecordingDomain domain{{function, sets}, function.instructions.data(), values};
-  Solver solver(function, domain);
-  solver.start(Values::atEntry(), {});
-  solver.solve();
 }
 
 } // namespace gcnregs::analysis

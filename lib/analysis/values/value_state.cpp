@@ -1,4 +1,9 @@
-#include "analysis/values/value_domain.h"
+// The state of the analysis of values. Most scalar registers are either unknown or as they were at
+// the function's entry, and take only a bit. The others are listed with their value. Values that
+// were spilled to lanes of VGPRs are kept in a sorted list, which states share until one of them
+// changes it.
+
+#include "analysis/values/value_state.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -34,42 +39,50 @@ Value TargetSets::join(Value left, Value right) {
 
 Values Values::atEntry() {
   Values values;
-  values.untouched.set();
+  values.untouched = isa::kAllScalars;
   return values;
 }
 
 Value Values::get(unsigned slot) const {
-  if (listed[slot])
+  if (listed.contains(slot))
     return std::ranges::find(entries, slot, &Entry::first)->second;
-  return untouched[slot] ? Value::atEntry(static_cast<std::uint16_t>(slot)) : Value();
+  return untouched.contains(slot) ? Value::atEntry(static_cast<std::uint16_t>(slot)) : Value();
 }
 
 Value Values::get(const isa::Source& source, unsigned half) const {
   if (source.isConstant)
     return Value::constant(source.constant >> (32 * half));
   const auto slot =
-      half < source.registers.count ? scalarSlotOf(source.registers.at(half)) : std::nullopt;
+      half < source.registers.count ? valueSlotOf(source.registers.at(half)) : std::nullopt;
   return slot ? get(*slot) : Value();
 }
 
 void Values::set(unsigned slot, Value value) {
-  if (listed[slot]) {
+  if (listed.contains(slot)) {
     *std::ranges::find(entries, slot, &Entry::first) = entries.back();
     entries.pop_back();
   }
   const bool isAsAtEntry = value == Value::atEntry(static_cast<std::uint16_t>(slot));
-  untouched[slot] = isAsAtEntry;
-  listed[slot] = !isAsAtEntry && value.base != Value::Base::Unknown;
-  if (listed[slot])
+  const bool isListed = !isAsAtEntry && value.base != Value::Base::Unknown;
+  untouched.assign(slot, 1, isAsAtEntry);
+  listed.assign(slot, 1, isListed);
+  if (isListed)
     entries.emplace_back(slot, value);
 }
 
-void Values::forget(const Sgprs& slots) {
-  untouched &= ~slots;
-  if ((listed & slots).none())
+void Values::forget(const ScalarSet& slots) {
+  untouched.subtract(slots);
+  if (listed.subtract(slots))
+    llvm::erase_if(entries, [&](const Entry& entry) { return slots.contains(entry.first); });
+}
+
+void Values::forgetLanes(llvm::function_ref<bool(unsigned)> isLost) {
+  auto isInLostVgpr = [&](const Entry& entry) { return isLost(entry.first / kLanesPerVgpr); };
+  if (!lanes || llvm::none_of(*lanes, isInLostVgpr))
     return;
-  listed &= ~slots;
-  llvm::erase_if(entries, [&](const Entry& entry) { return slots[entry.first]; });
+  Lanes kept = *lanes;
+  std::erase_if(kept, isInLostVgpr);
+  lanes = std::make_shared<Lanes>(std::move(kept));
 }
 
 Value Values::getLane(unsigned lane) const {
@@ -105,8 +118,7 @@ bool Values::joinLanes(const Values& other, TargetSets& sets) {
 }
 
 bool Values::join(const Values& other, TargetSets& sets) {
-  bool changed = (untouched & ~other.untouched).any();
-  untouched &= other.untouched;
+  bool changed = untouched.intersect(other.untouched);
   for (size_t index = entries.size(); index-- > 0;) {
     if (index < other.entries.size() && entries[index] == other.entries[index])
       continue;

@@ -69,8 +69,7 @@ void markCompiledCode(const ElfFile& file, Module& module) {
 CodeObject::CodeObject(Bytes bytes, const Target& target, unsigned waveSize)
     : file(ElfFile::parse(bytes)), image(file), bytes(bytes) {
   checkAbi(file);
-  if (!target.processor->supportsWaveSize(waveSize))
-    waveSize = target.processor->defaultWaveSize();
+
   code = image.code({});
   if (file.osAbi == ELFOSABI_AMDGPU_PAL)
     readPalStages(target, waveSize);
@@ -225,7 +224,8 @@ void CodeObject::readBareCode(const Target& target, unsigned waveSize) {
     Kernel& kernel = kernels.emplace_back();
     kernel.name = function.name;
     kernel.target = target;
-    kernel.waveSize = waveSize;
+    describeAtUnstatedWaveSize(kernel, waveSize, target.processor->defaultWaveSize(),
+                               [](Kernel&) {});
     kernel.code = &code;
     kernel.entry = function.start;
   }
@@ -245,13 +245,14 @@ void CodeObject::findOtherFunctions() {
   for (const auto& [entry, name] : names) {
     if (isDescriptorAt(entry))
       continue;
-    // A function does not state its wave size, so it gets that of the kernel before it.
+    // A function does not state its wave size, so that of the kernel before it is the guess.
     const auto next = std::ranges::upper_bound(kernels, entry, {}, &Kernel::entry);
     const Kernel& neighbour = next == kernels.begin() ? *next : *std::prev(next);
     Kernel& function = functions.emplace_back();
     function.name = name;
     function.target = neighbour.target;
     function.waveSize = neighbour.waveSize;
+    function.isWaveSizeGuessed = true;
     function.code = &code;
     function.entry = entry;
     function.isFunction = true;

@@ -99,7 +99,7 @@ struct Variables {
   };
 
   std::vector<Variable> all; ///< The outer ones come first.
-  std::multimap<unsigned, Stay> byUnit;
+  std::multimap<unsigned, Stay> bySlot;
 };
 
 } // namespace
@@ -227,7 +227,7 @@ private:
                                .value_or(llvm::DWARFAddressRangesVector());
       for (const isa::Registers reg : registersIn(location.Expr))
         for (const llvm::DWARFAddressRange& range : ranges)
-          found.byUnit.insert({unitOf(reg), {range, found.all.size() - 1}});
+          found.bySlot.insert({slotOf(reg), {range, found.all.size() - 1}});
     }
   }
 
@@ -253,7 +253,7 @@ std::vector<SourcePoint> DebugInfo::framesAt(Offset offset) { return reader->fra
 std::optional<Variable> DebugInfo::variableIn(isa::Registers reg, Offset offset) {
   const Variables& variables = reader->variablesAt(offset);
   const std::uint64_t address = reader->addressOf(offset).Address;
-  for (const auto& [unit, stay] : llvm::make_range(variables.byUnit.equal_range(unitOf(reg))))
+  for (const auto& [unit, stay] : llvm::make_range(variables.bySlot.equal_range(slotOf(reg))))
     if (stay.range.LowPC <= address && address < stay.range.HighPC)
       return variables.all[stay.variable];
   return std::nullopt;

@@ -111,7 +111,7 @@ void Image::apply(const ElfFile::Relocation& relocation) {
   if (const llvm::StringRef name = relocation.symbol.name;
       type == R_AMDGPU_REL32 && relocation.symbol.section == 0 && !name.empty() &&
       !name.starts_with("SCRATCH_RSRC_DWORD"))
-    strayNames[static_cast<Offset>(place)] = name;
+    undefinedSymbols[static_cast<Offset>(place)] = name;
 
   auto write = [&](auto value) {
     slice(section.bytes, relocation.offset, sizeof value, "a relocation");
@@ -188,7 +188,7 @@ Code Image::code(std::span<const FunctionSymbol> kernels) const {
     found.try_emplace(static_cast<Offset>(starts[index]),
                       FunctionSymbol{file.sections[index].name.str()});
 
-  Code code{bytes, {}, pointers, strayNames};
+  Code code{bytes, {}, pointers, undefinedSymbols};
   for (auto entry = found.begin(); entry != found.end(); ++entry) {
     FunctionSymbol& function = code.functions.emplace_back(std::move(entry->second.function));
     const unsigned section = sectionAt(entry->first).first;

@@ -40,7 +40,7 @@ private:
   std::vector<std::uint8_t> copy;
   Bytes bytes;
   std::map<std::int64_t, std::int64_t> pointers;
-  std::map<Offset, std::string> strayNames;
+  std::map<Offset, std::string> undefinedSymbols;
   std::map<std::int64_t, std::int64_t> relativeFields; ///< The values of REL64 relocations.
 };
 

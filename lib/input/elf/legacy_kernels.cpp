@@ -15,7 +15,7 @@ using namespace llvm::ELF;
 struct Config {
   std::uint64_t offset = 0;
   std::uint32_t rsrc1 = 0;
-  std::uint32_t rsrc2 = 0;
+  std::optional<std::uint32_t> rsrc2 = {};
   std::uint32_t scratchRing = 0;
   std::optional<std::uint64_t> spilledSgprs = {};
   std::optional<std::uint64_t> spilledVgprs = {};
@@ -46,6 +46,17 @@ std::vector<Config> readConfigs(Bytes bytes) {
 unsigned scratchBytesOf(const Config& config, const Kernel& kernel) {
   const unsigned unit = kernel.processor().generation >= 11 ? 256 : 1024;
   return ((config.scratchRing >> 12) & 0x3ffff) * unit / kernel.waveSize;
+}
+
+void describeByConfig(const Config& config, Kernel& kernel) {
+  readProgramRegisters(config.rsrc1, *config.rsrc2, kernel);
+  Descriptor& descriptor = *kernel.descriptor;
+  descriptor.scratchBytes = scratchBytesOf(config, kernel);
+  descriptor.accumOffset.reset(); // A config has no RSRC3, which would hold it.
+  // A kernel has at least the pointer to its arguments. With no user SGPR this is a compute shader,
+  // for which the driver sets up the inputs.
+  if (descriptor.inputs.userSgprs == 0)
+    descriptor.inputs = {.isKnown = false};
 }
 
 /// The symbols that `picks`, one for each place in the code, in order.
@@ -91,15 +102,16 @@ std::vector<LegacyKernel> findLegacyKernels(const ElfFile& file, const Target& t
     Kernel& kernel = found.kernel;
     kernel.name = openClKernelName(found.symbol.name);
     kernel.target = target;
-    kernel.waveSize = waveSize;
+
     kernel.metadata.spilledSgprs = config.spilledSgprs;
     kernel.metadata.spilledVgprs = config.spilledVgprs;
     const Bytes bytes = file.bytesFrom(found.symbol);
     if (found.symbol.type == STT_AMDGPU_HSA_KERNEL || isKernelHeader(bytes)) {
       found.headerSize = readKernelHeader(bytes, kernel);
-    } else if (config.rsrc1 != 0 || config.rsrc2 != 0) { // A function that is no kernel has zeros.
-      readProgramRegisters(config.rsrc1, config.rsrc2, kernel);
-      kernel.descriptor->scratchBytes = scratchBytesOf(config, kernel);
+    } else if (config.rsrc2 && (config.rsrc1 != 0 || config.rsrc2 != 0U)) {
+      // For a function that is no kernel, LLVM writes no RSRC2, and older versions wrote zeros.
+      describeAtUnstatedWaveSize(kernel, waveSize, target.processor->defaultWaveSize(),
+                                 [&](Kernel& own) { describeByConfig(config, own); });
       found.configOffset = config.offset;
     } else {
       continue;

@@ -143,12 +143,6 @@ void describeStage(const Stage& stage, const StageRegisters& numbers, const Pipe
                    Kernel& kernel) {
   const bool isCompute = numbers.key == ".cs";
   const bool hasRegisters = pipeline.registers.contains(numbers.rsrc1);
-  const bool isNarrow = (pipeline.valueOf(numbers.wave32Register) >> numbers.wave32Bit & 1) != 0;
-  const unsigned encoded = isNarrow ? 32 : 64;
-  if (const unsigned stated =
-          narrowed(stage.metadata.waveSize.value_or(hasRegisters ? encoded : kernel.waveSize));
-      kernel.processor().supportsWaveSize(stated))
-    kernel.waveSize = stated;
   kernel.metadata = stage.metadata;
 
   // Only the counts lie at the same place in the registers of all stages.
@@ -173,6 +167,17 @@ void describeStage(const Stage& stage, const StageRegisters& numbers, const Pipe
   descriptor.cuMode = isCompute && (stage.wgpMode ? stage.wgpMode == 0U : descriptor.cuMode);
 }
 
+/// The wave size that a stage states, in its own metadata or in a register of the pipeline. It is 0
+/// if there is none.
+unsigned statedWaveSize(const Stage& stage, const StageRegisters& numbers,
+                        const Pipeline& pipeline) {
+  if (stage.metadata.waveSize)
+    return narrowed(*stage.metadata.waveSize);
+  if (!pipeline.registers.contains(numbers.wave32Register))
+    return 0;
+  return (pipeline.valueOf(numbers.wave32Register) >> numbers.wave32Bit & 1) != 0 ? 32 : 64;
+}
+
 } // namespace
 
 std::vector<PalStage> findPalStages(const ElfFile& file, const Target& target, unsigned waveSize) {
@@ -185,8 +190,13 @@ std::vector<PalStage> findPalStages(const ElfFile& file, const Target& target, u
       Kernel kernel;
       kernel.name = symbolOf(stage->second, numbers.key, file);
       kernel.target = target;
-      kernel.waveSize = waveSize;
-      describeStage(stage->second, numbers, pipeline, kernel);
+      const unsigned stated = statedWaveSize(stage->second, numbers, pipeline);
+      // LLVM sets the register only for a shader with waves of 32 lanes, and never for a kernel.
+      const unsigned likely =
+          pipeline.registers.contains(numbers.rsrc1) ? 64 : target.processor->defaultWaveSize();
+      describeAtUnstatedWaveSize(kernel, stated != 0 ? stated : waveSize, likely, [&](Kernel& own) {
+        describeStage(stage->second, numbers, pipeline, own);
+      });
       found.push_back({numbers.key, std::move(kernel)});
     }
   }

@@ -19,17 +19,17 @@ bool isBeyondDoubt(analysis::Site site, isa::Registers registers) {
   const analysis::Function& function = *site.function;
   return (registers.file == isa::RegisterFile::Special ||
           !function.has(isa::Property::IndexesRegisters)) &&
-         function.gap(analysis::Gap::UnknownBanks).count == 0 &&
+         function.imprecision(analysis::Imprecision::UnknownBanks).count == 0 &&
          function.cached<analysis::SureBlocks>()[site.block()];
 }
 
-void draftCause(const Subject& subject, size_t places, llvm::function_ref<Draft(size_t)> draftAt,
-                Drafts& drafts) {
+void reportPlaces(const Subject& subject, size_t places,
+                  llvm::function_ref<Diagnostic(size_t)> diagnosticAt, Diagnostics& diagnostics) {
   const size_t listed = subject.listsAllPlaces ? places : std::min<size_t>(places, 2);
   for (size_t index = 0; index < listed; ++index) {
-    Draft& draft = drafts.emplace_back(draftAt(index));
-    draft.isRepeat = index != 0;
-    draft.unlisted = static_cast<unsigned>(places - listed);
+    Diagnostic& diagnostic = diagnostics.emplace_back(diagnosticAt(index));
+    diagnostic.isRepeat = index != 0;
+    diagnostic.unlisted = static_cast<unsigned>(places - listed);
   }
 }
 
@@ -44,7 +44,7 @@ const isa::Instruction& startOfGroup(analysis::Site site) {
   return instructions[start];
 }
 
-void keepGroupIntact(analysis::Site site, CodeChange& change) {
+void keepGroupIntact(analysis::Site site, CodeFix& change) {
   const isa::Instruction& start = startOfGroup(site);
   if (start.offset > change.after) {
     auto isInGroup = [&](Offset offset) { return offset >= start.offset; };
@@ -67,7 +67,7 @@ Offset limitOfInsertion(analysis::Site first, analysis::Site second) {
   return std::max<Offset>(second.function->blocks[second.block()].start, 1) - 1;
 }
 
-Delay CodeChange::earlierInsertion(llvm::function_ref<bool(Offset)> isSkipped) const {
+Delay CodeFix::earlierInsertion(llvm::function_ref<bool(Offset)> isSkipped) const {
   Delay delay = insertion;
   for (const auto& [offset, counter] : youngerOperations)
     if (isSkipped(offset) && delay.wait[counter] != 0)

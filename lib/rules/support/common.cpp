@@ -78,9 +78,9 @@ Cause beyondLimit(const Subject& subject, const Reference& reference, unsigned l
   return cause;
 }
 
-Drafts draftReferencesFrom(const Subject& subject, RegisterFile file, unsigned limit,
-                           std::string_view predicate, llvm::function_ref<Remark()> advice) {
-  Drafts places;
+Diagnostics reportReferencesFrom(const Subject& subject, RegisterFile file, unsigned limit,
+                                 std::string_view predicate, llvm::function_ref<Remark()> advice) {
+  Diagnostics places;
   for (const Reference& reference : findReferencesFrom(subject, file, limit))
     places.push_back(
         measured({.anchor = reference.offset,
@@ -146,10 +146,11 @@ std::string asFieldValue(unsigned count, unsigned granule) {
   return formatted(", which is {} in this field", (std::max(count, 1U) - 1) / granule);
 }
 
-void noteStaleCount(Draft& draft, Field field, std::string_view key,
+void noteStaleCount(Diagnostic& diagnostic, Field field, std::string_view key,
                     std::optional<std::uint64_t> stated, unsigned needed) {
   if (stated && *stated < needed)
-    draft.notes.push_back({field, formatted("{} is {}; write {} there too", key, *stated, needed)});
+    diagnostic.notes.push_back(
+        {field, formatted("{} is {}; write {} there too", key, *stated, needed)});
 }
 
 std::string namesOf(ExtraRegisters extras) {

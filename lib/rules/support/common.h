@@ -35,8 +35,8 @@ std::vector<Reference> findReferencesFrom(const Subject& subject, isa::RegisterF
 Cause beyondLimit(const Subject& subject, const Reference& reference, unsigned limit);
 
 /// "references v8, but only v0-v7 are " and the predicate, for the registers from `limit` up.
-Drafts draftReferencesFrom(const Subject& subject, isa::RegisterFile file, unsigned limit,
-                           std::string_view predicate, llvm::function_ref<Remark()> advice);
+Diagnostics reportReferencesFrom(const Subject& subject, isa::RegisterFile file, unsigned limit,
+                                 std::string_view predicate, llvm::function_ref<Remark()> advice);
 
 /// "only v0-v7 are", "only v0 is", "no AGPRs are".
 std::string onlyFirst(isa::RegisterFile file, std::int64_t count);
@@ -52,14 +52,11 @@ unsigned writtenSgprs(const Subject& subject, unsigned numbered);
 std::string asFieldValue(unsigned count, unsigned granule);
 
 /// Adds a note if the metadata has a count, and it is too low as well.
-void noteStaleCount(Draft& draft, Field field, std::string_view key,
+void noteStaleCount(Diagnostic& diagnostic, Field field, std::string_view key,
                     std::optional<std::uint64_t> stated, unsigned needed);
 
 /// "VCC and FLAT_SCRATCH".
 std::string namesOf(ExtraRegisters extras);
-
-/// An instruction that is written for the other wave size, if none is for the kernel's own.
-std::optional<Offset> findForeignMask(const Subject& subject);
 
 /// Whether `device-limit` has the vector or the scalar registers to report. The other rules then
 /// keep quiet, since no count could put that right.

@@ -68,19 +68,20 @@ std::vector<Assignment> loweredCounts(const Subject& subject) {
 
 } // namespace
 
-std::vector<Assignment> remedyOf(const Subject& subject, Repair repair) {
+std::vector<Assignment> assignmentsFor(const Subject& subject, CountFix countFix) {
   const Kernel& kernel = subject.kernel;
-  if (repair == Repair::None || (!kernel.declared && !kernel.declaresBlocks) ||
-      (repair == Repair::Lower && !subject.analysis.isExact()))
+  if (countFix == CountFix::None || (!kernel.declared && !kernel.declaresBlocks) ||
+      (countFix == CountFix::Lower && !subject.analysis.isExact()))
     return {};
   std::vector<Assignment> needs;
-  if (repair == Repair::Lower)
+  if (countFix == CountFix::Lower)
     needs = loweredCounts(subject);
   else
-    needs = repair == Repair::RaiseVectors ? vectorNeeds(subject, false) : scalarNeeds(subject);
+    needs = countFix == CountFix::RaiseVectors ? vectorNeeds(subject, false) : scalarNeeds(subject);
   std::erase_if(needs, [&](const Assignment& need) {
     const std::optional<std::int64_t> current = currentValue(kernel, need.field);
-    return !current || (repair == Repair::Lower ? need.value >= *current : need.value <= *current);
+    return !current ||
+           (countFix == CountFix::Lower ? need.value >= *current : need.value <= *current);
   });
   return needs;
 }

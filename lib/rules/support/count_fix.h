@@ -11,8 +11,8 @@ struct Assignment {
   std::int64_t value = 0;
 };
 
-/// The settings that have to change for a repair. None if it cannot be made.
-std::vector<Assignment> remedyOf(const Subject& subject, Repair repair);
+/// The settings that have to change for a countFix. None if it cannot be made.
+std::vector<Assignment> assignmentsFor(const Subject& subject, CountFix countFix);
 
 std::optional<std::int64_t> currentValue(const Kernel& kernel, Field field);
 

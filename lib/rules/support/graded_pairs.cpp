@@ -1,5 +1,12 @@
-// The levels come from shipped kernels; docs/performance.md has the counts. A row is an error if
-// none of them breaks it, a warning if it is documented and few do, and strict if many do.
+// Gives a level to each pair of instructions that analysis/timing finds too close, and works out
+// the padding that cures it.
+//
+// The levels come from shipped kernels; docs/performance.md has the counts. A row of the hazard
+// table is an error if none of those kernels breaks it, a warning if it is documented and few do,
+// and strict if many do. A pair drops a level if the path between its instructions may take longer
+// than it counts.
+
+#include "rules/support/graded_pairs.h"
 
 #include "analysis/timing/close_pairs.h"
 #include "rules/support/code_findings.h"
@@ -14,6 +21,7 @@ namespace gcnregs::rules {
 namespace {
 
 using analysis::ClosePair;
+using analysis::Function;
 using isa::Hazard;
 using isa::Hazards;
 
@@ -117,37 +125,27 @@ ClosePair worstOnTheWay(const ClosePair& pair, std::span<const ClosePair> siblin
   return *worst;
 }
 
-/// An analysis that is filled in by the first kernel to reach the function.
-template <bool IsStrict>
-struct GradedPairs {
-  explicit GradedPairs(const analysis::Function&) {}
-
-  std::optional<std::vector<GradedPair>> found;
-};
-
-template <bool IsStrict>
-const std::vector<GradedPair>& faultsOf(const analysis::Function& function, const Kernel& kernel) {
-  std::optional<std::vector<GradedPair>>& faults = function.cached<GradedPairs<IsStrict>>().found;
-  if (faults)
-    return *faults;
-  faults.emplace();
-  const std::vector<ClosePair> pairs =
-      findClosePairs(function, kernel.waveSize, IsStrict ? ~Hazards{0} : ~kStrictRows, !IsStrict);
-  for (auto start = pairs.begin(); start != pairs.end();) {
-    const auto end = std::find_if(start, pairs.end(), [&](const ClosePair& pair) {
-      return pair.first.instruction != start->first.instruction;
-    });
-    for (const ClosePair& pair : std::span(start, end))
-      // A later matrix instruction has taken over such a result, and its own pairs are what
-      // matters.
-      if (const Level level = levelOf(pair, kernel.processor());
-          (level == Level::Strict) == IsStrict &&
-          (!pair.isOverwritten || pair.first.instruction->form->matrixPasses == 0))
-        faults->push_back({pair, level, worstOnTheWay(pair, {start, end})});
-    start = end;
+/// An analysis: the close pairs of a function that belong to one rule.
+struct GradedPairs : std::vector<GradedPair> {
+  GradedPairs(const Function& function, HazardRule rule) {
+    const bool isStrict = rule == HazardRule::Strict;
+    const std::vector<ClosePair> pairs =
+        findClosePairs(function, isStrict ? ~Hazards{0} : ~kStrictRows, !isStrict);
+    for (auto start = pairs.begin(); start != pairs.end();) {
+      const auto end = std::find_if(start, pairs.end(), [&](const ClosePair& pair) {
+        return pair.first.instruction != start->first.instruction;
+      });
+      for (const ClosePair& pair : std::span(start, end))
+        // A later matrix instruction has taken over such a result, and its own pairs are what
+        // matters.
+        if (const Level level = levelOf(pair, *function.hardware);
+            (level == Level::Strict) == isStrict &&
+            (!pair.isOverwritten || pair.first.instruction->form->matrixPasses == 0))
+          push_back({pair, level, worstOnTheWay(pair, {start, end})});
+      start = end;
+    }
   }
-  return *faults;
-}
+};
 
 /// The distance that is needed, and what to insert, for one of RDNA's rows.
 std::pair<std::string, Delay> cureOf(const GradedPair& fault, const Hardware& hardware) {
@@ -186,7 +184,7 @@ Cause causeOfPair(const Subject& subject, const ClosePair& pair, bool countsStat
   return cause;
 }
 
-Draft draftOf(const Subject& subject, const GradedPair& fault) {
+Diagnostic reportPair(const Subject& subject, const GradedPair& fault) {
   const Hardware& hardware = subject.kernel.processor();
   const ClosePair& worst = fault.worst;
   const bool countsStates = (maskOf(fault.hazard) & isa::kCountedInWaitStates) != 0;
@@ -195,41 +193,41 @@ Draft draftOf(const Subject& subject, const GradedPair& fault) {
       countsStates ? std::pair(counted(fault.needed, "wait state"), Delay{{}, missing})
                    : cureOf(fault, hardware);
   const std::string first = mnemonicOf(subject, *fault.first.instruction);
-  Draft draft{fault.second.instruction->offset, causeOfPair(subject, fault, countsStates),
-              formatted("needs {} between {} and {}, but has {}: {}", needed, first,
-                        mnemonicOf(subject, *fault.second.instruction),
-                        fault.found == 0 ? "none" : std::to_string(fault.found),
-                        describePair(subject, fault))};
-  draft.notes.push_back({fault.first.instruction->offset, "the " + first + " is here"});
+  Diagnostic diagnostic{fault.second.instruction->offset, causeOfPair(subject, fault, countsStates),
+                        formatted("needs {} between {} and {}, but has {}: {}", needed, first,
+                                  mnemonicOf(subject, *fault.second.instruction),
+                                  fault.found == 0 ? "none" : std::to_string(fault.found),
+                                  describePair(subject, fault))};
+  diagnostic.notes.push_back({fault.first.instruction->offset, "the " + first + " is here"});
   if (missing > fault.needed - fault.found)
-    draft.notes.push_back(
+    diagnostic.notes.push_back(
         {worst.second.instruction->offset,
          formatted("the padding goes before this instruction, which needs {} and has {}: {}",
                    counted(worst.needed, "wait state"), worst.found,
                    describePair(subject, worst))});
-  draft.isCertain = fault.level == Level::Error;
-  draft.registers = fault.registers;
-  draft.change = CodeChange{{},
-                            delay,
-                            worst.second.instruction->offset,
-                            delay,
-                            limitOfInsertion(worst.first, worst.second)};
-  keepGroupIntact(worst.second, *draft.change);
+  diagnostic.isCertain = fault.level == Level::Error;
+  diagnostic.registers = fault.registers;
+  diagnostic.change = CodeFix{{},
+                              delay,
+                              worst.second.instruction->offset,
+                              delay,
+                              limitOfInsertion(worst.first, worst.second)};
+  keepGroupIntact(worst.second, *diagnostic.change);
   if (!countsStates)
-    return draft;
+    return diagnostic;
   const unsigned longest = isa::longestNop(hardware);
   if (const unsigned count = worst.nop != nullptr ? (worst.nop->immediate & longest) + missing : 0;
       count != 0 && count <= longest) {
-    draft.change->amended = *worst.nop;
-    draft.notes.push_back({worst.nop->offset, formatted("make this s_nop {}", count)});
+    diagnostic.change->amended = *worst.nop;
+    diagnostic.notes.push_back({worst.nop->offset, formatted("make this s_nop {}", count)});
   } else {
-    draft.message += "; add " + llvm::join(isa::spellNops(missing, hardware), " and ");
+    diagnostic.message += "; add " + llvm::join(isa::spellNops(missing, hardware), " and ");
   }
-  return draft;
+  return diagnostic;
 }
 
 /// Leaves out the pairs that the padding of an earlier one, from the same instruction, would cure.
-void dropFollowers(std::vector<GradedPair>& faults) {
+void dropCuredPairs(std::vector<GradedPair>& faults) {
   const GradedPair* kept = nullptr;
   std::vector<GradedPair> distinct;
   for (const GradedPair& fault : faults) {
@@ -243,12 +241,13 @@ void dropFollowers(std::vector<GradedPair>& faults) {
   faults = std::move(distinct);
 }
 
-template <bool IsStrict>
-Drafts draftHazards(const Subject& subject) {
+} // namespace
+
+Diagnostics reportHazards(const Subject& subject, HazardRule rule) {
   std::vector<GradedPair> faults;
   for (const analysis::Function* function : subject.analysis.functions)
-    llvm::append_range(faults, faultsOf<IsStrict>(*function, subject.kernel));
-  dropFollowers(faults);
+    llvm::append_range(faults, function->cached<GradedPairs>(rule));
+  dropCuredPairs(faults);
   // Of the pairs that end at one instruction, the one that lacks the most comes first.
   std::ranges::stable_sort(faults, {}, [](const GradedPair& fault) {
     return std::tuple(fault.second.instruction->offset, fault.level != Level::Error,
@@ -263,15 +262,9 @@ Drafts draftHazards(const Subject& subject) {
                                      left.needed - left.found >= right.needed - right.found;
                             }),
                faults.end());
-  return draftByCause(
+  return reportByCause(
       subject, faults, [](const GradedPair& fault) { return std::pair(fault.hazard, fault.level); },
-      [&](const GradedPair& fault) { return draftOf(subject, fault); });
+      [&](const GradedPair& fault) { return reportPair(subject, fault); });
 }
-
-} // namespace
-
-Drafts hazard(const Subject& subject) { return draftHazards<false>(subject); }
-
-Drafts strictHazard(const Subject& subject) { return draftHazards<true>(subject); }
 
 } // namespace gcnregs::rules

@@ -43,17 +43,18 @@ Remark definitionOf(const Subject& subject, NameId name, isa::RegisterFile file)
   return {name, formatted("{} is {}{}", defined.text, letterOf(file), defined.value)};
 }
 
-void noteName(const Subject& subject, Draft& draft) {
-  const Offset* instruction = std::get_if<Offset>(&draft.anchor);
+void noteName(const Subject& subject, Diagnostic& diagnostic) {
+  const Offset* instruction = std::get_if<Offset>(&diagnostic.anchor);
   const NameId name =
-      instruction != nullptr ? nameAt(subject, *instruction, draft.registers) : NameId::None;
+      instruction != nullptr ? nameAt(subject, *instruction, diagnostic.registers) : NameId::None;
   if (name == NameId::None)
     return;
-  Remark& note = draft.notes.emplace_back(definitionOf(subject, name, draft.registers.file));
+  Remark& note =
+      diagnostic.notes.emplace_back(definitionOf(subject, name, diagnostic.registers.file));
   if (const Name& defined = subject.kernel.code->names[name];
-      defined.value != draft.registers.first)
-    note.message += formatted(", so {} is {}", nameOf(draft.registers.at(0)),
-                              relativeName(defined, draft.registers));
+      defined.value != diagnostic.registers.first)
+    note.message += formatted(", so {} is {}", nameOf(diagnostic.registers.at(0)),
+                              relativeName(defined, diagnostic.registers));
 }
 
 } // namespace gcnregs::rules

@@ -25,7 +25,7 @@ std::string overlapOf(const Names& names, NameId one, NameId other);
 /// "v_tile is v8", at its definition.
 Remark definitionOf(const Subject& subject, NameId name, isa::RegisterFile file);
 
-/// Adds the note for `Draft::registers`, if its instruction has a name for them.
-void noteName(const Subject& subject, Draft& draft);
+/// Adds the note for `Diagnostic::registers`, if its instruction has a name for them.
+void noteName(const Subject& subject, Diagnostic& diagnostic);
 
 } // namespace gcnregs::rules

@@ -1,9 +1,15 @@
-#include "analysis/dataflow/def_use.h"
-#include "analysis/timing/early_uses.h"
+// Turns the early uses that analysis/timing finds into faults. The uses of one instruction are
+// gathered into one fault, with the one wait that would cover them all. A fault is an error only if
+// it lies on a certain path, and so close to the operation that no load could have returned. Its
+// fix tightens an existing wait where one is in reach, and inserts a wait otherwise.
+
+#include "rules/support/wait_faults.h"
+
 #include "rules/support/code_findings.h"
 #include "rules/support/spelling.h"
 #include "support/format.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -18,18 +24,6 @@ using isa::Queue;
 
 /// No load returns in fewer cycles. A later use may work, if the load happens to be quick.
 constexpr unsigned kCloseCycles = 64;
-
-/// An instruction that comes too early, with the wait that would cover all that it needs.
-struct Fault {
-  const EarlyUse* shown = nullptr; ///< The gravest of its uses, and then the youngest operation.
-  bool isError = false;
-  bool lacksOneOfTwo = false; ///< The operation is FLAT, and one of its two counters is waited for.
-  isa::Wait needed;
-  const isa::Instruction* shortWait = nullptr; ///< Null unless one wait could cover all its uses.
-  isa::Wait neededThere;
-  Offset after = 0; ///< A new wait has to follow this place, which covers all the operations.
-  std::uint16_t queues = 0; ///< A bit for each queue that the operations are in.
-};
 
 bool isFlat(const EarlyUse& use) {
   return use.origin.instruction->opcode().space == isa::Space::Flat;
@@ -65,9 +59,9 @@ bool repeatsLoad(const EarlyUse& use) {
 }
 
 /// `uses` are those of one instruction.
-std::optional<Fault> faultOf(std::span<const EarlyUse* const> uses, const Kernel& kernel) {
+std::optional<WaitFault> faultOf(std::span<const EarlyUse* const> uses, const Kernel& kernel) {
   const Hardware& hardware = kernel.processor();
-  Fault fault;
+  WaitFault fault;
   for (const EarlyUse* use : uses) {
     const bool isAlone =
         isFlat(*use) && llvm::none_of(uses, [&](const EarlyUse* other) {
@@ -110,7 +104,7 @@ std::optional<unsigned> youngerSince(const isa::Instruction& from, const EarlyUs
 }
 
 /// Whether the wait that an earlier fault lacks would have retired this operation as well.
-bool isCoveredBy(const Fault& earlier, const EarlyUse& use) {
+bool isCoveredBy(const WaitFault& earlier, const EarlyUse& use) {
   const analysis::Site site = earlier.shown->use;
   const unsigned count = earlier.needed[counterOf(use.queue, *site.function->hardware)];
   if (count == isa::Wait::kAny || site.function != use.use.function ||
@@ -120,44 +114,14 @@ bool isCoveredBy(const Fault& earlier, const EarlyUse& use) {
   return younger && use.age >= count + *younger;
 }
 
-template <Resource Kind>
-std::vector<Fault> findFaults(const Subject& subject) {
-  constexpr size_t kRecentFaults = 8;
-  std::vector<const EarlyUse*> uses;
-  for (const analysis::Function* function : subject.analysis.functions)
-    for (const EarlyUse& use : function->summarized<analysis::EarlyUses<Kind>>().uses)
-      uses.push_back(&use);
-  auto offsetOf = [](const EarlyUse* use) { return use->use.instruction->offset; };
-  std::ranges::stable_sort(uses, {}, offsetOf);
-  std::vector<Fault> faults;
-  for (auto next = uses.begin(); next != uses.end();) {
-    const auto same = std::ranges::equal_range(next, uses.end(), offsetOf(*next), {}, offsetOf);
-    next = same.end();
-    llvm::SmallVector<const EarlyUse*> own(same.begin(), same.end());
-    std::optional<Fault> fault = faultOf(own, subject.kernel);
-    auto isCovered = [&](const EarlyUse* use) {
-      return llvm::any_of(
-          llvm::ArrayRef(faults).take_back(kRecentFaults), [&](const Fault& earlier) {
-            return (earlier.isError || !fault->isError) && isCoveredBy(earlier, *use);
-          });
-    };
-    // A load that nothing reads may still take a wrong address, or be overtaken by the older one.
-    const analysis::Site use = own.front()->use;
-    if (fault && !llvm::all_of(own, isCovered) &&
-        (use.instruction->form->queues != 0 || !isResultUnread(use)))
-      faults.push_back(*fault);
-  }
-  return faults;
-}
-
 std::string textOf(const isa::Wait& wait, const Hardware& hardware) {
   return llvm::join(spell(wait, hardware), " and ");
 }
 
-CodeChange changeOf(const Fault& fault) {
+CodeFix changeOf(const WaitFault& fault) {
   const analysis::Site use = fault.shown->use;
   const Hardware& hardware = *use.function->hardware;
-  CodeChange change{{}, {fault.neededThere}, use.instruction->offset, {fault.needed}, fault.after};
+  CodeFix change{{}, {fault.neededThere}, use.instruction->offset, {fault.needed}, fault.after};
   if (fault.shortWait != nullptr)
     change.amended = *fault.shortWait;
   // No insertion moves up further than this, which keeps the cost of a long block linear.
@@ -179,7 +143,7 @@ CodeChange changeOf(const Fault& fault) {
 }
 
 /// The figures are the registers, the operation, and the counts to wait for.
-Cause causeOfUse(const Subject& subject, const Fault& fault) {
+Cause causeOfUse(const Subject& subject, const WaitFault& fault) {
   const EarlyUse& use = *fault.shown;
   Cause cause(formatted("{}:{}", use.isWrite ? "overwrite" : "read",
                         mnemonicOf(subject, *use.use.instruction)));
@@ -191,7 +155,7 @@ Cause causeOfUse(const Subject& subject, const Fault& fault) {
   return cause;
 }
 
-std::string whyOf(const Fault& fault) {
+std::string whyOf(const WaitFault& fault) {
   if (fault.lacksOneOfTwo)
     return "; a FLAT address may lie in global memory or in LDS, so both counters matter";
   return fault.shown->queue == Queue::Scalars && fault.shortWait != nullptr
@@ -199,16 +163,46 @@ std::string whyOf(const Fault& fault) {
              : "";
 }
 
-/// `what` is the start of the message.
-Draft draftOf(const Subject& subject, const Fault& fault, const std::string& what) {
+} // namespace
+
+std::vector<WaitFault> findWaitFaults(const Subject& subject, Resource resource) {
+  constexpr size_t kRecentFaults = 8;
+  std::vector<const EarlyUse*> uses;
+  for (const analysis::Function* function : subject.analysis.functions)
+    for (const EarlyUse& use : earlyUsesOf(*function, resource))
+      uses.push_back(&use);
+  auto offsetOf = [](const EarlyUse* use) { return use->use.instruction->offset; };
+  std::ranges::stable_sort(uses, {}, offsetOf);
+  std::vector<WaitFault> faults;
+  for (auto next = uses.begin(); next != uses.end();) {
+    const auto same = std::ranges::equal_range(next, uses.end(), offsetOf(*next), {}, offsetOf);
+    next = same.end();
+    llvm::SmallVector<const EarlyUse*> own(same.begin(), same.end());
+    std::optional<WaitFault> fault = faultOf(own, subject.kernel);
+    auto isCovered = [&](const EarlyUse* use) {
+      return llvm::any_of(
+          llvm::ArrayRef(faults).take_back(kRecentFaults), [&](const WaitFault& earlier) {
+            return (earlier.isError || !fault->isError) && isCoveredBy(earlier, *use);
+          });
+    };
+    if (fault && !llvm::all_of(own, isCovered))
+      faults.push_back(*fault);
+  }
+  return faults;
+}
+
+Diagnostic reportWaitFault(const Subject& subject, const WaitFault& fault,
+                           const std::string& what) {
   const Hardware& hardware = subject.kernel.processor();
   const EarlyUse& use = *fault.shown;
-  Draft draft{use.use.instruction->offset, causeOfUse(subject, fault),
-              formatted("{}{}; it needs {} first", what, use.isCertain ? "" : " on some path",
-                        textOf(fault.needed, hardware))};
-  draft.notes.push_back({use.origin.instruction->offset,
-                         formatted("the {} is issued here{}",
-                                   mnemonicOf(subject, *use.origin.instruction), whyOf(fault))});
+  Diagnostic diagnostic{use.use.instruction->offset, causeOfUse(subject, fault),
+                        formatted("{}{}; it needs {} first", what,
+                                  use.isCertain ? "" : " on some path",
+                                  textOf(fault.needed, hardware))};
+  diagnostic.notes.push_back(
+      {use.origin.instruction->offset,
+       formatted("the {} is issued here{}", mnemonicOf(subject, *use.origin.instruction),
+                 whyOf(fault))});
   if (use.wait != nullptr) {
     const isa::Wait there = fault.shortWait != nullptr
                                 ? fault.neededThere
@@ -220,61 +214,23 @@ Draft draftOf(const Subject& subject, const Fault& fault, const std::string& wha
             ? ""
             : formatted(" for {}({})", nameOf(counter, hardware), wait[counter]);
     wait.tighten(there);
-    draft.notes.push_back({use.wait->offset, formatted("this wait{} falls short; make it {}", today,
-                                                       textOf(wait, hardware))});
+    diagnostic.notes.push_back({use.wait->offset, formatted("this wait{} falls short; make it {}",
+                                                            today, textOf(wait, hardware))});
   }
-  draft.isCertain = fault.isError;
-  draft.registers = use.registers;
+  diagnostic.isCertain = fault.isError;
+  diagnostic.registers = use.registers;
   // Where two names overlap by mistake, a use under one of them meets the other's load.
-  draft.symptomOf = overlapOf(subject.kernel.code->names,
-                              nameAt(subject, use.origin.instruction->offset, use.registers),
-                              nameAt(subject, use.use.instruction->offset, use.registers));
+  diagnostic.symptomOf = overlapOf(subject.kernel.code->names,
+                                   nameAt(subject, use.origin.instruction->offset, use.registers),
+                                   nameAt(subject, use.use.instruction->offset, use.registers));
   if (subject.listsAllPlaces)
-    draft.change = changeOf(fault);
+    diagnostic.change = changeOf(fault);
   if (const isa::Instruction& start = startOfGroup(use.use);
       start.offset <= fault.after && start.opcode().has(isa::Trait::StartsClause) &&
       &start != use.use.instruction)
-    draft.notes.push_back({start.offset, "no wait may stand inside this clause, so shorten it"});
-  return draft;
-}
-
-/// Unrolled code repeats a fault with other registers and counts, but with the same opcodes.
-auto causeOf(const Fault& fault) {
-  const EarlyUse& use = *fault.shown;
-  return std::tuple(&use.origin.instruction->opcode(), &use.use.instruction->opcode(), use.queue,
-                    use.isWrite, fault.isError, fault.shortWait != nullptr);
-}
-
-} // namespace
-
-Drafts missingWait(const Subject& subject) {
-  return draftByCause(
-      subject, findFaults<Resource::Registers>(subject), causeOf, [&](const Fault& fault) {
-        const EarlyUse& use = *fault.shown;
-        const bool isSource = !guardsOf(*use.origin.instruction, use.queue).front().isWritten;
-        return draftOf(
-            subject, fault,
-            formatted("{} {} while {} may still {} it", use.isWrite ? "overwrites" : "reads",
-                      spelledName(subject, use.use.instruction->offset, use.registers),
-                      mnemonicOf(subject, *use.origin.instruction), isSource ? "read" : "write"));
-      });
-}
-
-Drafts ldsWait(const Subject& subject) {
-  std::vector<Fault> faults = findFaults<Resource::Lds>(subject);
-  for (Fault& fault : faults)
-    fault.isError = false;
-  return draftByCause(subject, faults, causeOf, [&](const Fault& fault) {
-    const EarlyUse& use = *fault.shown;
-    const bool isBarrier = use.use.instruction->opcode().has(isa::Trait::IsBarrier);
-    Draft draft = draftOf(subject, fault,
-                          formatted("{} while {} may still write LDS",
-                                    isBarrier ? "passes a barrier" : "reads LDS",
-                                    mnemonicOf(subject, *use.origin.instruction)));
-    // With double buffering the code is right as it is, and a wait would undo the overlap.
-    draft.change.reset();
-    return draft;
-  });
+    diagnostic.notes.push_back(
+        {start.offset, "no wait may stand inside this clause, so shorten it"});
+  return diagnostic;
 }
 
 } // namespace gcnregs::rules

@@ -1,0 +1,81 @@
+// The questions about a graph's edges that need no state per path. Code outside analysis/cfg and
+// analysis/dataflow asks these, and never follows an edge itself.
+
+#include "analysis/cfg/edges.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+
+namespace gcnregs::analysis {
+
+Predecessors::Predecessors(const Function& function) : vector(function.blocks.size()) {
+  for (BlockId id = 0; id < function.blocks.size(); ++id)
+    for (const BlockId next : function.blocks[id].successors)
+      (*this)[next].push_back(id);
+}
+
+SureBlocks::SureBlocks(const Function& function)
+    : BitVector(function.blocks.size(), function.presumed.empty()) {
+  if (function.presumed.empty())
+    return;
+  for (const BlockId id : function.entries)
+    set(id);
+  markReachable(function, Direction::Forward, *this);
+}
+
+void markReachable(const Function& function, Direction direction, llvm::BitVector& marked) {
+  llvm::SmallVector<BlockId> pending(marked.set_bits());
+  while (!pending.empty()) {
+    const BlockId id = pending.pop_back_val();
+    for (const BlockId next : direction == Direction::Forward ? function.blocks[id].successors
+                                                              : function.cached<Predecessors>()[id])
+      if (!marked[next]) {
+        marked.set(next);
+        pending.push_back(next);
+      }
+  }
+}
+
+void forEachEdge(const Function& function,
+                 llvm::function_ref<void(BlockId from, BlockId to)> visit) {
+  for (BlockId id = 0; id < function.blocks.size(); ++id)
+    for (const BlockId next : function.blocks[id].successors)
+      visit(id, next);
+}
+
+bool hasOneWayIn(const Function& function, BlockId id) {
+  return function.cached<Predecessors>()[id].size() + llvm::count(function.entries, id) == 1;
+}
+
+std::optional<std::int64_t> soleTargetOf(const Function& function, const Block& block) {
+  using enum isa::Flow;
+  const Instruction& last = function.lastOf(block);
+  if (llvm::is_contained({Branch, ConditionalBranch, Call}, last.flow()))
+    return last.target();
+  if (block.callees.size() == 1)
+    return block.callees.front()->key.entry;
+  if (last.flow() == IndirectJump && block.successors.size() == 1)
+    return function.blocks[block.successors.front()].start;
+  return std::nullopt;
+}
+
+// All edges of a region lead forward, so the paths have met once only one block is left to visit.
+std::optional<BranchRegion> regionOf(const Function& function, BlockId branch) {
+  BranchRegion region;
+  std::set<BlockId> frontier{branch};
+  do {
+    const BlockId id = frontier.extract(frontier.begin()).value();
+    const Block& block = function.blocks[id];
+    if (block.isCall || block.returns || block.imprecision || block.runsOffTheEnd ||
+        block.successors.empty() || std::ranges::min(block.successors) <= id)
+      return std::nullopt;
+    if (id != branch)
+      region.blocks.push_back(id);
+    frontier.insert(block.successors.begin(), block.successors.end());
+  } while (frontier.size() > 1);
+  region.join = *frontier.begin();
+  return region;
+}
+
+} // namespace gcnregs::analysis

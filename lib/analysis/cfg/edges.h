@@ -1,0 +1,46 @@
+#pragma once
+
+#include "analysis/cfg/function.h"
+
+#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace gcnregs::analysis {
+
+enum class Direction : std::uint8_t { Forward, Backward };
+
+/// An analysis: for each block, the blocks that have an edge to it.
+struct Predecessors : std::vector<llvm::SmallVector<BlockId, 2>> {
+  explicit Predecessors(const Function& function);
+};
+
+/// An analysis: for each block, whether known edges lead to it from an entry. The other blocks are
+/// only presumed to be targets of an unknown jump.
+struct SureBlocks : llvm::BitVector {
+  explicit SureBlocks(const Function& function);
+};
+
+/// Adds to `marked` every block that a path in this direction reaches from a marked one.
+void markReachable(const Function& function, Direction direction, llvm::BitVector& marked);
+
+void forEachEdge(const Function& function,
+                 llvm::function_ref<void(BlockId from, BlockId to)> visit);
+
+/// Whether the block can be entered in only one way: by one edge, or as an entry.
+bool hasOneWayIn(const Function& function, BlockId id);
+
+/// Where the branch, jump or call that ends a block goes, if that is one known place.
+std::optional<std::int64_t> soleTargetOf(const Function& function, const Block& block);
+
+/// The code that a conditional branch chooses from, up to the block where all of its paths meet
+/// again.
+struct BranchRegion {
+  std::vector<BlockId> blocks;
+  BlockId join = 0;
+};
+
+/// The region of the branch that ends a block. There is none if one of its paths loops, calls or
+/// ends before they meet.
+std::optional<BranchRegion> regionOf(const Function& function, BlockId branch);
+
+} // namespace gcnregs::analysis

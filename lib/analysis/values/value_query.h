@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/cfg/function.h"
+
+namespace gcnregs::analysis {
+
+/// What one register holds just before the instruction of a site. For a VGPR this is a constant or
+/// unknown, and it holds for the lanes that were on when the VGPR was written.
+Value valueOf(Site site, isa::Registers reg);
+
+/// The same for the first register of a source, or for its constant.
+Value valueOf(Site site, const isa::Source& source);
+
+/// The address from which the scalar load of a site reads, as far as that is known.
+Value addressOfLoad(Site site);
+
+/// Whether a site is a buffer access through the scratch resource that its function was entered
+/// with.
+bool usesScratchResource(Site site);
+
+/// Whether a subtraction or a negative constant goes into what the register holds at a site.
+bool mayBeNegative(Site site, isa::Registers reg);
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "analysis/cfg/function.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace gcnregs::analysis {
+
+/// The slot in which the value of a register is followed. Vector registers and EXEC have none.
+inline std::optional<std::uint16_t> valueSlotOf(isa::Registers reg) {
+  if (reg.count == 0 || reg.isVector() || reg.isExec())
+    return std::nullopt;
+  return slotOf(reg);
+}
+
+/// The small sets of code addresses that values refer to.
+class TargetSets {
+public:
+  Value join(Value left, Value right);
+  /// The offsets in the code that a value with `isCode` may stand for.
+  [[nodiscard]] llvm::SmallVector<std::int32_t, 4> offsetsOf(Value value) const;
+
+private:
+  std::map<llvm::SmallVector<std::int32_t, 4>, std::uint32_t> indices;
+  std::vector<const llvm::SmallVector<std::int32_t, 4>*> sets;
+};
+
+/// The values at one point, in registers and in the VGPR lanes that they have been spilled to.
+class Values {
+public:
+  /// Each register holds what it held at the entry.
+  static Values atEntry();
+
+  [[nodiscard]] Value get(unsigned slot) const;
+  /// The first register of a source, or with `half` 1, its second.
+  [[nodiscard]] Value get(const isa::Source& source, unsigned half = 0) const;
+  void set(unsigned slot, Value value);
+  void forget(const ScalarSet& slots);
+
+  /// A lane of a VGPR is numbered by `kLanesPerVgpr` times the VGPR, plus the lane.
+  static constexpr unsigned kLanesPerVgpr = 128;
+
+  [[nodiscard]] bool hasLanes() const { return lanes && !lanes->empty(); }
+  [[nodiscard]] Value getLane(unsigned lane) const;
+  void setLane(unsigned lane, Value value);
+  /// Forgets the lanes of each VGPR for whose number `isLost` holds.
+  void forgetLanes(llvm::function_ref<bool(unsigned)> isLost);
+
+  bool join(const Values& other, TargetSets& sets);
+
+private:
+  using Entry = std::pair<unsigned, Value>;
+  using Lanes = std::vector<Entry>;
+
+  bool joinLanes(const Values& other, TargetSets& sets);
+
+  ScalarSet untouched;
+  ScalarSet listed;
+  llvm::SmallVector<Entry, 4> entries; ///< Those that are `listed`, in no order.
+  std::shared_ptr<Lanes> lanes;        ///< In order. States share them until one changes.
+};
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,22 @@
+#pragma once
+
+// The names from the analyses that the code of listings and advice speaks in.
+
+#include "analysis/dataflow/def_use.h"
+#include "analysis/liveness/liveness.h"
+
+namespace gcnregs::annotate {
+
+using analysis::Analysis;
+using analysis::Block;
+using analysis::BlockId;
+using analysis::Function;
+using analysis::FunctionLiveness;
+using analysis::LiveAround;
+using analysis::Peak;
+using analysis::Site;
+using isa::Instruction;
+using isa::RegisterSet;
+using isa::Slots;
+
+} // namespace gcnregs::annotate

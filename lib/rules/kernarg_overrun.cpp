@@ -1,0 +1,146 @@
+// kernarg-overrun: a scalar load reads past the end of the kernel's arguments, or looks for them
+// behind another launch value than the kernarg pointer. The analysis of values gives the offset of
+// each load. A load that only ends past the last argument counts if the code reads that part of its
+// result.
+
+#include "analysis/dataflow/def_use.h"
+#include "analysis/launch/launch_state.h"
+#include "rules/support/argument_loads.h"
+#include "rules/support/code_findings.h"
+#include "support/format.h"
+#include "support/text.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace gcnregs::rules {
+namespace {
+
+using analysis::DefUse;
+using analysis::Function;
+using isa::Instruction;
+
+std::optional<Diagnostic> overrunBy(const Subject& subject, const Instruction& load,
+                                    std::uint64_t offset, std::uint64_t size) {
+  const std::string ending = formatted("but has only {} of arguments", counted(size, "byte"));
+  if (offset >= size)
+    return Diagnostic{load.offset,
+                      {"load-past-end", offset, size},
+                      formatted("loads an argument at offset {}, {}", offset, ending)};
+  for (unsigned index = (size - offset + 3) / 4; index < load.result().count; ++index) {
+    const isa::Registers reg = load.result().at(index);
+    if (const Instruction* read = DefUse()
+                                      .nextRead({{subject.analysis.body.get(), &load}, true}, reg)
+                                      .first()
+                                      .instruction)
+      return Diagnostic{.anchor = load.offset,
+                        .cause = {"used-tail", nameOf(reg), offset + (4 * index), size},
+                        .message = formatted("loads {} from offset {} and uses it, {}", nameOf(reg),
+                                             offset + (4 * index), ending),
+                        .notes = {{read->offset, "it is used here"}},
+                        .isCompilerHabit = true,
+                        .registers = reg};
+  }
+  return std::nullopt;
+}
+
+/// The setting that would put the kernarg pointer where the code looks for it.
+Remark explainShift(const Kernel& kernel, std::optional<isa::Registers> pointer,
+                    isa::Registers base) {
+  const LaunchInputs& inputs = kernel.descriptor->inputs;
+  if (!pointer)
+    return {Field::KernargPointer, "the kernarg pointer is not enabled; set this to 1"};
+  if (pointer->first < base.first)
+    return {Field::KernargPointer, formatted("the kernarg pointer is in {}", nameOf(*pointer))};
+  Field field = inputs.queuePointer ? Field::QueuePointer : Field::ScratchResource;
+  if (inputs.dispatchPointer && (!inputs.privateSegmentBuffer || pointer->first - base.first < 4))
+    field = Field::DispatchPointer;
+  return {field,
+          formatted("this input moves the kernarg pointer to {}; turn it off, or load from there",
+                    nameOf(*pointer))};
+}
+
+/// Whether the code may load through the pointer that it is launched with, or a copy of it.
+bool isUsedAsPointer(const Function& body, isa::Registers pointer) {
+  auto passesItOn = [](const Instruction& instruction, const isa::Operand& operand) {
+    using enum isa::Operation;
+    return operand.registers.count > 1 ||
+           llvm::is_contained({Move, Add, AddCarry, WriteLane}, instruction.operation());
+  };
+  const Instruction& first = body.instructionsOf(body.blocks[body.entries.front()]).front();
+  return !DefUse()
+              .nextRead({{&body, &first}}, pointer.at(1), analysis::Overwrites::Whole, passesItOn)
+              .isSurelyNone();
+}
+
+/// A load at the start whose base is a launch value other than the kernarg pointer.
+std::optional<Diagnostic> findWrongBase(const Subject& subject,
+                                        std::optional<isa::Registers> pointer, bool hasArguments) {
+  const Kernel& kernel = subject.kernel;
+  const Function& body = *subject.analysis.body;
+  if (!kernel.descriptor->inputs.listsUserSgprs || body.entries.size() != 1)
+    return std::nullopt;
+  const analysis::Instructions start = body.instructionsOf(body.blocks[body.entries.front()]);
+  for (const Instruction& load : start) {
+    const isa::Registers base = load.source(0).registers;
+    auto setsBase = [&](const Instruction& earlier) { return earlier.writes().overlap(base); };
+    if (!load.opcode().isScalarLoad() || base == pointer ||
+        std::any_of(start.data(), &load, setsBase))
+      continue;
+    for (const auto& [registers, meaning, kind] :
+         analysis::launchValues(kernel, *kernel.descriptor)) {
+      if (!registers.overlaps(base.at(0)) || kind == analysis::LaunchValue::Kind::Argument)
+        continue;
+      // Code may well load through another pointer, if it also reads the arguments that it has.
+      const bool isPointer = kind != analysis::LaunchValue::Kind::Number;
+      if (isPointer && (!hasArguments || (pointer && isUsedAsPointer(body, *pointer))))
+        return std::nullopt;
+      return Diagnostic{
+          load.offset,
+          {"wrong-base", nameOf(base)},
+          formatted("loads through {}, which holds the {} and not the kernarg pointer",
+                    nameOf(base), meaning),
+          {explainShift(kernel, pointer, base)}};
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+Diagnostics kernargOverrun(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  if (!kernel.hasLaunchState())
+    return {};
+  const std::uint64_t inMetadata = kernel.metadata.kernargBytes.value_or(0);
+  const std::uint64_t size = std::max<std::uint64_t>(kernel.descriptor->kernargBytes, inMetadata);
+  const std::optional<isa::Registers> pointer =
+      analysis::kernargPointerOf(kernel, *kernel.descriptor);
+  if (std::optional<Diagnostic> diagnostic = findWrongBase(subject, pointer, size != 0))
+    return {*diagnostic};
+  const Function& body = *subject.analysis.body;
+  if (size == 0 || !pointer)
+    return {};
+  Diagnostics pastEnd;
+  Diagnostics tails;
+  for (const Instruction* access : body.memoryAccesses) {
+    const Instruction& load = *access;
+    const std::optional<std::uint64_t> offset = argumentOffsetOf({&body, access}, *pointer);
+    std::optional<Diagnostic> diagnostic =
+        offset ? overrunBy(subject, load, *offset, size) : std::nullopt;
+    if (!diagnostic)
+      continue;
+    const std::uint64_t needed = *offset + (4 * load.result().count);
+    if (kernel.descriptor->kernargBytes != 0)
+      diagnostic->notes.push_back(
+          {Field::KernargBytes, formatted("this load needs a size of {}", needed)});
+    if (inMetadata != 0)
+      diagnostic->notes.push_back(
+          {Field::MetadataKernargBytes,
+           formatted("the metadata needs {}, and the argument in .args", needed)});
+    (*offset >= size ? pastEnd : tails).push_back(std::move(*diagnostic));
+  }
+  // A load that starts past the end is the clearer sign of the one fault, so it goes before a tail.
+  return asOneFault(pastEnd.empty() ? std::move(tails) : std::move(pastEnd));
+}
+
+} // namespace gcnregs::rules

@@ -1,0 +1,55 @@
+"""lds-overrun: an access past the kernel's LDS, or past the bound in M0."""
+
+from rule_support import PairCase
+from support import KERNELS, compile_opencl, kernel, lines_of, run_json
+
+
+class LdsOverrun(PairCase):
+    def test_lds_overrun(self):
+        def access(line, size=4096, metadata=None):
+            return kernel("gfx942", line, metadata, group_segment_fixed_size=size)
+
+        for line, last in {
+            "ds_write_b32 v0, v0 offset:{}": 4092,
+            "ds_read2_b64 v[0:3], v0 offset0:1 offset1:{}": 255,
+            "ds_write2st64_b32 v0, v0, v0 offset1:{}": 15,
+            "v_mov_b32 v1, {}\nds_read_b32 v2, v1 offset:96": 3996,
+        }.items():
+            bad = access(line.format(last), 2040) if last == 255 else access(line.format(last + 4))
+            self.assert_pair("lds-overrun", bad, access(line.format(last)))
+        wide = "ds_write_b64 v0, v[0:1] offset:{}"
+        below = "v_add_u32 v0, -256, v0\n" + wide.format(4096)
+        self.assert_pair("lds-overrun", *map(access, [wide.format(4092), wide.format(4088), below]))
+        far = "ds_write_b32 v0, v0 offset:8192"
+        argument = "[{.offset: 0, .size: 4, .value_kind: dynamic_shared_pointer}]"
+        dynamic = access(far, metadata={"args": argument, "group_segment_fixed_size": 4096})
+        swizzle = access("ds_swizzle_b32 v1, v0 offset:0x8000")
+        self.assert_pair("lds-overrun", access(far), access(far, 0), dynamic, swizzle, says="8192")
+
+    def test_lds_that_a_launch_adds_to_compiled_code(self):
+        text = (KERNELS / "timing.cl").read_text().split("kernel void")[0]
+        text += """kernel void k(global int* out) {
+          volatile local int fixed[64];
+          fixed[ID] = 1;
+          out[ID] = ((volatile local int*)8192)[ID];
+        }"""
+        built = compile_opencl(self.write("k.cl", text), self.folder / "k.s", "gfx942", "-O2", "-S")
+        self.assertIn("offset:8192", built.read_text())
+        self.assertEqual(run_json("check", built)["findings"], [])
+
+    def test_m0_bounds_lds_before_gfx9(self):
+        def calling(target, after=""):
+            lines = ["s_mov_b32 m0, -1", "s_getpc_b64 s[6:7]", "1: s_add_u32 s6, s6, f-1b"]
+            lines += [
+                "s_addc_u32 s7, s7, 0",
+                "s_swappc_b64 s[4:5], s[6:7]",
+                after,
+                "ds_write_b32 v0, v0",
+            ]
+            lines += ["s_endpgm", "f: s_mov_b32 m0, 0", "s_setpc_b64 s[4:5]"]
+            return kernel(target, "\n".join(lines))
+
+        good = calling("gfx803", "s_mov_b32 m0, 256"), calling("gfx900")
+        self.assertEqual(
+            lines_of(self.assert_pair("lds-overrun", calling("gfx803"), *good)), [10, 12]
+        )
