@@ -38,6 +38,8 @@ public:
     for (const auto [index, name] : llvm::enumerate(names.definitions))
       for (const NameId base : name.bases)
         derived[static_cast<size_t>(base)].push_back(static_cast<NameId>(index));
+    for (const Name& name : names.definitions)
+      rangeEnds.insert(name.rangeEnds.begin(), name.rangeEnds.end());
     addUses();
     pinNames();
   }
@@ -221,7 +223,8 @@ private:
   }
 
   bool tryToMove(NameId id) {
-    if (!tried.insert(id).second || redefined.contains(id))
+    // The end of a range moves only together with the start of that range.
+    if (!tried.insert(id).second || redefined.contains(id) || rangeEnds.contains(id))
       return false;
     std::vector<NameId> leaders{id};
     std::set<NameId> family = familyOf(id);
@@ -286,6 +289,7 @@ private:
   std::map<NameId, std::vector<unsigned>> websByName;
   std::set<NameId> pinned;
   std::set<NameId> redefined;
+  std::set<NameId> rangeEnds;
   std::set<NameId> tried;
   std::set<NameId> moved;
   std::vector<PlannedMove> moves;

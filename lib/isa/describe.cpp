@@ -450,11 +450,15 @@ Form& Describer::store(const Form& form, llvm::ArrayRef<Operand> operands) {
   ++formCount;
   Form& copy = *new (arena.Allocate<Form>()) Form(form);
   copy.operands = operands.copy(arena).data();
-  std::ranges::transform(
-      operands.take_front(copy.probes.size()), copy.probes.begin(), [](Operand operand) {
-        return Form::Probe{static_cast<std::uint32_t>(RegisterSet::ones(operand.registers.count)),
-                           static_cast<std::uint16_t>(slotOf(operand.registers)), operand.field};
-      });
+  auto probeOf = [](Operand operand) {
+    return Form::Probe{static_cast<std::uint32_t>(RegisterSet::ones(operand.registers.count)),
+                       static_cast<std::uint16_t>(slotOf(operand.registers)), operand.field};
+  };
+  std::ranges::transform(operands.take_front(copy.probes.size()), copy.probes.begin(), probeOf);
+  for (size_t index = 0; index < form.sources.size(); ++index)
+    if (const Form::SourcePlan& plan = form.sources.at(index);
+        plan.kind == Form::SourcePlan::Kind::Operand)
+      copy.sourceProbes.at(index) = probeOf(operands[plan.operand]);
   return copy;
 }
 

@@ -167,6 +167,9 @@ struct Form {
   /// Where `Instruction::source` finds each source. The sources of a scalar load are its base and
   /// offset, and the source of a buffer instruction is its resource.
   std::array<SourcePlan, 3> sources = {};
+  /// The probes of the sources. A source that is no register has a slot of its own, past the last.
+  std::array<Probe, 3> sourceProbes = {
+      {{.slot = kSlotCount}, {.slot = kSlotCount + 1}, {.slot = kSlotCount + 2}}};
 };
 
 /// A decoded instruction and its offset in the code.
@@ -248,6 +251,16 @@ struct Instruction {
     case Kind::None: break;
     }
     return {};
+  }
+
+  /// A quick test, which fails only if no two sources are the same registers.
+  [[nodiscard, gnu::always_inline]] bool mayRepeatSource() const {
+    auto slotOfSource = [&](unsigned index) {
+      const Form::Probe& probe = form->sourceProbes[index];
+      return probe.slot + numbers[probe.field];
+    };
+    const std::array slots{slotOfSource(0), slotOfSource(1), slotOfSource(2)};
+    return slots[0] == slots[1] || slots[0] == slots[2] || slots[1] == slots[2];
   }
 
   /// The constant that a memory instruction adds to its address.

@@ -27,7 +27,7 @@ struct SlotSet {
   static constexpr Word ones(unsigned count) { return ~Word{0} >> (64 - count); }
 
   /// Bit N of the result says whether the slot `first` + N is in the set.
-  [[nodiscard]] Word within(unsigned first, unsigned count) const {
+  [[nodiscard, gnu::always_inline]] Word within(unsigned first, unsigned count) const {
     assert(count != 0 && first + count <= 64 * words.size());
     const unsigned shift = first % 64;
     Word bits = words[first / 64] >> shift;
@@ -36,10 +36,10 @@ struct SlotSet {
     return bits & ones(count);
   }
 
-  [[nodiscard]] bool contains(unsigned slot) const {
+  [[nodiscard, gnu::always_inline]] bool contains(unsigned slot) const {
     return (words[slot / 64] >> (slot % 64) & 1) != 0;
   }
-  [[nodiscard]] bool overlaps(Registers registers) const {
+  [[nodiscard, gnu::always_inline]] bool overlaps(Registers registers) const {
     return registers.count != 0 && within(slotOf(registers), registers.count) != 0;
   }
   [[nodiscard]] bool empty() const {
@@ -50,7 +50,7 @@ struct SlotSet {
   }
 
   /// Puts `count` slots from `first` on into the set, or takes them out.
-  void assign(unsigned first, unsigned count, bool value) {
+  [[gnu::always_inline]] void assign(unsigned first, unsigned count, bool value) {
     assert(count != 0 && first + count <= 64 * words.size());
     auto change = [&](Word& word, Word mask) { word = value ? word | mask : word & ~mask; };
     const unsigned shift = first % 64;
@@ -58,8 +58,12 @@ struct SlotSet {
     if (shift + count > 64)
       change(words[(first / 64) + 1], ones(count) >> (64 - shift));
   }
-  void insert(Registers registers) { assign(slotOf(registers), registers.count, true); }
-  void erase(Registers registers) { assign(slotOf(registers), registers.count, false); }
+  [[gnu::always_inline]] void insert(Registers registers) {
+    assign(slotOf(registers), registers.count, true);
+  }
+  [[gnu::always_inline]] void erase(Registers registers) {
+    assign(slotOf(registers), registers.count, false);
+  }
 
   /// How many of the slots from `first` up to `end` are in the set. Both are multiples of 64, and
   /// may lie past the end of the set.
@@ -176,6 +180,16 @@ public:
       aliased.assign(slot < kFirstAgprSlot ? slot : slot - kFirstAgprSlot + firstAgpr, 1, true);
     });
     return aliased;
+  }
+
+  /// `isa::namesAnyOf` for a set that is numbered by these slots.
+  [[nodiscard, gnu::always_inline]] bool namesAnyOf(const Instruction& instruction,
+                                                    const RegisterSet& set) const {
+    if (firstAgpr >= kFirstAgprSlot)
+      return isa::namesAnyOf(instruction, set);
+    return std::ranges::any_of(instruction.operands(), [&](Operand operand) {
+      return set.within(of(operand.registers), operand.registers.count) != 0;
+    });
   }
 
   /// The register in a slot. Where a VGPR and an AGPR share the slot, this gives the AGPR.

@@ -71,7 +71,7 @@ Diagnostics findSplitAddresses(const Subject& subject, isa::Registers pointer) {
     const std::optional<std::uint64_t> offset = argumentOffsetOf({&body, access}, pointer);
     for (unsigned index = 0; offset && index + 1 < load.result().count; index += 2) {
       const isa::Registers low = load.result().at(index);
-      auto isAddress = [&](const Instruction&, const isa::Operand& operand) {
+      auto isAddress = [&](analysis::Site, const isa::Operand& operand) {
         return operand.role == isa::Role::Address && operand.registers.count > 1 &&
                operand.registers.first == low.first;
       };

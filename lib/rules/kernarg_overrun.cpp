@@ -61,15 +61,31 @@ Remark explainShift(const Kernel& kernel, std::optional<isa::Registers> pointer,
 
 /// Whether the code may load through the pointer that it is launched with, or a copy of it.
 bool isUsedAsPointer(const Function& body, isa::Registers pointer) {
-  auto passesItOn = [](const Instruction& instruction, const isa::Operand& operand) {
+  auto passesItOn = [](analysis::Site reader, const isa::Operand& operand) {
     using enum isa::Operation;
     return operand.registers.count > 1 ||
-           llvm::is_contained({Move, Add, AddCarry, WriteLane}, instruction.operation());
+           llvm::is_contained({Move, Add, AddCarry, WriteLane}, reader.instruction->operation());
   };
   const Instruction& first = body.instructionsOf(body.blocks[body.entries.front()]).front();
   return !DefUse()
               .nextRead({{&body, &first}}, pointer.at(1), analysis::Overwrites::Whole, passesItOn)
               .isSurelyNone();
+}
+
+/// Whether the code does nothing with the kernarg pointer but to load from constant offsets within
+/// the arguments. Most kernels are like that, and their values need not be followed.
+bool onlyLoadsWithin(const Function& body, isa::Registers pointer, std::uint64_t size) {
+  auto mayLeadOutside = [&](analysis::Site reader, const isa::Operand&) {
+    const Instruction& load = *reader.instruction;
+    return !load.opcode().isScalarLoad() || load.source(1).registers.count != 0 ||
+           std::cmp_greater(load.memoryOffset() + load.form->accessBytes, size);
+  };
+  return llvm::all_of(body.entries, [&](analysis::BlockId id) {
+    const analysis::Point entry{{&body, &body.instructions[body.blocks[id].first]}};
+    return DefUse(analysis::Calls::StepOver)
+        .nextRead(entry, pointer.at(0), analysis::Overwrites::Any, mayLeadOutside)
+        .sites.empty();
+  });
 }
 
 /// A load at the start whose base is a launch value other than the kernarg pointer.
@@ -119,6 +135,13 @@ Diagnostics kernargOverrun(const Subject& subject) {
     return {*diagnostic};
   const Function& body = *subject.analysis.body;
   if (size == 0 || !pointer)
+    return {};
+  // The values of the first block cost next to nothing, but a later load needs those of the whole
+  // kernel.
+  auto isLateLoad = [&](const Instruction* access) {
+    return access->opcode().isScalarLoad() && body.indexOf(*access) >= body.blocks.front().end;
+  };
+  if (llvm::any_of(body.memoryAccesses, isLateLoad) && onlyLoadsWithin(body, *pointer, size))
     return {};
   Diagnostics pastEnd;
   Diagnostics tails;

@@ -4,6 +4,7 @@
 // The access that reaches farthest is reported.
 
 #include "analysis/dataflow/def_use.h"
+#include "analysis/values/constant_bounds.h"
 #include "analysis/values/value_query.h"
 #include "rules/support/code_findings.h"
 #include "support/format.h"
@@ -36,64 +37,63 @@ std::int64_t lastWordOf(const Instruction& access) {
   return offset + std::max(bytes, 4U) - 4;
 }
 
-/// An access to LDS, and the least that the address of its last word can be.
-struct LdsAccess {
-  Site site;
-  std::int64_t lowest = 0;
-  bool isExact = false;
+/// The least that the address of an access's last word can be, if that is `limit` or more.
+std::optional<std::int64_t> addressFrom(std::int64_t limit, Site site) {
+  const Instruction& access = *site.instruction;
+  const std::int64_t offset = lastWordOf(access);
+  if (offset + constantBoundOf(site) < limit)
+    return std::nullopt;
+  const Registers base = addressOf(access);
+  auto ifFarEnough = [&](std::int64_t address) {
+    return address >= limit ? std::optional(address) : std::nullopt;
+  };
+  if (base.count == 0)
+    return ifFarEnough(offset);
+  const Value value = valueOf(site, base.at(0));
+  if (!value.isConstant())
+    return offset >= limit && !mayBeNegative(site, base.at(0)) ? std::optional(offset)
+                                                               : std::nullopt;
+  // A read past the end of LDS gives 0 (CDNA3 ISA manual, "Out-of-Range behavior"). Tensile clears
+  // registers in that way, at an address that no size could cover.
+  const auto start = static_cast<std::int32_t>(value.offset);
+  if (!access.opcode().stores &&
+      std::cmp_greater_equal(start, site.function->hardware->maxLdsPerWorkgroup))
+    return std::nullopt;
+  return ifFarEnough(start + offset);
+}
 
-  /// Whether the access surely reaches `limit` or goes past it.
-  [[nodiscard]] bool reaches(std::int64_t limit) const {
-    const Registers base = addressOf(*site.instruction);
-    return lowest >= limit && (isExact || base.count == 0 || !mayBeNegative(site, base.at(0)));
-  }
-};
-
-/// An analysis: the accesses of a function to LDS.
-struct LdsAccesses : std::vector<LdsAccess> {
-  explicit LdsAccesses(const Function& function) {
-    if (!function.has(Property::AccessesLds))
-      return;
-    isa::RegisterSet
-        moved; // Only these VGPRs can hold a constant, which spares most accesses a search.
-    for (const Instruction& instruction : function.instructions)
-      if (instruction.operation() == isa::Operation::Move && instruction.result().isVector() &&
-          !instruction.source(0).registers.isVector())
-        moved.insert(instruction.result());
-    for (const Instruction* access : function.memoryAccesses) {
-      if (!access->is(Property::AccessesLds))
-        continue;
-      const Site site{&function, access};
-      const Registers base = addressOf(*access);
-      const Value value = moved.overlaps(base) ? valueOf(site, base.at(0)) : Value();
-      const std::int64_t start = value.isConstant() ? static_cast<std::int32_t>(value.offset) : 0;
-      // A read past the end of LDS gives 0 (CDNA3 ISA manual, "Out-of-Range behavior"). Tensile
-      // clears registers in that way, at an address that no size could cover.
-      if (access->opcode().stores || start < function.hardware->maxLdsPerWorkgroup)
-        push_back({site, start + lastWordOf(*access), value.isConstant()});
-    }
-  }
-};
+/// The first access that goes past the constant which `write` puts into M0, and that no other write
+/// of M0 reaches.
+std::optional<Diagnostic> beyondBoundOf(Site write, const DefUse& defUse) {
+  constexpr Registers kM0 = isa::registersOf(isa::Special::M0);
+  const auto bound = static_cast<std::uint32_t>(write.instruction->source(0).constant);
+  auto goesPast = [&](Site access, const isa::Operand&) {
+    if (!access.instruction->is(Property::AccessesLds) || !addressFrom(bound, access))
+      return false;
+    const analysis::FoundSites writes = defUse.lastWrites({access}, kM0, 2);
+    return !writes.isOpen && writes.sites.size() == 1;
+  };
+  const Site access =
+      defUse.nextRead({write, true}, kM0, analysis::Overwrites::Any, goesPast).first();
+  if (access.instruction == nullptr)
+    return std::nullopt;
+  return Diagnostic{
+      access.instruction->offset,
+      {"past-m0", bound},
+      formatted("accesses LDS past the bound of {} bytes in M0; set M0 to -1 first", bound),
+      {{write.instruction->offset, "M0 is set here"}}};
+}
 
 // Before gfx9, an address from M0 up is out of range (GCN3 ISA manual, "Out-of-Range behavior").
 std::optional<Diagnostic> beyondM0(const Subject& subject) {
   const DefUse defUse(subject.analysis);
   for (const Function* function : subject.analysis.functions) {
-    for (const LdsAccess& access : function->cached<LdsAccesses>()) {
-      const analysis::FoundSites writes =
-          defUse.lastWrites({access.site}, isa::registersOf(isa::Special::M0), 2);
-      if (writes.isOpen || writes.sites.size() != 1 ||
-          !writes.first().instruction->is(Property::BoundsLds))
-        continue;
-      const Instruction& write = *writes.first().instruction;
-      if (const auto bound = static_cast<std::uint32_t>(write.source(0).constant);
-          access.reaches(bound))
-        return Diagnostic{
-            access.site.instruction->offset,
-            {"past-m0", bound},
-            formatted("accesses LDS past the bound of {} bytes in M0; set M0 to -1 first", bound),
-            {{write.offset, "M0 is set here"}}};
-    }
+    if (!function->has(Property::BoundsLds))
+      continue;
+    for (const Instruction& write : function->instructions)
+      if (write.is(Property::BoundsLds))
+        if (std::optional<Diagnostic> diagnostic = beyondBoundOf({function, &write}, defUse))
+          return diagnostic;
   }
   return std::nullopt;
 }
@@ -105,10 +105,13 @@ std::optional<Diagnostic> beyondSize(const Subject& subject) {
   Site worst;
   std::int64_t highest = size - 1;
   for (const Function* function : subject.analysis.functions) {
-    for (const LdsAccess& access : function->cached<LdsAccesses>()) {
-      if (access.reaches(highest + 1)) {
-        worst = access.site;
-        highest = access.lowest;
+    for (const Instruction* access : function->memoryAccesses) {
+      if (!access->is(Property::AccessesLds))
+        continue;
+      if (const std::optional<std::int64_t> address =
+              addressFrom(highest + 1, {function, access})) {
+        worst = {function, access};
+        highest = *address;
       }
     }
   }

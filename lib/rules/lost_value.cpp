@@ -74,6 +74,8 @@ std::optional<Loss> findLostCompare(const Instruction& compare, Registers flag,
 
 /// The register that two sources of an instruction name, if any.
 Registers doubledSourceOf(const Instruction& instruction) {
+  if (!instruction.mayRepeatSource())
+    return {};
   const Registers second = instruction.source(1).registers;
   const Registers third = instruction.source(2).registers;
   if (second.count != 0 && (second == third || second == instruction.source(0).registers))
@@ -129,8 +131,8 @@ std::optional<Loss> findOverlappingLoad(Site earlier, const Instruction& later) 
 
 /// The next jump that takes its target from `reg`, after an instruction.
 Site nextJumpThrough(Site site, Registers reg, analysis::Overwrites overwrites) {
-  auto isJump = [](const Instruction& reader, const isa::Operand&) {
-    return reader.flow() == isa::Flow::IndirectJump;
+  auto isJump = [](Site reader, const isa::Operand&) {
+    return reader.instruction->flow() == isa::Flow::IndirectJump;
   };
   return DefUse().nextRead({site, true}, reg, overwrites, isJump).first();
 }
@@ -152,8 +154,8 @@ std::optional<Loss> findLossToLongBranch(Site getPc, Registers reg) {
 /// Finds a write to `reg`, one half of the function's return address, that comes before a return
 /// although the function never saves that half.
 std::optional<Loss> findLostReturnAddress(const Function& function, Registers reg) {
-  auto isSave = [&](const Instruction& instruction, const isa::Operand& operand) {
-    return instruction.flow() != isa::Flow::IndirectJump ||
+  auto isSave = [&](Site reader, const isa::Operand& operand) {
+    return reader.instruction->flow() != isa::Flow::IndirectJump ||
            operand.registers.first != function.key.link;
   };
   const Site entry{&function,
@@ -210,7 +212,10 @@ struct Losses : std::vector<Loss> {
         if (load != nullptr && form.hasResult)
           add(findOverlappingLoad({&function, load}, instruction));
         load = form.hasResult ? &instruction : nullptr;
-      } else if (const Registers flag = flagOf(instruction); flag.count != 0) {
+      } else if (const Registers flag = instruction.is(isa::Property::WritesScalar)
+                                            ? flagOf(instruction)
+                                            : Registers();
+                 flag.count != 0) {
         add(findLostCompare(instruction, flag, {&instruction + 1, block.data() + block.size()}));
       } else if (const Registers doubled = doubledSourceOf(instruction); doubled.count != 0) {
         add(findLostOperand({&function, &instruction}, doubled));

@@ -2,6 +2,7 @@
 // asks for. Only the kernel's own code is judged, since a callee's addresses rest on the stack
 // pointer. The access that reaches farthest is reported.
 
+#include "analysis/values/constant_bounds.h"
 #include "analysis/values/value_query.h"
 #include "rules/support/scratch_access.h"
 #include "support/format.h"
@@ -48,12 +49,17 @@ Diagnostics scratchOverrun(const Subject& subject) {
   const Instruction* worst = nullptr;
   std::int64_t needed = size;
   for (const Instruction* access : body.memoryAccesses) {
-    if (!access->is(Property::AccessesScratch) &&
-        (!usesResource || !analysis::usesScratchResource({&body, access})))
+    const Site site{&body, access};
+    const bool isBuffer = usesResource && access->is(Property::AccessesBuffer);
+    if (!isBuffer && !access->is(Property::AccessesScratch))
       continue;
-    if (const std::int64_t end = endOfAccess({&body, access}).value_or(0); end > needed) {
+    const std::int64_t most =
+        access->memoryOffset() + access->form->accessBytes + constantBoundOf(site);
+    if (most <= needed || (isBuffer && !usesScratchResource(site)))
+      continue;
+    if (const std::optional<std::int64_t> end = endOfAccess(site); end > needed) {
       worst = access;
-      needed = end;
+      needed = *end;
     }
   }
   if (worst == nullptr || worst->opcode().unit != isa::Unit::VectorMemory)

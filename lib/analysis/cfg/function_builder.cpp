@@ -20,8 +20,10 @@ FunctionBuilder::FunctionBuilder(Program& program, Function& function,
   function.hardware = &program.hardware;
   function.waveSize = program.waveSize;
   if (const FunctionSymbol* symbol = program.code.functionAt(function.key.entry);
-      symbol != nullptr && symbol->start == function.key.entry)
+      symbol != nullptr && symbol->start == function.key.entry) {
     function.instructions.reserve((symbol->limit - symbol->start) / 5);
+    function.blocks.reserve(function.instructions.capacity() / 8);
+  }
   for (const Offset entry : entries)
     if (const std::optional<BlockId> id = graph.blockAt(entry))
       function.entries.push_back(*id);

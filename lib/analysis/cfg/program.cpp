@@ -105,9 +105,11 @@ bool Program::startsInstruction(Offset offset) {
   if (!isCode(offset))
     return false;
   const Extent extent = extentAt(offset);
-  return offset < extent.end &&
-         decoder.decode(code.bytes.first(extent.symbol->limit), offset).flow() !=
-             isa::Flow::Padding;
+  // Decoding is slow, so only a word that may be padding is decoded.
+  const Bytes bytes = code.bytes.first(extent.symbol->limit);
+  return offset < extent.end && (isa::sizeWithoutPadding(bytes.subspan(offset).first(
+                                     std::min<size_t>(4, bytes.size() - offset))) != 0 ||
+                                 decoder.decode(bytes, offset).flow() != isa::Flow::Padding);
 }
 
 } // namespace gcnregs::analysis

@@ -36,6 +36,7 @@ struct WriteSearch {
   isa::Registers reg;
   size_t most;
   std::optional<BlockId> boundary;
+
   FoundSites found = {};
 };
 
@@ -61,8 +62,7 @@ struct ReadSearch {
 
   bool step(State& state, Site site) {
     for (const isa::Operand operand : site.instruction->reads())
-      if (state.holders.overlaps(operand.accessed()) &&
-          (!filter || filter(*site.instruction, operand))) {
+      if (state.holders.overlaps(operand.accessed()) && (!filter || filter(site, operand))) {
         found.sites.push_back(site);
         return false;
       }
@@ -115,10 +115,10 @@ DefUse::DefUse(const Analysis& analysis) : calls(Calls::FollowToAnyCaller) {
 
 template <typename Search>
 FoundSites DefUse::run(Search search, Point point, Search::State state) const {
-  const bool isForListing = calls == Calls::FollowToAnyCaller;
+  const bool spansKernel = calls == Calls::FollowToAnyCaller;
   Budget* budget =
-      isForListing ? nullptr : &Budget::of(*point.site.function, "the reads and writes of a value");
-  if (!Walker(search, calls, budget, isForListing ? &callers : nullptr).walkFrom(point, state))
+      spansKernel ? nullptr : &Budget::of(*point.site.function, "the reads and writes of a value");
+  if (!Walker(search, calls, budget, spansKernel ? &callers : nullptr).walkFrom(point, state))
     search.found.isOpen = true;
   return std::move(search.found);
 }

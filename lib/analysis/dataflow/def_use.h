@@ -23,14 +23,15 @@ enum class Overwrites : std::uint8_t {
   None,
 };
 
-using ReadFilter = llvm::function_ref<bool(const Instruction&, const isa::Operand&)>;
+using ReadFilter = llvm::function_ref<bool(Site reader, const isa::Operand&)>;
 
 /// Finds where a register's value comes from, and where it goes.
 class DefUse {
 public:
   /// For a rule. The searches stay in one function, and use its budget.
   explicit DefUse(Calls calls = Calls::Stop) : calls(calls) {}
-  /// For a listing. The searches go through all the calls and returns of a kernel.
+  /// The searches go through all the calls and returns of a kernel. Each enters a block only once
+  /// for each register, so they need no budget.
   explicit DefUse(const Analysis& analysis);
 
   /// Up to `most` of the writes whose value the register may hold at a point. With a `boundary`, no

@@ -24,7 +24,9 @@ public:
   using State = std::array<Cover, isa::kFirstVectorSlot>;
   static constexpr Direction kDirection = Direction::Forward;
 
-  explicit ExecDomain(const Function& function) : isWide(function.waveSize == 64) {}
+  /// `lanes` gets the state before each instruction. The last visit of a block is with its final
+  /// state.
+  ExecDomain(const Function& function, std::span<Lanes> lanes) : function(function), lanes(lanes) {}
 
   static State atEntry() {
     State state{};
@@ -35,7 +37,7 @@ public:
 
   [[nodiscard]] Lanes lanesOf(const State& state) const {
     const Cover low = state[kExecSlot];
-    const Cover high = isWide ? state[kExecSlot + 1] : kAllOnes;
+    const Cover high = function.waveSize == 64 ? state[kExecSlot + 1] : kAllOnes;
     if ((low & high) == kAllOnes)
       return Lanes::All;
     return (low & kOwnLowLanes) != 0 && (high & kOwnHighLanes) != 0 ? Lanes::Own : Lanes::Some;
@@ -50,11 +52,17 @@ public:
     return lost != 0;
   }
 
-  static void transfer(State& state, const Instruction& instruction) {
+  void enterBlock(const State& state, BlockId) { current = lanesOf(state); }
+
+  void transfer(State& state, const Instruction& instruction) {
+    lanes[function.indexOf(instruction)] = current;
+    if (!instruction.is(isa::Property::WritesScalar) && instruction.isUnderstood())
+      return;
     if (!instruction.isUnderstood() || instruction.opcode().has(isa::Trait::WritesAnySgpr))
       state = {};
-    else if (instruction.is(isa::Property::WritesScalar))
+    else
       execute(state, instruction);
+    current = lanesOf(state);
   }
 
   static void knownCall(State& state, const Instruction&, const Function& callee) {
@@ -96,8 +104,12 @@ private:
   }
 
   static void execute(State& state, const Instruction& instruction) {
-    const bool isFollowed = instruction.opcode().unit == isa::Unit::Scalar &&
-                            instruction.operation() != isa::Operation::Other;
+    using enum isa::Operation;
+    const isa::Operation operation = instruction.operation();
+    const bool isFollowed =
+        instruction.opcode().unit == isa::Unit::Scalar &&
+        (operation == Move || operation == Or || operation == And || operation == Select ||
+         instruction.opcode().has(isa::Trait::SavesExec));
     const std::array computed{isFollowed ? resultOf(state, instruction, 0) : Cover{0},
                               isFollowed ? resultOf(state, instruction, 1) : Cover{0}};
     const std::array oldExec{state[kExecSlot], state[kExecSlot + 1]};
@@ -130,7 +142,9 @@ private:
     clobbered.forEach([&](unsigned slot) { state[slot] = 0; });
   }
 
-  const bool isWide;
+  const Function& function;
+  std::span<Lanes> lanes;
+  Lanes current = Lanes::Own;
 };
 
 } // namespace
@@ -139,17 +153,14 @@ ExecStates::ExecStates(const Function& function) {
   if (!function.has(isa::Property::ChangesExec) && !function.has(isa::Property::NotUnderstood) &&
       function.calls.empty())
     return;
-  ExecDomain domain(function);
+  lanes.resize(function.instructions.size(), Lanes::Some);
+  ExecDomain domain(function, lanes);
   Solver solver(function, domain);
   // Code that is only presumed to be reachable has no known caller, so it starts as a function
   // does.
   solver.start(ExecDomain::atEntry(), ExecDomain::atEntry());
   solver.solve();
   atReturn = domain.atReturn;
-  lanes.resize(function.instructions.size(), Lanes::Some);
-  solver.replay([&](const Instruction& instruction, const ExecDomain::State& state) {
-    lanes[function.indexOf(instruction)] = domain.lanesOf(state);
-  });
 }
 
 } // namespace gcnregs::analysis

@@ -15,6 +15,9 @@ struct UseDomain {
   }
 
   void transfer(RegisterSet& unwritten, const Instruction& instruction) {
+    // Soon most instructions name only registers that are known to be written.
+    if (isWrittenInSight && !namesAnyOf(instruction, unwritten))
+      return;
     for (const isa::Operand operand : instruction.reads())
       if (unwritten.overlaps(operand.registers))
         use.inputs.insert(operand.registers);
@@ -38,6 +41,7 @@ struct UseDomain {
   static void returns(RegisterSet&) {}
 
   RegisterUse& use;
+  bool isWrittenInSight; ///< A register leaves the state only by a write that `use` has seen.
 };
 
 } // namespace
@@ -45,7 +49,7 @@ struct UseDomain {
 RegisterUse::RegisterUse(const Function& function)
     : mayWriteAny(function.has(isa::Property::NotUnderstood) ||
                   function.has(isa::Property::IndexesRegisters)) {
-  UseDomain domain{*this};
+  UseDomain domain{*this, function.presumed.empty()};
   Solver solver(function, domain);
   solver.start(allRegisters(), {});
   solver.sweep();

@@ -40,17 +40,25 @@ concept Domain =
 class Worklist {
 public:
   void add(BlockId id, std::uint32_t position) {
-    const std::uint64_t item = std::uint64_t{position} << 32 | id;
-    (item > cursor ? thisSweep : nextSweep).push(item);
+    std::uint64_t item = std::uint64_t{position} << 32 | id;
+    if (item <= cursor)
+      return nextSweep.push(item);
+    if (item < nearest && (thisSweep.empty() || item < thisSweep.top()))
+      std::swap(item, nearest);
+    if (item != kNone)
+      thisSweep.push(item);
   }
 
   std::optional<BlockId> take() {
-    if (thisSweep.empty())
-      std::swap(thisSweep, nextSweep);
-    if (thisSweep.empty())
-      return std::nullopt;
-    cursor = thisSweep.top();
-    thisSweep.pop();
+    if (nearest == kNone) {
+      if (thisSweep.empty())
+        std::swap(thisSweep, nextSweep);
+      if (thisSweep.empty())
+        return std::nullopt;
+      nearest = thisSweep.top();
+      thisSweep.pop();
+    }
+    cursor = std::exchange(nearest, kNone);
     return static_cast<BlockId>(cursor);
   }
 
@@ -58,9 +66,14 @@ private:
   using Heap =
       std::priority_queue<std::uint64_t, llvm::SmallVector<std::uint64_t, 16>, std::greater<>>;
 
+  static constexpr std::uint64_t kNone = std::numeric_limits<std::uint64_t>::max();
+
+  /// The first block of this sweep, if it is not in the heap. Most blocks are taken as soon as they
+  /// are added.
+  std::uint64_t nearest = kNone;
   Heap thisSweep;
   Heap nextSweep;
-  std::uint64_t cursor = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t cursor = kNone;
 };
 
 /// Finds the state in which each block of one function is entered: at its start going forward, and

@@ -24,13 +24,13 @@ struct GridInput {
   std::string_view placeInTtmp; ///< Where gfx12 delivers the id, in words.
 };
 
-constexpr auto kWorkgroupIds = std::to_array<GridInput>({
+inline constexpr auto kWorkgroupIds = std::to_array<GridInput>({
     {&LaunchInputs::workgroupIdX, Field::WorkgroupIdX, "workgroup id X", "ttmp9"},
     {&LaunchInputs::workgroupIdY, Field::WorkgroupIdY, "workgroup id Y", "the low half of ttmp7"},
     {&LaunchInputs::workgroupIdZ, Field::WorkgroupIdZ, "workgroup id Z", "the high half of ttmp7"},
 });
 
-constexpr std::array kWorkitemIds{"work-item id X", "work-item id Y", "work-item id Z"};
+inline constexpr std::array kWorkitemIds{"work-item id X", "work-item id Y", "work-item id Z"};
 
 /// A value that the hardware puts into registers before a wave starts.
 struct LaunchValue {

@@ -81,11 +81,7 @@ public:
   }
 
   void transfer(Taints& state, const Instruction& instruction) {
-    Word touched = 0;
-    for (const isa::Operand operand : instruction.operands())
-      touched |=
-          state.registers.within(policy.slots.of(operand.registers), operand.registers.count);
-    if (touched != 0)
+    if (policy.slots.namesAnyOf(instruction, state.registers))
       execute(state, instruction);
     constexpr isa::Properties kOpaque =
         maskOf(Property::NotUnderstood) | maskOf(Property::IndexesRegisters);

@@ -75,14 +75,14 @@ void forgetAcrossCall(Values& values, const Instruction& call, ScalarSet clobber
 void store(Values& values, const Instruction& instruction, std::array<Value, 2> outcome,
            Value scc) {
   const isa::Registers result = instruction.result();
-  for (const isa::Operand operand : instruction.writes()) {
-    const bool isResult = operand.registers == result && result.count <= 2;
-    const Value other = operand.registers == kScc.registers ? scc : Value();
-    for (unsigned index = 0; !operand.registers.isVector() && index < operand.registers.count;
-         ++index)
-      if (const auto slot = valueSlotOf(operand.registers.at(index)))
-        values.set(*slot, isResult ? outcome.at(index) : other);
-  }
+  for (const isa::Operand operand : instruction.writes())
+    if (!operand.registers.isVector())
+      values.forget(operand.registers);
+  for (unsigned index = 0; index < result.count && result.count <= 2; ++index)
+    if (const auto slot = valueSlotOf(result.at(index)); slot && outcome[index] != Value())
+      values.set(*slot, outcome[index]);
+  if (scc != Value())
+    values.set(slotOf(isa::Special::Scc), scc);
 }
 
 } // namespace
@@ -102,6 +102,11 @@ std::array<Value, 2> ValueDomain::evaluate(const Values& values, const Instructi
   const Value left = values.get(first);
   const Value right = values.get(second);
   const bool isWide = instruction.result().count == 2;
+  // A pair that is set to 0 or to -1 is a mask of lanes. Code has many of those, and no address
+  // needs them.
+  if (isWide && operation == Operation::Move && first.isConstant &&
+      (first.constant == 0 || first.constant == -1))
+    return {};
   const Value leftHigh = isWide ? values.get(first, 1) : Value();
   // A literal is extended by its sign or with zeros. Either way, the step is short.
   const Value rightHigh = isWide ? values.get(second, 1) : Value();

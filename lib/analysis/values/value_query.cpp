@@ -70,8 +70,8 @@ Value constantWrittenBy(Site write) {
 
 Value valueOfVgpr(Site site, isa::Registers reg) {
   constexpr size_t kMostWrites = 4;
-  const FoundSites nearest = DefUse().lastWrites({site}, reg, 1);
-  const Value value = nearest.sites.empty() ? Value() : constantWrittenBy(nearest.first());
+  const Site nearest = DefUse().lastWrite({site}, reg);
+  const Value value = nearest.instruction != nullptr ? constantWrittenBy(nearest) : Value();
   if (!value.isConstant())
     return {};
   const FoundSites all = DefUse().lastWrites({site}, reg, kMostWrites);

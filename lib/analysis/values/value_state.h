@@ -36,6 +36,12 @@ public:
   [[nodiscard]] Value get(const isa::Source& source, unsigned half = 0) const;
   void set(unsigned slot, Value value);
   void forget(const ScalarSet& slots);
+  void forget(isa::Registers registers) {
+    untouched.erase(registers);
+    if (listed.overlaps(registers))
+      for (unsigned index = 0; index < registers.count; ++index)
+        set(slotOf(registers) + index, {});
+  }
 
   /// A lane of a VGPR is numbered by `kLanesPerVgpr` times the VGPR, plus the lane.
   static constexpr unsigned kLanesPerVgpr = 128;
