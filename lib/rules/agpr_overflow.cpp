@@ -13,7 +13,8 @@ Diagnostics agprOverflow(const Subject& subject) {
   if (descriptor == nullptr)
     return {};
   const unsigned allocated = analysis::allocationOf(subject.kernel, *descriptor).vgprs;
-  if (subject.analysis.used.vgprs > allocated) // vgpr-overflow asks for the same change.
+  // If the VGPRs overflow too, vgpr-overflow already asks for a higher count.
+  if (subject.analysis.used.vgprs > allocated)
     return {};
   return reportVectorOverflow(subject, *descriptor, RegisterFile::Agpr);
 }

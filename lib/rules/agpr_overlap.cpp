@@ -19,7 +19,7 @@ Diagnostics agprOverlap(const Subject& subject) {
       used.vgprs <= *descriptor->accumOffset)
     return {};
   const unsigned base = *descriptor->accumOffset;
-  // The first instruction that names each register as an AGPR.
+  // For each register of the unified file, the first instruction that names it as an AGPR.
   std::vector<std::optional<Offset>> asAgpr(std::max<unsigned>(base + used.agprs, used.vgprs));
   for (const analysis::Function* function : subject.analysis.functions)
     for (const isa::Instruction& instruction : function->instructions)

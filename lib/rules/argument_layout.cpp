@@ -51,7 +51,7 @@ Diagnostics findBadArguments(const Subject& subject) {
   return places;
 }
 
-/// Whether eight bytes have one half of a pointer, and something else.
+/// Whether the eight bytes at `offset` cover only one half of a pointer argument.
 bool splitsPointer(std::span<const Argument> arguments, std::uint64_t offset) {
   return std::ranges::any_of(arguments, [&](const Argument& argument) {
     return argument.isPointer && argument.size == 8 &&
@@ -64,7 +64,8 @@ Diagnostics findSplitAddresses(const Subject& subject, isa::Registers pointer) {
   const Function& body = *subject.analysis.body;
   for (const Instruction* access : body.memoryAccesses) {
     const Instruction& load = *access;
-    // An SGPR pair starts at an even register, and a pointer at a multiple of 8.
+    // An address in SGPRs starts at an even register, and a pointer argument at a multiple of 8. So
+    // only a load whose offset is no multiple of 8 is suspected of splitting a pointer.
     if (!load.opcode().isScalarLoad() || load.result().count < 2 ||
         load.form->displacement % 8 == 0)
       continue;

@@ -1,4 +1,6 @@
-// The limits that the user set.
+// budget: a kernel exceeds a limit that the user set on its registers, spills, LDS or scratch, or
+// runs fewer waves per SIMD than the user asked for. The rule measures each amount, and compares it
+// with the tightest limit among the budgets that match the kernel.
 
 #include "analysis/launch/allocation.h"
 #include "analysis/liveness/spills.h"
@@ -9,7 +11,8 @@
 namespace gcnregs::rules {
 namespace {
 
-/// What the kernel takes. A binary's count is rounded, so the code gives it where the two agree.
+/// The number of vector registers that the kernel takes. A binary records only a rounded count, so
+/// the code's exact need is returned if that need rounds up to at least the recorded count.
 unsigned vgprsOf(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const isa::Footprint& used = subject.analysis.used;
@@ -28,7 +31,8 @@ unsigned sgprsOf(const Subject& subject) {
   return std::max<unsigned>(subject.analysis.used.sgprs, matters ? kernel.declared->sgprs : 0);
 }
 
-/// Of several budgets for one kernel, the tightest counts.
+/// The tightest value that any of the kernel's budgets gives for `limit`. The result is empty if no
+/// budget sets that limit.
 template <typename Order = std::less<>>
 std::optional<unsigned> tightest(const Subject& subject, std::optional<unsigned> Budget::* limit,
                                  Order isTighter = {}) {
@@ -64,7 +68,8 @@ Diagnostics overBudget(const Subject& subject) {
       kernel.metadata.spilledVgprs.value_or(0) + kernel.metadata.spilledSgprs.value_or(0);
   compare(&Budget::maxSpills, Field::Descriptor, "spills", spills,
           "spills " + counted(spills, "register"));
-  // The callees have a measure of their own, since older baselines hold only the kernel's spills.
+  // Spills in callees are reported under a separate measure, because older baselines hold only the
+  // kernel's own spills under the measure "spills".
   if (const unsigned inCallees = tightest(subject, &Budget::maxSpills)
                                      ? analysis::spillsOfCallees(kernel, subject.analysis)
                                      : 0;

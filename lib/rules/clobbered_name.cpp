@@ -16,7 +16,8 @@ namespace {
 using analysis::Clobber;
 using analysis::Function;
 
-/// Whether the names say that one is a field of the other, as s_buffer_size is of s_buffer.
+/// Whether the name that is written looks like a field of the name that is read, as s_buffer_size
+/// is a field of s_buffer. Such names share a register on purpose.
 bool isField(const Clobber& clobber, const Names& names) {
   const Name& whole = names[clobber.read.name];
   return clobber.read.reg.first != whole.value &&

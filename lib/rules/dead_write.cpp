@@ -1,6 +1,6 @@
-// dead-write: an instruction writes registers that nothing reads, and does nothing else. The def-
-// use query follows each result until all paths have overwritten it or ended. Sound code has such
-// writes too, so the rule is off by default.
+// dead-write: an instruction writes registers that nothing reads, and does nothing else. The
+// def-use query follows each result until all paths have overwritten it or ended. Sound code has
+// such writes too, so the rule is off by default.
 
 #include "analysis/dataflow/def_use.h"
 #include "rules/support/code_findings.h"

@@ -1,4 +1,6 @@
-// What no descriptor can grant.
+// device-limit: the kernel needs more than the device has, so no setting of the descriptor could
+// make it run. The rule compares the registers that are referenced or declared, the user SGPRs, the
+// LDS and the scratch with the limits of the processor.
 
 #include "analysis/launch/allocation.h"
 #include "rules/support/common.h"
@@ -19,7 +21,8 @@ std::optional<Diagnostic> referenceBeyond(const Subject& subject, RegisterFile f
                               onlyFirst(file, limit), subject.kernel.processor().name, condition)};
 }
 
-// The assembler skips its own range check when a count rests on a symbol defined later.
+// Reports a declared register count that is negative or above `limit`. Such a count can get past
+// the assembler, which skips its own range check when a count rests on a symbol defined later.
 std::optional<Diagnostic> declaredBeyond(const Kernel& kernel, Field field, std::int64_t count,
                                          unsigned limit) {
   if (count >= 0 && count <= limit)
@@ -49,7 +52,8 @@ std::optional<Diagnostic> scalarLimit(const Subject& subject) {
   const Processor& processor = kernel.processor();
   if (!processor.allocatesSgprs())
     return std::nullopt;
-  // Where the count is fixed the extras come out of it. Elsewhere they lie above the last SGPR.
+  // A processor with the SGPR init bug has a fixed SGPR count, and the extra registers such as VCC
+  // come out of that count. On other processors they lie above the last addressable SGPR.
   const ExtraRegisters extras = processor.sgprInitBug
                                     ? analysis::neededExtras(kernel, subject.analysis.used)
                                     : ExtraRegisters();

@@ -49,7 +49,8 @@ public:
       return isInvariant(isa::registersOf(isa::Special::Scc),
                          {&function, &function.lastOf(function.blocks[id])});
     };
-    // An exit that only some rounds pass may still be open when a later round comes to it.
+    // Every round must pass every exit. If the first round can skip an exit, then the fact that the
+    // loop repeats does not show that a later round will not leave through that exit.
     auto isAlwaysPassed = [&](BlockId id) {
       return budget().spend(loops.blocksOf(header).size(), function.lastOf(function.blocks[id])) &&
              loops.isInEveryRound(header, id);
@@ -59,8 +60,8 @@ public:
   }
 
   Registers tested; ///< An SGPR that the last exit tests.
-  const Instruction* reset =
-      nullptr; ///< The instruction in the loop that sets `tested` anew, if any.
+  /// The instruction in the loop that sets `tested` anew, or null if there is none.
+  const Instruction* reset = nullptr;
 
 private:
   [[nodiscard]] analysis::Budget& budget() const {
@@ -106,7 +107,8 @@ private:
         continue;
       }
       const Site write = writes.first();
-      // An open search means that some path brings the value of the previous round.
+      // The search stops at the loop's header. So `isOpen` means that some path has no write in
+      // this round, and brings the value of the previous round.
       if (writes.isOpen || writes.sites.size() > 1 || !loops.contains(header, write.block()) ||
           !isPure(*write.instruction))
         return false;
@@ -138,7 +140,7 @@ struct EndlessLoop {
   const Instruction* reset;
 };
 
-/// An analysis: the endless loops of a function.
+/// The endless loops of a function. `Function::cached` computes the list once per function.
 struct EndlessLoops : std::vector<EndlessLoop> {
   explicit EndlessLoops(const Function& function) {
     if (function.has(Property::IndexesRegisters))

@@ -43,7 +43,8 @@ std::optional<Diagnostic> overrunBy(const Subject& subject, const Instruction& l
   return std::nullopt;
 }
 
-/// The setting that would put the kernarg pointer where the code looks for it.
+/// Returns a note on the descriptor setting that explains why the kernarg pointer is not in `base`,
+/// the registers where the code looks for it.
 Remark explainShift(const Kernel& kernel, std::optional<isa::Registers> pointer,
                     isa::Registers base) {
   const LaunchInputs& inputs = kernel.descriptor->inputs;
@@ -59,7 +60,8 @@ Remark explainShift(const Kernel& kernel, std::optional<isa::Registers> pointer,
                     nameOf(*pointer))};
 }
 
-/// Whether the code may load through the pointer that it is launched with, or a copy of it.
+/// Whether the code may load through the value that the launch puts into `pointer`, either directly
+/// or through a copy of that value.
 bool isUsedAsPointer(const Function& body, isa::Registers pointer) {
   auto passesItOn = [](analysis::Site reader, const isa::Operand& operand) {
     using enum isa::Operation;
@@ -88,7 +90,8 @@ bool onlyLoadsWithin(const Function& body, isa::Registers pointer, std::uint64_t
   });
 }
 
-/// A load at the start whose base is a launch value other than the kernarg pointer.
+/// Reports a scalar load in the kernel's first block that seems to look for the arguments in the
+/// wrong place: its base registers hold a launch value other than the kernarg pointer.
 std::optional<Diagnostic> findWrongBase(const Subject& subject,
                                         std::optional<isa::Registers> pointer, bool hasArguments) {
   const Kernel& kernel = subject.kernel;
@@ -106,7 +109,8 @@ std::optional<Diagnostic> findWrongBase(const Subject& subject,
          analysis::launchValues(kernel, *kernel.descriptor)) {
       if (!registers.overlaps(base.at(0)) || kind == analysis::LaunchValue::Kind::Argument)
         continue;
-      // Code may well load through another pointer, if it also reads the arguments that it has.
+      // A load through another pointer of the launch is plausible if the kernel has no arguments,
+      // or if the code uses the kernarg pointer as well.
       const bool isPointer = kind != analysis::LaunchValue::Kind::Number;
       if (isPointer && (!hasArguments || (pointer && isUsedAsPointer(body, *pointer))))
         return std::nullopt;
@@ -136,8 +140,8 @@ Diagnostics kernargOverrun(const Subject& subject) {
   const Function& body = *subject.analysis.body;
   if (size == 0 || !pointer)
     return {};
-  // The values of the first block cost next to nothing, but a later load needs those of the whole
-  // kernel.
+  // Finding a load's address is cheap in the first block, but a later load needs the values of the
+  // whole kernel. So a kernel with a later load gets the cheaper test of `onlyLoadsWithin` first.
   auto isLateLoad = [&](const Instruction* access) {
     return access->opcode().isScalarLoad() && body.indexOf(*access) >= body.blocks.front().end;
   };
@@ -162,7 +166,8 @@ Diagnostics kernargOverrun(const Subject& subject) {
            formatted("the metadata needs {}, and the argument in .args", needed)});
     (*offset >= size ? pastEnd : tails).push_back(std::move(*diagnostic));
   }
-  // A load that starts past the end is the clearer sign of the one fault, so it goes before a tail.
+  // Loads that start past the end are the clearer sign that the size is too small. Loads that only
+  // end past it are reported if there is no load of the first kind.
   return asOneFault(pastEnd.empty() ? std::move(tails) : std::move(pastEnd));
 }
 

@@ -11,7 +11,8 @@
 namespace gcnregs::rules {
 namespace {
 
-/// Why the launch that the user has in mind would fail.
+/// Reports why a launch with the workgroup size that the user gave would fail. The result is empty
+/// if the user gave no size, or if nothing speaks against that size.
 std::optional<Diagnostic> refusesLaunch(const Subject& subject) {
   const std::vector<unsigned>& given = subject.kernel.launch.workgroupSize;
   std::vector<std::uint64_t> shape(given.begin(), given.end());
@@ -28,7 +29,7 @@ std::optional<Diagnostic> refusesLaunch(const Subject& subject) {
         {"other-size", size, required},
         formatted("is to run in workgroups of {} work-items, but requires {}", size, required)};
   shape.resize(3, 1);
-  // One number is a total, in any shape.
+  // If the user gave a single number, it is the total of work-items and matches any shape.
   if (const auto& required = metadata.requiredWorkgroupShape;
       given.size() > 1 && metadata.requiredWorkgroupSize && !required.empty() && required != shape)
     return Diagnostic{Field::MetadataRequiredWorkgroupSize,
@@ -43,7 +44,8 @@ std::optional<Diagnostic> refusesLaunch(const Subject& subject) {
   return std::nullopt;
 }
 
-/// `device-limit` reports fixed LDS that is too large by itself.
+/// Reports a kernel whose fixed LDS and the LDS added at launch together exceed the device's limit.
+/// Fixed LDS that is too large by itself is left to `device-limit`.
 std::optional<Diagnostic> lacksLds(const Kernel& kernel) {
   const Processor& processor = kernel.processor();
   const std::uint64_t fixed = kernel.descriptor ? kernel.descriptor->ldsBytes : 0;

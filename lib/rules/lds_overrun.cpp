@@ -37,7 +37,8 @@ std::int64_t lastWordOf(const Instruction& access) {
   return offset + std::max(bytes, 4U) - 4;
 }
 
-/// The least that the address of an access's last word can be, if that is `limit` or more.
+/// Returns a lower bound for the address of the last word that the LDS access at `site` reaches.
+/// The result is empty unless that bound is known to be `limit` or more.
 std::optional<std::int64_t> addressFrom(std::int64_t limit, Site site) {
   const Instruction& access = *site.instruction;
   const std::int64_t offset = lastWordOf(access);
@@ -62,8 +63,8 @@ std::optional<std::int64_t> addressFrom(std::int64_t limit, Site site) {
   return ifFarEnough(start + offset);
 }
 
-/// The first access that goes past the constant which `write` puts into M0, and that no other write
-/// of M0 reaches.
+/// Reports the first LDS access that goes past the constant bound which `write` puts into M0. An
+/// access counts only if no other write of M0 reaches it.
 std::optional<Diagnostic> beyondBoundOf(Site write, const DefUse& defUse) {
   constexpr Registers kM0 = isa::registersOf(isa::Special::M0);
   const auto bound = static_cast<std::uint32_t>(write.instruction->source(0).constant);
@@ -84,7 +85,8 @@ std::optional<Diagnostic> beyondBoundOf(Site write, const DefUse& defUse) {
       {{write.instruction->offset, "M0 is set here"}}};
 }
 
-// Before gfx9, an address from M0 up is out of range (GCN3 ISA manual, "Out-of-Range behavior").
+// Reports an LDS access past the bound in M0. Before gfx9, an address that is at least the value of
+// M0 is out of range (GCN3 ISA manual, "Out-of-Range behavior").
 std::optional<Diagnostic> beyondM0(const Subject& subject) {
   const DefUse defUse(subject.analysis);
   for (const Function* function : subject.analysis.functions) {
@@ -133,7 +135,8 @@ Diagnostics ldsOverrun(const Subject& subject) {
     return {};
   std::optional<Diagnostic> diagnostic =
       subject.analysis.has(Property::BoundsLds) ? beyondM0(subject) : std::nullopt;
-  // A kernel that declares no LDS must get it at launch, so its size is not known.
+  // The size of LDS is known only if the user says what the launch adds, or if the kernel has fixed
+  // LDS and takes no dynamic LDS. A kernel that declares no LDS must get some at launch.
   if (!diagnostic && kernel.hasLaunchState() &&
       (kernel.launch.ldsBytes ||
        (kernel.descriptor->ldsBytes != 0 && !kernel.metadata.takesDynamicLds)))

@@ -27,18 +27,21 @@ using isa::Registers;
 /// far apart.
 constexpr unsigned kPatternReach = 64;
 
+/// A value that is overwritten before its use, with the instructions that show the loss.
 struct Loss {
   enum class Kind : std::uint8_t { Compare, Operand, Load, ReturnAddress };
 
   Kind kind;
   Registers registers;
-  const Instruction* lost; ///< What made the value. Null for a return address.
+  const Instruction* lost; ///< The instruction that made the value. Null for a return address.
   const Instruction* write;
   const Instruction* reader;
-  std::optional<Offset> call = {}; ///< One that leads to its function.
+  /// A call of the function that loses the value, if that function is a callee.
+  std::optional<Offset> call = {};
 };
 
-/// What a compare writes, unless that is EXEC as well.
+/// The flag registers that a compare writes. The result is empty if the instruction is no compare,
+/// or if it also writes EXEC.
 Registers flagOf(const Instruction& instruction) {
   const isa::Opcode& opcode = instruction.opcode();
   const bool isCompare = opcode.relation != isa::Relation::None ||
@@ -49,7 +52,8 @@ Registers flagOf(const Instruction& instruction) {
              : Registers();
 }
 
-/// `rest` follows the compare in its block.
+/// Looks for a branch or a select that reads `flag` after an instruction other than a compare has
+/// overwritten the result of `compare`. `rest` holds the instructions after `compare` in its block.
 std::optional<Loss> findLostCompare(const Instruction& compare, Registers flag,
                                     analysis::Instructions rest) {
 
@@ -57,7 +61,9 @@ std::optional<Loss> findLostCompare(const Instruction& compare, Registers flag,
   for (const Instruction& next : rest.first(std::min<size_t>(rest.size(), kPatternReach))) {
     const bool isRead = next.reads().overlap(flag);
     const bool isWritten = next.writes().overlap(flag);
-    // An addition that takes the carry and leaves its own is part of what overwrote the compare.
+    // Once the flag is overwritten, an instruction that both reads and writes it, such as an
+    // addition with carry, continues the overwriting computation. The search goes on past such a
+    // reader.
     if (isRead && (write == nullptr || !isWritten)) {
       const bool decides =
           next.flow() == isa::Flow::ConditionalBranch || next.operation() == isa::Operation::Select;
@@ -72,7 +78,7 @@ std::optional<Loss> findLostCompare(const Instruction& compare, Registers flag,
   return std::nullopt;
 }
 
-/// The register that two sources of an instruction name, if any.
+/// The registers that an instruction names in two of its sources. Empty if all sources differ.
 Registers doubledSourceOf(const Instruction& instruction) {
   if (!instruction.mayRepeatSource())
     return {};
@@ -83,7 +89,8 @@ Registers doubledSourceOf(const Instruction& instruction) {
   return third == instruction.source(0).registers ? third : Registers();
 }
 
-/// The instruction whose whole result `write` replaces, before anything has read it.
+/// Returns the nearby earlier instruction whose value in `registers` is replaced by `write` before
+/// anything has read it. Returns null if there is none, or if EXEC changes between the two.
 const Instruction* unreadBefore(Site write, Registers registers) {
   const Instruction* lost = nearbyWriteOf(write, registers, kPatternReach);
   if (lost == nullptr || write.instruction->operandAt(0).access != isa::Access::Write)
@@ -106,7 +113,8 @@ std::optional<Loss> findLostOperand(Site reader, Registers doubled) {
                          lost->source(0).isConstant && lost->source(0).constant == 0;
   if (lost == nullptr || lost->result() != doubled || isZeroing)
     return std::nullopt;
-  // The instruction may be there for its other result, as an s_and_b32 is for SCC.
+  // The overwritten instruction may be there for another of its results, as an s_and_b32 can be for
+  // SCC. Nothing is lost if the code reads such a result.
   for (const isa::Operand other : lost->writes())
     if (other.registers != doubled &&
         !DefUse().nextRead({{reader.function, lost}, true}, other.registers).sites.empty())
@@ -114,7 +122,8 @@ std::optional<Loss> findLostOperand(Site reader, Registers doubled) {
   return Loss{Loss::Kind::Operand, doubled, lost, write, reader.instruction};
 }
 
-/// Two loads in a row whose registers overlap at one end, and the first of which is wanted.
+/// Reports a loss if `later` overwrites one end of the result of the load `earlier` unread. The
+/// code must read the other end of that result, which shows that the earlier load is wanted.
 std::optional<Loss> findOverlappingLoad(Site earlier, const Instruction& later) {
   const Registers first = earlier.instruction->result();
   const Registers common = first.common(later.result());
@@ -129,7 +138,7 @@ std::optional<Loss> findOverlappingLoad(Site earlier, const Instruction& later) 
              : std::nullopt;
 }
 
-/// The next jump that takes its target from `reg`, after an instruction.
+/// Finds the next indirect jump after `site` that takes its target from `reg`.
 Site nextJumpThrough(Site site, Registers reg, analysis::Overwrites overwrites) {
   auto isJump = [](Site reader, const isa::Operand&) {
     return reader.instruction->flow() == isa::Flow::IndirectJump;
@@ -137,8 +146,8 @@ Site nextJumpThrough(Site site, Registers reg, analysis::Overwrites overwrites) 
   return DefUse().nextRead({site, true}, reg, overwrites, isJump).first();
 }
 
-/// A long branch that computes its target in the registers of the return address. The return then
-/// goes to that target again.
+/// Finds a long branch, started by `getPc`, that computes its target in the registers of the return
+/// address. The function's return then jumps to the branch's target instead of to the caller.
 std::optional<Loss> findLossToLongBranch(Site getPc, Registers reg) {
   const Site branch = nextJumpThrough(getPc, reg, analysis::Overwrites::None);
   const Instruction* exit =
@@ -184,7 +193,8 @@ std::optional<Loss> findLostReturnAddress(const Function& function, Registers re
   return std::nullopt;
 }
 
-/// An analysis: the values that a function loses.
+/// The values that a function overwrites before their use. `Function::cached` computes the list
+/// once per function.
 struct Losses : std::vector<Loss> {
   explicit Losses(const Function& function) {
     if (function.has(isa::Property::IndexesRegisters) || function.entries.empty())
@@ -224,7 +234,8 @@ struct Losses : std::vector<Loss> {
   }
 };
 
-/// Where the source has names for the two values, clobbered-name tells the same fault better.
+/// Whether clobbered-name finds a clobber of the registers of this loss. That rule explains the
+/// fault better, since it gives the source's names for the two values.
 bool isClobberedName(const Function& function, const Loss& loss) {
   return !function.code->names.spellings.empty() &&
          llvm::any_of(function.cached<analysis::Clobbers>(), [&](const analysis::Clobber& clobber) {
@@ -232,7 +243,7 @@ bool isClobberedName(const Function& function, const Loss& loss) {
          });
 }
 
-/// For each callee, the first call of it.
+/// Maps each function that is called to the offset of the first call to it.
 llvm::DenseMap<const Function*, Offset> callsIn(const analysis::Analysis& analysis) {
   llvm::DenseMap<const Function*, Offset> calls;
   for (const Function* caller : analysis.functions)

@@ -1,3 +1,8 @@
+// misaligned: a register tuple, the kernel's entry or its descriptor does not start where the
+// hardware requires. The rule looks through the instructions for tuples that start at an odd
+// register on a processor that forbids this. For the entry and the descriptor, it reports the
+// misalignment that was recorded when the input was read.
+
 #include "rules/support/code_findings.h"
 #include "support/format.h"
 

@@ -12,9 +12,9 @@ using isa::Instruction;
 
 /// A path that runs off the end of the code.
 struct RunOff {
-  Offset last = 0; ///< Its last instruction.
-  /// The path ends in a branch or a call, or stores nothing in its last block. A compiler leaves
-  /// such a path where it was told that none leads.
+  Offset last = 0; ///< The offset of the path's last instruction.
+  /// Whether the path ends in a branch or a call, or stores nothing in its last block. A compiler
+  /// leaves such an ending at a place that it was told is unreachable.
   bool looksUnreachable = false;
 
   auto operator<=>(const RunOff&) const = default;

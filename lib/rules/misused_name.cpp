@@ -14,7 +14,8 @@ namespace {
 using analysis::Function;
 using isa::RegisterFile;
 
-/// The file that a name such as v_tile, sTemp or vgprA announces.
+/// The register file that the prefix of a name such as v_tile, sTemp or vgprA announces. The result
+/// is empty if the name has no such prefix.
 std::optional<RegisterFile> fileAnnouncedBy(llvm::StringRef text) {
   const llvm::StringRef rest = text.drop_front();
   if (text.size() < 3 || (!rest.starts_with("_") && !rest.starts_with_insensitive("gpr") &&
@@ -55,10 +56,12 @@ Diagnostics misusedName(const Subject& subject) {
   const Names& names = subject.kernel.code->names;
   if (names.spellings.empty())
     return {};
-  std::map<NameId, NameId> proper; // By first definition, one that is used for the announced file.
+  // The names that the code uses in the register file which they announce. A name can be defined
+  // more than once, so the key is its first definition, and the value is a definition so used.
+  std::map<NameId, NameId> proper;
   std::vector<const Spelling*> doubtful;
   for (const Function* function : subject.analysis.functions) {
-    // Code that indexes registers has good use for their numbers.
+    // Code that indexes registers needs their numbers, so it may use a name as a plain number.
     const bool takesNumbers = function->has(isa::Property::IndexesRegisters);
     for (const analysis::Instructions range : function->ranges) {
       const auto first =

@@ -23,7 +23,8 @@ struct Excess {
   unsigned needed = isa::Wait::kAny;
 };
 
-/// Whether other waves, or other code, could tell by this instruction that a wait is gone.
+/// Whether the instruction may rely on an earlier wait to order memory for other waves or other
+/// code. Barriers, atomics, cache controls, messages and calls are examples.
 bool ordersMemory(const isa::Instruction& instruction) {
   const isa::Opcode& opcode = instruction.opcode();
   const bool controlsCache =
@@ -35,7 +36,8 @@ bool ordersMemory(const isa::Instruction& instruction) {
           instruction.flow() != isa::Flow::End);
 }
 
-/// Whether something that orders memory follows, before the next load.
+/// Whether the wait may be part of a memory fence, because an instruction that orders memory
+/// follows it closely, before the next load.
 bool mayBeFence(Site wait) {
   constexpr unsigned kReach = 32;
   bool isFence = false;
@@ -85,7 +87,8 @@ void findExcess(Site site, std::span<const AgedOperation> operations, std::vecto
 Diagnostics needlessWait(const Subject& subject) {
   std::vector<Excess> found;
   for (const analysis::Function* function : subject.analysis.functions) {
-    // Code that is not seen may need any wait.
+    // Skip a function that has code which the analysis cannot follow, since any of the function's
+    // waits may be there for that code.
     if (std::ranges::any_of(function->imprecisions, &analysis::Occurrences::count))
       continue;
     auto isCounted = [&](const isa::Instruction& wait) {

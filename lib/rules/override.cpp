@@ -1,3 +1,8 @@
+// Finds what speaks against running a kernel on a device that it was not built for, as happens
+// under HSA_OVERRIDE_GFX_VERSION. The code is decoded for both processors, to find instructions
+// that the real device lacks. Some ordinary rules also run for both, and only the diagnostics that
+// are peculiar to the real device are kept.
+
 #include "rules/override.h"
 
 #include "analysis/launch/allocation.h"
@@ -14,8 +19,8 @@ isa::Instruction decodedOn(const Subject& real, const isa::Instruction& instruct
   return real.analysis.decoder->decode(real.kernel.code->bytes, instruction.offset);
 }
 
-/// An analysis: the first instruction of a function that another device's decoder reads
-/// differently.
+/// The first instruction of a function that another device's decoder reads differently.
+/// `Function::cached` computes it once per function and decoder.
 struct ForeignInstruction {
   ForeignInstruction(const analysis::Function& function, isa::Decoder* decoder) {
     llvm::DenseSet<const isa::Form*> seen;
@@ -65,8 +70,9 @@ Diagnostics hazardOfRealDevice(const Subject& subject) {
              : onlyOnRealDevice<hazard>(subject);
 }
 
-// LLVM pads the user SGPRs for such a processor (FeatureUserSGPRInit16Bug, in
-// SITargetLowering::allocateSystemSGPRs).
+// Reports a wave32 kernel whose launch sets fewer than 16 SGPRs, if only the real device has a bug
+// with so few. When LLVM compiles for such a device, it pads the user SGPRs
+// (FeatureUserSGPRInit16Bug, in SITargetLowering::allocateSystemSGPRs).
 Diagnostics unpaddedUserSgprs(const Subject& subject) {
   constexpr unsigned kFewest = 16;
   const Kernel& kernel = subject.kernel;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Offers the list of all rules, and finds a rule's entry and its documentation by name.
+
 #include "gcnregs/model/finding.h"
 
 #include <span>
@@ -13,11 +15,13 @@ struct Subject;
 
 struct Rule {
   std::string_view name;
-  Severity severity = Severity::Error; ///< That of a finding which is certain.
-  std::vector<Diagnostic> (*check)(const Subject&) = nullptr; ///< Null if it is not about a kernel.
+  /// The severity of those findings of the rule that are certain.
+  Severity severity = Severity::Error;
+  /// Checks one kernel. It is null for a rule that is not about a kernel, such as `unused-ignore`.
+  std::vector<Diagnostic> (*check)(const Subject&) = nullptr;
   bool onByDefault = true;
-  /// Why diagnostics with `isCompilerHabit` are left out in compiled code. Empty if the rule has
-  /// none.
+  /// The reason why the rule's diagnostics with `isCompilerHabit` are left out in compiled code. It
+  /// is empty if the rule has no such exemption.
   std::string_view exemption = {};
 };
 
@@ -32,16 +36,17 @@ constexpr std::string_view kUnusedBaselineRule = "unused-baseline";
 constexpr std::string_view kUnusedIgnoreRule = "unused-ignore";
 constexpr std::string_view kInvalidIgnoreRule = "invalid-ignore";
 
-/// In the order in which a kernel's findings are shown.
+/// Returns all rules, in the order in which a kernel's findings are shown.
 std::span<const Rule> allRules();
 
-/// Throws an `Error` that gives the nearest name if there is no such rule.
+/// Returns the rule with this name. If there is none, throws an `Error` that gives the nearest
+/// name.
 const Rule& ruleNamed(std::string_view name);
 
 /// The rule's section of docs/rules.md, heading included.
 std::string_view pageOf(const Rule& rule);
 
-/// The first paragraph of that section.
+/// The first paragraph of the rule's section of docs/rules.md.
 std::string_view summaryOf(const Rule& rule);
 
 } // namespace gcnregs::rules

@@ -1,5 +1,8 @@
 #pragma once
 
+// Declares what a rule looks at (`Subject`), what it returns (`Diagnostic`, with any fix), and the
+// function of each rule that checks a kernel.
+
 #include "analysis/cfg/analysis.h"
 #include "gcnregs/options.h"
 #include "isa/counters.h"
@@ -18,7 +21,7 @@ struct Remark {
   std::string message;
 };
 
-/// The change to a kernel's counts that ends a finding.
+/// The kind of change to a kernel's declared register counts that fixes a finding.
 enum class CountFix : std::uint8_t { None, RaiseVectors, RaiseScalars, Lower };
 
 /// What has to happen between two instructions: a wait, wait states, or some instructions.
@@ -26,34 +29,41 @@ struct Delay {
   isa::Wait wait = {};
   unsigned waitStates = 0;
   std::vector<std::string> instructions = {};
-  unsigned aluDependency = 0; ///< If this is not 0, an `s_delay_alu` for it comes last.
+  /// If this is not 0, the delay ends with an `s_delay_alu` that names this dependency.
+  unsigned aluDependency = 0;
 };
 
-/// The change to a kernel's code that ends a finding. An amendment is tried before an insertion.
+/// The change to a kernel's code that fixes a finding. Amending an existing instruction is tried
+/// first, and inserting new instructions second.
 struct CodeFix {
-  std::optional<isa::Instruction> amended; ///< A wait or an `s_nop`, which takes `amendment` on.
+  /// An existing wait or `s_nop` that can be strengthened by `amendment`, if there is one.
+  std::optional<isa::Instruction> amended;
   Delay amendment = {};
   Offset before = 0; ///< The instruction that needs `insertion` before it.
   Delay insertion = {};
-  /// The insertion may also stand earlier, as at a macro's call, as long as it follows the code
-  /// here.
+  /// The insertion has to follow the code at this offset. Within that limit it may stand earlier
+  /// than `before`, for example in front of the call of a macro.
   Offset after = 0;
-  /// The memory operations between `after` and `before` that the wait's counts allow for.
+  /// The memory operations between `after` and `before` that the inserted wait lets stay in flight.
+  /// If the wait moves in front of one of them, its count for that counter has to drop by one.
   std::vector<std::pair<Offset, isa::Counter>> youngerOperations = {};
-  /// An `s_delay_alu` whose span the insertion cannot stay out of, and the instruction that its
-  /// second half is for. That half then becomes an `s_delay_alu` of its own, right before that
-  /// instruction.
+  /// Set if the insertion has to stand between an `s_delay_alu` and the instruction that its second
+  /// half applies to. The pair holds both. The fix turns the second half into a separate
+  /// `s_delay_alu`, right before the instruction that it applies to.
   std::optional<std::pair<isa::Instruction, Offset>> splitDelay = {};
 
-  /// What to insert at an earlier place. `isSkipped` tells the instructions that then lie behind
-  /// it.
+  /// Returns `insertion` with its wait counts lowered for a place earlier than `before`.
+  /// `isSkipped` says whether the instruction at an offset is one that the insertion moves in front
+  /// of.
   [[nodiscard]] Delay earlierInsertion(llvm::function_ref<bool(Offset)> isSkipped) const;
 };
 
-/// What a finding is, apart from its wording: `Finding::cause` and `Finding::figures`.
+/// The identity of a finding, which does not depend on the wording of its message. It becomes
+/// `Finding::cause` and `Finding::figures`.
 ///
-/// Baselines store both, so they must not change. Baselines before version 3 hold only the words of
-/// the message that had a digit, and the figures are looked for among those, in order.
+/// Baselines store both, so a rule must keep its names and figures stable. Baselines before version
+/// 3 hold only the words of the message that had a digit, and the figures are looked for among
+/// those words, in order.
 struct Cause {
   template <typename... Figures>
   Cause(std::string name,
@@ -64,28 +74,38 @@ struct Cause {
   std::vector<std::string> figures;
 };
 
-/// A finding before it has been located. Its message continues "kernel 'name' ".
+/// What a rule reports about one place, before the place is resolved to a location in a file. The
+/// message is written to follow the words "kernel 'name' ".
 struct Diagnostic {
   Anchor anchor;
   Cause cause;
   std::string message;
   std::vector<Remark> notes = {};
   CountFix countFix = CountFix::None;
-  bool isRepeat = false; ///< It is the fault of the diagnostic before it, at a later instruction.
-  unsigned unlisted =
-      0; ///< In a fault's first diagnostic, the number of its places that have no diagnostic.
-  bool isCertain = true; ///< If not, it is no more than a warning by default.
-  /// Compilers do this on purpose, so in their code it falls under `Rule::exemption`.
+  /// Whether this diagnostic shows the same fault as the one before it in the list, at a later
+  /// instruction.
+  bool isRepeat = false;
+  /// In a fault's first diagnostic, the number of further places of the fault that got no
+  /// diagnostic.
+  unsigned unlisted = 0;
+  /// Whether the fault is certain. An uncertain fault is by default at most a warning.
+  bool isCertain = true;
+  /// Whether compilers produce the reported pattern on purpose. In compiled code such a diagnostic
+  /// is left out, for the reason in `Rule::exemption`.
   bool isCompilerHabit = false;
-  std::string symptomOf = {}; ///< As in `Occurrence`.
+  /// The `Finding::cause` of another fault that would explain this diagnostic. While the kernel has
+  /// a finding with that cause, this place is not reported. See `Occurrence::symptomOf`.
+  std::string symptomOf = {};
   std::optional<CodeFix> change = {};
-  isa::Registers registers = {}; ///< Those at fault. A note gives the source's name for them.
+  /// The registers at fault. If the source has a name for them, a note gives that name.
+  isa::Registers registers = {};
   std::optional<Measure> measure = {};
 };
 
 using Diagnostics = std::vector<Diagnostic>;
 
-/// The diagnostic, with the figure by which a baseline tells whether it got worse.
+/// Returns the diagnostic with a measure attached. A baseline compares the measure's `amount` with
+/// the stored one to tell whether the finding got worse.
 inline Diagnostic measured(Diagnostic diagnostic, std::string_view name, std::uint64_t amount,
                            std::uint64_t limit = 0) {
   diagnostic.measure = {std::string(name), amount, limit};
@@ -96,13 +116,15 @@ inline Diagnostic measured(Diagnostic diagnostic, std::string_view name, std::ui
 struct Subject {
   const Kernel& kernel;
   const analysis::Analysis& analysis;
-  std::span<const Budget* const> budgets = {}; ///< Those that match the kernel.
-  /// A fix has to cover each place of a fault, or a baseline may hide some. So each needs a
-  /// diagnostic.
+  std::span<const Budget* const> budgets = {}; ///< The user's budgets that match the kernel.
+  /// Whether every place of a fault needs a diagnostic, and not just the first two. This is so when
+  /// a fix has to cover all places, or when a baseline or a comment may hide some of them.
   bool listsAllPlaces = false;
-  bool hasLineComments =
-      false; ///< A comment may hide this rule's fault on one line, and not on the next.
-  /// The same kernel on the device that really runs it, where an override loads it there.
+  /// Whether the source has comments that silence the current rule on single lines. A fault may
+  /// then be hidden on one line and still have to be reported on another.
+  bool hasLineComments = false;
+  /// The same kernel, analysed for the device that really runs it under HSA_OVERRIDE_GFX_VERSION.
+  /// Only the rules of override.h use it.
   const Subject* onRealDevice = nullptr;
 };
 

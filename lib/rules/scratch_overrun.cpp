@@ -23,7 +23,8 @@ std::optional<std::int64_t> endOfAccess(Site site) {
   const bool isBuffer = access.is(Property::AccessesBuffer);
   std::int64_t end = access.memoryOffset() + access.form->accessBytes;
   for (const isa::Operand operand : access.reads()) {
-    // A buffer's SGPRs hold the resource, and the offset of the whole wave.
+    // The SGPRs of a buffer access hold the resource and the offset of the whole wave, so they add
+    // nothing to the address within a work-item's scratch.
     if (operand.role != isa::Role::Address || (isBuffer && !operand.registers.isVector()))
       continue;
     const Value part = operand.registers.count == 1 ? valueOf(site, operand.registers) : Value();

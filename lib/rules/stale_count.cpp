@@ -32,14 +32,15 @@ Diagnostics staleCount(const Subject& subject) {
   const unsigned total = analysis::vectorTotal(kernel, *kernel.descriptor, used);
   const std::string agprs = counted(used.agprs, "AGPR");
   const std::string vgprs = statedVgprs(kernel, *kernel.descriptor);
-  // An overflow has the same cause, and its note names the metadata.
+  // If the vector registers overflow, that finding already has a note on the metadata's count.
   if (vgprOverflow(subject).empty() && agprOverflow(subject).empty())
     compare(kernel.metadata.vgprsKey, kernel.metadata.vgprs, Field::MetadataVgprs, total,
             counted(used.vgprs, "VGPR") + (total > used.vgprs ? " and " + agprs : ""), Field::Vgprs,
             vgprs);
   compare(".agpr_count", kernel.metadata.agprs, Field::MetadataAgprs, used.agprs, agprs,
           Field::Vgprs, vgprs);
-  // Some writers include the extras in .sgpr_count and some do not.
+  // Some producers include the extra registers, such as VCC, in .sgpr_count and some do not. So the
+  // count only has to cover the numbered SGPRs.
   if (kernel.processor().allocatesSgprs() && sgprOverflow(subject).empty())
     compare(kernel.metadata.sgprsKey, kernel.metadata.sgprs, Field::MetadataSgprs, used.sgprs,
             counted(used.sgprs, "SGPR"), Field::Sgprs, statedSgprs(kernel, *kernel.descriptor));

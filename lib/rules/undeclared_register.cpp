@@ -75,7 +75,8 @@ Diagnostics undeclaredScalarRegisters(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   if (analysis::launchRegisters(kernel, room->descriptor).sgprs > referenced)
     diagnostics = undeclaredAtLaunch(kernel, *room);
-  // A binary is not held to its encoded count: AMDGPUUsage has gfx9 round that field down.
+  // Only a source's declared SGPR count is compared with the code. A binary's encoded count may be
+  // lower than what the code uses, because AMDGPUUsage has gfx9 round that field down.
   if (kernel.declared &&
       (diagnostics.empty() || (kernel.byCompiler && diagnostics.front().isCompilerHabit)))
     std::ranges::move(reportSgprsBeyond(subject, *room,

@@ -8,7 +8,8 @@
 namespace gcnregs::rules {
 namespace {
 
-// AMDGPUUsage, "Kernel Prolog": without architected flat scratch, the code has to set it.
+// Reports a scratch access in a kernel that never writes FLAT_SCRATCH. Without architected flat
+// scratch, the code has to set that register itself (AMDGPUUsage, "Kernel Prolog").
 std::optional<Diagnostic> undefinedFlatScratch(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const analysis::Analysis& analysis = subject.analysis;

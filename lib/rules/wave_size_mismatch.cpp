@@ -10,7 +10,8 @@ namespace gcnregs::rules {
 Diagnostics waveSizeMismatch(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   const std::optional<Offset> mask = analysis::findForeignMask(kernel, subject.analysis);
-  // A wide mask covers a narrow wave. Where the metadata confirms that wave, it is meant.
+  // A mask of 64 lanes also works in a wave of 32. So if the metadata confirms waves of 32 lanes,
+  // that size is taken as intended, unless a matrix instruction is written for 64 lanes.
   if (!kernel.descriptor || !mask ||
       (kernel.waveSize == 32 && kernel.metadata.waveSize == 32U &&
        !analysis::findWideMatrix(kernel, subject.analysis)))

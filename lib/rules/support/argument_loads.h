@@ -1,6 +1,7 @@
 #pragma once
 
-// The question that `kernarg-overrun` and `argument-layout` both ask of a load.
+// Tells which offset of the kernel's arguments a load reads, for `kernarg-overrun` and
+// `argument-layout`.
 
 #include "analysis/values/value_query.h"
 #include "rules/rule.h"
@@ -11,7 +12,8 @@ namespace gcnregs::rules {
 /// instruction is a scalar load that is known to go through `pointer`, the kernarg pointer of the
 /// launch.
 inline std::optional<std::uint64_t> argumentOffsetOf(analysis::Site load, isa::Registers pointer) {
-  constexpr std::uint64_t kFarthestArgument = 1 << 24; // A larger offset is a negative one.
+  // Offsets are unsigned, so an offset this large is taken to be a negative one that wrapped.
+  constexpr std::uint64_t kFarthestArgument = 1 << 24;
   if (!load.instruction->opcode().isScalarLoad() || load.instruction->result().count == 0)
     return std::nullopt;
   const analysis::Value address = analysis::addressOfLoad(load);

@@ -1,3 +1,7 @@
+// Helps the rules that report on single instructions to list the places of a fault and to place a
+// fix. An insertion must not break the group of an `s_clause` or an `s_delay_alu`, so a backward
+// search in the block finds the start of the group, and the insertion moves there if it may.
+
 #include "rules/support/code_findings.h"
 
 #include "isa/instruction_group.h"
@@ -63,7 +67,8 @@ Offset limitOfInsertion(analysis::Site first, analysis::Site second) {
   if (first.function == second.function && first.block() == second.block() &&
       first.instruction < second.instruction)
     return first.instruction->offset;
-  // Any byte of the code before the block will do.
+  // The insertion only has to stay inside the second instruction's block, so the limit is the byte
+  // before that block.
   return std::max<Offset>(second.function->blocks[second.block()].start, 1) - 1;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What the rules share that report on single instructions.
+// Helpers for the rules that report on single instructions. They gather the places of one fault,
+// and find where a fix may insert code.
 
 #include "rules/rule.h"
 
@@ -11,15 +12,17 @@
 
 namespace gcnregs::rules {
 
-/// "v_add_f32".
+/// Returns the instruction's mnemonic without the suffix _e32 or _e64, such as "v_add_f32".
 std::string mnemonicOf(const Subject& subject, const isa::Instruction& instruction);
 
-/// Whether an error may rest on the instruction: known edges lead to it, and no index or bank can
-/// stand between its operands and the registers.
+/// Whether the analysis is sure enough of the instruction at `site` to base an error on it. Known
+/// edges must lead to the instruction, and neither register indexing nor an unknown register bank
+/// may make its operands mean other registers than `registers`.
 bool isBeyondDoubt(analysis::Site site, isa::Registers registers);
 
-/// Adds the diagnostics of one fault, whose places are in order. Unless the subject lists all
-/// places, only the two that a finding shows get a diagnostic.
+/// Appends the diagnostics of one fault that occurs at `places` places. `diagnosticAt` makes the
+/// diagnostic for a place, given its index. Unless `Subject::listsAllPlaces` is set, only the first
+/// two places get a diagnostic, since a finding shows no more.
 void reportPlaces(const Subject& subject, size_t places,
                   llvm::function_ref<Diagnostic(size_t)> diagnosticAt, Diagnostics& diagnostics);
 
@@ -30,7 +33,8 @@ inline Diagnostics asOneFault(Diagnostics places) {
   return places;
 }
 
-/// Gathers faults by their cause, and diagnostics each cause in the order of its first fault.
+/// Groups the faults by the key that `causeOf` returns, and reports each group as one fault with
+/// several places. The groups come in the order of their first faults.
 template <typename Fault, typename CauseOf, typename DiagnosticOf>
 Diagnostics reportByCause(const Subject& subject, const std::vector<Fault>& faults, CauseOf causeOf,
                           DiagnosticOf diagnosticOf) {
@@ -46,12 +50,13 @@ Diagnostics reportByCause(const Subject& subject, const std::vector<Fault>& faul
   return diagnostics;
 }
 
-/// The instruction before which something can be inserted for a site: the site's own, or else the
-/// `s_clause` or `s_delay_alu` whose group it belongs to.
+/// Returns the `s_clause` or `s_delay_alu` that starts the group which `site` belongs to, or the
+/// instruction at `site` if it is in no group. Code inserted before the result breaks no group.
 const isa::Instruction& startOfGroup(analysis::Site site);
 
-/// Moves an insertion before a site out of the site's group, or else splits an `s_delay_alu` for
-/// it.
+/// Adjusts a fix that inserts code before `site`, so that it does not break the group of an
+/// `s_clause` or `s_delay_alu`. The insertion moves in front of the group if `change.after` allows
+/// that. Otherwise, if an `s_delay_alu` starts the group, the fix splits that instruction.
 void keepGroupIntact(analysis::Site site, CodeFix& change);
 
 /// `CodeFix::after` for an insertion that has to stand between two instructions. An insertion

@@ -1,3 +1,7 @@
+// Finds the instructions that name a register beyond some limit, by scanning the operands of each
+// function that uses such a register. It also words register counts and ranges, so that all rules
+// on the allocation phrase them alike.
+
 #include "rules/support/common.h"
 
 #include "analysis/launch/allocation.h"
@@ -15,7 +19,7 @@ namespace {
 
 constexpr std::array kFileNouns{"VGPRs", "AGPRs", "SGPRs"};
 
-/// "v0-v7", or "v0" for a single register.
+/// Spells the first `count` registers of a file as a range: "v0-v7", or "v0" for a single register.
 std::string rangeOfFirst(RegisterFile file, unsigned count) {
   return isa::registerName(file, 0) + (count == 1 ? "" : "-" + isa::registerName(file, count - 1));
 }

@@ -1,3 +1,7 @@
+// Works out the register counts that a fix writes into a source. It computes what the code and the
+// launch need of each setting, in the form in which the source writes that setting. Then it keeps
+// the settings that have to move in the direction of the fix, up or down.
+
 #include "rules/support/count_fix.h"
 
 #include "analysis/launch/allocation.h"
@@ -17,7 +21,8 @@ std::int64_t writtenVgprs(const Kernel& kernel, unsigned count) {
   return kernel.declaresBlocks ? (std::max(count, 1U) - 1) / vgprGranule(kernel) : count;
 }
 
-/// What the code needs of each setting of the vector registers.
+/// Returns the value that the code needs for each setting of the vector registers, with the
+/// metadata's VGPR count last. `mayLower` allows accum_offset to drop to what the VGPRs need.
 std::vector<Assignment> vectorNeeds(const Subject& subject, bool mayLower) {
   const Kernel& kernel = subject.kernel;
   const isa::Footprint& used = subject.analysis.used;
@@ -26,7 +31,8 @@ std::vector<Assignment> vectorNeeds(const Subject& subject, bool mayLower) {
       std::max<unsigned>(used.vgprs, analysis::launchRegisters(kernel, descriptor).vgprs);
   std::vector<Assignment> needs{{Field::MetadataAgprs, used.agprs}};
   if (descriptor.accumOffset) {
-    // VGPRs above the offset are harmless until they meet an AGPR, and moving the AGPRs costs.
+    // VGPRs above accum_offset are harmless until they meet an AGPR that is in use. A higher offset
+    // makes the allocation larger, so it is raised only for an overlap, or if no AGPR is used.
     const unsigned packed = roundUp(vgprs, kAccumGranule);
     const bool mustMove = used.agprs == 0 || !agprOverlap(subject).empty();
     descriptor.accumOffset =
@@ -58,7 +64,7 @@ std::vector<Assignment> scalarNeeds(const Subject& subject) {
 std::vector<Assignment> loweredCounts(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   std::vector<Assignment> needs = vectorNeeds(subject, true);
-  // SGPRs are left alone unless they would then be what limits the waves.
+  // The SGPR count is lowered only if it would limit the occupancy once the VGPR count is lowered.
   Resources lean = analysis::resourcesOf(kernel, *kernel.descriptor);
   lean.vgprs = static_cast<unsigned>(needs.back().value);
   if (occupancyOf(kernel.processor(), lean).limitedBy == Limiter::Sgprs)

@@ -56,7 +56,8 @@ constexpr Hazards kWarningRows =
             Hazard::SgprThenValue, Hazard::MovedResultThenRead, Hazard::VgprThenSwap,
             Hazard::DotThenUse});
 
-/// The level of a row, or of the part of it that the pair belongs to.
+/// The level of the pair's row in the hazard table. In some rows the level also depends on the
+/// instructions of the pair or on the hardware.
 Level levelOfRow(const ClosePair& pair, const Hardware& hardware) {
   const isa::Instruction& first = *pair.first.instruction;
   const isa::Instruction& second = *pair.second.instruction;
@@ -71,8 +72,8 @@ Level levelOfRow(const ClosePair& pair, const Hardware& hardware) {
     return errorIf(!pair.readsValuResult);
   case Hazard::SgprThenValue:
     return first.operation() == isa::Operation::ReadLane ? Level::Strict : Level::Warning;
-  case Hazard::VgprThenReadLane: // The manuals name only v_readlane_b32.
-    return errorIf(second.operation() == isa::Operation::ReadLane);
+  // Of the instructions in this row, the manuals name only v_readlane_b32.
+  case Hazard::VgprThenReadLane: return errorIf(second.operation() == isa::Operation::ReadLane);
   case Hazard::VgprThenMatrix: return errorIf(!hardware.unifiedRegisterFile);
   case Hazard::MatrixThenRead:
   case Hazard::MatrixThenWrite:
@@ -99,13 +100,14 @@ Level levelOf(const ClosePair& pair, const Hardware& hardware) {
 
 struct GradedPair : ClosePair {
   Level level;
-  /// The pair that decides the padding. It is this one, or another from the same instruction that
-  /// lacks more, even if that one is not reported.
+  /// The pair that decides how much padding the fix adds. It is this pair, or another with the same
+  /// first instruction that lacks more wait states, even if that other pair is not reported.
   ClosePair worst;
 };
 
-/// Of the pairs from one instruction, the one that lacks the most wait states on the way to `pair`.
-/// Padding for less would end the finding, and leave that pair as it is.
+/// Returns the pair that lacks the most wait states, among `pair` and those `siblings` that end on
+/// the way to it. All siblings start at the same instruction as `pair`. Less padding would silence
+/// the finding, but leave the hazard of the returned pair in the code.
 ClosePair worstOnTheWay(const ClosePair& pair, std::span<const ClosePair> siblings) {
   auto isCounted = [](const ClosePair& one) {
     return (maskOf(one.hazard) & isa::kCountedInWaitStates) != 0;
@@ -125,7 +127,8 @@ ClosePair worstOnTheWay(const ClosePair& pair, std::span<const ClosePair> siblin
   return *worst;
 }
 
-/// An analysis: the close pairs of a function that belong to one rule.
+/// The close pairs of a function that belong to one of the two hazard rules, with their levels.
+/// `Function::cached` computes the list once per function and rule.
 struct GradedPairs : std::vector<GradedPair> {
   GradedPairs(const Function& function, HazardRule rule) {
     const bool isStrict = rule == HazardRule::Strict;
@@ -136,8 +139,8 @@ struct GradedPairs : std::vector<GradedPair> {
         return pair.first.instruction != start->first.instruction;
       });
       for (const ClosePair& pair : std::span(start, end))
-        // A later matrix instruction has taken over such a result, and its own pairs are what
-        // matters.
+        // A pair is dropped if it starts at a matrix instruction whose result is overwritten on the
+        // way. A later matrix instruction has then taken over the result, and has its own pairs.
         if (const Level level = levelOf(pair, *function.hardware);
             (level == Level::Strict) == isStrict &&
             (!pair.isOverwritten || pair.first.instruction->form->matrixPasses == 0))
@@ -147,7 +150,8 @@ struct GradedPairs : std::vector<GradedPair> {
   }
 };
 
-/// The distance that is needed, and what to insert, for one of RDNA's rows.
+/// For a hazard that is not counted in wait states, as on RDNA, returns the words for what has to
+/// stand between the two instructions, and the instructions that the fix inserts.
 std::pair<std::string, Delay> cureOf(const GradedPair& fault, const Hardware& hardware) {
   const isa::HazardRow::Cure& cure = rowOf(fault.hazard).cure;
   const std::string wait = formatted(
@@ -169,8 +173,8 @@ std::string describePair(const Subject& subject, const ClosePair& pair) {
                    spelledName(subject, pair.second.instruction->offset, pair.registers));
 }
 
-/// The figures are the distance that is needed, both mnemonics, the distance found, and the
-/// registers.
+/// Returns the cause that identifies a hazard in a baseline. Its figures are the distance that is
+/// needed, both mnemonics, the distance found, and the registers, each where it applies.
 Cause causeOfPair(const Subject& subject, const ClosePair& pair, bool countsStates) {
   Cause cause(std::string(rowOf(pair.hazard).name));
   if (countsStates)
@@ -226,7 +230,8 @@ Diagnostic reportPair(const Subject& subject, const GradedPair& fault) {
   return diagnostic;
 }
 
-/// Leaves out the pairs that the padding of an earlier one, from the same instruction, would cure.
+/// Removes each pair that would be cured by the padding for an earlier pair with the same first
+/// instruction.
 void dropCuredPairs(std::vector<GradedPair>& faults) {
   const GradedPair* kept = nullptr;
   std::vector<GradedPair> distinct;

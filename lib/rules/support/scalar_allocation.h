@@ -1,6 +1,7 @@
 #pragma once
 
-// What the rules on the allocation of SGPRs share.
+// Offers the size of a kernel's SGPR allocation, and the diagnostics for code that goes beyond it.
+// `sgpr-overflow` and `undeclared-register` share them.
 
 #include "rules/rule.h"
 
@@ -16,11 +17,13 @@ struct SgprRoom {
   [[nodiscard]] unsigned numbered() const { return allocated - extraSgprs; }
 };
 
-/// It is empty from gfx10 on, where each wave gets all SGPRs, and where `device-limit` has the
-/// SGPRs to report.
+/// Returns the kernel's SGPR allocation. The result is empty if there is nothing to judge: the
+/// kernel has no descriptor, each wave gets all SGPRs (from gfx10 on), or `device-limit` already
+/// reports the SGPRs.
 std::optional<SgprRoom> sgprRoomOf(const Subject& subject);
 
-/// A special pair that the code uses although its source says that it does not.
+/// A special register pair, VCC or FLAT_SCRATCH, that the code uses although the source does not
+/// reserve it.
 struct Unreserved {
   std::string_view name;
   Offset firstUse;

@@ -11,8 +11,9 @@ namespace gcnregs::rules {
 using isa::Instruction;
 using isa::Property;
 
-// Code adds the wave's offset to the first half of the scratch resource, and leaves the second.
-// Code that loads another address into the first half has made a resource of its own.
+// Code adds the wave's offset to the first half of the scratch resource, which holds the address,
+// and leaves the second half alone. Code that puts another address into the first half has made a
+// resource of its own, so its accesses do not count as scratch.
 const Instruction* findScratchBufferAccess(const Subject& subject) {
   const analysis::Function& body = *subject.analysis.body;
   if (!subject.kernel.descriptor->inputs.privateSegmentBuffer ||

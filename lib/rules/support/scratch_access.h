@@ -1,6 +1,6 @@
 #pragma once
 
-// The questions that `scratch-disabled` and `scratch-overrun` both ask.
+// Tells how a kernel's code reaches scratch memory, for `scratch-disabled` and `scratch-overrun`.
 
 #include "rules/rule.h"
 

@@ -1,3 +1,7 @@
+// Lets a message call a register by the name that the source gave it. The names were recorded for
+// each instruction when the source was read. This file looks up the name of the operand that covers
+// a register, and spells the register as a distance from that name.
+
 #include "rules/support/spelling.h"
 
 #include "support/format.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-// What `uninitialized-read` and `maybe-uninitialized` share.
+// Reports the reads of undefined registers, for `uninitialized-read` and `maybe-uninitialized`.
 
 #include "rules/rule.h"
 

@@ -1,13 +1,15 @@
 #pragma once
 
-// What the rules on the allocation of VGPRs and AGPRs share.
+// Offers the diagnostics for code that names VGPRs or AGPRs beyond a count. The rules on the
+// allocation of vector registers share them.
 
 #include "rules/rule.h"
 
 namespace gcnregs::rules {
 
-/// The kernel's descriptor. It is null if the allocation cannot be judged, because the kernel
-/// changes it while it runs, or because `device-limit` has the registers to report.
+/// Returns the kernel's descriptor if its allocation of vector registers can be judged. Returns
+/// null if there is no descriptor, if the kernel changes its allocation while it runs, or if
+/// `device-limit` already reports the vector registers.
 const Descriptor* fixedAllocation(const Subject& subject);
 
 /// Reports the references to registers of `file` that lie beyond the first `count` vector

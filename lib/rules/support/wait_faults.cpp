@@ -22,7 +22,8 @@ using analysis::EarlyUse;
 using analysis::Resource;
 using isa::Queue;
 
-/// No load returns in fewer cycles. A later use may work, if the load happens to be quick.
+/// No load returns in fewer cycles than this. A use that comes later may work if the load happens
+/// to be quick, so only an earlier use can be an error.
 constexpr unsigned kCloseCycles = 64;
 
 bool isFlat(const EarlyUse& use) {
@@ -31,7 +32,8 @@ bool isFlat(const EarlyUse& use) {
 
 bool isError(const EarlyUse& use, const Hardware& hardware) {
   const isa::Instruction& origin = *use.origin.instruction;
-  // Before gfx11 a lane that the load leaves alone may be used at once, and EXEC may pick those.
+  // Before gfx11, the lanes of a VGPR that a load does not write may be used at once. If EXEC has
+  // changed since the load, the use may touch only those lanes.
   const bool mayUseOtherLanes =
       hardware.generation < 11 && use.hasExecChanged && use.registers.isVector();
   // An instruction may use just the other half of a register, though its operand names all of it.
@@ -43,7 +45,8 @@ bool isError(const EarlyUse& use, const Hardware& hardware) {
          isBeyondDoubt(use.use, use.registers);
 }
 
-/// Whether the use is the same scalar load again, so that it does not matter which lands last.
+/// Whether the early use is a repeat of the scalar load that is still in flight. Both loads then
+/// write the same value, so it does not matter which of them lands last.
 bool repeatsLoad(const EarlyUse& use) {
   const isa::Instruction& older = *use.origin.instruction;
   const isa::Instruction& younger = *use.use.instruction;
@@ -58,7 +61,8 @@ bool repeatsLoad(const EarlyUse& use) {
   });
 }
 
-/// `uses` are those of one instruction.
+/// Merges the early uses of one instruction into one fault, with a wait that covers them all. The
+/// result is empty if none of the uses needs a wait.
 std::optional<WaitFault> faultOf(std::span<const EarlyUse* const> uses, const Kernel& kernel) {
   const Hardware& hardware = kernel.processor();
   WaitFault fault;
@@ -91,7 +95,9 @@ std::optional<WaitFault> faultOf(std::span<const EarlyUse* const> uses, const Ke
   return fault.shown != nullptr ? std::optional(fault) : std::nullopt;
 }
 
-/// The operations of its own queue that are issued from `from` up to the use, in one block.
+/// Counts the operations that enter the queue of `use` in order, from `from` up to the using
+/// instruction in the same block. The result is empty if the operation that `use` has to wait for
+/// is itself issued in that range.
 std::optional<unsigned> youngerSince(const isa::Instruction& from, const EarlyUse& use) {
   unsigned count = 0;
   for (const isa::Instruction& between : std::span(&from, use.use.instruction)) {
@@ -103,7 +109,8 @@ std::optional<unsigned> youngerSince(const isa::Instruction& from, const EarlyUs
   return count;
 }
 
-/// Whether the wait that an earlier fault lacks would have retired this operation as well.
+/// Whether the wait that the fault `earlier` lacks would also retire the operation that `use` comes
+/// too early for.
 bool isCoveredBy(const WaitFault& earlier, const EarlyUse& use) {
   const analysis::Site site = earlier.shown->use;
   const unsigned count = earlier.needed[counterOf(use.queue, *site.function->hardware)];
@@ -124,7 +131,8 @@ CodeFix changeOf(const WaitFault& fault) {
   CodeFix change{{}, {fault.neededThere}, use.instruction->offset, {fault.needed}, fault.after};
   if (fault.shortWait != nullptr)
     change.amended = *fault.shortWait;
-  // No insertion moves up further than this, which keeps the cost of a long block linear.
+  // An inserted wait moves up by at most this many instructions, which keeps the cost of a long
+  // block linear.
   constexpr unsigned kFarthestMove = 1024;
   const unsigned end = use.index();
   for (unsigned index = end; index-- > use.function->blocks[use.block()].first;) {
@@ -142,7 +150,8 @@ CodeFix changeOf(const WaitFault& fault) {
   return change;
 }
 
-/// The figures are the registers, the operation, and the counts to wait for.
+/// Returns the cause that identifies a missing wait in a baseline. Its figures are the registers,
+/// the mnemonic of the memory operation, and the counts to wait for.
 Cause causeOfUse(const Subject& subject, const WaitFault& fault) {
   const EarlyUse& use = *fault.shown;
   Cause cause(formatted("{}:{}", use.isWrite ? "overwrite" : "read",

@@ -10,14 +10,20 @@ namespace gcnregs::rules {
 
 /// An instruction that comes too early, with the wait that would cover all that it needs.
 struct WaitFault {
-  const analysis::EarlyUse* shown =
-      nullptr; ///< The gravest of its uses, and then the youngest operation.
+  /// The early use that the diagnostic describes. A use that is an error is preferred, and among
+  /// equals the use whose memory operation is the youngest.
+  const analysis::EarlyUse* shown = nullptr;
   bool isError = false;
-  bool lacksOneOfTwo = false; ///< The operation is FLAT, and one of its two counters is waited for.
+  /// Whether the operation of `shown` is FLAT, and the code waits for only one of its two counters.
+  bool lacksOneOfTwo = false;
   isa::Wait needed;
-  const isa::Instruction* shortWait = nullptr; ///< Null unless one wait could cover all its uses.
+  /// An existing wait that would cover all uses if it were tightened to `neededThere`. It is null
+  /// if there is no such wait.
+  const isa::Instruction* shortWait = nullptr;
   isa::Wait neededThere;
-  Offset after = 0; ///< A new wait has to follow this place, which covers all the operations.
+  /// An inserted wait has to follow this offset, so that it comes after all operations that it is
+  /// for.
+  Offset after = 0;
   std::uint16_t queues = 0; ///< A bit for each queue that the operations are in.
 };
 
@@ -25,10 +31,12 @@ struct WaitFault {
 /// earlier one lacks would cure it too.
 std::vector<WaitFault> findWaitFaults(const Subject& subject, analysis::Resource resource);
 
-/// `what` is the start of the message, which says what the instruction does too early.
+/// Makes the diagnostic for a fault, with its notes and its fix. `what` is the start of the
+/// message, which says what the instruction does too early.
 Diagnostic reportWaitFault(const Subject& subject, const WaitFault& fault, const std::string& what);
 
-/// Unrolled code repeats a fault with other registers and counts, but with the same opcodes.
+/// Returns the key by which faults are grouped into one finding. Unrolled code repeats a fault with
+/// other registers and counts, so the key has the opcodes and leaves those out.
 inline auto groupOfWaitFault(const WaitFault& fault) {
   const analysis::EarlyUse& use = *fault.shown;
   return std::tuple(&use.origin.instruction->opcode(), &use.use.instruction->opcode(), use.queue,

@@ -1,5 +1,6 @@
-// All waves of a workgroup have to be resident on one compute unit at once. So a workgroup cannot
-// start if it is larger than the device allows, or if the VGPRs of its waves do not fit together.
+// Decides whether a workgroup of a given size can start. All of its waves have to be resident on
+// one compute unit at once. So it cannot start if it is larger than the device allows, or if the
+// VGPRs of its waves do not fit together.
 
 #include "rules/support/workgroup_fit.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The test that `launch-limit` and `oversized-workgroup` share.
+// Tests whether a workgroup fits the device, for `launch-limit` and `oversized-workgroup`.
 
 #include "rules/rule.h"
 
