@@ -1,3 +1,8 @@
+// Finds all the code that a kernel can reach, and sums up the registers that this code uses. The
+// analyzer keeps one `Program` for each code object and decoder, so that kernels share their
+// callees. If a jump or call has an unknown target, the unvisited code of the same symbol is
+// presumed to be reachable, and the kernel is built again with that code until no more turns up.
+
 #include "analysis/cfg/analysis.h"
 
 #include "analysis/cfg/calling_convention.h"
@@ -19,7 +24,7 @@ struct ImprecisionText {
   std::string_view message;
 };
 
-/// In the order of `Imprecision`.
+/// The report's identifier and message for each kind of imprecision, in the order of `Imprecision`.
 constexpr std::array<ImprecisionText, kImprecisionCount> kImprecisionTexts{{
     {"unknown-instruction", "this is no instruction that LLVM knows"},
     {"branch-out-of-code", "this branches to a place outside the code"},
@@ -54,7 +59,8 @@ Analysis analyzeWith(const Kernel& kernel, Program& program, std::span<const Off
   if (kernel.hasLateEntry() && kernel.code->functionAt(kernel.entry + kPreloadEntry) ==
                                    kernel.code->functionAt(kernel.entry))
     entries.push_back(kernel.entry + kPreloadEntry);
-  // Without a descriptor the code may be a function, which someone else calls.
+  // Code without a kernel descriptor may be an ordinary function, so it is taken to have a return
+  // address in the standard registers.
   const FunctionKey key{kernel.entry,
                         kernel.descriptor ? std::nullopt : std::optional(convention::kLink)};
   Analysis analysis;
@@ -69,7 +75,8 @@ Analysis analyzeWith(const Kernel& kernel, Program& program, std::span<const Off
   return analysis;
 }
 
-/// The unvisited code of each symbol that has an unknown jump or call.
+/// Returns the offsets at which unvisited code starts, within each symbol that contains a jump or
+/// call to an unknown target.
 std::vector<Offset> sweepOpenSymbols(const Function& body, Program& program) {
   const CalleeClosure& callees = program.calleesOf(body);
   std::vector<const FunctionSymbol*> symbols = body.openSymbols;
@@ -115,7 +122,8 @@ Analysis Analyzer::analyze(const Kernel& kernel) {
                          .try_emplace({kernel.code, &decoder}, *kernel.code, kernel.processor(),
                                       kernel.waveSize, decoder)
                          .first->second;
-  // Presumed code can make a target unknown that was known before, and so leave more unvisited.
+  // Adding presumed code can make a jump's target unknown that was known before, which opens more
+  // symbols to the sweep. So the analysis is repeated until the sweep finds no new code.
   for (llvm::SetVector<Offset> presumed;;) {
     Analysis analysis = analyzeWith(kernel, program, presumed.getArrayRef());
     if (presumed.set_union(sweepOpenSymbols(*analysis.body, program)))

@@ -1,5 +1,6 @@
-// The questions about a graph's edges that need no state per path. Code outside analysis/cfg and
-// analysis/dataflow asks these, and never follows an edge itself.
+// Answers the questions about a graph's edges that need no state per path, by plain traversals of
+// the blocks' successor lists. Code outside analysis/cfg and analysis/dataflow calls these
+// functions, and never follows an edge itself.
 
 #include "analysis/cfg/edges.h"
 

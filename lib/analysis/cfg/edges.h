@@ -1,5 +1,8 @@
 #pragma once
 
+// Questions about the edges of a function's control-flow graph: predecessors, reachability, and the
+// code that a conditional branch chooses from.
+
 #include "analysis/cfg/function.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -9,13 +12,13 @@ namespace gcnregs::analysis {
 
 enum class Direction : std::uint8_t { Forward, Backward };
 
-/// An analysis: for each block, the blocks that have an edge to it.
+/// For each block, the blocks that have an edge to it. Get the table with `Function::cached`.
 struct Predecessors : std::vector<llvm::SmallVector<BlockId, 2>> {
   explicit Predecessors(const Function& function);
 };
 
-/// An analysis: for each block, whether known edges lead to it from an entry. The other blocks are
-/// only presumed to be targets of an unknown jump.
+/// For each block, whether known edges lead to it from an entry of the function. The other blocks
+/// are only presumed to be reachable by an unknown jump. Get the set with `Function::cached`.
 struct SureBlocks : llvm::BitVector {
   explicit SureBlocks(const Function& function);
 };
@@ -39,8 +42,8 @@ struct BranchRegion {
   BlockId join = 0;
 };
 
-/// The region of the branch that ends a block. There is none if one of its paths loops, calls or
-/// ends before they meet.
+/// The region of the conditional branch that ends the block `branch`. The result is empty if a path
+/// from the branch loops, makes a call or ends before all the paths have met again.
 std::optional<BranchRegion> regionOf(const Function& function, BlockId branch);
 
 } // namespace gcnregs::analysis

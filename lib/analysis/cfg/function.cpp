@@ -34,7 +34,8 @@ constexpr auto kImprecisionsOfProperties = std::to_array<std::pair<Property, Imp
 });
 
 void surveyInstructions(Function& function) {
-  std::array<unsigned, 8> ends{}; // By register file.
+  // For each register file, one past the highest register that is named.
+  std::array<unsigned, 8> ends{};
   isa::Properties seen = 0;
   unsigned tupleStarts = 0;
   for (const Instruction& instruction : function.instructions) {
@@ -69,7 +70,9 @@ void surveyInstructions(Function& function) {
           addImprecision(function, imprecision, instruction);
 }
 
-/// Adds what only a source or a relocation tells.
+/// Adds to the summary the facts that the machine code does not show, and that only the assembly
+/// source or a relocation tells: undefined names, and instructions that are spelled as only a wave
+/// of 32 has them.
 void surveySpelling(Function& function) {
   const Code& code = *function.code;
   if (code.undefinedSymbols.empty() && code.narrowSpellings.empty())
@@ -83,7 +86,8 @@ void surveySpelling(Function& function) {
   }
 }
 
-/// Whether the block is the second of two branches on opposite conditions, one of which is taken.
+/// Whether the block is a lone conditional branch that is reached only by falling through a branch
+/// on the opposite condition. Such a second branch is always taken.
 bool isAlwaysTaken(const Function& function, BlockId id) {
   const Block& block = function.blocks[id];
   const auto& predecessors = function.cached<Predecessors>()[id];
@@ -122,8 +126,9 @@ void surveyBlocks(Function& function) {
   function.openSymbols.erase(llvm::unique(function.openSymbols), function.openSymbols.end());
 }
 
-// A callee saves an SGPR by writing it to a lane of a VGPR before it changes it. Compilers have
-// differed in which SGPRs they save, so the code is asked, and not only today's convention.
+// A callee saves an SGPR by writing it to a lane of a VGPR before changing the SGPR. Compilers have
+// differed in which SGPRs they save, so the saves are read from the code rather than taken from the
+// current calling convention alone.
 void findWrittenScalars(Function& function) {
   ScalarSet& written = function.writtenScalars;
   ScalarSet saved;
@@ -206,7 +211,8 @@ isa::Registers oddTupleIn(const Instruction& instruction) {
   return {};
 }
 
-// Added to the PC, such a name is an address.
+// An undefined name in an addition does not count, because code adds such a name to the PC to form
+// an address.
 const std::string* undefinedSymbolIn(const Instruction& instruction, const Code& code) {
   const isa::Operation operation = instruction.operation();
   const auto found = code.undefinedSymbols.upper_bound(instruction.offset);

@@ -1,5 +1,9 @@
 #pragma once
 
+// `Function` is the unit that every analysis works on: decoded instructions, their control-flow
+// graph, a summary of what they use, and a cache for the results of analyses. `Site` and `Point`
+// name places in a function.
+
 #include "analysis/values/value.h"
 #include "isa/register_set.h"
 
@@ -24,8 +28,9 @@ using isa::Slots;
 using isa::SlotSet;
 using isa::Word;
 
-/// Why code may use registers that were not counted. Those up to `UndefinedName` are input that was
-/// not understood, and the others are limits of what can be known before a kernel runs.
+/// A reason why code may use registers that were not counted. The values up to `UndefinedName`
+/// stand for input that was not understood. The others are limits of what can be known before a
+/// kernel runs.
 enum class Imprecision : std::uint8_t {
   NotUnderstood,
   BranchesOut,
@@ -40,20 +45,24 @@ enum class Imprecision : std::uint8_t {
 
 constexpr size_t kImprecisionCount = static_cast<size_t>(Imprecision::UnknownBanks) + 1;
 
-/// The instructions that have something in common.
+/// How many instructions of some kind the code has, and which of them comes first.
 struct Occurrences {
-  const Instruction* first = nullptr; ///< The one with the lowest offset.
+  /// The instruction with the lowest offset, or null if there is none.
+  const Instruction* first = nullptr;
   unsigned count = 0;
 
   void add(const Occurrences& other);
 };
 
-/// What can be said of code without following its paths. Summaries add up.
+/// The facts about some code that need no paths, such as the registers that it names. `add`
+/// combines the summaries of two pieces of code, for example of a kernel and a callee.
 struct Summary {
   isa::Footprint used;
   std::array<Occurrences, kImprecisionCount> imprecisions = {};
   std::array<const Instruction*, static_cast<size_t>(isa::Property::Count)> firsts = {};
-  const Instruction* firstOddTuple = nullptr; ///< Its vector registers start at an odd number.
+  /// The first instruction with a tuple of vector registers that starts at an odd number. It is
+  /// only looked for on processors that need aligned tuples.
+  const Instruction* firstOddTuple = nullptr;
   const Instruction* firstNarrowSpelling = nullptr; ///< See `Code::narrowSpellings`.
 
   [[nodiscard]] const Instruction* first(isa::Property property) const {
@@ -66,12 +75,14 @@ struct Summary {
   void add(const Summary& other);
 };
 
-/// All that a function's graph depends on. Code is built once for each key that reaches it.
+/// Everything that a function's graph depends on. The same code is built into a separate `Function`
+/// for each key with which it is called.
 struct FunctionKey {
   Offset entry = 0;
   std::optional<std::uint16_t> link = {}; ///< The slot of the function's return address.
   isa::VgprBanks banks = 0;
-  /// The code addresses that its caller passes in other registers: a slot and its value.
+  /// The code addresses that the caller passes in registers other than `link`, each as the
+  /// register's slot and its value.
   std::vector<std::pair<std::uint16_t, Value>> passedTargets = {};
 
   auto operator<=>(const FunctionKey&) const = default;
@@ -81,25 +92,30 @@ class Function;
 
 struct Block {
   Offset start = 0;
-  unsigned first = 0; ///< Its instructions are from `first` up to `end`, and at least one.
+  /// The block's instructions have the indices from `first` up to, but not including, `end`. A
+  /// block has at least one instruction.
+  unsigned first = 0;
   unsigned end = 0;
-  bool isCall = false; ///< Its successor, if a callee can return, is the place after the call.
+  /// The block ends with a call. If a callee can return, the block's successor is the code after
+  /// the call.
+  bool isCall = false;
   bool returns = false;
-  bool runsOffTheEnd = false; ///< One way on leads into something that is not code.
-  std::optional<Imprecision> imprecision = {}; ///< One way on leads to a place that is not known.
+  bool runsOffTheEnd = false; ///< A path out of the block leads to bytes that are not code.
+  /// Set if a path out of the block leads to an unknown place, and says why the place is unknown.
+  std::optional<Imprecision> imprecision = {};
   llvm::SmallVector<BlockId, 2> successors = {};
   llvm::SmallVector<const Function*, 0> callees = {};
 };
 
 /// An analysis that stopped before its end, because it had used up its budget.
 struct AbandonedSearch {
-  std::string_view subject; ///< What it was looking for, such as "missing waits".
+  std::string_view subject; ///< What the analysis was looking for, such as "missing waits".
   const Instruction* instruction = nullptr;
 };
 
-/// The code that is reached from an entry by jumps, with its control-flow graph. That need not be
-/// what a symbol spans, and two functions may share instructions. Once it is built, blocks and
-/// instructions are in the order of their offsets.
+/// The code that jumps and fall-through reach from an entry, with its control-flow graph. This need
+/// not be the code that a symbol spans, and two functions may share instructions. In a finished
+/// function, blocks and instructions are in the order of their offsets.
 class Function : public Summary {
 public:
   static constexpr unsigned kUnfinished = std::numeric_limits<unsigned>::max();
@@ -121,10 +137,12 @@ public:
     return static_cast<BlockId>(std::ranges::upper_bound(blocks, index, {}, &Block::end) -
                                 blocks.begin());
   }
-  /// Whether a call from here closes a cycle, so that no summary of the callee can exist yet.
+  /// Whether a call from this function to `callee` closes a cycle of calls. No summary of such a
+  /// callee can exist yet when this function is analysed.
   [[nodiscard]] bool recursesInto(const Function& callee) const { return callee.order >= order; }
 
-  /// The result of an analysis, which is constructed from the function when it is first asked for.
+  /// Returns the result of the analysis `T` for this function. The first call constructs a `T` from
+  /// the function, and later calls return the same object.
   template <typename T>
   T& cached() const {
     if (!isCached<T>()) {
@@ -134,19 +152,21 @@ public:
     return *static_cast<T*>(find(&kTag<T>));
   }
 
-  /// The result of an analysis that also depends on `key`. It is constructed from the function and
-  /// the key, once for each key.
+  /// Returns the result of an analysis `T` that also depends on `key`. A `T` is constructed from
+  /// the function and the key, once for each key.
   template <typename T, typename Key>
   T& cached(const Key& key) const {
     std::map<Key, T>& results = cached<ResultsByKey<T, Key>>().results;
     return results.try_emplace(key, *this, key).first->second;
   }
 
-  /// Records that a search has given up at an instruction. `incomplete-analysis` reports that.
+  /// Records that the search for `subject` has given up at an instruction. The rule
+  /// `incomplete-analysis` reports this to the user.
   void abandon(std::string_view subject, const Instruction& instruction) const;
 
-  /// `cached<T>()` for an analysis that asks for its callees' results. Those are computed first, so
-  /// that a deep chain of calls cannot exhaust the stack.
+  /// Like `cached<T>()`, for an analysis that needs the results of the function's callees. The
+  /// callees' results are computed first, in a loop, so that a deep chain of calls cannot exhaust
+  /// the stack.
   template <typename T>
   const T& summarized() const {
     if (!isCached<T>())
@@ -167,21 +187,27 @@ public:
   std::vector<BlockId> calls; ///< The blocks that have known callees.
   std::vector<BlockId> returningBlocks;
   std::vector<BlockId> runOffs; ///< The blocks after which a path can run off the end.
-  /// The instructions that load or store, in order. The rules on memory look only at these.
+  /// The instructions that load or store, in order. The rules about memory look only at this list.
   std::vector<const Instruction*> memoryAccesses;
-  std::vector<Instructions> ranges; ///< Its instructions, in stretches without a gap.
-  /// The symbols within which it jumps or calls to an unknown place.
+  /// The function's instructions, split into runs that are contiguous in the code.
+  std::vector<Instructions> ranges;
+  /// The symbols within which the function has a jump or call to an unknown place.
   std::vector<const FunctionSymbol*> openSymbols;
-  /// The slots, other than the link, from which it takes a code address that its caller passes.
+  /// The slots of the registers in which the function expects its caller to pass the target of a
+  /// jump or call. The return address is not listed.
   llvm::SmallVector<std::uint16_t, 0> targetSlots;
-  std::uint64_t endsHazards = 0; ///< As `Form::endsHazards`, for it and its callees together.
-  /// The scalar registers that the function or its callees may leave changed. It is empty for a
-  /// kernel.
+  /// The hazards for which some instruction of the function or its callees can be the second of the
+  /// pair: the union of their `Form::endsHazards`.
+  std::uint64_t endsHazards = 0;
+  /// The scalar registers that the function or its callees may leave changed. The set is empty for
+  /// a kernel, which nothing calls.
   ScalarSet writtenScalars;
   mutable std::vector<AbandonedSearch> abandoned;
   bool mayReturn = false;
   isa::VgprBanks banksAtReturn = 0;
-  unsigned order = kUnfinished; ///< Callees come before their callers, except in recursion.
+  /// The function's place in the order in which building finished. A callee has a lower number than
+  /// its callers, except in recursion.
+  unsigned order = kUnfinished;
 
 private:
   template <typename T, typename Key>
@@ -191,7 +217,7 @@ private:
   };
 
   template <typename T>
-  static inline char kTag = 0; // Its address stands for the type.
+  static inline char kTag = 0; // The address of `kTag<T>` is the key of the type `T` in `cache`.
 
   template <typename T>
   [[nodiscard]] bool isCached() const {
@@ -218,13 +244,16 @@ struct Point {
   bool isAfter = false;
 };
 
-/// The first tuple of vector registers that starts at an odd number, if that can matter.
+/// The instruction's first tuple of vector registers that starts at an odd number. The result is
+/// empty if there is no such tuple, or if the opcode allows odd tuples.
 isa::Registers oddTupleIn(const Instruction& instruction);
 
-/// The undefined symbol in its literal, which may have been meant as a register. Null for none.
+/// The name of the undefined symbol in the instruction's literal, or null if there is none. Such a
+/// name may have been meant as a register.
 const std::string* undefinedSymbolIn(const Instruction& instruction, const Code& code);
 
-/// Fills in all that follows from the instructions and the blocks, which are final.
+/// Fills in the function's summary and its lists of calls, returns and memory accesses. Call this
+/// once, when the instructions and the blocks are final.
 void summarize(Function& function);
 
 } // namespace gcnregs::analysis

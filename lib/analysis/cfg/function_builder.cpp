@@ -1,6 +1,9 @@
-// Code calls a function by reading the PC, adding a displacement, perhaps loading from the GOT, and
-// jumping through the result. A register's value only ever widens, so edges are only ever added: a
-// transfer that ends up unknown keeps the targets that some paths are known to give it.
+// Resolves the jumps and calls through registers while a function's graph is built. Code calls a
+// function by reading the PC, adding a displacement, perhaps loading from the GOT, and jumping
+// through the result. So the builder solves the values of the scalar registers, and adds each
+// target that it finds to the graph that is being solved. A register's value only ever widens, so
+// edges are only ever added: a jump or call that ends up unknown keeps the targets that some paths
+// are known to give it.
 
 #include "analysis/cfg/function_builder.h"
 
@@ -66,7 +69,9 @@ bool FunctionBuilder::isLink(isa::Registers registers) const {
   return function.key.link && valueSlotOf(registers) == function.key.link;
 }
 
-/// Most functions call nothing, and jump through no register but an untouched link.
+/// Marks the function's returns without following values, and returns true if that finishes the
+/// graph. This works for most functions: they call nothing, and jump through no register but a
+/// return address that they never write.
 bool FunctionBuilder::settleWithoutValues() {
   std::vector<Block*> jumps;
   for (Block& block : function.blocks) {
@@ -114,7 +119,8 @@ void FunctionBuilder::needTargetIn(Value value) {
     function.targetSlots.push_back(value.slot);
 }
 
-/// Notes in the block if it may also return, or go to a place that is not known.
+/// Returns the known targets of the jump or call that ends a block. If the instruction may also
+/// return, or go to an unknown place, that is recorded in the block.
 llvm::SmallVector<std::int64_t, 4> FunctionBuilder::targetsOf(BlockId id, const Values& values) {
   Block& block = function.blocks[id];
   const Instruction& last = function.lastOf(block);
@@ -133,7 +139,8 @@ llvm::SmallVector<std::int64_t, 4> FunctionBuilder::targetsOf(BlockId id, const 
     return targets;
   }
 
-  // A return address that went through memory is lost to us, but comes back to its register.
+  // The analysis loses a return address that is saved to memory and reloaded. So a jump through the
+  // link register with an unknown value counts as a return, unless arithmetic produced that value.
   auto isComputed = [&] {
     using enum isa::Operation;
     const Instruction* write = graph.lastWriteBefore(last.offset, address.registers);
@@ -155,7 +162,8 @@ void FunctionBuilder::resolveJump(BlockId id, const Values& values) {
   for (const std::int64_t target : targetsOf(id, values)) {
     const std::optional<BlockId> next = graph.blockAt(target);
     if (function.blocks[id].end != end)
-      return; // The jump now ends another block, whose turn will come.
+      // The block was split, so the jump ends a new block, which the solver will visit later.
+      return;
     if (next)
       graph.addEdge(id, *next);
     else
@@ -179,7 +187,8 @@ FunctionKey FunctionBuilder::withPassedTargets(const Function& callee, const Val
 std::optional<FunctionKey> FunctionBuilder::resolveCall(BlockId id, const Values& values) {
   const std::optional<std::uint16_t> link =
       valueSlotOf(function.lastOf(function.blocks[id]).result());
-  // `s_call` also serves to jump over data, so nothing follows a call unless code can return.
+  // `s_call` also serves to jump over data, so the bytes after a call are decoded only if a callee
+  // can return.
   bool mayReturn = false;
   for (const std::int64_t target : targetsOf(id, values)) {
     if (!program.isCode(target) || !program.startsInstruction(static_cast<Offset>(target))) {

@@ -1,5 +1,8 @@
 #pragma once
 
+// `FunctionBuilder` builds the graph of one function, including the edges of jumps and calls
+// through registers. `Program` drives it.
+
 #include "analysis/cfg/graph_builder.h"
 
 namespace gcnregs::analysis {
@@ -8,11 +11,13 @@ namespace gcnregs::analysis {
 /// followed, so the code that they uncover joins the same run of the solver.
 class FunctionBuilder {
 public:
-  /// The first of `entries` is the key's.
+  /// The first of `entries` has to be the entry in the function's key. `presumed` lists further
+  /// offsets that an unknown jump may reach.
   FunctionBuilder(Program& program, Function& function, std::span<const Offset> entries,
                   std::span<const Offset> presumed);
 
-  /// Gives the key of a callee that has to be built before this can go on, or none at the end.
+  /// Builds as far as possible. Returns the key of a callee that has to be built before `advance`
+  /// is called again, or nothing once the function is finished.
   std::optional<FunctionKey> advance();
 
 private:

@@ -1,3 +1,8 @@
+// Finds a function's basic blocks by decoding only what its branches reach, so that data between
+// the instructions is never taken for code. The builder keeps a map from offsets to blocks, and a
+// queue of the blocks that are not decoded yet. It decodes each block up to a branch or the next
+// known block, queues the successors, and at the end sorts everything by offset.
+
 #include "analysis/cfg/graph_builder.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -28,7 +33,8 @@ std::optional<BlockId> GraphBuilder::blockAt(std::int64_t offset) {
   return id;
 }
 
-/// It does nothing if no instruction of `head` starts where `tail` does.
+/// Moves the instructions of `head` from the start of `tail` onward into `tail`. Nothing happens if
+/// no instruction of `head` starts at that offset.
 void GraphBuilder::split(BlockId head, BlockId tail) {
   const Offset start = function.blocks[tail].start;
   const Instructions instructions = function.instructionsOf(function.blocks[head]);
@@ -107,7 +113,7 @@ void GraphBuilder::link(BlockId id) {
   const std::optional<BlockId> target = blockAt(last.target());
   if (!target)
     leadsNowhere(id, last.target());
-  else // A loop may have split this very block, and then the branch ends the new one.
+  else // A branch back into its own block has split that block, and then the branch ends `target`.
     addEdge(function.blocks[id].end == end ? id : *target, *target);
 }
 

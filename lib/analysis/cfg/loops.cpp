@@ -1,5 +1,7 @@
-// Havlak's way to find loops ("Nesting of Reducible and Irreducible Loops", 1997). Inner loops are
-// found first, and each is then merged into its header, so that no block is walked twice.
+// Finds loops by Havlak's method ("Nesting of Reducible and Irreducible Loops", 1997). A
+// depth-first search numbers the blocks, and a block is a loop header if one of its descendants has
+// an edge back to it. Inner loops are found first, and each is then merged into its header by
+// union-find, so that no block is walked twice.
 
 #include "analysis/cfg/loops.h"
 
@@ -45,7 +47,8 @@ struct SpanningTree {
   static constexpr unsigned kUnseen = ~0U;
   std::vector<BlockId> preorder;
   std::vector<unsigned> number;
-  std::vector<unsigned> end; ///< The number that follows those of a block's descendants.
+  /// For each block, one more than the highest preorder number among the block and its descendants.
+  std::vector<unsigned> end;
 };
 
 bool hasBackwardEdge(const Function& function) {
@@ -63,7 +66,8 @@ Loops::Loops(const Function& function) : function(function) {
   nodes.resize(function.blocks.size());
   const SpanningTree tree(function);
   const auto& predecessors = function.cached<Predecessors>();
-  std::vector<BlockId> header(nodes.size()); // Of the loop around a block, or the block itself.
+  // For each block, the header of the loop around it, or the block itself if there is no such loop.
+  std::vector<BlockId> header(nodes.size());
   std::iota(header.begin(), header.end(), 0);
   std::vector<BlockId> merged = header;
   auto outermost = [&](BlockId id) {
@@ -89,7 +93,8 @@ Loops::Loops(const Function& function) : function(function) {
     if (nodes[id].depth != 0)
       headers.push_back(id);
 
-  // A header comes before its loop in the preorder, so its own place is known when they need it.
+  // Lay the blocks out in `order`. A header precedes the blocks of its loop in the preorder, so the
+  // header's position is known by the time those blocks are placed after it.
   order.resize(nodes.size());
   std::vector<unsigned> nextInLoop(nodes.size());
   unsigned nextOutside = 0;

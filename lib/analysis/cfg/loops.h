@@ -1,11 +1,14 @@
 #pragma once
 
+// Finds the loops of a function and how they nest.
+
 #include "analysis/cfg/function.h"
 
 namespace gcnregs::analysis {
 
-/// An analysis: the loops of a function's graph, wherever their blocks lie in the text. A loop is
-/// named by its header, the block by which it is first entered. Loops with one header count as one.
+/// The loops of a function's graph, wherever their blocks lie in the text. A loop is named by its
+/// header, the block by which it is first entered. Loops that share a header count as one loop. Get
+/// the result with `Function::cached`.
 class Loops {
 public:
   explicit Loops(const Function& function);
@@ -21,7 +24,7 @@ public:
   }
   /// Whether a block of the loop has an edge that leaves the loop.
   [[nodiscard]] bool isExit(BlockId header, BlockId id) const;
-  /// Whether each round of the loop passes through the block.
+  /// Whether every iteration of the loop with this header passes through the block `id`.
   [[nodiscard]] bool isInEveryRound(BlockId header, BlockId id) const;
   /// The last block of the loop, in the text, that branches backward within the loop.
   [[nodiscard]] BlockId closingBlockOf(BlockId header) const;
@@ -36,8 +39,10 @@ private:
   };
 
   const Function& function;
-  std::vector<Node> nodes;    ///< By block. It is empty if no edge leads backward.
-  std::vector<BlockId> order; ///< All blocks, so that those of each loop stand together.
+  /// One node for each block. The vector is empty if no edge leads backward, so that there is no
+  /// loop.
+  std::vector<Node> nodes;
+  std::vector<BlockId> order; ///< All blocks, ordered so that the blocks of each loop are adjacent.
 };
 
 } // namespace gcnregs::analysis

@@ -1,3 +1,7 @@
+// When a jump's target is unknown, the register counts have to include the code that the jump may
+// reach. This file decodes the unvisited bytes of the jump's symbol from start to end, and takes
+// each stretch that decodes cleanly for code. It keeps no state.
+
 #include "analysis/cfg/presumed_code.h"
 
 #include "analysis/cfg/edges.h"
@@ -8,7 +12,9 @@
 namespace gcnregs::analysis {
 namespace {
 
-/// A stretch is taken for code if it decodes cleanly up to a jump, an end or known code.
+/// Adds to `starts` the start of each stretch of code between `offset` and `end`. A stretch counts
+/// as code if it decodes cleanly up to a jump, the end of the program, or known code. `endsAtCode`
+/// says that known code starts at `end`.
 void sweepGap(Program& program, const FunctionSymbol& symbol, Offset offset, Offset end,
               bool endsAtCode, std::vector<Offset>& starts) {
   const Bytes bytes = program.code.bytes.first(symbol.limit);
@@ -54,7 +60,8 @@ std::vector<Offset> findSkippedCode(Program& program,
   return starts;
 }
 
-// Code is the function's own if its symbol's size says so, or if it leads on into known code.
+// A presumed block belongs to the function if it lies in a symbol that states its size, or if it
+// leads into code that the function's entries reach.
 std::vector<Offset> presumedStartsBeyondDoubt(const Function& function) {
   llvm::BitVector isOwn(function.blocks.size());
   for (const BlockId id : function.entries)

@@ -1,3 +1,8 @@
+// Builds the functions of a code object on demand, and keeps them in a map by `FunctionKey`. When a
+// function's builder meets a call to a missing callee, it pauses while the callee is built, so
+// callees are finished before their callers except in recursion. The program also caches the set of
+// all callees for each list of direct callees, and where each symbol's code ends.
+
 #include "analysis/cfg/program.h"
 
 #include "analysis/cfg/function_builder.h"
@@ -27,7 +32,8 @@ std::unique_ptr<Function> Program::buildKernel(const FunctionKey& key,
                                                std::span<const Offset> entries,
                                                std::span<const Offset> presumed) {
   auto kernel = std::make_unique<Function>(key);
-  // A chain of calls may be far deeper than the machine's stack.
+  // The builders are kept on an explicit stack, because a chain of calls may be too deep for
+  // recursion.
   std::vector<Function*> unfinished{kernel.get()};
   std::list<FunctionBuilder> builders;
   builders.emplace_back(*this, *kernel, entries, presumed);

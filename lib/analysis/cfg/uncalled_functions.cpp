@@ -1,5 +1,7 @@
-// A function counts as reached if the instruction at its entry belongs to a kernel or to a kernel's
-// callee. That also covers a label that a kernel jumps or falls through to.
+// Finds the functions that no kernel reaches, by keeping a flag for each function and marking the
+// flags as the kernels are analysed. A function counts as reached if the instruction at its entry
+// belongs to a kernel or to a kernel's callee. That also covers a label that a kernel jumps or
+// falls through to.
 
 #include "analysis/cfg/uncalled_functions.h"
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// Finds the functions of a code object that no kernel reaches, so that they can be checked on their
+// own.
+
 #include "analysis/cfg/analysis.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -7,10 +10,10 @@
 namespace gcnregs::analysis {
 
 /// Keeps track of the functions of a code object that no kernel is known to reach. A call through a
-/// table, or from another code object, may still run them, so they are checked alone.
+/// table, or from another code object, may still run such a function, so it is checked on its own.
 class UncalledFunctions {
 public:
-  /// `functions` are in the order of their entries, and have to outlive this.
+  /// `functions` has to be sorted by entry offset, and has to outlive this object.
   explicit UncalledFunctions(std::span<Kernel> functions)
       : functions(functions), isReached(functions.size()) {}
 
@@ -19,7 +22,8 @@ public:
 
   [[nodiscard]] std::vector<Kernel*> remaining() const;
 
-  /// Takes the callees that are checked elsewhere out of the analysis of a remaining function.
+  /// Given the analysis of a function from `remaining`, removes the callees that are checked
+  /// anyway, either as part of a kernel or on their own.
   void dropCheckedCallees(Analysis& analysis) const;
 
 private:

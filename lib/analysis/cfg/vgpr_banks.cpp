@@ -1,3 +1,9 @@
+// On a processor with VGPR banks, the register that an operand names depends on a setting made by
+// earlier instructions. A forward data-flow problem finds that setting at the start of each block.
+// Its state is one byte, with a two-bit bank for each of four operand positions. The instructions
+// are then renumbered, and each call is pointed at the variant of its callee for the banks at the
+// call.
+
 #include "analysis/cfg/vgpr_banks.h"
 
 #include "isa/encoding.h"
@@ -13,7 +19,8 @@ FunctionKey keyUnder(const Function& callee, VgprBanks banks) {
   return key;
 }
 
-/// Bank 0 holds after code that cannot be seen, and gives the lowest counts.
+/// Follows the bank setting forward. Bank 0 is assumed after code that cannot be seen, because bank
+/// 0 gives the lowest register counts.
 struct BankDomain {
   using State = VgprBanks;
   static constexpr Direction kDirection = Direction::Forward;

@@ -18,7 +18,8 @@ struct WriteSearch {
     for (const Instruction& instruction : llvm::reverse(run)) {
       found.isOpen |= !instruction.isUnderstood();
       if (instruction.writes().overlap(reg)) {
-        // The block of the start is walked again if it lies in a loop.
+        // A write can be met twice, because the starting block is walked again if it lies in a
+        // loop.
         if (std::ranges::count(found.sites, &instruction, &Site::instruction) == 0)
           found.sites.push_back({&function, &instruction});
         return false;
@@ -75,7 +76,8 @@ struct ReadSearch {
   [[nodiscard]] bool endsValue(const State& state, Site site, isa::Operand write) const {
     if (overwrites != Overwrites::Whole)
       return overwrites == Overwrites::Any;
-    // Under another EXEC, a write may leave some of the value's lanes as they were.
+    // If EXEC has changed since the search began, a vector write may miss some of the lanes that
+    // hold the value. The write then ends the value only if no lane can be off.
     return write.access == isa::Access::Write &&
            (!write.registers.isVector() || !state.hasExecChanged ||
             !site.function->summarized<ExecStates>().mayHaveLanesOff(
@@ -95,7 +97,7 @@ struct ReadSearch {
   FoundSites found = {};
 };
 
-/// An analysis: the registers that a function's own instructions name.
+/// The registers that a function's own instructions name, cached for each function.
 struct MentionedRegisters : RegisterSet {
   explicit MentionedRegisters(const Function& function) {
     for (const Instruction& instruction : function.instructions)

@@ -11,9 +11,11 @@
 namespace gcnregs::analysis {
 namespace {
 
-/// What a register is known to have a bit for. The meet of two is their bitwise AND.
+/// The lanes whose bits are known to be set in a scalar register, as a combination of the flags
+/// below. Where paths meet, two covers are combined by bitwise AND.
 using Cover = std::uint8_t;
-constexpr Cover kOwnLowLanes = 1; ///< All of the lanes 0 to 31 that have run in this function.
+/// The register has a bit set for each of the lanes 0 to 31 that has run in this function.
+constexpr Cover kOwnLowLanes = 1;
 constexpr Cover kOwnHighLanes = 2;
 constexpr Cover kAllOnes = 7;
 
@@ -24,8 +26,8 @@ public:
   using State = std::array<Cover, isa::kFirstVectorSlot>;
   static constexpr Direction kDirection = Direction::Forward;
 
-  /// `lanes` gets the state before each instruction. The last visit of a block is with its final
-  /// state.
+  /// The domain writes the state of EXEC before each instruction into `lanes`. The solver's last
+  /// visit of a block has the block's final state, so the values that remain are the right ones.
   ExecDomain(const Function& function, std::span<Lanes> lanes) : function(function), lanes(lanes) {}
 
   static State atEntry() {
@@ -72,7 +74,7 @@ public:
       noteNewLanes(state);
     }
   }
-  // The calling convention has a callee restore EXEC.
+  // The calling convention requires a callee to restore EXEC, so EXEC is kept across the call.
   static void unknownCall(State& state, const Instruction&) {
     forgetAcrossCall(state, convention::clobberedScalars());
   }
@@ -129,8 +131,8 @@ private:
       noteNewLanes(state);
   }
 
-  /// EXEC of all ones may turn on lanes that were off at the entry, and the masks that were saved
-  /// earlier have no bit for those.
+  /// Setting EXEC to all ones may turn on lanes that were off at the function's entry. Masks that
+  /// were saved earlier have no bit for those lanes, so they stop counting as complete.
   static void noteNewLanes(State& state) {
     if (state[kExecSlot] == kAllOnes || state[kExecSlot + 1] == kAllOnes)
       for (Cover& cover : state)

@@ -1,5 +1,7 @@
 #pragma once
 
+// Tells, for each instruction of a function, whether EXEC may have lanes switched off.
+
 #include "analysis/cfg/function.h"
 
 namespace gcnregs::analysis {
@@ -7,12 +9,15 @@ namespace gcnregs::analysis {
 /// Which lanes EXEC is known to have on.
 enum class Lanes : std::uint8_t {
   Some, ///< Lanes that have run earlier in this function may be off.
-  Own,  ///< Every lane is on that has run in this function. Its caller may have others off.
-  All,  ///< Every lane of the wave is on.
+  /// Every lane that has run in this function is on. The function's caller may have other lanes
+  /// off.
+  Own,
+  All, ///< Every lane of the wave is on.
 };
 
-/// An analysis: the state of EXEC before each instruction. A write to a VGPR replaces the old value
-/// only in the lanes that are on, so all analyses of VGPRs ask this.
+/// The state of EXEC before each instruction. A write to a VGPR replaces the old value only in the
+/// lanes that are on, so every analysis of VGPRs needs this. Get the result with
+/// `Function::summarized`.
 class ExecStates {
 public:
   explicit ExecStates(const Function& function);
@@ -29,7 +34,9 @@ public:
   Lanes atReturn = Lanes::Own;
 
 private:
-  std::vector<Lanes> lanes; ///< By instruction. It is empty if nothing can change EXEC.
+  /// The state before each instruction. The vector is empty if nothing in the function can change
+  /// EXEC.
+  std::vector<Lanes> lanes;
 };
 
 } // namespace gcnregs::analysis

@@ -1,7 +1,8 @@
 #pragma once
 
-// A walk over the instructions that can follow a point within a short distance. Its state is the
-// distance that is left, so it needs no budget.
+// A walk over the instructions that can follow a point within a short distance. The state of a path
+// is the number of instructions that it may still visit. That bounds the walk, so the walk needs no
+// budget.
 
 #include "analysis/dataflow/walker.h"
 

@@ -1,3 +1,7 @@
+// Finds a function's inputs and the registers that it writes. The state is the set of registers
+// that no path has written yet, and a read of such a register is an input. One forward sweep over
+// the blocks is enough, because `RegisterUse::inputs` is allowed to list too many registers.
+
 #include "analysis/dataflow/register_use.h"
 
 #include "analysis/dataflow/solver.h"
@@ -5,7 +9,7 @@
 namespace gcnregs::analysis {
 namespace {
 
-/// The state is the registers that no path has written.
+/// Fills in a `RegisterUse`. The state is the set of registers that no path has written yet.
 struct UseDomain {
   using State = RegisterSet;
   static constexpr Direction kDirection = Direction::Forward;
@@ -15,7 +19,8 @@ struct UseDomain {
   }
 
   void transfer(RegisterSet& unwritten, const Instruction& instruction) {
-    // Soon most instructions name only registers that are known to be written.
+    // A shortcut: after the first few instructions, most name only registers that are already
+    // written, and so add nothing to `use`.
     if (isWrittenInSight && !namesAnyOf(instruction, unwritten))
       return;
     for (const isa::Operand operand : instruction.reads())
@@ -41,7 +46,9 @@ struct UseDomain {
   static void returns(RegisterSet&) {}
 
   RegisterUse& use;
-  bool isWrittenInSight; ///< A register leaves the state only by a write that `use` has seen.
+  /// True if every register that is missing from the state is already in `use.written`. This fails
+  /// in a function with presumed blocks, since those start with an empty state.
+  bool isWrittenInSight;
 };
 
 } // namespace

@@ -11,32 +11,31 @@
 
 namespace gcnregs::analysis {
 
-/// What a data-flow analysis has to say. A domain may also have any of these:
+/// The operations that a data-flow analysis has to give the solver. A domain may also have any of
+/// these:
 /// - `enterBlock(State&, BlockId)`, to learn which block comes next.
-/// - `bool crossEdge(State&, BlockId from, BlockId to)`, to learn from a forward edge. If it
-/// returns
-///   false, the edge cannot be taken in that state.
-/// - `widen(State&)`, which has to give up enough to bound the number of further changes. It is
-/// called
-///   once the state of a block has changed `kChangesBeforeWidening` times.
+/// - `bool crossEdge(State&, BlockId from, BlockId to)`, to learn from a forward edge. A result of
+///   false means that the edge cannot be taken in that state.
+/// - `widen(State&)`, which has to give up enough to bound the number of further changes. The
+///   solver calls it once the state of a block has changed `kChangesBeforeWidening` times.
 template <typename D>
 concept Domain =
     requires(D domain, D::State state, const Instruction& instruction, const Function& callee) {
       { D::kDirection } -> std::convertible_to<Direction>;
-      {
-        domain.join(state, std::as_const(state))
-      } -> std::same_as<bool>; // True if the first changed.
+      // `join` merges its second argument into the first, and returns true if the first changed.
+      { domain.join(state, std::as_const(state)) } -> std::same_as<bool>;
       domain.transfer(state, instruction);
-      // One of these follows the transfer of a block's last instruction, or going backward precedes
-      // it.
+      // The next four handle the way in which a block ends. Going forward, they are called after
+      // the `transfer` of the block's last instruction, and going backward, before it.
       domain.knownCall(state, instruction, callee);
-      domain.unknownCall(state, instruction); // Also for a call that closes a cycle.
+      // The solver also uses `unknownCall` for a recursive call.
+      domain.unknownCall(state, instruction);
       domain.unknownJump(state);
       domain.returns(state);
     };
 
-/// The blocks that have yet to be visited. It sweeps through the code in one direction and then
-/// starts again, so most blocks are visited after all that flows into them.
+/// The blocks that have yet to be visited. The list hands them out in sweeps through the code in
+/// one direction, so most blocks are visited after all the blocks that flow into them.
 class Worklist {
 public:
   void add(BlockId id, std::uint32_t position) {
@@ -68,8 +67,8 @@ private:
 
   static constexpr std::uint64_t kNone = std::numeric_limits<std::uint64_t>::max();
 
-  /// The first block of this sweep, if it is not in the heap. Most blocks are taken as soon as they
-  /// are added.
+  /// The next block of this sweep, kept outside the heap, or `kNone`. This saves work on the heap,
+  /// because most blocks are taken right after they are added.
   std::uint64_t nearest = kNone;
   Heap thisSweep;
   Heap nextSweep;
@@ -108,7 +107,8 @@ public:
       revisit(id);
   }
 
-  /// Enters the function's entries with `state`, and the blocks that it only presumes with `lost`.
+  /// Starts the function's entries with `state`. The presumed blocks, which only an unknown jump
+  /// can reach, start with `lost`.
   void start(const State& state, const State& lost) {
     for (const BlockId id : function.entries)
       enter(id, state);
@@ -116,7 +116,8 @@ public:
       enter(id, lost);
   }
 
-  /// Going backward any block may be the last, since a loop need not end.
+  /// Starts every block with `state`. A backward analysis needs this, because a block in an endless
+  /// loop cannot be reached backward from any exit.
   void startEverywhere(const State& state) {
     for (BlockId id = 0; id < function.blocks.size(); ++id)
       enter(id, state);
@@ -131,16 +132,16 @@ public:
     }
   }
 
-  /// Visits each block only once, and `solve` may go on from there. This is a quick first answer
-  /// for a domain whose join only removes facts: a fact that is missing after the sweep is missing
-  /// at the fixpoint too.
+  /// Visits each block only once. A later `solve` continues from where the sweep stopped. This is a
+  /// quick first answer for a domain whose join only removes facts: a fact that is missing after
+  /// the sweep is missing at the fixpoint too.
   void sweep() {
     isSweeping = true;
     solve();
     isSweeping = false;
   }
 
-  /// Null if no path reaches the block.
+  /// The state in which a block is entered, or null if no path reaches the block.
   [[nodiscard]] const State* stateOf(BlockId id) const {
     return id < nodes.size() && nodes[id].state ? &*nodes[id].state : nullptr;
   }
@@ -163,7 +164,8 @@ public:
     }
   }
 
-  // The steps of `solve`, for those who change the graph as they go.
+  // `take`, `run` and `leave` are the single steps of `solve`. They are public for callers that
+  // change the graph between steps.
 
   std::optional<BlockId> take() {
     const std::optional<BlockId> id = pending.take();
@@ -178,7 +180,9 @@ public:
       pending.add(id, kIsForward ? start : ~start);
   }
 
-  /// Gives the state at the block's other end. Going forward, its call has yet to be made.
+  /// Applies a block's instructions to its stored state, and returns the state at the block's other
+  /// end. Going forward, the effect of a call that ends the block is not applied yet; `leave` does
+  /// that.
   State run(BlockId id) {
     assert(stateOf(id) != nullptr);
     State state = *stateOf(id);
@@ -207,8 +211,8 @@ public:
     }
   }
 
-  /// Applies the call, return or unknown jump that ends a block. The result of a call is the join
-  /// over all that may be called.
+  /// Applies the call, return or unknown jump that ends a block. The state after a call is the join
+  /// of the states after each possible callee.
   void crossExit(const Block& block, State& state) {
     if (block.returns)
       domain.returns(state);

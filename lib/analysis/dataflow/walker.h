@@ -28,8 +28,8 @@ public:
     return function.cached<Budget>(subject);
   }
 
-  /// Returns false, and records where, if there is not that much left. A step is about one
-  /// instruction looked at.
+  /// Takes `steps` from the budget. If too few are left, returns false and records that the search
+  /// gave up at `place`. A step is about one instruction looked at.
   bool spend(size_t steps, const Instruction& place) {
     left -= static_cast<std::int64_t>(steps);
     if (left < 0)
@@ -69,13 +69,11 @@ using Callers = llvm::DenseMap<const Function*, std::vector<std::pair<const Func
 /// `walk` gets consecutive instructions of one block, always in the order of the text, and returns
 /// whether the path goes on. A search may also have any of these:
 /// - `bool crossEdge(State&, const Function&, BlockId from, BlockId to)`, with the blocks in the
-/// order
-///   of the walk. If it returns false, the edge is not taken.
+///   order of the walk. If it returns false, the edge is not taken.
 /// - `enterBlock(State&, const Function&, BlockId)`, before the merges.
 /// - `bool merge(State&, const State& earlier)`, for each earlier visit of the same block, the
-/// latest
-///   first. It returns whether the path still has anything new. Without it, a block is entered
-///   once.
+///   latest first. It returns whether the path still has anything new. Without `merge`, a block is
+///   entered once.
 /// - `pathEnds(const State&, PathEnd)`.
 /// - `bool isDone()`, to end the whole walk.
 /// - `kOrder`, which is `WalkOrder::NearestFirst` by default.
@@ -314,8 +312,8 @@ private:
   const Instruction* origin = nullptr; ///< The start of the block in which this walk began.
   bool hasBudget = true;
   std::vector<Visit> visits; ///< Each block that was entered, with the state at that moment.
-  llvm::SmallVector<unsigned>
-      pending; ///< For a depth-first walk, the visits that are yet to be walked.
+  /// For a depth-first walk, the visits that are yet to be walked.
+  llvm::SmallVector<unsigned> pending;
   llvm::SmallDenseMap<std::pair<const Block*, unsigned>, unsigned, 8> latestVisits;
   std::vector<Place> frames; ///< The calls that paths have gone into.
   llvm::DenseMap<std::pair<const Block*, unsigned>, unsigned> frameNumbers;

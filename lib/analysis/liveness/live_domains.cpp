@@ -1,3 +1,9 @@
+// The transfer functions of liveness; live_domains.h explains the layers of the state. Going
+// backward, a read makes a register live, a write ends its value in the layers that the write
+// reaches, and a change of EXEC moves vector registers between layers. A call applies a summary of
+// the callee, which is computed once by solving the callee with nothing live and with everything
+// live at its return.
+
 #include "analysis/liveness/live_domains.h"
 
 #include "analysis/dataflow/register_use.h"
@@ -11,7 +17,8 @@ using isa::ExecChange;
 
 constexpr size_t kMostMasks = 12;
 
-/// An analysis: how a callee changes what is live, whoever calls it.
+/// How a callee changes what is live. The summary is the same for every caller, and is cached for
+/// each function.
 struct LiveSummary {
   explicit LiveSummary(const Function& function) {
     const llvm::BitVector hasLanesOff(function.instructions.size(), true);
@@ -26,8 +33,10 @@ struct LiveSummary {
     survivors = atEntry({allRegisters(), allRegisters(), {}});
   }
 
-  LiveLayers reads;     ///< What is live at its entry if nothing is after its return.
-  LiveLayers survivors; ///< The same if everything is, for the lanes that are on.
+  LiveLayers reads; ///< What is live at the callee's entry if nothing is live after its return.
+  /// What is live at the callee's entry if, after its return, every register is live in the lanes
+  /// that are on.
+  LiveLayers survivors;
 };
 
 } // namespace
@@ -120,7 +129,9 @@ size_t LiveDomain::layerOfMask(isa::Registers mask) const {
   return found == masks.end() ? kOff : kOff + 1 + (found - masks.begin());
 }
 
-/// Steps back over the instruction that makes a mask, rather than updating it.
+/// Steps backward over an instruction that may create a mask from which EXEC is later restored. The
+/// mask does not exist before that instruction, so its layer is emptied: into `kActive` if the
+/// instruction saves EXEC, and otherwise into `kOff`. An update of a mask in place changes nothing.
 void LiveDomain::leaveMask(State& live, const Instruction& instruction) const {
   const isa::Registers result = instruction.result();
   const size_t level = layerOfMask(result);

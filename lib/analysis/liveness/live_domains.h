@@ -1,17 +1,19 @@
 #pragma once
 
-// Liveness is backward data flow, in layers, because a VGPR write changes only the lanes that are
-// on.
+// Liveness is a backward data-flow problem. Its state has several sets of registers, called layers,
+// because a VGPR write changes only the lanes that are on.
 //
 // - `kPlain` is liveness as for any processor: each write ends a value.
-// - `kActive` is what the lanes that are on will read. A partial write does not end that.
-// - The other layers are what lanes that are off will read, once EXEC is restored. There is one for
-//   each register that EXEC is restored from. Where that register saved EXEC, its lanes were last
-//   on, so its layer joins `kActive`. Masks of unknown origin share `kOff`, which only a write with
-//   all lanes on ends.
+// - `kActive` holds what the lanes that are on will read. A write of only part of a register does
+//   not end a value in this layer.
+// - The other layers hold what lanes that are off will read, once EXEC is restored. There is one
+//   such layer for each register that EXEC is restored from. At the instruction that saved EXEC in
+//   that register, the lanes were last on, so the layer is moved into `kActive`. Masks of unknown
+//   origin share the layer `kOff`, in which only a write with all lanes on ends a value.
 //
 // Outside `kPlain`, a register is live only after something may have written it. Otherwise every
-// temporary inside an `if` would be live from the launch. A forward domain finds that out.
+// temporary inside an `if` would be live from the launch. The forward `DefinedDomain` finds which
+// registers may have been written.
 
 #include "analysis/dataflow/solver.h"
 
@@ -32,32 +34,36 @@ struct DefinedDomain {
   static void returns(RegisterSet&) {}
 };
 
-/// The layers that cross a call or a return. Those of single masks count as `kOff` there.
+/// The layers `kPlain`, `kActive` and `kOff`, which are all that crosses a call or a return. The
+/// layers of individual saved masks are merged into `kOff` there.
 using LiveLayers = std::array<RegisterSet, 3>;
 
 class LiveDomain {
 public:
-  using State = std::vector<Word>; ///< All layers, one after the other.
+  using State = std::vector<Word>; ///< The bits of all layers, one layer after the other.
   static constexpr Direction kDirection = Direction::Backward;
   static constexpr size_t kPlain = 0;
   static constexpr size_t kActive = 1;
   static constexpr size_t kOff = 2;
 
-  /// Each layer has `words` words. `hasLanesOff` is by instruction.
+  /// `words` is the size of each layer. `hasLanesOff` says for each instruction whether lanes may
+  /// be off there, and `atReturn` is what is live after the function returns.
   LiveDomain(const Function& function, unsigned words, const llvm::BitVector& hasLanesOff,
              const LiveLayers& atReturn);
 
   static bool join(State& live, const State& other);
   void transfer(State& live, const Instruction& instruction) const;
   void knownCall(State& live, const Instruction& call, const Function& callee) const;
-  // Code that cannot be seen is taken to read nothing, so the figures are a lower bound.
+  // Code that cannot be seen is taken to read nothing, so the counts of live registers are a lower
+  // bound.
   static void unknownCall(State&, const Instruction&) {}
   static void unknownJump(State&) {}
   void returns(State& live) const;
 
   [[nodiscard]] State nothingLive() const { return State(layers * words); }
   [[nodiscard]] LiveLayers layersOf(const State& live) const;
-  /// All that is live in any layer, of which the later ones count only for what is `written`.
+  /// Sets `result` to the registers that are live in any layer. A register that is live only
+  /// outside `kPlain` counts only if it is in `written`.
   void flatten(const State& live, const RegisterSet& written, RegisterSpan result) const;
 
 private:
@@ -72,7 +78,9 @@ private:
   const unsigned words;
   const llvm::BitVector& hasLanesOff;
   const LiveLayers& atReturn;
-  llvm::SmallVector<unsigned, 12> masks; ///< The slots that have a layer.
+  /// The slots of the registers that EXEC is restored from. Each has a layer of its own after
+  /// `kOff`.
+  llvm::SmallVector<unsigned, 12> masks;
   size_t layers = 0;
 };
 

@@ -1,3 +1,8 @@
+// Computes the live registers of a kernel and its callees. Each function is solved twice: forward
+// for the registers that may have been written, and backward for the registers that will be read.
+// Functions are taken callers first, so that each call can pass its context on to the callee. Only
+// the peak and the callees' contexts are kept, cached for each function and context.
+
 #include "analysis/liveness/liveness.h"
 
 #include "analysis/dataflow/exec_state.h"
@@ -24,7 +29,8 @@ std::pair<unsigned, unsigned> heightOf(const Live& live) {
   return {live.vgprs + live.agprs, live.sgprs};
 }
 
-/// Both directions of one function, solved.
+/// The solutions of both data-flow problems for one function: forward for the written registers,
+/// and backward for the live ones.
 class LiveSolution {
 public:
   LiveSolution(const Function& function, const LiveContext& context, unsigned words)
@@ -167,10 +173,12 @@ std::vector<FunctionLiveness*> livenessOf(const Kernel& kernel, const Analysis& 
   std::vector<LiveContext> contexts(analysis.functions.size());
   std::vector<FunctionLiveness*> results(contexts.size());
   contexts.front().definedAtEntry = definedAtLaunch(kernel);
-  // Callers come first, so only recursion brings a function up again.
+  // Callers come before their callees in `analysis.functions`, so a function is solved a second
+  // time only in recursion.
   for (std::set<size_t> pending{0}; !pending.empty();) {
     const size_t index = pending.extract(pending.begin()).value();
-    // A callee is shared with kernels that use more registers, and keeps their values alive.
+    // A callee gets register sets of full size. It may be shared with kernels that use more
+    // registers than this one, and the values in those registers stay live across the call.
     const unsigned words = (index == 0 ? usedSlots + 63 : slots.size()) / 64;
     results[index] =
         &analysis.functions[index]->cached<FunctionLiveness>(std::pair(contexts[index], words));

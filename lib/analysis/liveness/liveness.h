@@ -1,5 +1,8 @@
 #pragma once
 
+// Tells which registers hold a value at each instruction of a kernel and its callees, and where the
+// most registers are live at once.
+
 #include "analysis/cfg/analysis.h"
 #include "analysis/liveness/live_domains.h"
 
@@ -7,27 +10,30 @@
 
 namespace gcnregs::analysis {
 
-/// The registers that hold a value around one instruction. `after` includes all that it writes.
+/// The registers that hold a value just before and just after one instruction. `after` includes
+/// every register that the instruction writes, even if nothing reads the result.
 struct LiveAround {
   const Instruction& instruction;
   RegisterSpan before;
   RegisterSpan after;
-  Live counts; ///< For each file, the larger of the two.
+  Live counts; ///< For each register file, the larger of the counts of `before` and `after`.
 };
 
-/// The instruction with the most live vector registers, and then SGPRs, and then the first.
+/// The instruction at which the most vector registers are live. Ties go to the instruction with
+/// more live SGPRs, and then to the one that comes first.
 struct Peak {
   const Function* function = nullptr;
   const Instruction* instruction = nullptr;
   Live counts;
   RegisterSet registers;
-  bool isAfter = false; ///< `registers` are those after the instruction.
+  /// True if `registers` is the set after the instruction, and false if it is the set before.
+  bool isAfter = false;
 
   [[nodiscard]] bool isBelow(const Live& others, Offset offset) const;
 };
 
-/// What a kernel's calls of one function have in common. A function is analysed once for all of
-/// them.
+/// The circumstances in which a kernel calls one function, joined over all the calls. The function
+/// is analysed once, for that joined context.
 struct LiveContext {
   RegisterSet definedAtEntry; ///< The registers that some path has written before the call.
   bool hasLanesOff = false;   ///< Some call is made with lanes off.
@@ -37,13 +43,15 @@ struct LiveContext {
   auto operator<=>(const LiveContext&) const = default;
 };
 
-/// The liveness of one function in one context. Kernels that call it alike share this.
+/// The liveness of one function in one context. Kernels that call the function in the same context
+/// share one result.
 class FunctionLiveness {
 public:
   /// The key is the context, and how many words of a register set the function needs.
   FunctionLiveness(const Function& function, const std::pair<LiveContext, unsigned>& key);
 
-  /// Solves anew, and visits each instruction from the last to the first.
+  /// Visits each instruction, from the last to the first, with the registers that are live around
+  /// it. Those sets are not stored, so each call solves the function again.
   void forEach(llvm::function_ref<void(const LiveAround&)> visit) const;
 
   const Function& function;
@@ -51,13 +59,14 @@ public:
   Live most;
   Peak peak;
   std::map<const Function*, LiveContext> callees;
-  bool isListed = false; ///< An annotation has had a row for each of its instructions.
+  /// True once an annotated listing has given each instruction of this function a row.
+  bool isListed = false;
 
 private:
   unsigned words;
 };
 
-/// One for each of `analysis.functions`.
+/// Returns the liveness of each function in `analysis.functions`, in the same order.
 std::vector<FunctionLiveness*> livenessOf(const Kernel& kernel, const Analysis& analysis);
 
 Live peakLiveness(const Kernel& kernel, const Analysis& analysis);

@@ -1,7 +1,8 @@
-// Machine code does not say which stores are spills, so they are told by how LLVM makes them
-// (SIRegisterInfo::buildSpillLoadStore and SIMachineFunctionInfo). Spill slots have constant
-// addresses, and lie above the variables of the frame. For a kernel's own code, the metadata counts
-// the registers that all spills save, which says where the variables end.
+// Machine code does not say which stores are spills, so spills are recognised by how LLVM makes
+// them (SIRegisterInfo::buildSpillLoadStore and SIMachineFunctionInfo). One pass gathers the
+// candidates in scratch memory, in VGPR lanes and in AGPRs, and each list is then filtered. Spill
+// slots have constant addresses, and lie above the variables of the frame. For a kernel's own code,
+// the metadata counts the registers that all spills save, which says where the variables end.
 
 #include "analysis/liveness/spills.h"
 
@@ -19,7 +20,8 @@ namespace {
 
 using Place = Spill::Place;
 
-/// Slots that count from different registers lie this far apart.
+/// A slot's number is its base register's number times this constant, plus an offset. That keeps
+/// the slots of different base registers apart.
 constexpr std::int64_t kSlotsPerBase = std::int64_t{1} << 32;
 
 class SpillFinder {
@@ -49,7 +51,8 @@ private:
            reg.first >= convention::kStackPointer && reg.first <= convention::kBasePointer;
   }
 
-  /// Without optimisation, even a kernel that makes no call sets a frame pointer, and keeps it.
+  /// Returns s33 if the function writes it at most once, and then with 0. Without optimisation,
+  /// even a kernel that makes no call sets up s33 as a frame pointer in that way.
   [[nodiscard]] isa::Registers findKeptFramePointer() const {
     const isa::Registers reg{isa::RegisterFile::Sgpr, 1, convention::kStackPointer + 1};
     unsigned writes = 0;
@@ -71,7 +74,8 @@ private:
       const isa::Registers reg = operand.registers;
       if (operand.role != isa::Role::Address || operand.isImplicit || (isBuffer && reg.count == 4))
         continue;
-      // A buffer's scalar offset is that of the whole wave.
+      // A buffer's scalar offset counts the bytes of the whole wave, so it is divided by the wave
+      // size to get the offset for one lane.
       const std::int64_t scale = isBuffer && !reg.isVector() ? function.waveSize : 1;
       // LLVM computes a spill's address just before the spill.
       const Instruction* write = nearbyWriteOf(site, reg, 128);
@@ -88,7 +92,7 @@ private:
         return std::nullopt;
       }
     }
-    // What a kernel puts at its stack pointer are the arguments of a call.
+    // A kernel stores relative to its stack pointer only to pass arguments to a call, not to spill.
     if (isKernel && base == convention::kStackPointer)
       return std::nullopt;
     return (base * kSlotsPerBase) + (bytes / 4);
@@ -138,7 +142,8 @@ private:
     }
   }
 
-  /// The slots that any of the sites reloads, or else saves to.
+  /// The slots that the reloads among `sites` read if `isReload` is true, and otherwise the slots
+  /// that the saves write.
   static llvm::DenseSet<std::int64_t> slotsOf(std::span<const SpillSite> sites, bool isReload) {
     llvm::DenseSet<std::int64_t> slots;
     for (const SpillSite& site : sites)
@@ -148,7 +153,9 @@ private:
     return slots;
   }
 
-  /// Takes slots from the top down, and their registers out of the budget if there is one.
+  /// Picks the spills among the scratch accesses, starting with the highest slots, since spills lie
+  /// above the frame's variables. `budget`, if known, is the number of spilled registers that are
+  /// not yet accounted for, and each accepted save reduces it.
   void keepScratchSpills(std::optional<std::uint64_t>& budget) {
     const llvm::DenseSet<std::int64_t> reloaded = slotsOf(scratch, true);
     std::ranges::stable_sort(scratch, std::greater<>(), &SpillSite::slot);
@@ -166,8 +173,9 @@ private:
     });
   }
 
-  /// By AGPR, how much its writes look like the spill of a tuple. LLVM gives a tuple's VGPRs their
-  /// AGPRs in reverse order, and puts those for which there is none into scratch.
+  /// For each AGPR, a score of how much its writes look like the spill of a tuple. LLVM gives a
+  /// tuple's VGPRs their AGPRs in reverse order, and puts the VGPRs for which no AGPR is left into
+  /// scratch.
   [[nodiscard]] llvm::DenseMap<std::int64_t, unsigned> likenessToSpills() const {
     llvm::DenseMap<const Instruction*, const SpillSite*> saves;
     for (const SpillSite& site : llvm::concat<const SpillSite>(found, agprs))
@@ -190,8 +198,9 @@ private:
     return likeness;
   }
 
-  /// A spill takes an AGPR that the register allocator left unused. Failing other signs, the
-  /// highest are taken for those.
+  /// Decides which copies to AGPRs are spills, up to `budget` registers. LLVM spills to AGPRs that
+  /// the register allocator left unused. Among AGPRs that look equally like spills, those with the
+  /// highest numbers are chosen.
   void keepAgprSpills(std::uint64_t budget) {
     const llvm::DenseMap<std::int64_t, unsigned> likeness = likenessToSpills();
     std::map<std::pair<unsigned, std::int64_t>, std::uint64_t, std::greater<>> writes;
@@ -213,7 +222,8 @@ private:
     }
   }
 
-  /// A scan across lanes uses these instructions too, but it reads other lanes than it writes.
+  /// Picks the SGPR spills among the uses of `v_writelane` and `v_readlane`. A scan across lanes
+  /// uses these instructions too, but a scan reads other lanes than it writes.
   void keepLaneSpills() {
     const llvm::DenseSet<std::int64_t> reloaded = slotsOf(lanes, true);
     llvm::DenseSet<std::int64_t> vgprs;
@@ -237,11 +247,13 @@ private:
   const Function& function;
   const Metadata* metadata;
   const bool isKernel;
-  /// A kernel that makes none has no stack pointer, and uses those SGPRs like any others.
+  /// A kernel that makes no calls has no stack pointer, and uses s32 to s34 like any other SGPRs.
   const bool makesCalls = llvm::any_of(function.blocks, std::mem_fn(&Block::isCall));
   const isa::Registers keptFramePointer = findKeptFramePointer();
   bool hasVariablesInFrame = false;
-  std::vector<SpillSite> scratch; ///< These three hold the candidates.
+  /// `scratch`, `lanes` and `agprs` hold the instructions that may be spills or reloads, by the
+  /// place that they access.
+  std::vector<SpillSite> scratch;
   std::vector<SpillSite> lanes;
   std::vector<SpillSite> agprs;
   llvm::DenseSet<std::int64_t> accumulators; ///< The AGPRs that matrix instructions name.
@@ -250,7 +262,7 @@ private:
   std::vector<SpillSite> found;
 };
 
-/// An analysis: how many registers a callee saves.
+/// The number of registers that a callee spills, cached for each function.
 struct SpillCount {
   explicit SpillCount(const Function& callee) {
     for (const SpillSite& site : SpillFinder(callee, nullptr).run())

@@ -1,3 +1,8 @@
+// Finds reads of a register under one name after a write under another name. A first pass lists the
+// names that share each register. For each shared register, a forward data-flow problem then keeps
+// two sets of names: those that have had a value, and those whose value has been overwritten. From
+// each read of an overwritten name, a backward walk finds the write to blame.
+
 #include "analysis/names/clobbers.h"
 
 #include "analysis/dataflow/solver.h"
@@ -11,29 +16,35 @@ namespace {
 using Kind = NameEvent::Kind;
 using NameBits = std::uint64_t;
 
-/// Which registers a launch sets is not known here, but most kernels get these at the least.
+/// This file does not know which registers the launch sets. It assumes the first three of each
+/// register file, which most kernels get at the least.
 constexpr unsigned kLaunchRegisters = 3;
 
-/// The names that share one register, in the order of the text. Each has a bit.
+/// The names that share one register, in the order of the text, and what the first pass has learned
+/// about the register. The name at index `i` of `roots` has bit `i` in a `NameBits`.
 struct Sharers {
   llvm::SmallVector<NameId, 2> roots;
-  /// The name that is first to read a launch value or a loaded argument, which has no write of its
-  /// own. It owns that value.
+  /// The names that own a launch value or a loaded argument. Such a value is not written under a
+  /// name of its own, so it belongs to the first name that reads it.
   NameBits inputs = 0;
   bool hasUnreadInput = true;
   const NameEvent* unreadFill = nullptr;
   bool isFilled = false;
   bool isWriteRead = false;
-  bool isReplaced = false;             ///< The last write so far is no scalar load.
-  const NameEvent* borrower = nullptr; ///< A read under a name that has no write and owns no input.
-  NameId owner = NameId::None;         ///< The name that came before that one.
+  bool isReplaced = false; ///< The register's latest write so far is not a scalar load.
+  /// The first read of this SGPR under a later name that has not been written and owns no input.
+  const NameEvent* borrower = nullptr;
+  /// The name that the register had before the name in `borrower` appeared.
+  NameId owner = NameId::None;
   NameBits reported = 0;
-  unsigned place = 0; ///< In a state, if there are several names.
+  /// The register's index in the domain's state. Only registers with several names have one.
+  unsigned place = 0;
 };
 
 struct Contents {
-  NameBits held = 0; ///< On some path, these have had a value.
-  NameBits lost = 0; ///< On some path, another name's write has replaced it since.
+  NameBits held = 0; ///< The names that have had a value in the register, on some path.
+  /// The names whose value a write under another name has replaced, on some path.
+  NameBits lost = 0;
 };
 
 class ClobberDomain {
@@ -68,7 +79,9 @@ public:
         apply(state[own.place], own, event, index);
   }
 
-  static void knownCall(State&, const Instruction&, const Function&) {} // The call has the events.
+  // Nothing is left to do for a known call, because the call instruction carries the events of its
+  // callee.
+  static void knownCall(State&, const Instruction&, const Function&) {}
   static void unknownCall(State& state, const Instruction&) {
     std::ranges::fill(state, Contents());
   }
@@ -104,13 +117,15 @@ public:
   }
 
   State atEntry;
-  std::vector<std::pair<NameEvent, unsigned>>
-      lostReads; ///< With the instruction that has the event.
+  /// The reads of overwritten values, each with the index of the instruction that carries the
+  /// event. For a read in a callee, that instruction is the call.
+  std::vector<std::pair<NameEvent, unsigned>> lostReads;
 
 private:
   void survey(const NameEvent& event) {
     Sharers& own = sharers[slotOf(event.reg)];
-    // A write that its own name has not read may well be meant for this reader.
+    // If the register's latest write has not been read yet, a read under a new name may well be
+    // meant to get that write's value rather than a launch value.
     const bool mayBeFromLaunch =
         event.reg.first < kLaunchRegisters && (!own.isReplaced || own.isWriteRead);
     const bool mayBeInput = own.hasUnreadInput && (own.isFilled || mayBeFromLaunch);
@@ -129,7 +144,8 @@ private:
       own.unreadFill = &event;
     else if (event.kind == Kind::Read && !own.isReplaced)
       own.unreadFill = nullptr;
-    // A name that reads back its own write, rather than a load's, leaves the input unread.
+    // A read of a value that the code computed does not use up the launch value or loaded argument,
+    // unless the reading name owns that input.
     if (event.kind == Kind::Read && (!own.isReplaced || (bitOf(event) & own.inputs) != 0))
       own.hasUnreadInput = false;
     if (event.kind == Kind::Fill)
@@ -140,8 +156,9 @@ private:
     own.isFilled |= event.kind == Kind::Fill;
   }
 
-  /// Whether no symbol that is named like the load's own has the register's number, but for
-  /// those that use the register for values of their own.
+  /// Whether the register that `fill` loads has no name for the loaded value. A symbol counts as
+  /// such a name if it has the register's number and the same first letter as the load's name,
+  /// unless the code uses that symbol for other values in the register.
   [[nodiscard]] bool isNameless(const NameEvent& fill) const {
     const char initial = names[fill.name].text.front();
     return llvm::none_of(names.definitions, [&](const Name& name) {
@@ -179,8 +196,9 @@ private:
   std::vector<Sharers> sharers{isa::kSlotCount};
 };
 
-/// Searches back from a read for the write that replaced its value, along the paths on which its
-/// name is not written again. A call has the events of its callee, so the walk steps over calls.
+/// Searches backward from a read for the write that replaced the read's value, along the paths on
+/// which the read's name is not written again. A call instruction carries the events of its callee,
+/// so the walk steps over calls.
 struct ClobberSearch {
   struct State {};
   static constexpr Direction kDirection = Direction::Backward;
@@ -206,8 +224,8 @@ struct ClobberSearch {
 
   const ClobberDomain& domain;
   const NameEvent& read;
-  const Instruction*
-      reader; ///< The instruction that has the read. For a read in a callee, the call.
+  /// The instruction that carries the read. For a read in a callee, this is the call.
+  const Instruction* reader;
   std::optional<NameEvent> write = {};
 };
 
@@ -222,7 +240,8 @@ Clobbers::Clobbers(const Function& function) {
   solver.solve();
   for (const auto& [read, reader] : domain.lostReads) {
     ClobberSearch search{domain, read, &function.instructions[reader]};
-    // A read inside a callee follows the call's own write of the return address.
+    // A read inside a callee happens after the call has written the return address, so the walk
+    // then starts just after the call.
     const bool isInCallee = read.instruction != search.reader;
     Walker(search, Calls::StepOver, &Budget::of(function, "overwritten names"))
         .walkFrom({{&function, search.reader}, isInCallee}, {});

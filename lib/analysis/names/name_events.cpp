@@ -1,3 +1,8 @@
+// Turns a function's instructions into one list of events, each a read or write of one register
+// under one name. Operands are matched with the spellings that the assembly source had for them,
+// and a call gets a summary of its callee's events. Two later passes drop the names that are mere
+// counters, and mark the writes that only update a value under an alias.
+
 #include "analysis/names/name_events.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -9,11 +14,13 @@ namespace {
 
 using Kind = NameEvent::Kind;
 
-/// The text has the results first, so of equal spellings they take the earlier ones.
+/// Returns the name by which the source spells an operand, and marks that spelling in `taken`.
+/// Results come first both in the text and among the operands, so if several spellings fit the same
+/// register, the results take the earlier ones.
 NameId takeName(isa::Operand operand, std::span<const Spelling> spellings, std::uint64_t& taken) {
   NameId name = NameId::None;
   for (size_t index = 0; index < std::min<size_t>(spellings.size(), 64); ++index) {
-    // A VGPR's bank is no part of its spelling.
+    // A spelling does not include the VGPR's bank, so the numbers are compared modulo 256.
     if (spellings[index].file != letterOf(operand.registers.file) ||
         spellings[index].first % 256 != operand.registers.first % 256)
       continue;
@@ -24,7 +31,8 @@ NameId takeName(isa::Operand operand, std::span<const Spelling> spellings, std::
   return name;
 }
 
-/// The name of the last register of a range that starts with `start`. In `v[lo:hi]` that is `hi`.
+/// The name of the last register of a range whose first register has the name `start`. For
+/// `v[lo:hi]` the result is `hi`. If no name is known for the end, the result is `start`.
 NameId nameOfRangeEnd(NameId start, isa::Registers last, const Names& names) {
   if (start != NameId::None)
     for (const NameId end : names[start].rangeEnds)
@@ -33,7 +41,8 @@ NameId nameOfRangeEnd(NameId start, isa::Registers last, const Names& names) {
   return start;
 }
 
-/// `reads` are those of the same instruction. A value that is read as A and written as B is B's.
+/// Classifies a write, given the `reads` of the same instruction. If the instruction reads the
+/// register under name A and writes it under name B, the new value is B's and replaces A's.
 Kind kindOfWrite(const NameEvent& write, std::span<const NameEvent> reads, const Names& names) {
   if (write.name == NameId::None)
     return Kind::Reset;
@@ -46,7 +55,8 @@ Kind kindOfWrite(const NameEvent& write, std::span<const NameEvent> reads, const
   return write.instruction->opcode().isScalarLoad() ? Kind::Fill : Kind::Replace;
 }
 
-/// An analysis: the roots of the names that a function's own instructions have.
+/// The names that a function's own instructions use, with each alias resolved to its root name,
+/// cached for each function.
 struct OwnNames : llvm::DenseSet<unsigned> {
   explicit OwnNames(const Function& function) {
     const Names& names = function.code->names;
@@ -57,10 +67,12 @@ struct OwnNames : llvm::DenseSet<unsigned> {
   }
 };
 
-/// An analysis: by register, what a function does to it first and last.
+/// For each register, the first read and the last write in a function's text. A call takes its
+/// events from this summary, which is cached for each function.
 struct FirstAndLastEvents {
   struct Entry {
-    const NameEvent* firstRead = nullptr; ///< Null if a write comes before it.
+    /// The register's first read, or null if a write comes before any read.
+    const NameEvent* firstRead = nullptr;
     const NameEvent* lastWrite = nullptr;
     bool isReplaced = false;
     bool endsInRead = false;
@@ -131,8 +143,9 @@ void NameEvents::addOwn(const Instruction& instruction, std::span<const Spelling
   llvm::append_range(all, writes);
 }
 
-// A callee may have names of its own for its arguments and results. So only two kinds of its writes
-// replace a caller's value: a temporary, and a write under a name that the caller has too.
+// A callee may have names of its own for its arguments and results. So only two kinds of write in a
+// callee replace a caller's value: the write of a temporary, and a write under a name that the
+// caller uses too.
 void NameEvents::addCall(const Function& caller, const Function& callee, bool isOnlyCallee) {
   const Names& names = caller.code->names;
   for (const auto& [unit, ends] : callee.cached<FirstAndLastEvents>().bySlot) {
@@ -154,8 +167,9 @@ void NameEvents::addCall(const Function& caller, const Function& callee, bool is
   }
 }
 
-/// A write that reads its register under another name is an update, unless its own name is read
-/// too.
+/// Finds the instructions that read a register under one name and write it under another. If the
+/// second name is never read in that register, it is only an alias, and the write becomes an
+/// update.
 void NameEvents::findAliasUpdates(const Names& names) {
   auto keyOf = [&](const NameEvent& event) {
     return std::pair(slotOf(event.reg), static_cast<unsigned>(names[event.name].root));
@@ -173,7 +187,8 @@ void NameEvents::findAliasUpdates(const Names& names) {
   }
 }
 
-/// A symbol that has several values in one function is the counter of a repetition.
+/// Removes from the events each symbol that has several values within the function. Such a symbol
+/// is the counter of a repetition in the source, and does not name one value.
 void NameEvents::dropCounters(const Names& names) {
   llvm::DenseMap<unsigned, std::int64_t> values;
   llvm::DenseSet<unsigned> counters;

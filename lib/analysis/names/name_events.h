@@ -1,5 +1,8 @@
 #pragma once
 
+// Lists the reads and writes of each register together with the symbol, or name, by which the
+// assembly source refers to the register.
+
 #include "analysis/cfg/function.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -11,9 +14,14 @@ struct NameEvent {
   enum class Kind : std::uint8_t {
     Read,
     Replace,
-    Update, ///< It writes a part, or a value that it makes from the old one.
-    Fill,   ///< A scalar load writes it, perhaps with an argument that has another name.
-    Reset,  ///< It is written by number, or under a name that means nothing here.
+    /// The instruction writes part of the register, or a value made from the register's old value.
+    Update,
+    /// A scalar load writes the register, perhaps with an argument that is later read under another
+    /// name.
+    Fill,
+    /// The register is written by number, or under a name that says nothing about whose value it
+    /// is.
+    Reset,
   };
 
   const Instruction* instruction = nullptr;
@@ -22,8 +30,8 @@ struct NameEvent {
   Kind kind = Kind::Read;
 };
 
-/// An analysis: the events of each instruction. Those of a call also tell what its callee first
-/// reads and last writes in each register.
+/// The name events of each instruction of a function. The events of a call also tell what the
+/// callee first reads and last writes in each register. Get the result with `Function::summarized`.
 class NameEvents {
 public:
   explicit NameEvents(const Function& function);

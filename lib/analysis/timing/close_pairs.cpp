@@ -1,9 +1,9 @@
 // Finds the pairs of instructions that stand too close for a row of the hazard table. From each
 // instruction that can start a hazard, the paths are walked forward with the rows that are still
-// open and the distance so far. The rows that count wait states close within 20 of them, and share
-// one walk. RDNA's rows stay open until something cures them, and each has a walk of its own. The
-// walk is depth first, so one list can hold the instructions of the current path, which some rows
-// look at.
+// open and the distance so far. The rows that count wait states close within 20 wait states, and
+// share one walk. RDNA's rows stay open until something cures them, and each has a walk of its own.
+// The walk is depth first, so one list can hold the instructions of the current path, which some
+// rows look at.
 
 #include "analysis/timing/close_pairs.h"
 
@@ -29,7 +29,7 @@ void forEachRow(Hazards rows, auto visit) {
     visit(isa::rowOf(static_cast<Hazard>(std::countr_zero(rows))));
 }
 
-/// What the walks need of the table, as masks of rows.
+/// Facts from the hazard table that the walks need often, each as a mask with a bit for each row.
 struct RowMasks {
   RowMasks() {
     forEachRow(maskOf(Hazard::Count) - 1, [&](const HazardRow& row) {
@@ -39,8 +39,10 @@ struct RowMasks {
     });
   }
 
-  std::array<Hazards, kMostWaitStates + 1> open{}; ///< Those that a distance may be too short for.
-  Hazards byRegister = 0;                          ///< Those in which two operands overlap.
+  /// For each distance in wait states, the rows that may need a greater distance.
+  std::array<Hazards, kMostWaitStates + 1> open{};
+  /// The rows that apply only if an operand of the second instruction overlaps one of the first.
+  Hazards byRegister = 0;
 };
 
 const RowMasks& rowMasks() {
@@ -48,7 +50,8 @@ const RowMasks& rowMasks() {
   return masks;
 }
 
-/// Searches backward for an instruction that arms a hazard.
+/// Searches backward from `first` for an instruction that arms a hazard. Some rows apply only after
+/// such an instruction, and only if nothing in between has disarmed the hazard.
 struct ArmingSearch {
   struct State {};
   static constexpr Direction kDirection = Direction::Backward;
@@ -88,7 +91,7 @@ public:
   PairSearch(const Function& function, bool countsStalls)
       : function(function), hardware(*function.hardware), countsStalls(countsStalls) {}
 
-  /// Adds the pairs of some rows that start at one instruction of a block.
+  /// Adds to `pairs` the pairs for `rows` whose first instruction has this index in the block `id`.
   void searchFrom(auto& walker, BlockId id, unsigned index, Hazards rows) {
     first = &function.instructions[index];
     if (first->form->matrixPasses != 0 && (rows & isa::kCountedInWaitStates) != 0 &&
@@ -151,7 +154,8 @@ private:
     }
   }
 
-  /// Whether the next matrix instruction just goes on with the sum of the first, as in most code.
+  /// Whether `next` is the same matrix instruction as `first`, and only accumulates into the same
+  /// result. Most matrix code consists of such chains.
   [[nodiscard]] bool continuesSum(const Instruction& next) const {
     const isa::Registers sum = first->result();
     return next.form == first->form && next.result() == sum && next.source(2).registers == sum &&
@@ -176,7 +180,8 @@ private:
         rows &= ~masks.byRegister;
       isCuredByPadding = false;
       forEachRow(rows, [&](const HazardRow& row) { examine(row, {&current, &next}, progress); });
-      // What cures one of RDNA's hazards before this instruction also cures it for the later ones.
+      // The fix for a pair that was just recorded goes before this instruction. For an RDNA hazard,
+      // that fix also protects the later instructions, so the path ends here.
       if (isCuredByPadding && !countsStates) {
         progress.rows = 0;
         return;
@@ -193,14 +198,16 @@ private:
     path.push_back(&next);
   }
 
-  /// How far an instruction brings the one row of RDNA's that is being followed.
+  /// How much distance `next` adds for the single RDNA row that is being followed. An instruction
+  /// that cures the hazard outright counts as `kMostWaitStates`.
   [[nodiscard]] unsigned progressOfCure(const Instruction& next, Hazards row) const {
     const HazardRow::Cure& cure = isa::rowOf(static_cast<Hazard>(std::countr_zero(row))).cure;
     const bool isItsWait = cure.depctr != 0 && next.opcode().waitKind == isa::WaitKind::Alu &&
                            (next.immediate & ~cure.depctr) == 0;
     if (isItsWait || (cure.ends != nullptr && cure.ends(pairWith(next, kNoOperand, kNoOperand))))
       return kMostWaitStates;
-    // Where a row names an instruction of its own, `v_nop` does not serve.
+    // Before gfx11, `v_nop` does not count towards a cure for which the row names a specific
+    // instruction.
     const bool isIdle = !cure.instruction.empty() && next.opcode().has(isa::Trait::IsVectorNop) &&
                         hardware.generation < 11;
     return cure.countsValu && isa::isValu(next) && !isIdle ? 1 : 0;
@@ -210,7 +217,8 @@ private:
     return {hardware, function.waveSize, *first, second, own, its, path};
   }
 
-  /// Whether the instructions between have written all of the registers anew.
+  /// Whether the instructions on the current path after `first` have overwritten all of
+  /// `registers`.
   [[nodiscard]] bool areOverwritten(isa::Registers registers) const {
     for (unsigned index = 0; index < registers.count; ++index)
       if (llvm::none_of(path, [&](const Instruction* other) {
@@ -251,7 +259,8 @@ private:
     }
   }
 
-  /// Whether a scalar instruction of the path reads what a recent VALU instruction wrote.
+  /// Whether the instruction at `position` in `path` is a scalar instruction that reads what a
+  /// recent VALU instruction wrote.
   [[nodiscard]] bool readsValuResult(size_t position) const {
     constexpr size_t kRecent = 4;
     auto feeds = [&](const Instruction* writer) {
@@ -265,7 +274,9 @@ private:
             llvm::any_of(llvm::ArrayRef(path).take_front(position), feeds));
   }
 
-  /// Of several paths or operands of one pair, the one that lacks the most is kept.
+  /// Adds a pair to `pairs`. If the same two instructions already form a pair for this hazard, by
+  /// another path or operand, only the graver pair is kept, which is mostly the one that lacks more
+  /// wait states.
   void record(ClosePair pair) {
     for (size_t position = 0; position < path.size(); ++position) {
       const isa::Opcode& opcode = path[position]->opcode();
@@ -295,10 +306,12 @@ private:
   const Hardware& hardware;
   const bool countsStalls;
   const Instruction* first = nullptr;
-  RegisterSet concerned; ///< The registers of `first` that its rows are about.
-  size_t firstPair = 0;  ///< The pairs from here on start at `first`.
-  bool isCuredByPadding =
-      false; ///< The latest step has recorded a pair whose cure ends the hazard.
+  RegisterSet concerned; ///< The registers of `first` that can take part in a hazard.
+  /// The index in `pairs` of the earliest pair that starts at the instruction `first`.
+  size_t firstPair = 0;
+  /// True if the latest step has recorded a pair whose fix would end the hazard for the rest of the
+  /// path.
+  bool isCuredByPadding = false;
   llvm::SmallVector<const Instruction*, 64> path; ///< The instructions after `first`, so far.
 };
 
@@ -313,7 +326,8 @@ std::vector<ClosePair> findClosePairs(const Function& function, Hazards wanted, 
   const auto& open = rowMasks().open;
   for (BlockId id = 0; id < function.blocks.size(); ++id) {
     const Block& block = function.blocks[id];
-    // Most rows reach only a few wait states, so the next instructions show whether to walk at all.
+    // Most rows need only a few wait states. `ahead` holds the rows that each of the next five
+    // instructions can complete, which often shows that no walk is needed.
     std::array<Hazards, 5> ahead;
     ahead.fill(wanted);
     for (unsigned index = block.end; index-- > block.first;) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds the pairs of instructions that have too few wait states between them for a hardware hazard.
+
 #include "analysis/cfg/function.h"
 #include "isa/hazards.h"
 
@@ -13,18 +15,23 @@ struct ClosePair {
   isa::Registers registers;
   unsigned needed = 0;
   unsigned found = 0;
-  /// The same if one counts that a matrix instruction waits until the previous one has finished.
+  /// The distance between the two instructions, like `found`, but including the time for which a
+  /// matrix instruction stalls until the previous matrix instruction has finished.
   unsigned withStalls = 0;
-  /// The path has a taken branch, a wait or a barrier, which may last much longer than it counts.
+  /// The path has a taken branch, a wait or a barrier, which may last much longer than the wait
+  /// states that it counts for.
   bool mayTakeLonger = false;
-  bool isOverwritten = false;       ///< The instructions between them write the registers anew.
-  bool readsValuResult = false;     ///< A scalar instruction between them reads a VALU result.
-  const Instruction* nop = nullptr; ///< The last `s_nop` between them.
+  /// The instructions between `first` and `second` overwrite all of `registers`.
+  bool isOverwritten = false;
+  /// A scalar instruction between `first` and `second` reads a recent VALU result.
+  bool readsValuResult = false;
+  const Instruction* nop = nullptr; ///< The last `s_nop` between `first` and `second`, or null.
 };
 
-/// Walks forward from each instruction of a function that can start one of the hazards. It goes
-/// through known callees, and stops at the function's own return or at an unknown target. With
-/// `countsStalls`, it leaves out the pairs that stalls keep far enough apart.
+/// Finds the pairs that are too close for one of the `wanted` hazards, and whose first instruction
+/// is in this function. The search goes through known callees, and stops at the function's own
+/// return or at an unknown target. With `countsStalls`, pairs that stalls keep far enough apart are
+/// left out.
 std::vector<ClosePair> findClosePairs(const Function& function, isa::Hazards wanted,
                                       bool countsStalls);
 

@@ -1,3 +1,9 @@
+// Finds the early uses of a function's memory operations in two stages. A quick stage picks the
+// operations that may have one: the suspects from in_flight.h, or for LDS every write.
+// `WaitPathSearch` then follows those operations path by path, in batches from one block and one
+// queue. The result is cached for each function, and callers go on with the operations that a
+// callee leaves in flight.
+
 #include "analysis/timing/early_uses.h"
 
 #include "analysis/timing/wait_path_search.h"
@@ -19,7 +25,8 @@ llvm::SmallVector<Queue, 2> queuesOf(const Instruction& instruction) {
   return queues;
 }
 
-/// A FLAT load is followed in both of its queues, since the rule asks how many waits are missing.
+/// Lists each suspect FLAT operation once for each of its queues. The operation is followed in both
+/// queues, because the rule has to know how many waits are missing.
 std::vector<QueuedOperation> withBothQueues(std::vector<QueuedOperation> suspects) {
   for (size_t index = 0, count = suspects.size(); index < count; ++index)
     if (const Instruction* instruction = suspects[index].instruction;
@@ -43,7 +50,8 @@ std::vector<QueuedOperation> writesToLds(const Function& function) {
   return writes;
 }
 
-/// An analysis: what becomes of the operations of a function and its callees.
+/// The early uses of the operations of a function and its callees, and the operations that are
+/// still in flight at its return. The result is cached for each function.
 template <Resource Kind>
 struct EarlyUses : Trace {
   explicit EarlyUses(const Function& function);

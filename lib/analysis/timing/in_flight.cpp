@@ -1,3 +1,8 @@
+// A quick first check for missing waits, by forward data flow. The state lists the memory
+// operations in flight, each with the registers that it guards and its age in its queue. Where
+// paths meet, an operation keeps its lower age. An operation whose registers are touched too early
+// is only a suspect, since the path may be impossible; `WaitPathSearch` decides about it.
+
 #include "analysis/timing/in_flight.h"
 
 #include "analysis/dataflow/register_use.h"
@@ -14,14 +19,17 @@ namespace {
 using isa::Property;
 using isa::Queue;
 
-/// The most entries of one state. An operation for which there is no room becomes a suspect, so the
-/// search along paths decides about it.
+/// The most entries that one state holds. An operation for which there is no room becomes a
+/// suspect, which leaves the decision about it to `WaitPathSearch`.
 constexpr size_t kMostFollowed = 256;
 
-/// An operation, with one range of the registers that it guards.
+/// An operation in flight, with one range of the registers that it guards, which other instructions
+/// must not touch too early.
 struct Entry {
   unsigned index = 0;
-  std::uint16_t stamp = 0; ///< `InFlight::issued` of its queue, after it was issued.
+  /// The value of `InFlight::issued` for the operation's queue, just after the operation was
+  /// issued.
+  std::uint16_t stamp = 0;
   isa::Guard guard = {};
   Queue queue = Queue::Loads;
 
@@ -39,7 +47,8 @@ struct InFlight {
   }
 };
 
-/// An analysis: the waits with which a function starts. A compiled one waits for everything.
+/// The combined effect of the waits with which a function starts, cached for each function. A
+/// compiled function starts by waiting for everything.
 struct WaitAtEntry : isa::Wait {
   explicit WaitAtEntry(const Function& function) {
     if (function.entries.empty())
@@ -59,7 +68,8 @@ public:
   using State = InFlight;
   static constexpr Direction kDirection = Direction::Forward;
 
-  /// With `keepsAll`, it follows operations that guard no register too, and suspects none.
+  /// With `keepsAll`, the domain follows every operation, even one that guards no register, and
+  /// does not look for suspects.
   InFlightDomain(const Function& function, bool keepsAll)
       : function(function), hardware(*function.hardware), keepsAll(keepsAll) {
     for (unsigned queue = 0; queue < isa::kQueueCount; ++queue) {
@@ -70,7 +80,9 @@ public:
 
   bool join(InFlight& state, const InFlight& other) {
     bool hasChanged = false;
-    size_t next = 0; // Both lists tend to be in one order.
+    // The two lists tend to be in the same order, so the entry after the previous match is tried
+    // first.
+    size_t next = 0;
     for (Entry entry : other.entries) {
       const std::uint16_t age = other.ageOf(entry);
       if (age >= maximums[static_cast<size_t>(entry.queue)])
@@ -197,7 +209,8 @@ private:
   [[gnu::noinline]] void issue(InFlight& state, const Instruction& instruction) {
     if (state.entries.size() >= kMostFollowed) {
       retire(state, {});
-      // Only scalar loads can be this many, and then the oldest become suspects.
+      // The other queues are bounded by their counters, so only scalar loads can fill the state.
+      // The oldest entries then become suspects, to make room.
       const size_t excess =
           state.entries.size() - std::min(state.entries.size(), 3 * kMostFollowed / 4);
       for (const Entry& entry : llvm::ArrayRef(state.entries).take_front(excess))
@@ -230,7 +243,7 @@ private:
   const bool keepsAll;
   std::array<isa::Counter, isa::kQueueCount> counters{};
   std::array<unsigned, isa::kQueueCount> maximums{};
-  RegisterSet guarded; ///< By the entries of the state that is being worked on.
+  RegisterSet guarded; ///< The registers that the entries of the current state guard.
   bool isGuardedEmpty = true;
   bool mayOverlap = false; ///< Two entries may guard one register.
 };
@@ -260,7 +273,9 @@ void forEachInFlight(
       return;
     const isa::Wait wait =
         instruction.is(Property::Waits) ? waitOf(instruction, hardware) : isa::Wait();
-    InFlight distinct; // In a loop, an operation may be in flight from two rounds.
+    // In a loop, an operation may be in flight from two iterations. Joining into an empty state
+    // leaves one entry for it.
+    InFlight distinct;
     domain.join(distinct, state);
     std::vector<AgedOperation> operations;
     for (const Entry& entry : distinct.entries)

@@ -21,11 +21,13 @@ using isa::Property;
 // The estimate of issue time: a wave of 64 lanes takes four cycles on a SIMD of 16.
 constexpr int kCyclesPerInstruction = 4;
 constexpr int kCyclesPerBarrier = 1000;
-/// A wait that names only other counters is taken to be meant for a use if it is this near.
+/// A wait that names only other counters is taken to be meant for a use if it comes at most this
+/// many cycles before the use.
 constexpr int kNearbyWait = 64;
 
-/// Once this many paths have entered a block, further ones keep only the conditions that they share
-/// with those. That bounds the visits, and can only make more paths look possible.
+/// Once this many paths have entered a block, a further path keeps only the conditions that it
+/// shares with the earlier paths. That bounds the visits, and can only make more paths look
+/// possible.
 constexpr unsigned kMostVariants = 6;
 
 int cyclesOf(const Instruction& instruction, const Hardware& hardware) {
@@ -87,12 +89,14 @@ void WaitPathSearch::runAfter(Site start) {
 
 void WaitPathSearch::runAfterCall(const Function& function, BlockId call) {
   const State path = resume();
-  // The paths of the callee that retired the operation are not seen from here.
+  // The callee may have retired the operation on other paths, which this search does not see. If
+  // such paths can exist, the operation counts as having a path without an early use.
   sound = path.isOnlyWay && function.blocks[call].callees.size() == 1 ? 0 : path.inFlight;
   conclude(walkerFor(*this, function).walkFromReturnOf(function, call, path));
 }
 
-/// Marks the uses of an operation as certain if all of its paths were walked, and each met a use.
+/// Marks an operation's uses as certain if all paths from the operation were walked, and each path
+/// met an early use.
 void WaitPathSearch::conclude(bool isComplete) {
   for (const auto& [number, member] : llvm::enumerate(members))
     for (const size_t use : member.uses)
@@ -148,7 +152,9 @@ void WaitPathSearch::passWait(State& path, const Instruction& wait) {
   }
 }
 
-/// The part of an instruction's operands that needs the member to have finished, if any does.
+/// The overlapping part of the operand for which `instruction` needs the operation `member` to have
+/// finished, or nothing if there is no conflict. A conflict over LDS gives an operand without
+/// registers.
 std::optional<isa::Operand> WaitPathSearch::conflictOf(const Member& member,
                                                        const Instruction& instruction) const {
   const isa::Opcode& opcode = instruction.opcode();
@@ -172,7 +178,9 @@ std::optional<isa::Operand> WaitPathSearch::conflictOf(const Member& member,
 void WaitPathSearch::findConflicts(State& path, Site site) {
   forEachBit(path.inFlight, [&](unsigned number, Members bit) {
     const std::optional<isa::Operand> found = conflictOf(members[number], *site.instruction);
-    // A load that nothing reads may still take a wrong address, or be overtaken by the older one.
+    // An early use is harmless if nothing reads its result, unless the use is itself a memory
+    // operation. Even an unread load may take a wrong address, or be overtaken by the older
+    // operation.
     if (found && (site.instruction->form->queues != 0 || !isResultUnread(site))) {
       record(path, members[number], site, *found);
       path.inFlight &= ~bit;
@@ -234,7 +242,8 @@ bool WaitPathSearch::crossEdge(State& path, const Function& function, BlockId fr
   path.isOnlyWay &= !block.isCall || block.callees.size() == 1;
   if (!path.conditions.crossEdge(function, from, to))
     return false;
-  // Where EXEC turns out to be 0, a vector operation that was issued under it moved no data.
+  // On an edge that is taken only if EXEC is 0, a vector operation that was issued since the last
+  // change of EXEC moved no data, and so needs no wait.
   const bool isTaken = function.blocks[to].start != last.end();
   if (last.opcode().condition == (isTaken ? isa::Condition::Execz : isa::Condition::Execnz) &&
       first.queue != isa::Queue::Scalars)
@@ -251,8 +260,8 @@ void WaitPathSearch::enterBlock(State& path, const Function& function, BlockId i
   path.earlierVisits = 0;
 }
 
-// An earlier path covers this one if its operations were no older, and it could go wherever this
-// can.
+// An earlier visit makes this path redundant if the operations were no older on the earlier path,
+// and the earlier path's conditions allow every branch that this path's conditions allow.
 bool WaitPathSearch::merge(State& path, const State& earlier) {
   if ((earlier.inFlight & path.inFlight) == 0)
     return true;

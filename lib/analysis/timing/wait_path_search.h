@@ -1,5 +1,8 @@
 #pragma once
 
+// `WaitPathSearch` follows memory operations along individual paths to find their early uses. It is
+// the second, precise stage behind early_uses.h.
+
 #include "analysis/dataflow/walker.h"
 #include "analysis/timing/early_uses.h"
 #include "analysis/values/conditions.h"
@@ -8,26 +11,30 @@
 
 namespace gcnregs::analysis {
 
-/// The search for early uses. Operations of one block and one queue take the same paths, so it
-/// follows up to `kMostOperations` of them together.
+/// The search for early uses. Operations of one block and one queue take the same paths, so one
+/// search follows up to `kMostOperations` of them together.
 class WaitPathSearch {
 public:
   static constexpr size_t kMostOperations = 64;
 
   WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Resource resource, Trace& trace);
 
-  /// Follows each operation from where it is issued. `known` holds before the first of them.
+  /// Follows each operation from where it is issued. `known` is what holds for the SGPRs just
+  /// before the first operation.
   void runFromOrigins(const Conditions& known);
-  /// Follows the one operation, which is in flight already, from the instruction after `start`.
+  /// Follows the search's single operation, which is already in flight, from the instruction after
+  /// `start`.
   void runAfter(Site start);
-  /// Follows the one operation, which a callee of the block has left in flight, from the call on.
+  /// Follows the search's single operation, which a callee has left in flight, from the return of
+  /// the call that ends the block `call`.
   void runAfterCall(const Function& function, BlockId call);
 
   // The rest of the public part is what the walker needs.
 
   using Members = std::uint64_t; ///< A bit for each operation that is being followed.
 
-  /// How far a path has come. An operation's age is the number of operations since its own moment.
+  /// A position on a path, as the operations issued to the queue and the cycles spent so far. An
+  /// operation's age is the count of operations since the moment at which it was issued.
   struct Moment {
     int operations = 0;
     int cycles = 0;
@@ -36,11 +43,12 @@ public:
   struct State {
     Members inFlight = 0;
     Moment now = {};
-    const Instruction* wait =
-        nullptr; ///< The wait on this path that is best placed to be tightened.
+    /// The wait on this path that a fix would best tighten, or null.
+    const Instruction* wait = nullptr;
     Moment atWait = {};
-    bool doesWaitCount = false; ///< That wait names the counter of the operations.
-    bool isOnlyWay = true;      ///< No other path has joined this one.
+    /// True if `wait` already sets a limit on the counter of these operations.
+    bool doesWaitCount = false;
+    bool isOnlyWay = true; ///< No other path has joined this one.
     int cyclesAtExecChange = std::numeric_limits<int>::min();
     unsigned earlierVisits = 0; ///< How many other paths have entered the current block.
     Conditions conditions = {};
@@ -59,8 +67,10 @@ private:
     Site origin;
     isa::Guards guards;
     Moment issued;
-    size_t escape = 0;                      ///< One more than its index in `Trace::escapes`, or 0.
-    llvm::SmallVector<size_t, 2> uses = {}; ///< The indices of its uses in `Trace::uses`.
+    /// One more than the operation's index in `Trace::escapes`, or 0 if it is not listed there.
+    size_t escape = 0;
+    /// The indices of the operation's early uses in `Trace::uses`.
+    llvm::SmallVector<size_t, 2> uses = {};
   };
 
   [[nodiscard]] State resume();

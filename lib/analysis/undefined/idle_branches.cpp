@@ -10,7 +10,7 @@
 namespace gcnregs::analysis {
 namespace {
 
-/// Whether all that an instruction does shows in the registers that it writes.
+/// Whether an instruction has no effect other than on the registers that it writes.
 bool onlyComputes(const Instruction& instruction) {
   const isa::Opcode& opcode = instruction.opcode();
   if (!instruction.isUnderstood() || instruction.form->queues != 0 ||
@@ -42,7 +42,8 @@ std::optional<BranchRegion> idleRegionOf(const Function& function, BlockId branc
       }
     }
   }
-  // A branch around no computation at all is there for a purpose that the code does not show.
+  // A branch that skips no computation at all has a purpose that the code does not show, so it does
+  // not count as idle.
   const Point join{{&function, &function.instructions[atJoin]}};
   if (written.empty() || !DefUse(Calls::Follow).nextRead(join, written).isSurelyNone())
     return std::nullopt;

@@ -1,5 +1,7 @@
-// A result inherits a taint from the bits that it depends on. Where in doubt, it counts as set,
-// since a false finding is worse than a missed one.
+// Passes undefined bits through one instruction. The step gathers the taints of the registers that
+// the instruction reads, notes whether any of them has an effect, and then gives each result the
+// taints of the bits that it depends on. In doubt a result counts as defined, since a false finding
+// is worse than a missed one.
 
 #include "analysis/undefined/taint_step.h"
 
@@ -69,7 +71,8 @@ private:
     Taint taint = state.get(slot, readsLane ? lane() : Taint::kAllLanes);
     if (taint.isHarmful() && taint.origin.firstRead == nullptr) {
       taint.origin.firstRead = &instruction;
-      // The registers of a tuple that are unset together have one cause.
+      // Adjacent undefined registers that are read together have one cause, so they share one
+      // origin.
       while (state.isAsAtEntry(slot) && isRead(slot + taint.origin.count) &&
              state.isAsAtEntry(slot + taint.origin.count))
         ++taint.origin.count;
@@ -77,7 +80,8 @@ private:
     (taint.bits != 0 ? inputs : soundInputs).push_back({piece, taint});
   }
 
-  /// Compilers spill registers whatever they hold.
+  /// Whether the instruction may be a spill. Compilers spill registers whatever they hold, so
+  /// spilling an undefined value is no fault.
   [[nodiscard]] bool isSpill() const {
     using enum UndefinedPolicy::Spills;
     if (opcode.format != isa::Format::Buffer)
@@ -94,7 +98,8 @@ private:
   }
 
   [[nodiscard]] std::optional<Use> useOf(const Piece& input) const {
-    // A kernel cannot write ttmp, so such a read is a fault whatever it leads to.
+    // A kernel cannot write a ttmp register, so reading undefined workgroup ids from one is a fault
+    // whatever the value is used for.
     if (input.operand.registers == kWorkgroupIdsYZ)
       return Use::Any;
     if (instruction.flow() != isa::Flow::Next)
@@ -111,8 +116,9 @@ private:
       effect = {taint.origin, &instruction, use};
   }
 
-  /// A compiler builds a lane mask by clearing or setting the active lanes of a register that may
-  /// hold anything.
+  /// Whether the instruction clears or sets the bits of the active lanes in a mask. A compiler
+  /// builds a lane mask in that way from a register that may hold anything, so the result counts as
+  /// defined.
   [[nodiscard]] bool updatesLaneMask() const {
     return (opcode.operation == Operation::AndNot || opcode.operation == Operation::Or) &&
            instruction.form->execChange == isa::ExecChange::None && isa::namesExec(instruction);
@@ -127,7 +133,9 @@ private:
     });
   }
 
-  /// An id that is not enabled is followed only while constants shift and mask its register.
+  /// The taint of a result whose only input holds packed work-item ids, some of them not enabled.
+  /// The bits of such an id are followed only while the register is shifted and masked by
+  /// constants.
   [[nodiscard]] Taint idIn(const Piece& result) const {
     if (inputs.size() != 1 || !soundInputs.empty() ||
         result.operand.registers != instruction.result())
@@ -149,7 +157,8 @@ private:
       return idIn(result);
     Taint inherited;
     for (const auto& [piece, taint] : inputs) {
-      // With an index, the register that is named need not be the one that is read.
+      // With a run-time register index, the register that is named need not be the one that is
+      // read.
       if (!taint.isHarmful() ||
           (instruction.is(isa::Property::IndexesRegisters) && !piece.operand.isImplicit))
         continue;
@@ -167,7 +176,8 @@ private:
     const isa::Registers reg = result.operand.registers.at(result.index);
     Taint taint = taintOf(result);
     taint.slot = static_cast<std::uint16_t>(slotOf(result));
-    // Compilers set FLAT_SCRATCH up from junk too, if there is no scratch.
+    // In a kernel without scratch, compilers set FLAT_SCRATCH up from undefined registers, so that
+    // write is an effect only if the kernel has scratch.
     if (taint.isHarmful() &&
         (reg.isExec() || (policy.hasScratch && reg.contains(isa::Special::FlatScratchLo))))
       noteEffect(taint, reg.isExec() ? Use::Exec : Use::Address);
@@ -195,7 +205,8 @@ private:
   const isa::Opcode& opcode;
   const Function& function;
   const UndefinedPolicy& policy;
-  llvm::SmallVector<Input, 4> inputs; ///< Those with a taint.
+  /// The registers that the instruction reads and that have undefined bits.
+  llvm::SmallVector<Input, 4> inputs;
   llvm::SmallVector<Input, 4> soundInputs;
 };
 

@@ -1,3 +1,8 @@
+// Stores and joins the state of the search for undefined values. The state is a bit for each
+// register that is undefined, plus a short sorted list of taints for the registers about which more
+// is known: which bits or lanes are undefined, and where the value came from. A join of two states
+// with equal lists, which is the usual case, only combines the bit sets.
+
 #include "analysis/undefined/taints.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -83,7 +88,8 @@ bool Taints::join(const Taints& other, bool onEveryPath) {
     const Taint both = joined(own, other.get(place.slot, place.lane), onEveryPath);
     changed |= both.bits != own.bits || (both.bits != 0 && (both.soundBits != own.soundBits ||
                                                             both.coversValue != own.coversValue));
-    // On some path the whole register is unset, which says more than any of its lanes.
+    // If the whole register is undefined on one of the paths, that covers all its lanes, so the
+    // taint of a single lane is dropped.
     if (!onEveryPath && place.lane != Taint::kAllLanes &&
         (isAsAtEntry(place.slot) || other.isAsAtEntry(place.slot)))
       continue;

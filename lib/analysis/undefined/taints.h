@@ -1,29 +1,36 @@
 #pragma once
 
+// A taint marks the bits of a register that are undefined, because nothing wrote them or because
+// they were computed from such bits. `Taints` holds all the taints at one point of a function.
+
 #include "analysis/cfg/function.h"
 
 namespace gcnregs::analysis {
 
-/// Where unset contents came from: registers as they were at the function's entry.
+/// Where an undefined value came from: `count` registers from `slot` on, which were undefined at
+/// the function's entry.
 struct Origin {
   std::uint16_t slot = 0;
   std::uint8_t count = 1;
-  const Instruction* firstRead = nullptr; ///< Null until they have been read for their own sake.
+  /// The first instruction that read the undefined contents, or null if none has. A read that only
+  /// wants an enabled work-item id from the same register does not count.
+  const Instruction* firstRead = nullptr;
 
   bool operator==(const Origin&) const = default;
 };
 
-/// The unset contents of a register, or of one lane of it.
+/// The undefined bits of a register, or of one lane of a VGPR.
 struct Taint {
   static constexpr std::uint8_t kAllLanes = 0xff;
 
   std::uint16_t slot = 0;
   std::uint8_t lane = kAllLanes;
-  /// It was written over a set value with some lanes off, and those lanes still have that value.
+  /// True if the undefined value was written over a defined value while some lanes were off. Those
+  /// lanes still hold the defined value.
   bool coversValue = false;
   std::uint32_t bits = 0;
-  /// A work-item id that is not enabled reads as 0, so it does no harm while the register still
-  /// holds these bits of an enabled one.
+  /// The bits of the register that hold enabled work-item ids. An id that is not enabled reads as
+  /// 0, so it does no harm while the register still holds some of these bits.
   std::uint32_t soundBits = 0;
   Origin origin = {};
 
@@ -31,19 +38,24 @@ struct Taint {
   bool operator==(const Taint&) const = default;
 };
 
-/// What is unset at one point. Most unset registers are as they were at the entry, and need no more
-/// than their bit in `registers`. Clearing that bit also voids a register's taints.
+/// What is undefined at one point. Most undefined registers are untouched since the function's
+/// entry, and need only their bit in `registers`. The others also have a `Taint`, which is ignored
+/// once the register's bit is cleared.
 class Taints {
 public:
-  /// Its bits are 0 if it is set.
+  /// The taint of a register, or of one of its lanes. The result's `bits` are 0 if the contents are
+  /// defined.
   [[nodiscard]] Taint get(unsigned slot, std::uint8_t lane = Taint::kAllLanes) const;
   [[nodiscard]] bool isAsAtEntry(unsigned slot) const;
-  /// A taint of one lane leaves those of the other lanes. Bits of 0 take a taint away.
+  /// Stores a taint. A taint for one lane leaves the taints of the other lanes in place, and a
+  /// taint whose `bits` are 0 removes the old taint.
   void put(const Taint& taint);
-  /// Those that are not void.
+  /// The stored taints of the registers that are still undefined.
   [[nodiscard]] llvm::SmallVector<Taint, 4> listed() const;
 
-  /// Keeps what is unset on both paths, or with `onEveryPath` off, on either.
+  /// Merges the state of another path into this one, and returns whether this state changed. With
+  /// `onEveryPath`, bits stay undefined only if they are so on both paths, and otherwise if on
+  /// either.
   bool join(const Taints& other, bool onEveryPath);
 
   RegisterSet registers;
@@ -51,7 +63,7 @@ public:
 private:
   [[nodiscard]] std::span<const Taint> taintsOf(unsigned slot) const;
 
-  llvm::SmallVector<Taint, 1> taints; ///< By slot, and then by lane.
+  llvm::SmallVector<Taint, 1> taints; ///< Sorted by slot, and then by lane.
 };
 
 } // namespace gcnregs::analysis

@@ -1,3 +1,9 @@
+// A forward data-flow problem that follows undefined values through a function. The state is
+// `Taints`, and taint_step.cpp passes the taints through each instruction. For each block, the
+// domain records where an undefined value has an effect, such as forming an address or steering a
+// branch. A callee is solved separately for each set of undefined inputs, and that result is
+// cached.
+
 #include "analysis/undefined/undefined_domain.h"
 
 #include "analysis/cfg/calling_convention.h"
@@ -14,21 +20,25 @@ namespace {
 using isa::ExecChange;
 using isa::Property;
 
-/// Each level of calls takes some of the machine's stack, so the analysis gives up on deeper ones.
+/// The search recurses for each level of calls, so it gives up on calls that are nested deeper than
+/// this to protect the stack.
 constexpr unsigned kDeepestCall = 64;
 
-/// One way in which a callee is entered.
+/// The undefined inputs and the policy with which a callee is entered. This is the key under which
+/// the callee's outcome is cached.
 struct CalleeEntry {
   UndefinedPolicy policy;
   RegisterSet undefined;
-  /// The registers of which only some bits are undefined: a slot, those bits, and its sound bits.
+  /// The registers of which only some bits are undefined, each as its slot, `Taint::bits` and
+  /// `Taint::soundBits`.
   std::vector<std::array<std::uint32_t, 3>> partly;
   unsigned depth = 0;
 
   auto operator<=>(const CalleeEntry&) const = default;
 };
 
-/// An analysis: what a callee does with the undefined values that it is entered with.
+/// What a callee does with the undefined values that it is entered with, cached for each
+/// `CalleeEntry`.
 struct CalleeOutcome : UndefinedOutcome {
   CalleeOutcome(const Function& callee, const CalleeEntry& entry) {
     if (entry.undefined.empty())
@@ -46,7 +56,7 @@ struct CalleeOutcome : UndefinedOutcome {
 
 bool onlySteers(Use use) { return use == Use::Branch || use == Use::Exec; }
 
-/// A kernel cannot write ttmp.
+/// Marks all scalar registers as defined, except the ttmp registers, which a kernel cannot write.
 void setScalars(Taints& state) {
   state.registers.assign(0, 64, false);
   state.registers.assign(64, 64, false);
@@ -71,7 +81,8 @@ public:
   }
 
   void enterBlock(Taints& state, BlockId id) {
-    // An unknown jump may come here after anything that the function does.
+    // An unknown jump may reach this block after any instruction of the function, so every register
+    // that the function writes anywhere counts as defined here.
     if (function.imprecision(Imprecision::UnknownJump).count != 0 && id != function.entries.front())
       state.registers.subtract(policy.slots.of(function.summarized<RegisterUse>().written));
     block = id;
@@ -120,11 +131,14 @@ public:
     setVectors(state);
   }
 
-  /// The paths that are known are still followed. In a callee, the jump may be a return.
+  /// In a callee, an unknown jump may be a return, so it counts as a return at which nothing is
+  /// undefined. The jump's known targets are still followed.
   void unknownJump(const Taints&) { atReturns[block] = {}; }
   void returns(const Taints& state) { atReturns[block] = state; }
 
-  /// A branch around code that no lane would run leaves no lane with an unset VGPR.
+  /// When values that are undefined on only some paths are wanted, a forward `s_cbranch_execz` is
+  /// not taken. It skips code only if no lane would run that code, so it leaves no lane with an
+  /// undefined VGPR.
   [[nodiscard]] bool crossEdge(const Taints&, BlockId from, BlockId to) const {
     return policy.onEveryPath || to <= from + 1 ||
            function.lastOf(function.blocks[from]).opcode().condition != isa::Condition::Execz;
@@ -145,15 +159,17 @@ public:
   }
 
 private:
-  /// A block keeps its first effect, and after one that only steers, its first other one.
+  /// Records an effect for the current block. A block keeps its first effect. If that effect only
+  /// steers a branch or EXEC, the block also keeps its first effect of another kind.
   void addEffect(const UndefinedEffect& effect) {
     auto& own = effects[block];
     if (own.empty() || (onlySteers(own.back().use) && !onlySteers(effect.use)))
       own.push_back(effect);
   }
 
-  /// The first effect in the text that can make a difference. If that one only steers, and the same
-  /// value goes on to an address or a store, the later effect is given, since it is the graver one.
+  /// The first effect in the text that can make a difference. If that effect only steers a branch
+  /// or EXEC, and the same value goes on to an address or a store, the later effect is returned,
+  /// since it is graver.
   [[nodiscard]] std::optional<UndefinedEffect> firstEffect() const {
     std::optional<UndefinedEffect> first;
     std::set<BlockId> idle;
@@ -171,7 +187,8 @@ private:
     return first;
   }
 
-  /// Whether an effect steers only code whose results are never read. `idle` gathers such code.
+  /// Whether an effect in the block `id` steers only code whose results are never read. `idle`
+  /// collects the blocks of such code, so that effects inside them are ignored too.
   bool isIdle(BlockId id, const UndefinedEffect& effect, std::set<BlockId>& idle) const {
     if (idle.contains(id))
       return true;
@@ -196,7 +213,8 @@ private:
     if (const std::optional<UndefinedEffect> effect =
             passTaintsOn(state, instruction, function, policy))
       addEffect(*effect);
-    // Launch values are copied into place, and only the scratch resource is computed.
+    // Note the SGPRs that may be launch values prepared for a call. A compiler copies those values
+    // into s0 to s15 with moves, and computes only the scratch resource in s[0:3].
     const isa::Registers result = instruction.result();
     if (result.file == isa::RegisterFile::Sgpr &&
         result.first < (instruction.operation() == isa::Operation::Move ? 16 : 4))
@@ -211,7 +229,8 @@ private:
     const ExecChange change = instruction.form->execChange;
     if (change == ExecChange::None)
       return;
-    // The lanes that come on now have not seen what the others wrote, as in the `else` of an `if`.
+    // The lanes that this instruction turns on, as in the `else` of an `if`, still hold the defined
+    // values that were overwritten in the other lanes.
     if (change != ExecChange::Narrows)
       for (const Taint& taint : state.listed())
         if (taint.coversValue)
@@ -232,7 +251,8 @@ private:
     CalleeEntry entry{policy, inputs, {}, depth + 1};
     entry.policy.isInCallee = true;
     entry.undefined.intersect(state.registers);
-    // Whatever else a compiler's function reads, it only saves for its caller.
+    // A compiled function reads registers other than its arguments only to save them for its
+    // caller, so only the arguments are followed into it.
     if (policy.byCompiler && convention::isKeptBy(callee)) {
       RegisterSet arguments;
       arguments.assign(0, convention::kArgumentSgprs, true);
@@ -247,7 +267,8 @@ private:
     return callee.cached<CalleeOutcome>(entry);
   }
 
-  /// What a callee found at its entry may have been computed here, from something else.
+  /// Translates an origin at a callee's entry into an origin in this function, which may have
+  /// computed the callee's input from other undefined registers.
   static Origin inCaller(const Taints& state, Origin origin) {
     Origin earlier = state.get(origin.slot).origin;
     if (earlier.firstRead != nullptr)
@@ -262,8 +283,10 @@ private:
   const UndefinedPolicy policy;
   const unsigned depth;
   BlockId block = 0;
-  Word computedSgprs = 0; ///< The low SGPRs that this block has filled from unset registers.
-  // These are from each block's latest visit, which in the end is with its final state.
+  /// A mask of the low SGPRs that the current block has filled from undefined registers.
+  Word computedSgprs = 0;
+  // `effects` and `atReturns` hold the results of each block's latest visit. Once the solver has
+  // finished, that visit was made with the block's final state.
   std::map<BlockId, llvm::SmallVector<UndefinedEffect, 1>> effects;
   std::map<BlockId, Taints> atReturns;
 };
@@ -279,7 +302,8 @@ UndefinedOutcome followUndefined(const Function& function, std::span<const Block
     solver.enter(id, atEntry);
   for (const BlockId id : function.presumed)
     solver.enter(id, {});
-  // More paths can only leave less unset on every one, and sound code is cleared by a single sweep.
+  // With `onEveryPath`, further visits can only shrink what is undefined. So if a single sweep
+  // finds nothing, as in most correct code, the fixpoint would find nothing either.
   solver.sweep();
   if (UndefinedOutcome outcome = domain.outcome();
       policy.onEveryPath && !outcome.effect && outcome.returned.empty())

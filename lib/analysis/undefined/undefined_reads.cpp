@@ -1,5 +1,8 @@
-// Follows "nothing set this" forwards from the launch. Only an effect is reported, because
-// compilers compute freely with values that they never use. Memory is not followed.
+// Finds the undefined registers that a kernel depends on. The search starts with every register
+// that the launch does not set, and follows the undefined values forward until one has an effect.
+// That register then counts as defined, and the search is repeated. A mere read is not reported,
+// because compilers compute freely with values that they never use. Values are not followed through
+// memory.
 
 #include "analysis/undefined/undefined_reads.h"
 
@@ -9,7 +12,8 @@
 namespace gcnregs::analysis {
 namespace {
 
-/// Each costs a pass over the kernel.
+/// The most undefined reads that are reported for one kernel. Finding each costs a pass over the
+/// kernel.
 constexpr size_t kMostReads = 8;
 
 UndefinedPolicy policyOf(const Kernel& kernel, const Analysis& analysis) {
@@ -21,7 +25,8 @@ UndefinedPolicy policyOf(const Kernel& kernel, const Analysis& analysis) {
                                                   : Slots(kernel.processor()),
                          .byCompiler = kernel.byCompiler,
                          .hasScratch = inputs.privateSegment};
-  // A driver that fills the user SGPRs in its own way also has its own way to the resource.
+  // A driver that fills the user SGPRs in its own way also passes the scratch resource in its own
+  // way, so any buffer store may then be a spill.
   if (inputs.privateSegment && !inputs.listsUserSgprs)
     policy.bufferSpills = UndefinedPolicy::Spills::ThroughAnyBuffer;
   else if (inputs.privateSegmentBuffer)
@@ -29,7 +34,9 @@ UndefinedPolicy policyOf(const Kernel& kernel, const Analysis& analysis) {
   return policy;
 }
 
-/// v0 has ten bits for each work-item id (AMDGPUUsage, "Initial Kernel Execution State").
+/// The taint of v0 at the launch, where the work-item ids are packed. v0 has ten bits for each id
+/// (AMDGPUUsage, "Initial Kernel Execution State"), and the bits of an id that is not enabled count
+/// as undefined.
 Taint packedIdsOf(const Kernel& kernel) {
   Taint ids{.slot = isa::kFirstVectorSlot, .origin = {isa::kFirstVectorSlot}};
   const std::vector<std::uint64_t>& shape = kernel.metadata.requiredWorkgroupShape;
@@ -48,7 +55,8 @@ Taints undefinedAtLaunch(const Kernel& kernel, const Slots& slots) {
   RegisterSet& unset = state.registers = allRegisters();
   unset.assign(isa::kFirstTtmpSlot, isa::kFirstSpecialSlot - isa::kFirstTtmpSlot, false);
   unset.assign(slots.of(kWorkgroupIdsYZ), 1, kernel.processor().workgroupIdInTtmp);
-  unset.assign(slots.of(isa::registersOf(isa::Special::ExecLo)), 6, false); // To XNACK_MASK.
+  // The six special registers from EXEC_LO up to XNACK_MASK count as defined.
+  unset.assign(slots.of(isa::registersOf(isa::Special::ExecLo)), 6, false);
   for (const LaunchValue& value : launchValues(kernel, *kernel.descriptor))
     for (unsigned index = 0; index < value.registers.count; ++index)
       unset.assign(slots.of(value.registers) + index, 1, false);
@@ -66,7 +74,8 @@ std::vector<UndefinedRead> findUndefinedReads(const Kernel& kernel, const Analys
   UndefinedPolicy policy = policyOf(kernel, analysis);
   Taints atLaunch = undefinedAtLaunch(kernel, policy.slots);
   std::vector<UndefinedRead> reads;
-  // After each find, its registers count as set, so that the next find has another cause.
+  // Once an undefined read is found, its registers count as defined, so that the next read found
+  // has another cause.
   auto find = [&](std::span<const BlockId> entries) {
     while (reads.size() < kMostReads) {
       const std::optional<UndefinedEffect> effect =
@@ -86,7 +95,8 @@ std::vector<UndefinedRead> findUndefinedReads(const Kernel& kernel, const Analys
     }
   };
   find(body.entries);
-  if (body.entries.size() > 1) // The firmware picks one, so all of its waves start there.
+  // The firmware picks one entry for all waves, so the later entry is also checked on its own.
+  if (body.entries.size() > 1)
     find(std::span(body.entries).last(1));
   policy.onEveryPath = false;
   if (includeSomePaths)

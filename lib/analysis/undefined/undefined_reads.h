@@ -1,24 +1,32 @@
 #pragma once
 
+// Finds the registers that a kernel uses although neither the launch nor the code has written them.
+
 #include "analysis/cfg/analysis.h"
 
 namespace gcnregs::analysis {
 
-/// Where a value has an effect. `Any` is a read that is a fault whatever it leads to.
+/// The way in which an undefined value has an effect. `Any` stands for a read that is a fault
+/// whatever the value is used for.
 enum class Use : std::uint8_t { Any, Address, StoredData, Branch, Exec, Argument };
 
-/// A register that nothing set, and whose contents have an effect.
+/// A register that nothing has written, and whose undefined contents have an effect.
 struct UndefinedRead {
   isa::Registers registers;
   Offset firstRead = 0;
   Offset effect = 0;
   Use use = Use::Any;
   bool onEveryPath = true;
-  bool isFromLateEntry = false; ///< The code before that entry would have set it.
-  bool isPackedId = false;      ///< Only the bits of a work-item id that is not enabled are unset.
+  /// True if the register is undefined only when the kernel starts at its later entry, which skips
+  /// the code that writes the register.
+  bool isFromLateEntry = false;
+  /// True if the only undefined bits are those of a packed work-item id that is not enabled.
+  bool isPackedId = false;
 };
 
-/// One for each such register, up to a limit. The kernel has a launch state.
+/// Returns one entry for each undefined register that has an effect, up to a small limit. With
+/// `includeSomePaths`, registers that are undefined on only some paths count too. The kernel has to
+/// have a launch state.
 std::vector<UndefinedRead> findUndefinedReads(const Kernel& kernel, const Analysis& analysis,
                                               bool includeSomePaths);
 

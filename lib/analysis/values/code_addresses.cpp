@@ -20,7 +20,8 @@ class AddressDomain {
 public:
   struct State {
     Values values;
-    std::map<unsigned, Addresses> lost = {}; ///< By slot, what it holds on only some of the paths.
+    /// For each slot, the addresses that the register holds on only some of the paths.
+    std::map<unsigned, Addresses> lost = {};
   };
   static constexpr Direction kDirection = Direction::Forward;
 
@@ -67,7 +68,8 @@ public:
       add(instruction, AddressUse::Kind::Load, addressesOf(loaded));
     else if (!result.isCode())
       add(instruction, AddressUse::Kind::Escape, withOffsetOf(instruction, reads.known));
-    // A return address may be copied, saved in a lane and jumped to. All else treats it as a PC.
+    // A return address may safely be copied, saved in a VGPR lane or jumped to. Any other
+    // instruction that reads it may compute another address from it, which is an escape.
     const bool keepsLink = jumps || instruction.operation() == isa::Operation::WriteLane ||
                            (link && result == Value::atEntry(*link));
     if (reads.link && !keepsLink)
@@ -135,7 +137,8 @@ private:
     return reads;
   }
 
-  /// Another function gets the addresses in the registers that it `mayRead`.
+  /// Records that the addresses in some registers escape to another function, at a call or a
+  /// return. `mayRead` says for each slot whether the other function may read it.
   void handOn(const State& state, const Instruction& instruction, auto mayRead) {
     for (unsigned slot = 0; slot < isa::kFirstVectorSlot; ++slot) {
       if (!mayRead(slot))

@@ -69,7 +69,9 @@ struct ConditionDomain {
 
 BranchInputs::BranchInputs(const Function& function) {
   ScalarSet tested;
-  const Instruction* test = nullptr; // A block that does not set SCC tests the earlier value again.
+  // The instruction that set SCC for the latest branch. It is kept from block to block, because a
+  // block that does not set SCC tests the earlier value again.
+  const Instruction* test = nullptr;
   for (const Block& block : function.blocks) {
     if (!branchesOnScc(function.lastOf(block)))
       continue;
@@ -126,7 +128,7 @@ std::optional<Conditions::Comparison> Conditions::comparisonOf(const Instruction
     fact.kind = Kind::Bit;
   } else {
     fact.kind = opcode.has(isa::Trait::IsSigned) ? Kind::Signed : Kind::Unsigned;
-    // One order of the operands lets two compares of the same pair be matched.
+    // The operands are put in a fixed order, so that two compares of the same pair can be matched.
     if (left.isConstant ||
         (isOneSgpr(right.registers) && right.registers.first < left.registers.first)) {
       std::swap(left, right);
@@ -141,9 +143,9 @@ std::optional<Conditions::Comparison> Conditions::comparisonOf(const Instruction
   return fact;
 }
 
-/// Up to two values that meet all the bounds of an SGPR, and an extra one. The values that meet
-/// some bounds form ranges, and each range ends at or beside a bound, so only those have to be
-/// tried.
+/// Returns up to two values that satisfy all known bounds of an SGPR, and also the bound `extra` if
+/// there is one. The values that satisfy a set of bounds form ranges, and each range ends at or
+/// beside a bound, so only those values have to be tried.
 llvm::SmallVector<std::uint32_t, 2> Conditions::samplesOf(unsigned sgpr,
                                                           const Comparison* extra) const {
   llvm::SmallVector<Comparison, 9> bounds;
@@ -162,7 +164,7 @@ llvm::SmallVector<std::uint32_t, 2> Conditions::samplesOf(unsigned sgpr,
   return samples;
 }
 
-/// What the facts about this SGPR alone say of its value.
+/// The known low bits of an SGPR, from the facts that involve no other SGPR.
 Conditions::LowBits Conditions::directBitsOf(unsigned sgpr) const {
   if (std::ranges::count(comparisons, sgpr, &Comparison::left) != 0)
     if (const auto samples = samplesOf(sgpr, nullptr); samples.size() == 1)
@@ -190,7 +192,8 @@ Conditions::LowBits Conditions::lowBitsOf(const isa::Source& source) const {
   return best;
 }
 
-/// The value of the first source, if all the bits of it that matter to the instruction are known.
+/// The value of the instruction's first source, if all the bits that matter to the instruction are
+/// known.
 std::optional<std::uint32_t> Conditions::firstSourceOf(const Instruction& instruction) const {
   const LowBits known = lowBitsOf(instruction.source(0));
   const isa::Source second = instruction.source(1);
@@ -202,8 +205,9 @@ std::optional<std::uint32_t> Conditions::firstSourceOf(const Instruction& instru
   return known.bits >= needed ? std::optional(known.value) : std::nullopt;
 }
 
-/// Forgets the facts about some SGPRs. If `step` adds a constant to one of them, the differences of
-/// that one move along instead.
+/// Forgets the facts about the SGPRs that `isLost` accepts. If `step` is given, it names an SGPR
+/// and a constant that is added to it, and that SGPR's differences are adjusted rather than
+/// forgotten.
 void Conditions::forgetSgprs(auto isLost, std::optional<std::pair<unsigned, std::uint32_t>> step) {
   auto isAboutLost = [&](const auto& fact) {
     return isLost(fact.left) || (fact.right != kNoSgpr && isLost(fact.right));

@@ -1,30 +1,34 @@
 #pragma once
 
+// Tracks what branches and moves show about the SGPRs, so that a search can skip the paths that
+// cannot run.
+
 #include "analysis/dataflow/solver.h"
 
 namespace gcnregs::analysis {
 
-/// An analysis: the SGPRs of which it pays to know something, because that may decide a branch.
-/// Such an SGPR is tested by two branches, or by one after a constant or another tested SGPR is
-/// copied to it.
+/// The SGPRs about which facts are worth keeping, because a fact may decide a branch. Such an SGPR
+/// is tested by two branches, or by one branch after a constant or another tested SGPR is copied to
+/// it. Get the set with `Function::cached`.
 struct BranchInputs : ScalarSet {
   explicit BranchInputs(const Function& function);
 };
 
-/// What is known of the SGPRs on one path, or on all paths to one place. It serves to rule out
-/// paths that cannot run. It holds a bounded number of facts, and forgetting one only rules out
-/// less.
+/// What is known of the SGPRs on one path, or on all paths to one place. The facts serve to rule
+/// out paths that cannot run. Their number is bounded, which is safe, because forgetting a fact
+/// only means that fewer paths are ruled out.
 class Conditions {
 public:
   void transfer(const Instruction& instruction, const BranchInputs& inputs) {
     if (instruction.is(isa::Property::WritesScalar))
       execute(instruction, inputs);
   }
-  /// Learns from the way in which a block is left. Returns false if that way is ruled out.
+  /// Learns what the branch at the end of the block `from` shows when it leads to `to`. Returns
+  /// false if the known facts rule that edge out.
   bool crossEdge(const Function& function, BlockId from, BlockId to);
   void forget(const ScalarSet& registers);
 
-  /// Keeps what both know. Returns true if that is less than before.
+  /// Keeps only the facts that `other` has too. Returns true if anything was lost.
   bool intersect(const Conditions& other);
   [[nodiscard]] bool knowsNoMoreThan(const Conditions& other) const {
     return !Conditions(*this).intersect(other);
@@ -33,15 +37,16 @@ public:
 private:
   static constexpr std::uint8_t kNoSgpr = 0xff;
 
-  /// The SGPR `left` compares with `right`, or else with `constant`, in one of some ways.
+  /// The fact that comparing the SGPR `left` with the SGPR `right` gives one of `outcomes`. If
+  /// `right` is `kNoSgpr`, `left` is compared with `constant`.
   struct Comparison {
     enum class Kind : std::uint8_t { Unsigned, Signed, Bit };
 
     std::uint8_t left = 0;
     std::uint8_t right = kNoSgpr;
     Kind kind = Kind::Unsigned; ///< With `Bit`, one bit of `left` is compared with 0.
-    std::uint8_t outcomes =
-        0; ///< A bit for less, for equal and for greater, as in `isa::Relation`.
+    /// The possible outcomes: a bit each for less, equal and greater, as in `isa::Relation`.
+    std::uint8_t outcomes = 0;
     std::uint32_t constant = 0;
 
     [[nodiscard]] bool isBound() const { return right == kNoSgpr && kind != Kind::Bit; }
@@ -49,8 +54,8 @@ private:
     bool operator==(const Comparison&) const = default;
   };
 
-  /// In their lowest `bits` bits, the SGPR `left` equals `right` plus `amount`, or else just
-  /// `amount`.
+  /// The fact that the SGPR `left` equals the SGPR `right` plus `amount`, in the lowest `bits`
+  /// bits. If `right` is `kNoSgpr`, `left` equals `amount` alone.
   struct Difference {
     std::uint8_t left = 0;
     std::uint8_t right = kNoSgpr;
@@ -94,21 +99,24 @@ private:
 
   Recent<Comparison> comparisons;
   Recent<Difference> differences;
-  std::optional<Comparison> ifScc; ///< What holds if SCC is 1. Its opposite holds if SCC is 0.
+  /// The comparison that holds if SCC is 1. Its opposite holds if SCC is 0.
+  std::optional<Comparison> ifScc;
   std::optional<bool> scc;
 };
 
-/// An analysis: the conditions that hold on every path to an instruction.
+/// For each instruction of a function, the conditions that hold on every path to it. Get the result
+/// with `Function::cached`.
 class PathConditions {
 public:
   explicit PathConditions(const Function& function);
 
-  /// Empty if every path to the instruction with this index contradicts itself.
+  /// The conditions before the instruction with this index. The result is empty if every path to
+  /// the instruction contradicts itself.
   [[nodiscard]] std::optional<Conditions> before(unsigned index) const;
 
 private:
   const Function& function;
-  std::vector<std::optional<Conditions>> atStart; ///< By block.
+  std::vector<std::optional<Conditions>> atStart; ///< The conditions at the start of each block.
 };
 
 } // namespace gcnregs::analysis

@@ -1,7 +1,7 @@
 // Tracing the address of every access to memory would take longer than all other rules together,
 // because a compiler sets an address far from its uses. But a register holds a constant on all
-// paths only if it does on one. So a single pass follows one path to each block. Its state is the
-// registers into which that path has moved a positive constant.
+// paths only if it holds that constant on any one path. So a single pass follows one path to each
+// block, and its state is the registers into which that path has moved a positive constant.
 
 #include "analysis/values/constant_bounds.h"
 
@@ -68,7 +68,8 @@ struct BoundDomain {
   llvm::DenseMap<const Instruction*, std::int64_t>& byAccess;
 };
 
-/// An analysis: `constantBoundOf` for each access for which that is not 0.
+/// The result of `constantBoundOf` for each access of a function where it is not 0, cached for each
+/// function.
 struct ConstantBounds : llvm::DenseMap<const Instruction*, std::int64_t> {
   explicit ConstantBounds(const Function& function) {
     BoundDomain domain{*this};

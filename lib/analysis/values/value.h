@@ -1,7 +1,7 @@
 #pragma once
 
-// What the analysis of values knows of one 32-bit register. It follows addresses and constants, and
-// an address is told by its low half, so carries are not followed.
+// What the analysis of values knows of one 32-bit register. The analysis follows addresses and
+// constants. It identifies an address by its low half, so it need not follow carries.
 
 #include <compare>
 #include <cstdint>

@@ -33,7 +33,9 @@ Value difference(Value left, Value right) {
   return right.isConstant() ? sum(left, Value::constant(-right.offset)) : Value();
 }
 
-/// The high half of an address after a short step, which leaves it near where it was.
+/// The high half of the sum or difference of an address and a small distance, given the high halves
+/// of both. A distance whose high half is 0 or -1 leaves the address near where it was. Any other
+/// gives an unknown value.
 Value highHalfOf(Value left, Value right) {
   if (left.isConstant())
     std::swap(left, right);
@@ -41,7 +43,8 @@ Value highHalfOf(Value left, Value right) {
   return isShort && (left.base == Base::CodeHigh || left.base == Base::Entry) ? left : Value();
 }
 
-/// A call to a function that another object may replace takes its address from the GOT.
+/// The two halves of the pointer that is stored at `address`, if `Code::pointers` has one there.
+/// Code loads a callee's address from the GOT in this way if another object may replace the callee.
 std::array<Value, 2> pointerAt(Value address, const Code& code) {
   const auto found = address.base == Base::Code
                          ? code.pointers.find(static_cast<std::int32_t>(address.offset))
@@ -53,12 +56,14 @@ std::array<Value, 2> pointerAt(Value address, const Code& code) {
            {Base::CodeHigh}}};
 }
 
-/// A bank may be selected in between, so a VGPR is known by the number in its encoding.
+/// The number under which `Values` keeps a lane of a VGPR. The VGPR bank may change between a spill
+/// and its reload, so the VGPR is identified by the number in its encoding, without the bank.
 unsigned laneOf(isa::Registers vgpr, Value number) {
   return (Values::kLanesPerVgpr * (vgpr.first % 256)) + (number.offset % 64);
 }
 
-/// A place beyond a VGPR's real lanes, which holds a value once the whole VGPR has been saved.
+/// The number of a pretend lane beyond a VGPR's real lanes. That lane is given a value to mark that
+/// the whole VGPR has been saved.
 unsigned savedMarkOf(unsigned vgpr) { return (Values::kLanesPerVgpr * (vgpr % 256)) + 64; }
 
 std::optional<std::uint32_t> constantIn(Value value) {
@@ -71,7 +76,8 @@ void forgetAcrossCall(Values& values, const Instruction& call, ScalarSet clobber
   values.forget(clobbered);
 }
 
-/// `outcome` is for the named result. Whatever else the instruction writes becomes unknown.
+/// Applies an instruction's writes to `values`. The explicit result gets the two halves in
+/// `outcome`, SCC gets `scc`, and every other scalar register that is written becomes unknown.
 void store(Values& values, const Instruction& instruction, std::array<Value, 2> outcome,
            Value scc) {
   const isa::Registers result = instruction.result();
@@ -102,13 +108,14 @@ std::array<Value, 2> ValueDomain::evaluate(const Values& values, const Instructi
   const Value left = values.get(first);
   const Value right = values.get(second);
   const bool isWide = instruction.result().count == 2;
-  // A pair that is set to 0 or to -1 is a mask of lanes. Code has many of those, and no address
-  // needs them.
+  // A register pair that is set to 0 or to -1 is a mask of lanes. Code has many such masks and no
+  // address needs them, so they are left unknown to keep the state small.
   if (isWide && operation == Operation::Move && first.isConstant &&
       (first.constant == 0 || first.constant == -1))
     return {};
   const Value leftHigh = isWide ? values.get(first, 1) : Value();
-  // A literal is extended by its sign or with zeros. Either way, the step is short.
+  // It does not matter whether a 32-bit literal is extended by its sign or with zeros, because
+  // `highHalfOf` treats a high half of 0 and of -1 alike.
   const Value rightHigh = isWide ? values.get(second, 1) : Value();
   switch (operation) {
   case Operation::GetPc: return {{{Base::Code, 0, instruction.end()}, {Base::CodeHigh}}};
@@ -138,7 +145,8 @@ void ValueDomain::execute(Values& values, const Instruction& instruction) {
   const isa::Opcode& opcode = instruction.opcode();
   if (!instruction.isUnderstood() || opcode.has(isa::Trait::WritesAnySgpr))
     return values.forget(isa::kAllScalars);
-  // Constants are not kept in lanes, because there are many and no address needs them.
+  // Constants that are spilled to lanes are not followed, because there are many and no address
+  // needs them.
   if (opcode.operation == Operation::WriteLane) {
     const Value value = values.get(instruction.source(0));
     const isa::Registers vgpr = instruction.result();
@@ -149,14 +157,17 @@ void ValueDomain::execute(Values& values, const Instruction& instruction) {
       values.forgetLanes([&](unsigned holder) { return holder == vgpr.first % 256U; });
     return;
   }
-  // The builder reads a call's target after this, and the call overwrites its link later.
+  // An indirect call changes nothing here, because `FunctionBuilder` still has to read the target,
+  // which may be in the registers that get the return address. `forgetAcrossCall` applies that
+  // write later.
   if (instruction.flow() == isa::Flow::IndirectCall)
     return;
 
   const isa::Registers result = instruction.result();
   std::array<Value, 2> outcome;
   Value scc;
-  // Only the compare of a long branch is followed, which `crossEdge` needs.
+  // The only compare that is evaluated is the signed "at least" of Tensile's long branch, whose
+  // outcome `crossEdge` needs.
   if (opcode.relation == isa::Relation::AtLeast && opcode.has(isa::Trait::IsSigned)) {
     if (const std::optional<bool> holds =
             evaluateScalar(instruction, constantIn(values.get(instruction.source(0))),
@@ -207,7 +218,8 @@ void ValueDomain::unknownCall(Values& values, const Instruction& call) {
 }
 
 // Tensile's long branch tests the sign of a constant distance, and has a jump for either sign. The
-// one that is not taken would compute an address that nobody meant.
+// edge to the jump that is not taken is ruled out, because that jump would compute an address that
+// nobody meant.
 bool ValueDomain::crossEdge(const Values& values, BlockId from, BlockId to) const {
   const Instruction& branch = function.lastOf(function.blocks[from]);
   const isa::Condition condition = branch.opcode().condition;

@@ -1,11 +1,14 @@
 #pragma once
 
+// The data-flow domain that follows constants and code addresses through the scalar registers.
+
 #include "analysis/dataflow/solver.h"
 #include "analysis/values/value_state.h"
 
 namespace gcnregs::analysis {
 
-/// Where a scalar load reads, if that is known.
+/// The address from which a scalar load reads, given the `values` before it. The result is unknown
+/// if the address is.
 Value addressOfLoad(const Values& values, const Instruction& load);
 
 /// Follows constants and addresses through the scalar registers.
@@ -39,7 +42,8 @@ private:
 
   const Function& function;
   TargetSets& sets;
-  RegisterSet laneHolders; ///< The VGPRs that have held a value in a lane, on any path.
+  /// The VGPRs into whose lanes a scalar has been written, on any path so far.
+  RegisterSet laneHolders;
 };
 
 } // namespace gcnregs::analysis

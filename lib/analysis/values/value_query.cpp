@@ -14,13 +14,15 @@
 namespace gcnregs::analysis {
 namespace {
 
-/// An analysis: the values of the scalar registers at each instruction.
+/// The values of the scalar registers at each instruction of a function, computed on demand and
+/// cached for each function.
 class ScalarValues {
 public:
   explicit ScalarValues(const Function& function)
       : function(function), domain(function, sets), solver(function, domain) {}
 
-  /// The result is valid until the next call. Questions in the order of the text share one replay.
+  /// The values just before a site's instruction. The result is valid until the next call. Calls
+  /// for one block in the order of the text share one replay of that block.
   const Values& before(Site site) {
     const unsigned index = site.index();
     if (index < next || index >= end) {
@@ -56,7 +58,8 @@ private:
   unsigned end = 0; ///< The end of the block that is being replayed.
 };
 
-/// The constant that an instruction writes to all the bits of a VGPR, if it does.
+/// The constant that an instruction writes to all the bits of a VGPR, or an unknown value if the
+/// instruction does anything else.
 Value constantWrittenBy(Site write) {
   const Instruction& move = *write.instruction;
   const isa::Source source = move.source(0);
@@ -85,7 +88,8 @@ bool makesNegative(const Instruction& instruction) {
   if (instruction.opcode().has(isa::Trait::Subtracts) ||
       instruction.operation() == isa::Operation::Not)
     return true;
-  // The negative constant of an AND is a mask that aligns its other source.
+  // A negative constant in an AND does not count, because it is a mask that aligns the other
+  // source.
   return instruction.operation() != isa::Operation::And &&
          llvm::any_of(std::array{0U, 1U, 2U}, [&](unsigned index) {
            return static_cast<std::int32_t>(instruction.source(index).constant) < 0;

@@ -1,14 +1,17 @@
 #pragma once
 
+// The questions that rules ask about the value of a register at an instruction.
+
 #include "analysis/cfg/function.h"
 
 namespace gcnregs::analysis {
 
-/// What one register holds just before the instruction of a site. For a VGPR this is a constant or
-/// unknown, and it holds for the lanes that were on when the VGPR was written.
+/// What one register holds just before the instruction of a site. For a VGPR the result is a
+/// constant or unknown, and is valid for the lanes that were on when the VGPR was written.
 Value valueOf(Site site, isa::Registers reg);
 
-/// The same for the first register of a source, or for its constant.
+/// The value of a source operand just before the instruction of a site: the operand's constant, or
+/// what its first register holds.
 Value valueOf(Site site, const isa::Source& source);
 
 /// The address from which the scalar load of a site reads, as far as that is known.

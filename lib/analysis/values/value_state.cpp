@@ -10,7 +10,8 @@
 namespace gcnregs::analysis {
 namespace {
 
-/// Tensile's kernels choose among about a dozen activation functions.
+/// The most addresses that one value may stand for before it becomes unknown. This is ample for
+/// Tensile's kernels, which choose among about a dozen activation functions.
 constexpr size_t kMostTargets = 64;
 
 } // namespace

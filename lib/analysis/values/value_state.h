@@ -1,5 +1,8 @@
 #pragma once
 
+// `Values` is the state of the analysis of values: what each scalar register, and each VGPR lane
+// that holds a spilled scalar, is known to contain.
+
 #include "analysis/cfg/function.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -13,7 +16,8 @@ inline std::optional<std::uint16_t> valueSlotOf(isa::Registers reg) {
   return slotOf(reg);
 }
 
-/// The small sets of code addresses that values refer to.
+/// The sets of code addresses that values with the base `Targets` refer to by index. Such a set
+/// arises where a register holds different addresses on different paths.
 class TargetSets {
 public:
   Value join(Value left, Value right);
@@ -28,11 +32,12 @@ private:
 /// The values at one point, in registers and in the VGPR lanes that they have been spilled to.
 class Values {
 public:
-  /// Each register holds what it held at the entry.
+  /// The state at a function's entry, in which each register holds `Value::atEntry` of its own
+  /// slot.
   static Values atEntry();
 
   [[nodiscard]] Value get(unsigned slot) const;
-  /// The first register of a source, or with `half` 1, its second.
+  /// The low 32 bits of a source's value, or its high 32 bits if `half` is 1.
   [[nodiscard]] Value get(const isa::Source& source, unsigned half = 0) const;
   void set(unsigned slot, Value value);
   void forget(const ScalarSet& slots);
@@ -62,8 +67,11 @@ private:
 
   ScalarSet untouched;
   ScalarSet listed;
-  llvm::SmallVector<Entry, 4> entries; ///< Those that are `listed`, in no order.
-  std::shared_ptr<Lanes> lanes;        ///< In order. States share them until one changes.
+  /// The slot and value of each register in `listed`, in no order.
+  llvm::SmallVector<Entry, 4> entries;
+  /// The known lanes, sorted by number. Copies of a state share this list until one of them changes
+  /// it.
+  std::shared_ptr<Lanes> lanes;
 };
 
 } // namespace gcnregs::analysis
