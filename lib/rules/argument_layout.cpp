@@ -23,7 +23,7 @@ Diagnostics findBadArguments(const Subject& subject) {
   std::vector<Argument> arguments = subject.kernel.metadata.arguments;
   std::ranges::stable_sort(arguments, {}, &Argument::offset);
   Diagnostics places;
-  const Argument* previous = nullptr;
+  const Argument* previous = nullptr; // Of the arguments so far, the one that ends last.
   for (const Argument& argument : arguments) {
     if (argument.isPointer && argument.size == 8 && argument.offset % 8 != 0)
       places.push_back(
@@ -46,7 +46,9 @@ Diagnostics findBadArguments(const Subject& subject) {
            formatted("has an argument at offset {}, inside the one of {} at offset {}; "
                      "correct one of the two",
                      argument.offset, counted(previous->size, "byte"), previous->offset)});
-    previous = &argument;
+    if (previous == nullptr || std::uint64_t{argument.offset} + argument.size >=
+                                   std::uint64_t{previous->offset} + previous->size)
+      previous = &argument;
   }
   return places;
 }

@@ -56,12 +56,11 @@ Diagnostics reportAbandonedSearches(const Subject& subject) {
   return reportByCause(
       subject, searches, [](const analysis::AbandonedSearch& search) { return search.subject; },
       [](const analysis::AbandonedSearch& search) {
-        return Diagnostic{
-            search.instruction->offset,
-            {"out-of-budget"},
-            formatted("has too many paths for the search for {}, which gave up here; faults may be "
-                      "missed from here on, so split the code into smaller functions",
-                      search.subject)};
+        return Diagnostic{search.instruction->offset,
+                          {"out-of-budget"},
+                          formatted("is too complex for the search for {}, which gave up here; "
+                                    "faults may be missed, so simplify or split this code",
+                                    search.subject)};
       });
 }
 

@@ -13,7 +13,7 @@ namespace {
 /// The least that the kernel could ask for, as a descriptor would encode it.
 struct Need {
   unsigned vgprs = 0;
-  unsigned sgprs = 0; ///< Numbered ones.
+  unsigned sgprs = 0; ///< The numbered SGPRs, without extra registers such as VCC.
   Resources resources;
 };
 
@@ -25,7 +25,8 @@ Need needOf(const Subject& subject, const Descriptor& descriptor) {
   Need need{std::max(launch.vgprs, analysis::vectorTotal(kernel, descriptor, used)),
             std::max<unsigned>(launch.sgprs, used.sgprs),
             analysis::resourcesOf(kernel, descriptor)};
-  // A binary does not say which extras its author meant to reserve, so all are granted.
+  // A binary does not say which extra registers (VCC, XNACK_MASK, FLAT_SCRATCH) its author meant to
+  // reserve, so all three count as needed.
   const ExtraRegisters extras =
       kernel.declared ? kernel.declared->reserved : ExtraRegisters{true, true, true};
   need.resources.vgprs = std::min(need.vgprs, descriptor.vgprs);
@@ -72,6 +73,9 @@ Diagnostics overDeclared(const Subject& subject) {
                                   kernel.declared ? kernel.declared->vgprs : descriptor.vgprs,
                                   need.vgprs, cost,
                                   vgprsForWaves(processor, kernel.waveSize, possible), possible)};
+  // LLVM raises the count to the least that gives the occupancy which it expects
+  // (`getMinNumVGPRs`). With LDS, that rests on a workgroup size which the file need not state.
+  diagnostic.isCompilerHabit = descriptor.ldsBytes != 0 && !kernel.metadata.requiredWorkgroupSize;
   const isa::Footprint& used = subject.analysis.used;
   const unsigned accumOffset =
       vectorRegisterTotal(processor, std::max<unsigned>(used.vgprs, 1), 1) - 1;

@@ -89,6 +89,16 @@ class OlderAbis(Case):
         finding = self.assert_fires("vgpr-overflow", source, "-d", "tahiti", line=7)
         self.assertEqual(finding["notes"][0]["location"]["line"], 2)
 
+    def test_mesas_registers_state_no_wave_size(self):
+        source = ".section .AMDGPU.config\n.long 0xb848, 1\n.long 0xb84c, 0x84\n"
+        source += ".text\n.globl k\nk:\n{}\ns_endpgm\n"
+        # The field counts blocks of 8 VGPRs for 32 lanes, and of 4 for 64 (AMDGPUUsage).
+        for code, size, vgprs in (("b32 s4, exec_lo", 32, 16), ("b64 s[4:5], exec", 64, 8)):
+            text = source.format(f"s_and_saveexec_{code}")
+            self.assert_quiet(text, "-d", "gfx1030")
+            report = self.measure(text, "-d", "gfx1030")
+            self.assertEqual((report["wave_size"], report["declared"]["vgprs"]), (size, vgprs))
+
     def test_a_compare_as_older_compilers_encode_it(self):
         # v_cmpx_gt_i32_e64 s1, v9, with 0 in the unused field of the result.
         source = kernel("gfx1010", ".long 0xd4940000, 0x00021201")

@@ -28,3 +28,11 @@ class EndlessLoop(Case):
             ["s_cbranch_execz 3f"],
         ):
             self.assert_quiet(self.loop(*body).replace("s_endpgm", "3: s_endpgm"), *QUIET)
+
+    def test_a_loop_has_the_blocks_that_its_edges_give_it(self):
+        def loop(aside):
+            lines = ["1: s_cbranch_vccz 3f", "2: s_cmp_lg_u32 s4, 0", "s_cbranch_scc1 1b"]
+            return gfx906_source(*lines, "s_endpgm", "3: " + aside, "s_branch 2b")
+
+        self.assert_fires("endless-loop", loop("s_nop 0"), *QUIET, says="s4")
+        self.assert_quiet(loop(self.STEP), *QUIET)

@@ -53,3 +53,15 @@ class LdsOverrun(PairCase):
         self.assertEqual(
             lines_of(self.assert_pair("lds-overrun", calling("gfx803"), *good)), [10, 12]
         )
+
+    def test_a_constant_address_from_far_away(self):
+        def access(address, instruction="ds_write_b32 v1, v0"):
+            lines = [f"s_mov_b32 s4, {address}", "v_mov_b32 v1, s4", "s_cbranch_scc1 1f", "s_nop 0"]
+            body = "\n".join([*lines, "1: " + instruction])
+            return kernel("gfx942", body, group_segment_fixed_size=4096)
+
+        read = "ds_read_b32 v2, v1"
+        self.assert_pair("lds-overrun", access(4096), access(4092))
+        # Only a read has a use for an address past all LDS, since it then gives 0.
+        self.assert_pair("lds-overrun", access(0xF00000), access(0xF00000, read))
+        self.assert_pair("lds-overrun", access(8192, read))

@@ -17,3 +17,9 @@ class ScratchDisabled(ValueCase):
         inputs = dict(user_sgpr_private_segment_buffer=1, user_sgpr_kernarg_segment_ptr=1)
         self.assert_fires("scratch-disabled", value_source("gfx900", body.format("0:3"), **inputs))
         self.assert_quiet(value_source("gfx900", body.format("8:11"), **inputs))
+
+    def test_the_private_path_of_a_generic_pointer_is_never_taken(self):
+        body = "s_mov_b64 s[4:5], {}; s_cmp_eq_u32 s5, 0; s_cbranch_scc0 1f;"
+        body += "scratch_store_b32 off, v0, off; 1:"
+        self.assert_fires("scratch-disabled", value_source("gfx1100", body.format(0)))
+        self.assert_quiet(value_source("gfx1100", body.format("src_private_base")))

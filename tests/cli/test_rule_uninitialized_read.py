@@ -195,3 +195,24 @@ class UninitializedRead(ValueCase):
             value_source("gfx1201", body.format("ttmp7"), system_sgpr_workgroup_id_z=1)
         )
         self.assert_fires("uninitialized-read", value_source("gfx1201", body.format("ttmp7")))
+
+    def test_a_branch_that_steers_only_unused_results(self):
+        remap = "s_cmp_ge_u32 s2, 8; s_cbranch_scc1 1f; s_lshr_b32 s2, s2, 1; 1:"
+        use = "v_mov_b32 v1, s2; ds_write_b32 v1, v0"
+        self.assert_quiet(value_source("gfx1201", f"{remap} s_mov_b32 s2, ttmp9; {use}"))
+        source = value_source("gfx1201", f"{remap} {use}")
+        self.assert_fires("uninitialized-read", source, says="the value reaches an address")
+        source = value_source("gfx1201", remap.replace("s_lshr_b32 s2, s2, 1", "s_endpgm"))
+        self.assert_fires("uninitialized-read", source, says="the value reaches a branch")
+
+    def test_the_scratch_offset_on_the_private_path_of_a_generic_pointer(self):
+        def source(branch):
+            body = f"s_add_u32 s8, s0, s5; s_cmp_eq_u32 s4, 0; {branch};"
+            body += "s_mov_b32 s9, s1; s_mov_b64 s[10:11], 0;"
+            body += "buffer_store_dword v0, off, s[8:11], 0; 1:"
+            return value_source("gfx900", body, user_sgpr_private_segment_buffer=1)
+
+        branch = "s_cbranch_scc0 1f"
+        self.assert_fires("uninitialized-read", source(branch), "--written-by", "hand", says="s5")
+        self.assert_quiet(source(branch), "--written-by", "compiler")
+        self.assert_fires("uninitialized-read", source("s_nop 0"), "--written-by", "compiler")

@@ -5,7 +5,6 @@
 
 #include "analysis/launch/wave_size.h"
 
-#include "analysis/launch/allocation.h"
 #include "isa/encoding.h"
 
 namespace gcnregs::analysis {
@@ -25,9 +24,9 @@ bool contradictsWaveSize(const Kernel& kernel, const Analysis& analysis) {
                        isa::wordsAt(kernel.code->bytes.subspan(unknown->offset))))
     return true;
   // The descriptor counts VGPRs in blocks, which are twice as large for a wave of 32 lanes.
-  const unsigned allocated = kernel.descriptor ? allocationOf(kernel, *kernel.descriptor).vgprs : 0;
-  return analysis.used.vgprs > allocated && analysis.used.vgprs <= 2 * allocated &&
-         !analysis.has(Property::MasksLanes64);
+  const unsigned used = analysis.used.vgprs;
+  return kernel.descriptor && kernel.descriptorAtOtherWaveSize && used > kernel.descriptor->vgprs &&
+         used <= kernel.descriptorAtOtherWaveSize->vgprs && !analysis.has(Property::MasksLanes64);
 }
 
 } // namespace

@@ -57,14 +57,14 @@ struct CalleeOutcome : UndefinedOutcome {
 bool onlySteers(Use use) { return use == Use::Branch || use == Use::Exec; }
 
 /// Marks all scalar registers as defined, except the ttmp registers, which a kernel cannot write.
-void setScalars(Taints& state) {
+void defineScalars(Taints& state) {
   state.registers.assign(0, 64, false);
   state.registers.assign(64, 64, false);
   state.registers.assign(isa::kFirstSpecialSlot, isa::kFirstVectorSlot - isa::kFirstSpecialSlot,
                          false);
 }
 
-void setVectors(Taints& state) {
+void defineVectors(Taints& state) {
   std::ranges::fill(std::span(state.registers.words).subspan(isa::kFirstVectorSlot / 64), 0);
 }
 
@@ -107,7 +107,7 @@ public:
     const RegisterSet inputs = policy.slots.of(use.inputs);
     llvm::SmallVector<Taint, 0> returned;
     if (state.registers.intersects(inputs) && depth == kDeepestCall) {
-      function.abandon("undefined values, in calls that are nested over 64 deep", call);
+      function.abandon("undefined values in nested calls", call);
     } else if (state.registers.intersects(inputs)) {
       const UndefinedOutcome& outcome = enterCallee(state, callee, inputs);
       if (std::optional<UndefinedEffect> effect = outcome.effect) {
@@ -127,8 +127,8 @@ public:
 
   void unknownCall(Taints& state, const Instruction& call) {
     checkHandedOn(state, call);
-    setScalars(state);
-    setVectors(state);
+    defineScalars(state);
+    defineVectors(state);
   }
 
   /// In a callee, an unknown jump may be a return, so it counts as a return at which nothing is
@@ -223,9 +223,9 @@ private:
 
   static void applySideEffects(Taints& state, const Instruction& instruction) {
     if (!instruction.isUnderstood() || instruction.opcode().has(isa::Trait::WritesAnySgpr))
-      setScalars(state);
+      defineScalars(state);
     if (!instruction.isUnderstood() || instruction.opcode().has(isa::Trait::WritesAnyVgpr))
-      setVectors(state);
+      defineVectors(state);
     const ExecChange change = instruction.form->execChange;
     if (change == ExecChange::None)
       return;

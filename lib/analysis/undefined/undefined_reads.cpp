@@ -52,14 +52,14 @@ Taint packedIdsOf(const Kernel& kernel) {
 
 Taints undefinedAtLaunch(const Kernel& kernel, const Slots& slots) {
   Taints state;
-  RegisterSet& unset = state.registers = allRegisters();
-  unset.assign(isa::kFirstTtmpSlot, isa::kFirstSpecialSlot - isa::kFirstTtmpSlot, false);
-  unset.assign(slots.of(kWorkgroupIdsYZ), 1, kernel.processor().workgroupIdInTtmp);
+  RegisterSet& undefined = state.registers = allRegisters();
+  undefined.assign(isa::kFirstTtmpSlot, isa::kFirstSpecialSlot - isa::kFirstTtmpSlot, false);
+  undefined.assign(slots.of(kWorkgroupIdsYZ), 1, kernel.processor().workgroupIdInTtmp);
   // The six special registers from EXEC_LO up to XNACK_MASK count as defined.
-  unset.assign(slots.of(isa::registersOf(isa::Special::ExecLo)), 6, false);
+  undefined.assign(slots.of(isa::registersOf(isa::Special::ExecLo)), 6, false);
   for (const LaunchValue& value : launchValues(kernel, *kernel.descriptor))
     for (unsigned index = 0; index < value.registers.count; ++index)
-      unset.assign(slots.of(value.registers) + index, 1, false);
+      undefined.assign(slots.of(value.registers) + index, 1, false);
   if (kernel.processor().packedWorkitemId)
     state.put(packedIdsOf(kernel));
   return state;

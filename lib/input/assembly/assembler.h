@@ -34,7 +34,8 @@ enum class Abi : std::uint8_t {
 
 struct AssemblerMode {
   Target target;
-  unsigned waveSize = 0; ///< 0 accepts the spellings of both sizes.
+  unsigned waveSize = 0;          ///< 0 accepts the spellings of both sizes.
+  bool isWaveSizeGuessed = false; ///< The source may assemble for the other size as well.
   Abi abi = Abi::Hsa;
   bool isTrue16 = false;           ///< From gfx11 on, 16-bit operands are spelled v1.l, and not v1.
   bool recordsRegisters = false;   ///< Fills in `AssemblerError::registers`, which takes time.

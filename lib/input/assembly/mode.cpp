@@ -126,6 +126,7 @@ Attempt assembleInRightMode(const Source& source, const TargetRequest& request) 
     return attempt(mode);
   for (const unsigned waveSize : {32U, 64U}) {
     mode.waveSize = waveSize;
+    mode.isWaveSizeGuessed = waveSize == 32;
     if (Attempt narrow = attempt(mode); narrow.assembly.errors.empty())
       return narrow;
   }

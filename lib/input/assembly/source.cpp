@@ -86,7 +86,7 @@ class SourceModule : public CodeObject {
 public:
   SourceModule(Source source, std::unique_ptr<Attempt> run, std::optional<Preprocessed> origin)
       : CodeObject(asBytes({run->assembly.object.data(), run->assembly.object.size()}),
-                   run->mode.target, run->mode.waveSize),
+                   run->mode.target, run->mode.isWaveSizeGuessed ? 0 : run->mode.waveSize),
         source(std::move(source)), attempt(std::move(run)), preprocessed(std::move(origin)) {
     const Assembly& assembly = attempt->assembly;
     std::map<Position, const KernelBlock*> headers;

@@ -1,9 +1,10 @@
-// Words the reads that analysis/undefined finds. A note points at the place where the value has its
-// effect. Where the register is one that the launch could have filled, another note names the
-// setting of the descriptor that would do so.
+// Turns the reads of undefined registers that analysis/undefined finds into diagnostics. A note
+// points at the place where the value has its effect. Where the launch could have filled the
+// register, another note names the setting of the descriptor that would do so.
 
 #include "rules/support/undefined_values.h"
 
+#include "analysis/launch/allocation.h"
 #include "analysis/launch/launch_state.h"
 #include "analysis/launch/wave_size.h"
 #include "analysis/undefined/undefined_reads.h"
@@ -38,7 +39,8 @@ std::optional<Remark> explainVgpr(const Kernel& kernel, unsigned index) {
                 index, kWorkitemIds.at(index))};
 }
 
-/// `place` counts from the first system SGPR.
+/// Returns a note on why an SGPR does not hold the workgroup id that the code may expect there.
+/// `place` is the register's position after the user SGPRs, so 0 is the first system SGPR.
 std::optional<Remark> explainSystemSgpr(const Kernel& kernel, const LaunchInputs& inputs,
                                         unsigned place) {
   if (place >= kWorkgroupIds.size())
@@ -95,6 +97,20 @@ std::string_view effectOf(Use use) {
   return "";
 }
 
+/// Whether the read takes the wave's scratch offset in a kernel that has no scratch, for an access
+/// that only some paths make. A compiler expands an atomic on a generic pointer into such a path.
+bool isScratchOffsetOfGenericAccess(const Subject& subject, const analysis::UndefinedRead& read) {
+  const Kernel& kernel = subject.kernel;
+  const analysis::Function& body = *subject.analysis.body;
+  const isa::Registers offset{
+      RegisterFile::Sgpr, 1,
+      static_cast<std::uint16_t>(analysis::launchRegisters(kernel, *kernel.descriptor).sgprs)};
+  return !kernel.descriptor->inputs.privateSegment && !kernel.processor().architectedFlatScratch &&
+         read.registers == offset && read.use == Use::Address &&
+         read.firstRead <= body.lastOf(body.blocks.front()).offset &&
+         read.effect > body.lastOf(body.blocks.front()).offset;
+}
+
 std::string describeRead(const analysis::UndefinedRead& read) {
   const std::string name = nameOf(read.registers);
   return formatted(
@@ -108,7 +124,8 @@ std::string describeRead(const analysis::UndefinedRead& read) {
 Diagnostics reportUndefinedReads(const Subject& subject, UndefinedOn paths) {
   const bool onEveryPath = paths == UndefinedOn::EveryPath;
   const Kernel& kernel = subject.kernel;
-  // Code for the other wave size reads halves of masks that it never meant to.
+  // Code that is written for the other wave size reads undefined halves of lane masks. Those reads
+  // are only symptoms of what `wave-size-mismatch` reports, so such a kernel is skipped.
   if (!kernel.hasLaunchState() || !subject.analysis.isDecoded ||
       analysis::findForeignMask(kernel, subject.analysis))
     return {};
@@ -122,6 +139,7 @@ Diagnostics reportUndefinedReads(const Subject& subject, UndefinedOn paths) {
                    {read.isPackedId ? "work-item-id" : "register", nameOf(read.registers)},
                    describeRead(read)});
     diagnostic.registers = read.registers;
+    diagnostic.isCompilerHabit = onEveryPath && isScratchOffsetOfGenericAccess(subject, read);
     if (read.effect != read.firstRead)
       diagnostic.notes.push_back(
           {read.effect, formatted("it reaches {} here", effectOf(read.use))});
