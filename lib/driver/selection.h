@@ -24,7 +24,9 @@ public:
     return userSeverityOf(rule).value_or(isCertain ? rule.severity : Severity::Warning);
   }
 
-  /// Whether the only enabled rules are those that explain why a figure is missing or too low.
+  /// Whether this run only measures kernels, as `report` does. The only rules that are then enabled
+  /// are those which say that code could not be read, so that its register counts are missing or
+  /// too low.
   [[nodiscard]] bool onlyMeasures() const;
 
   [[nodiscard]] bool matches(size_t budget, const Kernel& kernel) const;

@@ -17,8 +17,10 @@ namespace gcnregs::isa {
 
 using Word = std::uint64_t;
 
-/// A set of slots that is stored in `Words`, an array or a span. A range of slots has at most 64.
-/// Two sets of different lengths are combined as far as the shorter one goes.
+/// A set of registers, with one bit for each slot, which is the number that `slotOf` gives a
+/// register. `Words` is an array or a span that stores the bits. A member that takes a range of
+/// slots accepts at most 64 of them. Two sets of different lengths are combined as far as the
+/// shorter one goes.
 template <typename Words>
 struct SlotSet {
   Words words = {};

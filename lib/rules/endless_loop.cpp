@@ -64,8 +64,8 @@ public:
   const Instruction* reset = nullptr;
 
 private:
-  [[nodiscard]] analysis::Budget& budget() const {
-    return analysis::Budget::of(function, "endless loops");
+  [[nodiscard]] analysis::SearchBudget& budget() const {
+    return analysis::SearchBudget::of(function, "endless loops");
   }
 
   [[nodiscard]] bool isWrittenInLoop(Registers reg) const {

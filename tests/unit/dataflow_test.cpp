@@ -43,8 +43,8 @@ using Paths = std::set<std::string>;
 Paths pathsOf(const std::string& text, Calls calls) {
   const Snippet snippet("gfx900", text);
   SpellingSearch search;
-  CHECK(
-      Walker(search, calls, &Budget::of(snippet.body(), "paths")).walkFrom({snippet.site(0)}, ""));
+  CHECK(Walker(search, calls, &SearchBudget::of(snippet.body(), "paths"))
+            .walkFrom({snippet.site(0)}, ""));
   CHECK(snippet.body().abandoned.empty());
   return search.paths;
 }
@@ -81,7 +81,7 @@ TEST_CASE("the walker follows calls to any depth") {
 
 TEST_CASE("a walk that runs out of its budget is recorded") {
   const Snippet snippet("gfx900", "a: s_nop 1; s_cbranch_scc1 a; s_endpgm");
-  Budget& budget = Budget::of(snippet.body(), "paths");
+  SearchBudget& budget = SearchBudget::of(snippet.body(), "paths");
   CHECK(budget.spend((1 << 24) - 1000, snippet[0]));
   SpellingSearch search; // Each round of the loop gives it a new state.
   CHECK(!Walker(search, Calls::Stop, &budget).walkFrom({snippet.site(0)}, ""));

@@ -118,8 +118,9 @@ DefUse::DefUse(const Analysis& analysis) : calls(Calls::FollowToAnyCaller) {
 template <typename Search>
 FoundSites DefUse::run(Search search, Point point, Search::State state) const {
   const bool spansKernel = calls == Calls::FollowToAnyCaller;
-  Budget* budget =
-      spansKernel ? nullptr : &Budget::of(*point.site.function, "the reads and writes of a value");
+  SearchBudget* budget =
+      spansKernel ? nullptr
+                  : &SearchBudget::of(*point.site.function, "the reads and writes of a value");
   if (!Walker(search, calls, budget, spansKernel ? &callers : nullptr).walkFrom(point, state))
     search.found.isOpen = true;
   return std::move(search.found);

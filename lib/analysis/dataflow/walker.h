@@ -16,16 +16,16 @@
 namespace gcnregs::analysis {
 
 /// The work that all searches for one subject may do for one function. It grows with the function,
-/// so that the time for any input is linear in its size. Get it with `Budget::of`.
-class Budget {
+/// so that the time for any input is linear in its size. Get it with `SearchBudget::of`.
+class SearchBudget {
 public:
-  Budget(const Function& function, std::string_view subject)
+  SearchBudget(const Function& function, std::string_view subject)
       : function(function), subject(subject),
         left((std::int64_t{1} << 24) + (512 * std::ssize(function.instructions))) {}
 
   /// `subject` goes into the message, and has to be a literal: "missing waits".
-  static Budget& of(const Function& function, std::string_view subject) {
-    return function.cached<Budget>(subject);
+  static SearchBudget& of(const Function& function, std::string_view subject) {
+    return function.cached<SearchBudget>(subject);
   }
 
   /// Takes `steps` from the budget. If too few are left, returns false and records that the search
@@ -91,7 +91,7 @@ public:
 
   /// A null `budget` has no limit, which suits a search that enters each block once.
   /// `Calls::FollowToAnyCaller` needs `callers`.
-  Walker(S& search, Calls calls, Budget* budget, const Callers* callers = nullptr)
+  Walker(S& search, Calls calls, SearchBudget* budget, const Callers* callers = nullptr)
       : search(search), calls(calls), budget(budget), callers(callers) {
     assert(kIsForward || calls != Calls::Follow);
     assert((calls == Calls::FollowToAnyCaller) == (callers != nullptr));
@@ -307,7 +307,7 @@ private:
 
   S& search;
   const Calls calls;
-  Budget* const budget;
+  SearchBudget* const budget;
   const Callers* const callers;
   const Instruction* origin = nullptr; ///< The start of the block in which this walk began.
   bool hasBudget = true;

@@ -243,7 +243,7 @@ Clobbers::Clobbers(const Function& function) {
     // A read inside a callee happens after the call has written the return address, so the walk
     // then starts just after the call.
     const bool isInCallee = read.instruction != search.reader;
-    Walker(search, Calls::StepOver, &Budget::of(function, "overwritten names"))
+    Walker(search, Calls::StepOver, &SearchBudget::of(function, "overwritten names"))
         .walkFrom({{&function, search.reader}, isInCallee}, {});
     if (search.write)
       push_back({read, *search.write});

@@ -141,7 +141,7 @@ private:
     return std::ranges::any_of(first->operands(), [&](Operand operand) {
       ArmingSearch search{row.arming, *first, operand};
       if (row.first.takes(*first, operand))
-        Walker(search, Calls::StepOver, &Budget::of(function, "hazards"))
+        Walker(search, Calls::StepOver, &SearchBudget::of(function, "hazards"))
             .walkFrom({{&function, first}}, {});
       return search.isArmed;
     });
@@ -322,7 +322,7 @@ std::vector<ClosePair> findClosePairs(const Function& function, Hazards wanted, 
   if (wanted == 0)
     return {};
   PairSearch search(function, countsStalls);
-  Walker walker(search, Calls::Follow, &Budget::of(function, "hazards"));
+  Walker walker(search, Calls::Follow, &SearchBudget::of(function, "hazards"));
   const auto& open = rowMasks().open;
   for (BlockId id = 0; id < function.blocks.size(); ++id) {
     const Block& block = function.blocks[id];

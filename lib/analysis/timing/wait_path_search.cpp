@@ -38,7 +38,7 @@ int cyclesOf(const Instruction& instruction, const Hardware& hardware) {
 }
 
 Walker<WaitPathSearch> walkerFor(WaitPathSearch& search, const Function& function) {
-  return {search, Calls::Follow, &Budget::of(function, "missing waits")};
+  return {search, Calls::Follow, &SearchBudget::of(function, "missing waits")};
 }
 
 void forEachBit(std::uint64_t bits, auto visit) {

@@ -61,8 +61,10 @@ bool hasRightDataWidth(const llvm::MCInst& inst, std::uint32_t word) {
   const llvm::StringRef name = llvm.instructions->getName(inst.getOpcode());
   if (!name.starts_with("IMAGE_"))
     return true;
-  const unsigned channels = name.contains("GATHER4") ? 4 : std::popcount(word & 0xf00); // DMASK
-  const unsigned status = (word & 0x30000) != 0 ? 1 : 0;                                // TFE, LWE
+  // Each bit of the field DMASK enables one channel, which takes one register.
+  const unsigned channels = name.contains("GATHER4") ? 4 : std::popcount(word & 0xf00);
+  // With the flag TFE or LWE, the instruction also returns an error status in one more register.
+  const unsigned status = (word & 0x30000) != 0 ? 1 : 0;
   return registersNamed(llvm.registers->getName(inst.getOperand(0).getReg())).count ==
          std::max(channels, 1U) + status;
 }
