@@ -256,7 +256,8 @@ private:
           liveness->function,
           [](const Instruction& instruction) { return instruction.is(isa::Property::Waits); },
           [&](const Instruction& wait, std::span<const analysis::AgedOperation> operations) {
-            if (wait.opcode().waitKind != isa::WaitKind::None)
+            if (wait.opcode().waitKind != isa::WaitKind::None &&
+                waitsForResults(wait.opcode(), *liveness->function.hardware))
               waits.try_emplace(rowAt(wait.offset),
                                 describeWait(wait, {operations.begin(), operations.end()}));
           });

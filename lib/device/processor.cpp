@@ -129,6 +129,14 @@ constexpr Hardware kGfx125 = derive(kRdna4, [](Hardware& h) {
 });
 // LLVM's FeatureSetregVGPRMSBFixup.
 constexpr Hardware kGfx1250 = derive(kGfx125, [](Hardware& h) { h.setregBanksBug = true; });
+/// LLVM's FeatureGFX125xLowestRateWMMA.
+constexpr Hardware withSlowWmma(Hardware hardware) {
+  hardware.slowWmma = true;
+  return hardware;
+}
+// Generic code also runs on gfx950, whose matrix results take longer than those of gfx942.
+constexpr Hardware kCdna3Generic =
+    derive(kCdna3, [](Hardware& h) { h.hazardFamily = HazardFamily::Gfx950; });
 constexpr Hardware kGfx13 = derive(kRdna4, [](Hardware& h) {
   h.generation = 13;
   h.hazardFamily = HazardFamily::Gfx1310;
@@ -202,16 +210,16 @@ constexpr auto kProcessors = std::to_array<Processor>({
     {kRdna4, "gfx1200", 0x48, Rdna4, "gfx12-generic"},
     {kRdna4, "gfx1201", 0x4e, Rdna4, "gfx12-generic"},
     {kGfx1250, "gfx1250", 0x49, Gfx125, "gfx12-5-generic"},
-    {kGfx125, "gfx1251", 0x5a, Gfx125, "gfx12-5-generic"},
+    {withSlowWmma(kGfx125), "gfx1251", 0x5a, Gfx125, "gfx12-5-generic"},
     {kGfx13, "gfx1310", 0x50, Gfx13, "gfx13-generic", "", "gfx1201", 23, true},
     {kGfx9, "gfx9-generic", 0x51, Gcn14},
-    {kCdna3, "gfx9-4-generic", 0x5f, Cdna3},
+    {kCdna3Generic, "gfx9-4-generic", 0x5f, Cdna3},
     {kRdna1, "gfx10-1-generic", 0x52, Rdna1},
     {kRdna2, "gfx10-3-generic", 0x53, Rdna2},
     {withInit16Bug(kRdna3), "gfx11-generic", 0x54, Rdna3},
     {asRdna35(kRdna3), "gfx11-7-generic", 0x62, Gfx117, "", "", "gfx1153", 23, true},
     {kRdna4, "gfx12-generic", 0x59, Rdna4},
-    {kGfx1250, "gfx12-5-generic", 0x5b, Gfx125, "", "", "gfx1250", 23},
+    {withSlowWmma(kGfx1250), "gfx12-5-generic", 0x5b, Gfx125, "", "", "gfx1250", 23},
     {kGfx13, "gfx13-generic", 0x63, Gfx13, "", "", "gfx1201", 23, true},
 });
 

@@ -13,6 +13,7 @@
 #include "annotate/listing.h"
 #include "driver/rule_runner.h"
 #include "input/triton.h"
+#include "isa/hazards.h"
 #include "isa/llvm_target.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -63,6 +64,22 @@ void noteOpenBudgets(const KernelReport& kernel, const analysis::Analysis& analy
       assume("its budget of spills leaves out the functions that it calls through an unknown "
              "address; --max-scratch covers those");
   }
+}
+
+/// Notes the rules of the hardware that apply to a kernel, and that no rule of gcnregs covers.
+void noteUnknownRules(const Kernel& kernel, const analysis::Analysis& analysis,
+                      std::vector<std::string>& notChecked) {
+  auto note = [&](std::string subject) {
+    if (!llvm::is_contained(notChecked, subject))
+      notChecked.push_back(std::move(subject));
+  };
+  if (!isa::hasKnownHazards(kernel.processor()))
+    note("the hazards of " + std::string(kernel.processor().name));
+  if (analysis.has(isa::Property::SkipsVectors))
+    note("the effect of s_setvskip on waits and hazards");
+  if (kernel.processor().generation >= 12 &&
+      std::ranges::any_of(analysis.functions, &analysis::Function::hidesTimingMode))
+    note("the waits of a scheduling or replay mode that is set from an SGPR");
 }
 
 void applyAuthor(Author author, input::Module& module) {
@@ -161,6 +178,7 @@ private:
 
   void check(const Kernel& kernel, const analysis::Analysis& analysis,
              std::span<const Budget* const> budgets) {
+    noteUnknownRules(kernel, analysis, result.notChecked);
     if (jobOptions.realDevice != nullptr && analysis.isDecoded)
       runner.checkOnDevice(kernel, analysis, *jobOptions.realDevice, analyzer);
     else

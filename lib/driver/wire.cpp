@@ -51,7 +51,7 @@ GCNREGS_FIELDS(KernelReport, file, member, name, target, waveSize, instructions,
 GCNREGS_FIELDS(Unchecked, file, member, reason)
 GCNREGS_FIELDS(Verdict, file, device, status, reason)
 GCNREGS_FIELDS(Result, files, codeObjects, kernels, findings, failures, skipped, assumed, verdicts,
-               ignored, functions, exempted)
+               ignored, functions, exempted, notChecked)
 GCNREGS_FIELDS(Part, offset, size, member, kind, zipEntry)
 GCNREGS_FIELDS(Track::Run, firstRow, touch)
 GCNREGS_FIELDS(Track, name, runs)

@@ -239,7 +239,7 @@ private:
     if (instruction.opcode().waitKind == isa::WaitKind::Nop)
       return changed.immediate >= instruction.immediate;
     if (instruction.opcode().waitKind != isa::WaitKind::None &&
-        instruction.is(isa::Property::Waits)) {
+        instruction.opcode().waitKind <= isa::WaitKind::Idle) {
       isa::Wait both = waitOf(changed, hardware);
       both.tighten(waitOf(instruction, hardware));
       return both == waitOf(changed, hardware);

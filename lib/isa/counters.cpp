@@ -19,8 +19,11 @@ std::uint16_t vectorQueuesOf(const Instruction& instruction, const Hardware& har
   const Opcode& opcode = instruction.opcode();
   if (opcode.has(Trait::MovesTensor))
     return maskOf(Queue::Tensors);
+  if (opcode.has(Trait::Prefetches))
+    return 0;
+  // Asynchronous loads and stores share a counter, but may overtake each other.
   if (opcode.has(Trait::IsAsync))
-    return maskOf(Queue::Async);
+    return maskOf(opcode.has(Trait::LoadsToLds) ? Queue::Async : Queue::AsyncStores);
   if (hardware.generation >= 12 && opcode.has(Trait::Samples))
     return maskOf(Queue::Samples);
   if (hardware.generation >= 12 && opcode.has(Trait::TracesRay))
@@ -52,12 +55,13 @@ std::uint16_t combinedFieldOf(Counter counter, unsigned generation) {
 std::uint16_t fieldOf(WaitKind kind, Counter counter, const Hardware& hardware) {
   if (kind == WaitKind::Combined && hardware.generation < 12)
     return combinedFieldOf(counter, hardware.generation);
-  if (kind == WaitKind::LoadsAndLds && counter == Counter::Loads)
+  if ((kind == WaitKind::LoadsAndLds && counter == Counter::Loads) ||
+      (kind == WaitKind::StoresAndLds && counter == Counter::Stores))
     return 0x3f00;
   if (kind == WaitKind::LoadsAndLds || kind == WaitKind::StoresAndLds)
     return counter == Counter::Lds ? 0x3f : 0;
   const bool isItsOwn = static_cast<unsigned>(kind) == static_cast<unsigned>(counter) + 1;
-  return isItsOwn && kind <= WaitKind::Tensors ? maximumOf(counter, hardware) : 0;
+  return isItsOwn && kind <= WaitKind::Stores ? maximumOf(counter, hardware) : 0;
 }
 
 unsigned extract(unsigned immediate, std::uint16_t field) {
@@ -84,6 +88,50 @@ Half halfOf(const Instruction& instruction, const Operand& operand) {
   if (opcode.has(Trait::MovesHighHalf))
     return Half::High;
   return opcode.has(Trait::MovesLowHalf) ? Half::Low : operand.half;
+}
+
+/// Whether the two halves of a VGPR are independent while a 16-bit load into one is in flight. With
+/// SRAM ECC, the load writes the whole register (https://github.com/llvm/llvm-project/pull/161256).
+/// From gfx11 on, it may disturb a VALU access to the other half (`determineVGPR16Dependency` in
+/// SIInsertWaitcnts.cpp).
+bool keepsHalvesApart(const Instruction& younger, const Hardware& hardware) {
+  return hardware.sramecc == Support::No && (hardware.generation < 11 || !isValu(younger));
+}
+
+/// Whether the instruction is a vector memory operation with an address. Tensor operations have
+/// their own hardware, and a cache flush has no operands.
+bool hasVectorAddress(const Instruction& instruction) {
+  const Opcode& opcode = instruction.opcode();
+  return opcode.unit == Unit::VectorMemory && !opcode.has(Trait::MovesTensor) &&
+         instruction.form->operandCount != 0;
+}
+
+/// Whether xcnt counts the instruction as a vector memory operation (`getEventsForImpl` in LLVM's
+/// AMDGPUHWEvents.cpp).
+bool isTranslated(const Instruction& instruction) {
+  return hasVectorAddress(instruction) && !instruction.opcode().has(Trait::Prefetches) &&
+         !instruction.opcode().has(Trait::IsAsync);
+}
+
+/// Whether the hardware waits for all translations before it issues the instruction
+/// (`SIInstrInfo::isXcntDrain`).
+bool drainsTranslations(const Instruction& instruction) {
+  const Opcode& opcode = instruction.opcode();
+  return instruction.flow() != Flow::Next || opcode.operation == Operation::SetHardwareRegister ||
+         std::ranges::any_of(std::array{Trait::Traps, Trait::GetsHardwareRegister,
+                                        Trait::SendsMessage, Trait::ReturnsLate,
+                                        Trait::SignalsBarrier, Trait::WaitsAtBarrier},
+                             [&](Trait trait) { return opcode.has(trait); });
+}
+
+/// The pipeline of a VALU instruction (`getExpertSchedulingEventType` in LLVM's
+/// AMDGPUHWEvents.cpp).
+Queue pipelineOf(const Opcode& opcode) {
+  if (opcode.unit == Unit::Matrix && !opcode.has(Trait::HasF32Inputs))
+    return Queue::MatrixResults;
+  if (opcode.has(Trait::IsTranscendental))
+    return Queue::TranscendentalResults;
+  return opcode.has(Trait::IsDouble) ? Queue::DoubleResults : Queue::PlainResults;
 }
 
 /// Whether two loads of one queue write a register in the order in which they were issued.
@@ -120,9 +168,41 @@ std::uint16_t queuesOf(const Instruction& instruction, const Hardware& hardware)
              : 0;
 }
 
+void describeModeQueues(Form& form) {
+  const Instruction instruction{&form};
+  const Opcode& opcode = *form.opcode;
+  const bool isStore = (form.queues & ~maskOf(Queue::Lds)) == 0;
+  if (form.modes.replaysGroups) {
+    constexpr Queues kVector = maskOf(Queue::LoadTranslations) | maskOf(Queue::StoreTranslations);
+    constexpr Queues kScalar = maskOf(Queue::ScalarTranslations);
+    // A switch between scalar and vector memory waits for the translations of the other kind.
+    if (isTranslated(instruction)) {
+      form.allQueues |= maskOf(isStore ? Queue::StoreTranslations : Queue::LoadTranslations);
+      form.drainedQueues = kScalar;
+    } else if (opcode.unit == Unit::ScalarMemory) {
+      form.allQueues |= kScalar;
+      form.drainedQueues = kVector;
+    } else if (drainsTranslations(instruction)) {
+      form.drainedQueues = kVector | kScalar;
+    }
+  }
+  if (form.modes.isExpert) {
+    if (isValu(instruction))
+      form.allQueues |= maskOf(pipelineOf(opcode));
+    else if (opcode.unit == Unit::Lds)
+      form.allQueues |= maskOf(Queue::LdsSources);
+    else if (hasVectorAddress(instruction))
+      form.allQueues |= maskOf(isStore ? Queue::StoreSources : Queue::LoadSources);
+  }
+  if ((form.modes.isExpert || form.modes.replaysGroups) && opcode.waitKind != WaitKind::None &&
+      opcode.waitKind != WaitKind::Nop)
+    form.properties |= maskOf(Property::Waits);
+}
+
 std::string_view nameOf(Counter counter, const Hardware& hardware) {
   constexpr std::array<std::string_view, kCounterCount> kNames{
-      "loadcnt", "samplecnt", "bvhcnt", "dscnt", "kmcnt", "expcnt", "asynccnt", "tensorcnt"};
+      "loadcnt",  "samplecnt", "bvhcnt", "dscnt",    "kmcnt",   "expcnt",
+      "asynccnt", "tensorcnt", "xcnt",   "storecnt", "va_vdst", "vm_vsrc"};
   if (hardware.generation < 12 && counter != Counter::Exports)
     return counter == Counter::Loads ? "vmcnt" : "lgkmcnt";
   return kNames.at(static_cast<size_t>(counter));
@@ -133,6 +213,8 @@ unsigned maximumOf(Counter counter, const Hardware& hardware) {
   case Counter::Loads: return hardware.generation < 9 ? 15 : 63;
   case Counter::Lds: return hardware.generation < 10 ? 15 : 63;
   case Counter::Scalars: return 31;
+  case Counter::ValuResults: return 15;
+  case Counter::MemorySources:
   case Counter::Bvh:
   case Counter::Exports: return 7;
   default: return 63;
@@ -141,6 +223,21 @@ unsigned maximumOf(Counter counter, const Hardware& hardware) {
 
 Guards guardsOf(const Instruction& instruction, Queue queue) {
   Guards guards;
+  if (queue >= Queue::PlainResults) {
+    for (const Operand operand : instruction.writes())
+      if (operand.registers.isVector())
+        guards.push_back({operand.registers, operand.half});
+    return guards;
+  }
+  if (isModeQueue(queue)) {
+    const bool isTranslation = queue < Queue::LoadSources;
+    for (const Operand operand : instruction.reads())
+      if (isTranslation || operand.registers.isVector())
+        guards.push_back({operand.registers, halfOf(instruction, operand), false});
+    if (isTranslation && instruction.opcode().readsExec)
+      guards.push_back({registersOf(Special::ExecLo), Half::None, false});
+    return guards;
+  }
   if (queue != Queue::Exports || instruction.opcode().has(Trait::LoadsParameter)) {
     for (const Operand operand : instruction.writes())
       guards.push_back({operand.registers, halfOf(instruction, operand)});
@@ -157,7 +254,16 @@ bool conflicts(const Instruction& older, Queue queue, const Guard& guard,
                const Instruction& younger, const Operand& operand, const Hardware& hardware) {
   if (!guard.registers.overlaps(operand.accessed()) || operand.access == Access::Named)
     return false;
-  if (!halvesOverlap(guard.half, halfOf(younger, operand)))
+  const bool areHalvesApart = !halvesOverlap(guard.half, halfOf(younger, operand));
+  // The hardware orders VALU instructions among themselves in every mode. It also translates
+  // addresses in order, so a vector load cannot return before the older ones are translated.
+  if (queue >= Queue::PlainResults)
+    return younger.form->modes.isExpert && !isValu(younger) && !areHalvesApart;
+  if (queue >= Queue::LoadSources)
+    return younger.form->modes.isExpert && operand.writes() && !areHalvesApart;
+  if (isModeQueue(queue))
+    return operand.writes() && !isTranslated(younger) && !areHalvesApart;
+  if (areHalvesApart && keepsHalvesApart(younger, hardware))
     return false;
   return operand.writes() ? !writeInOrder(older, younger, queue, hardware) : guard.isWritten;
 }
@@ -175,9 +281,35 @@ llvm::SmallVector<Counter, 3> Wait::counters() const {
   return named;
 }
 
-bool waitsForCounters(const Opcode& opcode, const Hardware& hardware) {
-  return (opcode.waitKind != WaitKind::None && opcode.waitKind <= WaitKind::Idle) ||
+unsigned limitOf(const Wait& wait, Queue queue, const Hardware& hardware) {
+  const unsigned own = wait[counterOf(queue, hardware)];
+  switch (queue) {
+  case Queue::ScalarTranslations: return own == 0 || wait[Counter::Scalars] == 0 ? 0 : Wait::kAny;
+  case Queue::LoadTranslations: return std::min(own, wait[Counter::Loads]);
+  case Queue::StoreTranslations: return std::min(own, wait[Counter::Stores]);
+  case Queue::LoadSources:
+    return std::min({own, wait[Counter::Loads], wait[Counter::Samples], wait[Counter::Bvh],
+                     wait[Counter::Async], wait[Counter::Translations]});
+  case Queue::StoreSources:
+    return std::min({own, wait[Counter::Stores], wait[Counter::Translations]});
+  case Queue::LdsSources: return std::min(own, wait[Counter::Lds]);
+  default: return own;
+  }
+}
+
+bool waitsForResults(const Opcode& opcode, const Hardware& hardware) {
+  const WaitKind kind = opcode.waitKind;
+  return (kind != WaitKind::None && kind != WaitKind::Translations && kind != WaitKind::Stores &&
+          kind <= WaitKind::Idle) ||
          (opcode.has(Trait::Interpolates) && hardware.generation >= 11);
+}
+
+bool completesSignal(const Instruction& older, const Instruction& younger) {
+  const Source barrier = older.source(0);
+  return older.opcode().has(Trait::SignalsBarrier) && younger.opcode().has(Trait::WaitsAtBarrier) &&
+         barrier.isConstant &&
+         static_cast<std::uint16_t>(barrier.constant) ==
+             static_cast<std::uint16_t>(younger.immediate);
 }
 
 Wait waitOf(const Instruction& instruction, const Hardware& hardware) {
@@ -189,7 +321,10 @@ Wait waitOf(const Instruction& instruction, const Hardware& hardware) {
   };
   if (kind == WaitKind::None) {
     read(Counter::Exports, 0x0700);
-  } else if (kind <= WaitKind::Tensors) {
+  } else if (kind == WaitKind::Alu) {
+    read(Counter::ValuResults, kVaVdst);
+    read(Counter::MemorySources, kVmVsrc);
+  } else if (kind <= WaitKind::Stores) {
     const auto counter = static_cast<Counter>(static_cast<unsigned>(kind) - 1);
     read(counter, maximumOf(counter, hardware));
   } else if (kind == WaitKind::Idle || (kind == WaitKind::Combined && hardware.generation >= 12)) {
@@ -197,7 +332,7 @@ Wait waitOf(const Instruction& instruction, const Hardware& hardware) {
     for (unsigned index = 0; index < kCounterCount; ++index)
       wait.tighten(static_cast<Counter>(index), 0);
   } else {
-    for (const Counter counter : {Counter::Loads, Counter::Lds, Counter::Exports})
+    for (const Counter counter : {Counter::Loads, Counter::Lds, Counter::Exports, Counter::Stores})
       read(counter, fieldOf(kind, counter, hardware));
   }
   return wait;
@@ -220,7 +355,9 @@ llvm::SmallVector<std::string, 2> spell(const Wait& wait, const Hardware& hardwa
   llvm::SmallVector<std::string, 2> instructions;
   for (const Counter counter : wait.counters()) {
     const std::string_view name = nameOf(counter, hardware);
-    if (hardware.generation >= 12)
+    if (counter >= Counter::ValuResults)
+      instructions.push_back(formatted("s_wait_alu depctr_{}({})", name, wait[counter]));
+    else if (hardware.generation >= 12)
       instructions.push_back(formatted("s_wait_{} {}", name, wait[counter]));
     else
       (instructions.empty() ? instructions.emplace_back("s_waitcnt") : instructions.back()) +=

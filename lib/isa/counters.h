@@ -13,28 +13,98 @@
 namespace gcnregs::isa {
 
 /// A hardware counter of operations in flight. Before gfx12, `Loads` is vmcnt and `Lds` is lgkmcnt,
-/// which also counts scalar loads. The store counter is left out, since it guards no register.
-enum class Counter : std::uint8_t { Loads, Samples, Bvh, Lds, Scalars, Exports, Async, Tensors };
-constexpr unsigned kCounterCount = 8;
+/// which also counts scalar loads. The last four counters guard registers only under the modes of
+/// gfx12.
+enum class Counter : std::uint8_t {
+  Loads,
+  Samples,
+  Bvh,
+  Lds,
+  Scalars,
+  Exports,
+  Async,
+  Tensors,
+  Translations, ///< xcnt, for the memory operations whose addresses are not yet translated.
+  Stores,
+  ValuResults,   ///< va_vdst, for the VALU instructions that have not yet written their VGPRs.
+  MemorySources, ///< vm_vsrc, for the memory operations that have not yet read their VGPRs.
+};
+constexpr unsigned kCounterCount = 12;
 
-/// Operations of one queue finish in the order in which they were issued, except for `Scalars`.
-enum class Queue : std::uint8_t { Loads, Samples, Bvh, Lds, Scalars, Exports, Async, Tensors, Gds };
-constexpr unsigned kQueueCount = 9;
+/// Operations of one queue finish in the order in which they were issued, except for the two scalar
+/// queues. Several queues may share one counter.
+enum class Queue : std::uint8_t {
+  Loads,
+  Samples,
+  Bvh,
+  Lds,
+  Scalars,
+  Exports,
+  Async,
+  Tensors,
+  Gds,
+  AsyncStores,
+  // In replay mode, an operation stays in one of these until its address has been translated.
+  LoadTranslations,
+  StoreTranslations,
+  ScalarTranslations,
+  // In expert mode, an operation stays in one of these until it has read its VGPRs.
+  LoadSources,
+  StoreSources,
+  LdsSources,
+  // In expert mode, a VALU instruction stays in the queue of its pipeline until it has written its
+  // VGPRs.
+  PlainResults,
+  DoubleResults,
+  TranscendentalResults,
+  MatrixResults,
+};
+constexpr unsigned kQueueCount = 20;
 
-constexpr std::uint16_t maskOf(Queue queue) { return 1U << static_cast<unsigned>(queue); }
+using Queues = std::uint32_t; ///< A bit for each `Queue`.
 
-/// The queues that an instruction enters, as a mask with one bit for each `Queue`.
+constexpr Queues maskOf(Queue queue) { return 1U << static_cast<unsigned>(queue); }
+
+/// Whether instructions enter the queue only under one of the `WaveModes`.
+constexpr bool isModeQueue(Queue queue) { return queue >= Queue::LoadTranslations; }
+
+/// The queues that count an instruction until it has completed, in any mode.
 std::uint16_t queuesOf(const Instruction& instruction, const Hardware& hardware);
 
-/// The mask of the queues in which the instruction is certain to finish after all older operations.
-inline std::uint16_t orderedQueuesOf(const Instruction& instruction, const Hardware& hardware) {
-  // Before gfx10, a FLAT operation that turns out not to reach LDS leaves lgkmcnt early.
-  const bool leavesEarly = hardware.generation < 10 && instruction.opcode().space == Space::Flat;
-  return instruction.form->queues & ~maskOf(Queue::Scalars) &
-         ~(leavesEarly ? maskOf(Queue::Lds) : 0);
+/// Adds to a form the queues that it enters, and the waits that it makes, because of its modes.
+void describeModeQueues(Form& form);
+
+/// The queues in which the instruction is certain to finish after all older operations.
+inline Queues orderedQueuesOf(const Instruction& instruction, const Hardware& hardware) {
+  Queues queues =
+      instruction.form->allQueues & ~maskOf(Queue::Scalars) & ~maskOf(Queue::ScalarTranslations);
+  // Before gfx10, a FLAT operation leaves early the counter of the memory that it does not reach
+  // (MI300 ISA manual, 10.2.2). On gfx7 and gfx8, FLAT is also the ordinary way to global memory.
+  if (hardware.generation < 10 && instruction.opcode().space == Space::Flat)
+    return queues & ~maskOf(Queue::Lds) & ~(hardware.generation == 9 ? maskOf(Queue::Loads) : 0);
+  // Loads and stores are translated, and read their sources, in one order. They have separate
+  // queues only because different waits imply that they have done so.
+  for (const Queues both : {maskOf(Queue::LoadTranslations) | maskOf(Queue::StoreTranslations),
+                            maskOf(Queue::LoadSources) | maskOf(Queue::StoreSources)})
+    queues |= (queues & both) != 0 ? both : 0;
+  return queues;
+}
+
+/// By how much an instruction raises the counter of a queue that it is ordered in. A scaled WMMA
+/// counts twice (https://github.com/llvm/llvm-project/pull/196353).
+inline unsigned stepsOf(const Instruction& instruction) {
+  return instruction.opcode().has(Trait::IsScaled) ? 2 : 1;
 }
 
 inline Counter counterOf(Queue queue, const Hardware& hardware) {
+  if (queue >= Queue::PlainResults)
+    return Counter::ValuResults;
+  if (queue >= Queue::LoadSources)
+    return Counter::MemorySources;
+  if (queue >= Queue::LoadTranslations)
+    return Counter::Translations;
+  if (queue == Queue::AsyncStores)
+    return Counter::Async;
   return queue == Queue::Gds || (queue == Queue::Scalars && hardware.generation < 12)
              ? Counter::Lds
              : static_cast<Counter>(queue);
@@ -55,7 +125,7 @@ struct Guard {
   bool isWritten = true;
 };
 
-using Guards = llvm::SmallVector<Guard, 2>;
+using Guards = llvm::SmallVector<Guard, 4>;
 
 /// The registers that an instruction may still write or read while it is in flight in `queue`.
 Guards guardsOf(const Instruction& instruction, Queue queue);
@@ -89,7 +159,18 @@ private:
   std::array<std::uint8_t, kCounterCount> counts;
 };
 
-bool waitsForCounters(const Opcode& opcode, const Hardware& hardware);
+/// How many operations of a queue may still be in flight after a wait. An operation that has
+/// completed has also been translated and has read its sources, so several counters may bound one
+/// queue.
+unsigned limitOf(const Wait& wait, Queue queue, const Hardware& hardware);
+
+/// Whether the opcode waits on a counter that guards the results of memory operations.
+bool waitsForResults(const Opcode& opcode, const Hardware& hardware);
+
+/// Whether `younger` is the `s_barrier_wait` that delivers the SCC of `older`, an
+/// `s_barrier_signal_isfirst` on the same barrier (`tryClearSCCWriteEvent` in
+/// SIInsertWaitcnts.cpp).
+bool completesSignal(const Instruction& older, const Instruction& younger);
 
 /// What an instruction with `Property::Waits` waits for.
 Wait waitOf(const Instruction& instruction, const Hardware& hardware);
@@ -103,7 +184,7 @@ std::uint16_t tightened(WaitKind kind, std::uint16_t immediate, const Wait& wait
                         const Hardware& hardware);
 
 /// The assembly instructions that perform `wait`, such as "s_waitcnt vmcnt(1) lgkmcnt(0)" or
-/// "s_wait_loadcnt 1".
+/// "s_wait_loadcnt 1". The two counters of expert mode are fields of `s_wait_alu`.
 llvm::SmallVector<std::string, 2> spell(const Wait& wait, const Hardware& hardware);
 
 } // namespace gcnregs::isa

@@ -138,10 +138,12 @@ public:
     return {&wholeFormOf(bytes, words), offset, words[0] & 0xffff};
   }
 
-  const Form* withBanks(const Form* form, VgprBanks banks) {
-    const Form*& cached = banked[{form, banks}];
+  const Form* withModes(const Form* form, WaveModes modes) {
+    const unsigned key =
+        modes.banks | (modes.isExpert ? 0x100 : 0) | (modes.replaysGroups ? 0x200 : 0);
+    const Form*& cached = underModes[{form, key}];
     if (cached == nullptr)
-      cached = &describer.withBanks(*form, banks);
+      cached = &describer.withModes(*form, modes);
     return cached;
   }
 
@@ -232,7 +234,7 @@ private:
   FormTable variants;
   llvm::StringMap<const Form*> whole;
   llvm::SmallVector<unsigned, 4> wholeSizes;
-  llvm::DenseMap<std::pair<const Form*, unsigned>, const Form*> banked;
+  llvm::DenseMap<std::pair<const Form*, unsigned>, const Form*> underModes;
   const Opcode unknownOpcode{};
   const Form needsAllBytes{};
   /// The forms of undecodable instructions, indexed by length in words.
@@ -268,9 +270,9 @@ Instruction Decoder::decodeWhole(Bytes bytes, Offset offset) {
   return implementation->decodeWhole(bytes, offset);
 }
 
-void Decoder::applyBanks(Instruction& instruction, VgprBanks banks) {
-  if (banks != 0)
-    instruction.form = implementation->withBanks(instruction.form, banks);
+void Decoder::applyModes(Instruction& instruction, WaveModes modes) {
+  if (modes != WaveModes())
+    instruction.form = implementation->withModes(instruction.form, modes);
 }
 
 std::string Decoder::print(Bytes bytes) { return implementation->disassembler.print(bytes); }

@@ -31,8 +31,9 @@ public:
   /// the reference that `decode` is tested against.
   Instruction decodeWhole(Bytes bytes, Offset offset = 0);
 
-  /// Renumbers the instruction's VGPRs for the banks that `s_set_vgpr_msb` has selected.
-  void applyBanks(Instruction& instruction, VgprBanks banks);
+  /// Gives the instruction the meaning that it has under these modes: its real VGPR numbers, and
+  /// the queues that it enters.
+  void applyModes(Instruction& instruction, WaveModes modes);
 
   std::string print(Bytes bytes);
 

@@ -12,6 +12,7 @@
 #include "isa/hazards.h"
 #include "isa/llvm_internals.h"
 #include "isa/llvm_target.h"
+#include "isa/lone_hazards.h"
 #include "isa/register_set.h"
 
 #include <llvm/MC/MCExpr.h>
@@ -212,6 +213,7 @@ private:
   /// or 4 bits also uses the third source's `op_sel` bit to pick the result's byte.
   [[nodiscard]] bool movesResult() const {
     return immediate(DstSel).value_or(kWholeRegister) != kWholeRegister || writesHighHalf() ||
+           opcode.has(Trait::ForwardsAlways) ||
            (opcode.has(Trait::Merges) &&
             (immediate(Src2Modifiers).value_or(0) >> kOpSelShift & 1) != 0);
   }
@@ -338,7 +340,9 @@ private:
                                  static_cast<std::int32_t>(first.constant) != -1);
     add(Property::ScalesOffset, opcode.format == Format::Smem && hardware.generation >= 12 &&
                                     (immediate(Cpol).value_or(0) & kScaleOffset) != 0);
-    add(Property::Waits, waitsForCounters(opcode, hardware));
+    add(Property::Waits, waitsForResults(opcode, hardware));
+    add(Property::SkipsVectors, opcode.has(Trait::SkipsVectors));
+    add(Property::IsLegacyWait, opcode.waitKind == WaitKind::Combined && hardware.generation >= 12);
     add(Property::KeepsMissingLanes,
         opcode.isDpp && immediate(RowMask) == kAll && immediate(BankMask) == kAll);
   }
@@ -403,13 +407,16 @@ private:
       form.flow = Flow::Branch;
       form.displacement = form.size == 8 ? llvm::SignExtend64<32>(distance) : distance;
     }
+    if (opcode.has(Trait::LoadsParameter))
+      form.parameterWaits = static_cast<std::uint8_t>(words[0] >> 16);
     if (opcode.operation == Operation::BitOp3)
       form.truthTable = static_cast<std::uint8_t>(immediate(Bitop3).value_or(0));
     addProperties();
     describeExecChange(form);
     form.matrixPasses = matrixPasses();
-    form.queues = queuesOf({&form}, hardware);
+    form.allQueues = form.queues = queuesOf({&form}, hardware);
     describeHazards(form, hardware);
+    describeLoneHazards(form, hardware);
   }
 
   Describer& describer;
@@ -468,11 +475,15 @@ const Form& Describer::describe(const MachineInstruction& decoded, const Words& 
   return store(builder.form, builder.operands);
 }
 
-const Form& Describer::withBanks(const Form& form, VgprBanks banks) {
+const Form& Describer::withModes(const Form& form, WaveModes modes) {
   llvm::SmallVector<Operand, 16> operands(form.operands, form.operands + form.operandCount);
   for (Operand& operand : operands)
-    operand.registers.first += 256 * (banks >> (2 * operand.bankSlot) & 3);
-  return store(form, operands);
+    operand.registers.first += 256 * (modes.banks >> (2 * operand.bankSlot) & 3);
+  Form& variant = store(form, operands);
+  variant.modes = modes;
+  describeModeQueues(variant);
+  describeHazards(variant, hardware);
+  return variant;
 }
 
 } // namespace gcnregs::isa

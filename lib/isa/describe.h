@@ -38,7 +38,7 @@ public:
   const Form& describe(const MachineInstruction& decoded, const Words& words,
                        const Variables& variables = {});
   /// A copy of `form` with its VGPRs renumbered for the banks that `s_set_vgpr_msb` has selected.
-  const Form& withBanks(const Form& form, VgprBanks banks);
+  const Form& withModes(const Form& form, WaveModes modes);
 
   const Opcode& opcodeOf(unsigned number);
   Register registerOf(llvm::MCRegister reg);

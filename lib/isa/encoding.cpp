@@ -82,28 +82,6 @@ bool isDualIssue(const Hardware& hardware, const Words& words) {
   return hardware.generation >= 11 && words[0] >> 26 == 0b110010;
 }
 
-// Bits 12 to 19 of the MODE register hold the VGPR banks. MODE has the result's bank first, whereas
-// `s_set_vgpr_msb` has it last, so the bits are rotated (LLVM's convertSetRegImmToVgprMSBs).
-std::optional<std::uint8_t> banksAfterSetreg(const Hardware& hardware, Bytes instruction,
-                                             std::uint8_t banks) {
-  constexpr unsigned kMode = 1;
-  constexpr unsigned kFirstBit = 12;
-  const Words words = wordsAt(instruction);
-  if ((words[0] & 0x3f) != kMode)
-    return banks;
-  const bool hasLiteral = instruction.size() > 4;
-  if (hasLiteral && hardware.setregBanksBug)
-    return std::rotr(static_cast<std::uint8_t>(words[1] >> kFirstBit), 2);
-  const unsigned offset = words[0] >> 6 & 31;
-  const unsigned width = (words[0] >> 11 & 31) + 1;
-  const auto mask =
-      static_cast<std::uint8_t>(((std::uint64_t{1} << width) - 1) << offset >> kFirstBit);
-  if (mask != 0 && !hasLiteral)
-    return std::nullopt;
-  const auto bits = static_cast<std::uint8_t>(words[1] << offset >> kFirstBit & mask);
-  return (banks & ~std::rotr(mask, 2)) | std::rotr(bits, 2);
-}
-
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words) {
   const unsigned prefix = words[0] >> 26;
   auto isOneOf = [&](std::initializer_list<unsigned> prefixes) {

@@ -41,11 +41,6 @@ bool hasShortResource(const Hardware& hardware, const Words& words);
 /// Whether the words encode a pair of `v_dual_*` instructions, which only wave32 can run.
 bool isDualIssue(const Hardware& hardware, const Words& words);
 
-/// The VGPR banks after an `s_setreg`, given the `banks` before it, in the format of
-/// `s_set_vgpr_msb`. Returns nothing if the new banks come from a register.
-std::optional<std::uint8_t> banksAfterSetreg(const Hardware& hardware, Bytes instruction,
-                                             std::uint8_t banks);
-
 /// The instruction's length in bytes as implied by its encoding family, or 0 if the length depends
 /// on the opcode.
 unsigned lengthOfFamily(const Hardware& hardware, const Words& words);

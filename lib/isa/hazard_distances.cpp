@@ -18,11 +18,6 @@ namespace {
 
 using namespace terms;
 
-// The fields of s_waitcnt_depctr.
-constexpr unsigned kSaSdst = 0x0001;
-constexpr unsigned kVaVcc = 0x0002;
-constexpr unsigned kVaSdst = 0x0e00;
-
 bool isOn(const Pair& pair, HazardFamily family) { return pair.hardware.hazardFamily == family; }
 unsigned passesOf(const Pair& pair) { return pair.first.form->matrixPasses; }
 bool isDouble(const Instruction& instruction) { return with<Trait::HasF64Inputs>(instruction); }
@@ -54,8 +49,29 @@ bool takes(const Instruction& instruction, auto kind, Registers registers) {
   });
 }
 
-bool waitsForAlu(const Instruction& instruction, unsigned fields) {
-  return instruction.opcode().waitKind == WaitKind::Alu && (instruction.immediate & fields) == 0;
+/// Whether the instruction is a parameter load that waits until memory instructions have read their
+/// VGPRs. It has a bit for that from gfx12 on.
+bool waitsForSourcesItself(const Instruction& instruction, const Hardware& hardware) {
+  return with<Trait::LoadsParameter>(instruction) && hardware.generation >= 12 &&
+         (instruction.form->parameterWaits & 0x80) == 0;
+}
+
+/// How many VALU instructions can issue while a WMMA of gfx125x still runs. The figures are those
+/// of LLVM's `checkWMMACoexecutionHazards`, for the latencies in its SISchedule.td.
+unsigned coexecutionSlotsOf(const Instruction& wmma, const Hardware& hardware) {
+  // The wider factor takes 8 VGPRs if it is 16x64 of fp8 or 16x128 of fp4, and 16 if it is 16x128
+  // of fp8.
+  const unsigned width = std::max(wmma.source(0).registers.count, wmma.source(1).registers.count);
+  const bool isSparse = with<Trait::IsSparse>(wmma);
+  const bool hasSmallFloats =
+      with<Trait::HasByteFloatInputs>(wmma) || with<Trait::ChoosesFormats>(wmma);
+  if (hardware.slowWmma)
+    return with<Trait::HasIntegerInputs>(wmma) || (!isSparse && width > 8) ? 16 : 8;
+  if (with<Trait::HasIntegerInputs>(wmma) || (with<Trait::ChoosesFormats>(wmma) && width == 16))
+    return isSparse ? 4 : 8;
+  if (hasSmallFloats && width == 8)
+    return 1;
+  return isSparse ? 2 : 4;
 }
 
 } // namespace
@@ -176,6 +192,8 @@ unsigned acrossExecWrite(const Pair& pair) {
   unsigned before = 0;
   for (const Instruction* other : pair.between) {
     hasExecChanged |= on<Unit::Scalar>(*other) && other->form->execChange != ExecChange::None;
+    if (other->writes().overlap(pair.firstOperand.registers))
+      return 0;
     if (!isValu(*other))
       continue;
     if (hasExecChanged && before < 3 && takes(pair.second, reads<isVgpr>, other->result()))
@@ -191,10 +209,11 @@ bool usesAsMask(const Pair& pair) {
 }
 
 // A VALU instruction that reads any other SGPR evicts the lane mask from the cache, which disarms
-// the hazard.
+// the hazard. So does an earlier write of the register, which needs its own wait.
 bool evictsMask(const Pair& pair) {
   return pair.waveSize != 64 || waitsForAlu(pair.second, kSaSdst) ||
-         matches({isValu, reads<isSgpr>}, pair.second);
+         matches({isValu, reads<isSgpr>}, pair.second) ||
+         pair.second.writes().overlap(pair.firstOperand.registers);
 }
 
 // The hardware interlocks a scalar read of an SGPR that a VALU instruction wrote, so such a pair is
@@ -206,20 +225,104 @@ unsigned afterSgprRewrite(const Pair& pair) {
 // The hardware tracks SGPRs in aligned pairs, so a VALU read of either register of a pair arms the
 // hazard.
 bool readsPairInValu(const Pair& pair) {
-  Registers whole = pair.firstOperand.registers;
-  whole.count = ((whole.end() + 1) & ~1U) - (whole.first & ~1U);
-  whole.first &= ~1U;
-  return isValu(pair.second) && takes(pair.second, reads<isSgpr>, whole);
+  return isValu(pair.second) &&
+         takes(pair.second, reads<isSgpr>, wholePairsOf(pair.firstOperand.registers));
 }
 
 unsigned afterWmma(const Pair& pair) {
+  // A write to the matrix C also needs the distance, though LLVM does not give it yet
+  // (https://github.com/llvm/llvm-project/issues/222932).
   const bool isMatrix = on<Unit::Matrix>(pair.second);
-  if (isMatrix ? !pair.firstOperand.writes() || !factor(pair.second, pair.secondOperand)
-               : !pair.firstOperand.writes() &&
-                     (!pair.secondOperand.writes() || sum(pair.first, pair.firstOperand)))
+  if (isMatrix ? !pair.firstOperand.writes() || !factor(pair.second, pair.secondOperand) ||
+                     !xdl(pair.second)
+               : !pair.firstOperand.writes() && !pair.secondOperand.writes())
     return 0;
-  const unsigned slots = with<Trait::IsSparse>(pair.first) ? 2 : 4;
-  return (passesOf(pair) > 8 ? 2 * slots : slots) + (isMatrix ? 1 : 0);
+  return coexecutionSlotsOf(pair.first, pair.hardware) + (isMatrix ? 1 : 0);
+}
+
+// Another VALU instruction may neither read the result nor overwrite a source.
+unsigned afterTranscendental(const Pair& pair) {
+  const bool isSecondRead = pair.secondOperand.access == Access::Read;
+  return pair.firstOperand.writes() == isSecondRead ? 1 : 0;
+}
+
+unsigned acrossDoubleMatrix(const Pair& pair) {
+  return llvm::any_of(pair.between, [](const Instruction* other) { return isDouble(*other); }) ? 2
+                                                                                               : 0;
+}
+
+// Three wait states end this hazard too.
+unsigned beforeDenormMode(const Pair& pair) {
+  unsigned states = 0;
+  for (const Instruction* other : pair.between)
+    states += waitStatesOf(*other, pair.hardware);
+  return states < 3 ? 1 : 0;
+}
+
+// The load has a field that lets at most so many VALU instructions be unfinished. A transcendental
+// one finishes out of order, so with one on the way only a count of 0 helps.
+unsigned beforeParameterLoad(const Pair& pair) {
+  auto isTranscendental = [](const Instruction* other) {
+    return with<Trait::IsTranscendental>(*other);
+  };
+  const unsigned allowed = pair.second.form->parameterWaits & 0xf;
+  return allowed != 0 &&
+                 (isTranscendental(&pair.first) || llvm::any_of(pair.between, isTranscendental))
+             ? 15
+             : allowed;
+}
+
+unsigned unlessItWaitsForSources(const Pair& pair) {
+  return waitsForSourcesItself(pair.second, pair.hardware) ? 0 : 1;
+}
+
+unsigned beforeScratchBase(const Pair& pair) {
+  return pair.first.writes().overlap({RegisterFile::Sgpr, 2, 102}) ? 10 : 0;
+}
+
+bool writesAnySgpr(const Instruction& instruction) {
+  return matches({anything, writes<isScalarRegister>}, instruction) &&
+         instruction.form->queues == 0;
+}
+
+bool writesWholeVcc(const Pair& pair) {
+  return std::ranges::count(pair.second.writes(), registersOf(Special::VccLo, 2),
+                            &Operand::registers) != 0;
+}
+
+// Only a write of VCC that comes after the load has returned makes vccz right again.
+bool restoresVccz(const Pair& pair) {
+  return writesWholeVcc(pair) && llvm::any_of(pair.between, [&](const Instruction* other) {
+           return other->is(Property::Waits) && waitOf(*other, pair.hardware)[Counter::Lds] == 0;
+         });
+}
+
+bool waitsForAnything(const Pair& pair) {
+  const WaitKind kind = pair.second.opcode().waitKind;
+  return (kind != WaitKind::None && kind <= WaitKind::Idle) || beforeDenormMode(pair) == 0;
+}
+
+bool accessesMemory(const Pair& pair) {
+  const Instruction& next = pair.second;
+  return memory(next) ||
+         (with<Trait::LoadsParameter>(next) && (next.form->parameterWaits & 0xf) == 0);
+}
+
+bool releasesMemorySources(const Pair& pair) {
+  const Instruction& next = pair.second;
+  return on<Unit::Export>(next) || waitsForNothingInFlight(pair) ||
+         waitsForSourcesItself(next, pair.hardware);
+}
+
+bool endsTranslations(const Pair& pair) {
+  const Instruction& next = pair.second;
+  // A later access has a pair of its own with the atomic.
+  return (next.form->drainedQueues & maskOf(Queue::LoadTranslations)) != 0 ||
+         on<Unit::VectorMemory>(next) ||
+         (next.is(Property::Waits) &&
+          limitOf(waitOf(next, pair.hardware),
+                  pair.first.opcode().stores ? Queue::StoreTranslations : Queue::LoadTranslations,
+                  pair.hardware) == 0);
 }
 
 bool waitsForNothingInFlight(const Pair& pair) {
@@ -251,9 +354,7 @@ bool drainsValu(const Pair& pair) {
 
 bool drainsScalarWrites(const Pair& pair) {
   const Instruction& next = pair.second;
-  if (pair.hardware.generation >= 12 &&
-      (on<Unit::ScalarMemory>(next) ||
-       (on<Unit::VectorMemory>(next) && next.opcode().format != Format::Flat)))
+  if (pair.hardware.generation >= 12 && drainsSgprWrites(next))
     return true;
   if (!isValu(pair.first))
     return waitsForAlu(next, kSaSdst);

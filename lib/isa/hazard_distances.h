@@ -28,6 +28,12 @@ unsigned beforePermute(const Pair& pair);
 unsigned acrossExecWrite(const Pair& pair);
 unsigned afterSgprRewrite(const Pair& pair);
 unsigned afterWmma(const Pair& pair);
+unsigned afterTranscendental(const Pair& pair);
+unsigned acrossDoubleMatrix(const Pair& pair);
+unsigned beforeDenormMode(const Pair& pair);
+unsigned beforeParameterLoad(const Pair& pair);
+unsigned unlessItWaitsForSources(const Pair& pair);
+unsigned beforeScratchBase(const Pair& pair);
 
 bool usesAsMask(const Pair& pair);
 bool evictsMask(const Pair& pair);
@@ -39,5 +45,12 @@ bool writesSgprInValu(const Pair& pair);
 bool drainsMemory(const Pair& pair);
 bool drainsValu(const Pair& pair);
 bool drainsScalarWrites(const Pair& pair);
+bool writesWholeVcc(const Pair& pair);
+bool restoresVccz(const Pair& pair);
+bool waitsForAnything(const Pair& pair);
+bool accessesMemory(const Pair& pair);
+bool releasesMemorySources(const Pair& pair);
+bool endsTranslations(const Pair& pair);
+bool writesAnySgpr(const Instruction& instruction);
 
 } // namespace gcnregs::isa::distances

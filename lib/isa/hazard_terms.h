@@ -59,6 +59,26 @@ inline bool xdl(const Instruction& instruction) {
          !with<Trait::HasF64Inputs>(instruction);
 }
 
+inline bool scalarBufferLoad(const Instruction& instruction) {
+  return on<Unit::ScalarMemory>(instruction) && instruction.opcode().space == Space::Buffer;
+}
+inline bool vccBranch(const Instruction& instruction) {
+  const Condition condition = instruction.opcode().condition;
+  return condition == Condition::Vccz || condition == Condition::Vccnz;
+}
+/// Whether the instruction is a vector load or store that a page fault may issue again.
+inline bool replayedAccess(const Instruction& instruction) {
+  const Opcode& opcode = instruction.opcode();
+  return instruction.form->modes.replaysGroups &&
+         (opcode.format == Format::Flat || opcode.format == Format::Buffer) &&
+         (opcode.loads || opcode.stores) && !opcode.isAtomic;
+}
+/// Whether the instruction is an atomic that LLVM keeps out of the replay of other operations.
+inline bool replayedAtomic(const Instruction& instruction) {
+  return instruction.form->modes.replaysGroups && instruction.opcode().format == Format::Flat &&
+         instruction.opcode().isAtomic;
+}
+
 /// Whether a buffer instruction has its `soffset` in a register. `soffset` is recognized as the
 /// only explicit scalar operand that is a single register.
 inline bool offsetInSgpr(const Instruction& instruction) {
@@ -67,6 +87,23 @@ inline bool offsetInSgpr(const Instruction& instruction) {
            return !operand.registers.isVector() && operand.registers.count == 1 &&
                   !operand.isImplicit;
          });
+}
+
+/// Whether the instruction is an `s_wait_alu` with 0 in all of these fields.
+inline bool waitsForAlu(const Instruction& instruction, unsigned fields) {
+  return instruction.opcode().waitKind == WaitKind::Alu && (instruction.immediate & fields) == 0;
+}
+
+/// Whether gfx12 finishes all earlier writes of SGPRs before it issues the instruction.
+inline bool drainsSgprWrites(const Instruction& instruction) {
+  return on<Unit::ScalarMemory>(instruction) ||
+         (on<Unit::VectorMemory>(instruction) && instruction.opcode().format != Format::Flat);
+}
+
+/// The aligned pairs of registers that a range has a part of.
+inline Registers wholePairsOf(Registers registers) {
+  const auto first = static_cast<std::uint16_t>(registers.first & ~1U);
+  return {registers.file, static_cast<std::uint8_t>(((registers.end() + 1) & ~1U) - first), first};
 }
 
 inline bool isScalarRegister(Registers registers) {
@@ -81,6 +118,7 @@ inline bool isExec(Registers registers) { return registers.isExec(); }
 inline bool isVcc(Registers registers) {
   return registers.overlaps(registersOf(Special::VccLo, 2));
 }
+inline bool isHalfOfVcc(Registers registers) { return isVcc(registers) && registers.count == 1; }
 inline bool isM0(Registers registers) { return registers.contains(Special::M0); }
 inline bool isVccOrExec(Registers registers) { return isVcc(registers) || isExec(registers); }
 

@@ -37,6 +37,8 @@ enum class Hazard : std::uint8_t {
   MovedResultThenRead,
   VgprThenSwap,
   DotThenUse,
+  ExecThenValue,
+  SgprThenScalarBufferLoad,
 
   VgprThenMatrix,
   ExecThenMatrix,
@@ -50,6 +52,8 @@ enum class Hazard : std::uint8_t {
   MatrixThenLoad,
   AgprWriteThenRead,
   AgprReadThenMemory,
+  DoubleMatrixThenFma,
+  VgprAcrossDoubleMatrix,
 
   MemoryThenScalarWrite,
   ScalarLoadThenWrite,
@@ -63,6 +67,13 @@ enum class Hazard : std::uint8_t {
   SgprRewriteThenRead,
   WmmaCoexecution,
   TranscendentalCoexecution,
+  HalfVccThenBranch,
+  ScalarLoadThenVccBranch,
+  FloatAtomicThenDenormMode,
+  ValuThenParameterLoad,
+  MemoryThenParameterLoad,
+  ScratchBaseForwarding,
+  MemoryThenAtomic,
   Count,
 };
 
@@ -86,7 +97,33 @@ struct Pair {
   llvm::ArrayRef<const Instruction*> between;
 };
 
+/// How a hazard is reported. The levels come from shipped kernels, and docs/performance.md has the
+/// counts. A hazard is an error if none of those kernels breaks it, a warning if few do, and left
+/// to `strict-hazard` if many do.
+enum class HazardLevel : std::uint8_t { Strict, Warning, Error };
+
+/// What the level of a pair that stands too close may depend on.
+struct Closeness {
+  const Hardware& hardware;
+  const Instruction& first;
+  const Instruction& second;
+  unsigned distance; ///< The distance between the two, with the stalls between matrix instructions.
+  unsigned needed;
+  bool readsValuResult; ///< A scalar instruction between the two reads a result of the VALU.
+};
+
 struct HazardRow {
+  /// The level of the row. If `of` is null, the level is `most`. Otherwise `of` computes it, `most`
+  /// is the highest that it gives, and `exception` says in words when it gives less.
+  struct Grade {
+    HazardLevel most;
+    HazardLevel (*of)(const Closeness&) = nullptr;
+    std::string_view exception = {};
+    /// The row is strict in a function that nowhere pads for it. Many shipped kernels ignore the
+    /// row altogether, but in a function that pads elsewhere, a missing pad is a slip.
+    bool needsPrecedent = false;
+  };
+
   /// Matches one of the hazard's two instructions. `is` tests the instruction, and `takes` picks
   /// the operands involved. If `takes` is null, the operands do not matter.
   struct Side {
@@ -110,6 +147,8 @@ struct HazardRow {
     /// The instruction to insert if neither `s_waitcnt_depctr` nor `v_nop` ends the hazard.
     std::string_view instruction = {};
     bool countsValu = true;
+    /// For a hazard that other instructions than those of the VALU count down, whether one does.
+    bool (*counts)(const Instruction&) = nullptr;
   };
 
   /// Some RDNA hazards start only if an earlier instruction has armed them. Both functions are
@@ -132,6 +171,7 @@ struct HazardRow {
   /// If both sides have `takes`, the hazard needs an operand of `first` to overlap one of `second`.
   Side second;
   Distance needs;
+  Grade level;
   std::string_view description; ///< The text for a finding. {} stands for the registers.
   /// Where the hazard is documented: M for AMD's ISA manuals, L for LLVM's hazard passes, and A for
   /// Mesa's ACO.
@@ -141,6 +181,16 @@ struct HazardRow {
 };
 
 const HazardRow& rowOf(Hazard hazard);
+
+/// Whether a processor belongs to the families from `from` to `to`.
+constexpr bool isAmong(const Hardware& hardware, HazardFamily from, HazardFamily to) {
+  return hardware.hazardFamily >= from && hardware.hazardFamily <= to;
+}
+
+/// Whether the table has the hazards of the processor. No source describes those of gfx13 yet.
+constexpr bool hasKnownHazards(const Hardware& hardware) {
+  return hardware.hazardFamily != HazardFamily::Gfx1310;
+}
 
 /// Records in `form` the hazards in which it can be the first or the second instruction.
 void describeHazards(Form& form, const Hardware& hardware);
@@ -166,11 +216,6 @@ inline std::vector<std::string> spellNops(unsigned waitStates, const Hardware& h
     nops.push_back("s_nop " + std::to_string(step - 1));
   }
   return nops;
-}
-
-inline bool isValu(const Instruction& instruction) {
-  const Unit unit = instruction.opcode().unit;
-  return unit == Unit::Vector || unit == Unit::Matrix;
 }
 
 } // namespace gcnregs::isa

@@ -101,6 +101,8 @@ enum class Property : std::uint8_t {
   /// The instruction reads where scratch lies in the flat address space. Code does this to test
   /// whether a generic pointer points to scratch.
   ReadsScratchAperture,
+  SkipsVectors,
+  IsLegacyWait, ///< The instruction is `s_waitcnt` on gfx12, where that waits for everything.
   Count,
 };
 
@@ -113,6 +115,20 @@ struct Source {
   Registers registers;
   bool isConstant = false;
   std::int64_t constant = 0;
+};
+
+/// The settings of a wave that change what its instructions mean. Earlier instructions choose them.
+struct WaveModes {
+  /// The setting of `s_set_vgpr_msb`: two more bits of VGPR number for each of four operand slots.
+  std::uint8_t banks = 0;
+  /// Expert scheduling mode, in which the hardware keeps no order between VALU and memory
+  /// instructions.
+  bool isExpert = false;
+  /// Bit 25 of MODE on gfx1250. After a page fault, any operation whose address has not been
+  /// translated yet is issued again, and reads its registers again.
+  bool replaysGroups = false;
+
+  auto operator<=>(const WaveModes&) const = default;
 };
 
 /// The description shared by all instructions that differ only in register numbers and in one
@@ -149,10 +165,20 @@ struct Form {
   bool hasResult = false;
   bool hasImmediate = false; ///< Each instruction adds its own immediate to `displacement`.
   std::uint8_t truthTable = 0;
+  /// For a parameter load, bits 23:16 of its encoding. Those hold its own waits: the count for
+  /// va_vdst in the low four, and from gfx12 on the one for vm_vsrc in the highest.
+  std::uint8_t parameterWaits = 0;
   std::uint8_t matrixPasses = 0;
   /// For an access to memory, the bytes that each lane loads or stores at one address.
   std::uint8_t accessBytes = 0;
-  std::uint16_t queues = 0; ///< A bit for each `Queue` that the instruction enters.
+  /// A bit for each `Queue` that the instruction enters, and that counts it until it has completed.
+  std::uint16_t queues = 0;
+  WaveModes modes = {}; ///< The modes under which the instruction runs.
+  /// `queues`, and the queues that the instruction enters because of its modes.
+  std::uint32_t allQueues = 0;
+  std::uint32_t drainedQueues = 0; ///< The queues that the hardware empties before it issues this.
+  std::uint32_t loneHazards =
+      0; ///< A bit for each row of lone_hazards.cpp that the form may break.
   /// An upper bound on the distance needed by any hazard that the instruction starts.
   std::uint8_t hazardReach = 0;
   /// A bit for each operand that is involved in a hazard that the instruction starts.
@@ -287,7 +313,9 @@ private:
   }
 };
 
-/// The setting of `s_set_vgpr_msb`: two more bits of VGPR number for each of four operand slots.
-using VgprBanks = std::uint8_t;
+inline bool isValu(const Instruction& instruction) {
+  const Unit unit = instruction.opcode().unit;
+  return unit == Unit::Vector || unit == Unit::Matrix;
+}
 
 } // namespace gcnregs::isa

@@ -108,7 +108,7 @@ enum class Relation : std::uint8_t {
 /// What an instruction that only waits is waiting for.
 enum class WaitKind : std::uint8_t {
   None,
-  Loads, ///< `Loads` to `Tensors` are in the same order as in `Counter`.
+  Loads, ///< `Loads` to `Stores` are in the same order as in `Counter`.
   Samples,
   Bvh,
   Lds,
@@ -116,14 +116,22 @@ enum class WaitKind : std::uint8_t {
   Exports,
   Async,
   Tensors,
+  Translations,
+  Stores,
   Combined, ///< `s_waitcnt`
   LoadsAndLds,
   StoresAndLds,
   Idle,
-  Stores,
   Alu, ///< `s_waitcnt_depctr`, which gfx12 calls `s_wait_alu`.
   Nop,
 };
+
+// The fields of `s_wait_alu`. Each counts unfinished work of one kind.
+constexpr std::uint16_t kSaSdst = 0x0001; ///< Scalar writes of SGPRs.
+constexpr std::uint16_t kVaVcc = 0x0002;  ///< VALU writes of VCC.
+constexpr std::uint16_t kVmVsrc = 0x001c; ///< Memory instructions that have not read their VGPRs.
+constexpr std::uint16_t kVaSdst = 0x0e00; ///< VALU writes of other SGPRs.
+constexpr std::uint16_t kVaVdst = 0xf000; ///< VALU writes of VGPRs.
 
 /// Facts about an opcode that LLVM's tables leave out or get wrong. An opcode may have any number
 /// of traits.
@@ -171,9 +179,23 @@ enum class Trait : std::uint8_t {
   Interpolates,   ///< An interpolation whose bits 10:8 encode a wait for expcnt.
   MovesLowHalf,   ///< Loads or stores at most the low half of a VGPR.
   MovesHighHalf,
-  MovesByte,  ///< Loads or stores one byte for each lane.
-  MovesShort, ///< Loads or stores two bytes for each lane.
-  IsBarrier,
+  MovesByte,      ///< Loads or stores one byte for each lane.
+  MovesShort,     ///< Loads or stores two bytes for each lane.
+  SignalsBarrier, ///< Tells the other waves that this one has arrived at a barrier.
+  WaitsAtBarrier, ///< Blocks until the other waves have arrived. `s_barrier` does both.
+  ArrivesAsync,   ///< `ds_atomic_async_barrier_arrive_b64`.
+  Prefetches,     ///< Only warms a cache, so a wrong address does no harm.
+  PrefetchesCode,
+  ReturnsFromTrap,
+  SetsDenormMode,
+  SetsPriority,
+  SkipsVectors, ///< `s_setvskip`, after which vector instructions may do nothing.
+  IsFloatAtomic,
+  IsDouble, ///< A VALU instruction that computes with f64.
+  IsDoubleFma,
+  IsWideMad,      ///< `v_mad_u64_u32` or `v_mad_i64_i32`.
+  ForwardsAlways, ///< Its result counts as moved into a part of the register, whatever `op_sel`
+                  ///< says.
   StartsClause,
   DelaysAlu,
   SendsMessage,
@@ -188,6 +210,10 @@ enum class Trait : std::uint8_t {
   IsDot,
   HasF32Inputs, ///< A matrix instruction with f32 inputs, which does not run on the XDL units.
   HasF64Inputs,
+  HasIntegerInputs,   ///< A WMMA instruction with integer factors.
+  HasByteFloatInputs, ///< A WMMA instruction with fp8 or bf8 factors.
+  ChoosesFormats,     ///< A WMMA instruction whose operands choose between fp8, fp6 and fp4.
+  IsScaled, ///< A WMMA instruction that is issued as two, the first of which loads the scales.
   IsSparse,
   HasTwoOffsets, ///< Accesses LDS at two offsets, which are in units of elements.
   HasStride64,   ///< The two LDS offsets are in units of 64 elements.

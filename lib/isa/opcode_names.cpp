@@ -16,6 +16,7 @@ namespace {
 
 constexpr auto kFacts = std::to_array<NamedFact>({
     {Format::Vopd, "V_DUAL_*"},
+    {Unit::VectorMemory, "TENSOR_*"},
     {Space::Buffer, "S_BUFFER_*"},
     {Space::Scratch, "S_SCRATCH_*"},
     {Space::Global, "TENSOR_*"},
@@ -79,6 +80,7 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {WaitKind::Exports, "S_WAITCNT_EXPCNT S_WAIT_EXPCNT"},
     {WaitKind::Async, "S_WAIT_ASYNCCNT"},
     {WaitKind::Tensors, "S_WAIT_TENSORCNT"},
+    {WaitKind::Translations, "S_WAIT_XCNT"},
     {WaitKind::Combined, "S_WAITCNT"},
     {WaitKind::LoadsAndLds, "S_WAIT_LOADCNT_DSCNT"},
     {WaitKind::StoresAndLds, "S_WAIT_STORECNT_DSCNT"},
@@ -132,7 +134,8 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::IsAsync, "*_ASYNC_*"},
     {Trait::MovesTensor, "TENSOR_LOAD_* TENSOR_STORE_*"},
     {Trait::CountsAsLoad, "GLOBAL_INV BUFFER_WBL2"},
-    {Trait::ReturnsLate, "S_SENDMSG_RTN_* S_GET_BARRIER_STATE* S_BARRIER_SIGNAL_ISFIRST*"},
+    {Trait::ReturnsLate,
+     "S_SENDMSG_RTN_* S_GET_BARRIER_STATE* S_BARRIER_SIGNAL_ISFIRST* S_BARRIER_LEAVE"},
     {Trait::LoadsParameter, "LDS_PARAM_LOAD LDS_DIRECT_LOAD DS_PARAM_LOAD DS_DIRECT_LOAD"},
     {Trait::Interpolates, "V_INTERP_P10_* V_INTERP_P2_F32 V_INTERP_P2_*F16_F32"},
     {Trait::MovesLowHalf, "*_LOAD_*BYTE_D16* *_LOAD_SHORT_D16* *_LOAD_FORMAT_D16_X_* "
@@ -140,7 +143,20 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::MovesHighHalf, "*_D16_HI*"},
     {Trait::MovesByte, "*_LOAD_*BYTE* *_STORE_BYTE* DS_READ_U8* DS_READ_I8* DS_WRITE_B8*"},
     {Trait::MovesShort, "*_LOAD_*SHORT* *_STORE_SHORT* DS_READ_U16* DS_READ_I16* DS_WRITE_B16*"},
-    {Trait::IsBarrier, "S_BARRIER S_BARRIER_SIGNAL* S_BARRIER_WAIT"},
+    {Trait::SignalsBarrier, "S_BARRIER S_BARRIER_SIGNAL*"},
+    {Trait::WaitsAtBarrier, "S_BARRIER S_BARRIER_WAIT"},
+    {Trait::ArrivesAsync, "DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64"},
+    {Trait::Prefetches, "*_PREFETCH_B8* S_*PREFETCH_*"},
+    {Trait::PrefetchesCode, "S_INST_PREFETCH"},
+    {Trait::ReturnsFromTrap, "S_RFE_*"},
+    {Trait::SetsDenormMode, "S_DENORM_MODE"},
+    {Trait::SetsPriority, "S_SETPRIO"},
+    {Trait::SkipsVectors, "S_SETVSKIP"},
+    {Trait::IsFloatAtomic, "*_ATOMIC_F* *_ATOMIC_*_F32* *_ATOMIC_*_F64*"},
+    {Trait::IsDouble, "V_*_F64 V_CVT_F64_*"},
+    {Trait::IsDoubleFma, "V_FMA_F64 V_FMAC_F64"},
+    {Trait::IsWideMad, "V_MAD_U64_U32 V_MAD_I64_I32"},
+    {Trait::ForwardsAlways, "V_CVT_SCALEF32_SR_PK_FP4_*"},
     {Trait::StartsClause, "S_CLAUSE"},
     {Trait::DelaysAlu, "S_DELAY_ALU"},
     {Trait::SendsMessage, "S_SENDMSG S_SENDMSGHALT S_TTRACEDATA"},
@@ -153,6 +169,10 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::IsVectorNop, "V_NOP"},
     {Trait::HasF32Inputs, "V_MFMA_F32_*X1F32 V_MFMA_F32_*X2F32 V_MFMA_F32_*X4F32 V_WMMA_*X4_F32"},
     {Trait::HasF64Inputs, "V_MFMA_F64_*"},
+    {Trait::HasIntegerInputs, "V_*WMMA*_IU8 V_*WMMA*_IU4"},
+    {Trait::HasByteFloatInputs, "V_WMMA_*_FP8 V_WMMA_*_BF8"},
+    {Trait::ChoosesFormats, "V_WMMA_*_F8F6F4"},
+    {Trait::IsScaled, "V_WMMA_SCALE*"},
     {Trait::HasTwoOffsets, "DS_READ2* DS_WRITE2* DS_WRXCHG2*"},
     {Trait::HasStride64, "DS_*2ST64_*"},
     {Trait::AllowsOddTuple, "DS_READ_B96_TR_B6 *_LOAD_TR6_B96* IMAGE_*"},
@@ -166,6 +186,7 @@ struct FactSetter {
     opcode.format = format;
     opcode.unit = Unit::Vector;
   }
+  void operator()(Unit unit) const { opcode.unit = unit; }
   void operator()(Space space) const { opcode.space = space; }
   void operator()(Flow flow) const { opcode.flow = flow; }
   void operator()(Condition condition) const { opcode.condition = condition; }

@@ -11,7 +11,7 @@
 namespace gcnregs::isa {
 
 struct NamedFact {
-  std::variant<Format, Space, Flow, Condition, Operation, Relation, WaitKind, Trait> fact;
+  std::variant<Format, Unit, Space, Flow, Condition, Operation, Relation, WaitKind, Trait> fact;
   std::string_view patterns; ///< Whole stems, separated by blanks. A * stands for any text.
 };
 

@@ -18,6 +18,9 @@ void Result::append(Result other) {
   functions += other.functions;
   for (const auto& [rule, count] : other.exempted)
     exempted[rule] += count;
+  for (std::string& subject : other.notChecked)
+    if (std::ranges::count(notChecked, subject) == 0)
+      notChecked.push_back(std::move(subject));
 }
 
 unsigned Result::count(Severity severity) const {

@@ -1,11 +1,17 @@
 // hazard: two instructions stand closer than the hardware allows, and it does not stall between
-// them by itself. The table in isa/hazards.h has the pairs and their distances. This rule reports
-// the rows that shipped kernels respect; support/graded_pairs.cpp decides which those are.
+// them by itself. The tables in isa/ have the pairs with their distances, and the hazards of single
+// instructions. This rule reports the rows that shipped kernels respect.
 
-#include "rules/support/graded_pairs.h"
+#include "rules/support/hazard_findings.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::rules {
 
-Diagnostics hazard(const Subject& subject) { return reportHazards(subject, HazardRule::Default); }
+Diagnostics hazard(const Subject& subject) {
+  Diagnostics diagnostics = reportClosePairs(subject, HazardRule::Default);
+  llvm::append_range(diagnostics, reportLoneHazards(subject, HazardRule::Default));
+  return diagnostics;
+}
 
 } // namespace gcnregs::rules

@@ -17,7 +17,7 @@ Diagnostics ldsWait(const Subject& subject) {
     fault.isError = false;
   return reportByCause(subject, faults, groupOfWaitFault, [&](const WaitFault& fault) {
     const EarlyUse& use = *fault.shown;
-    const bool isBarrier = use.use.instruction->opcode().has(isa::Trait::IsBarrier);
+    const bool isBarrier = use.use.instruction->opcode().has(isa::Trait::SignalsBarrier);
     Diagnostic diagnostic = reportWaitFault(
         subject, fault,
         formatted("{} while {} may still write LDS", isBarrier ? "passes a barrier" : "reads LDS",

@@ -1,8 +1,9 @@
 // lost-value: a value is overwritten before its use. A write that nothing reads is common in sound
-// code, so the rule asks for a sign that the value was still wanted. It knows four: a branch or a
+// code, so the rule asks for a sign that the value was still wanted. It knows five: a branch or a
 // select follows a compare whose flag was overwritten; an instruction reads one register twice
-// after that register's earlier value was lost; two loads in a row overlap at one end; and a
-// function overwrites its return address. One pass over each block looks for the first three.
+// after that register's earlier value was lost; two loads in a row overlap at one end; two 16-bit
+// loads are meant to fill one register, where the hardware cannot do that; and a function
+// overwrites its return address. One pass over each block looks for the first four.
 
 #include "analysis/dataflow/def_use.h"
 #include "analysis/names/clobbers.h"
@@ -29,7 +30,7 @@ constexpr unsigned kPatternReach = 64;
 
 /// A value that is overwritten before its use, with the instructions that show the loss.
 struct Loss {
-  enum class Kind : std::uint8_t { Compare, Operand, Load, ReturnAddress };
+  enum class Kind : std::uint8_t { Compare, Operand, Load, Half, ReturnAddress };
 
   Kind kind;
   Registers registers;
@@ -138,6 +139,28 @@ std::optional<Loss> findOverlappingLoad(Site earlier, const Instruction& later) 
              : std::nullopt;
 }
 
+/// With SRAM ECC, a 16-bit load writes the whole register
+/// (https://github.com/llvm/llvm-project/pull/161256). This finds an earlier load into the other
+/// half that nothing has read by then.
+std::optional<Loss> findLostHalf(Site load) {
+  auto loadsHalf = [](const isa::Opcode& opcode) {
+    return opcode.has(isa::Trait::Merges) &&
+           (opcode.has(isa::Trait::MovesLowHalf) || opcode.has(isa::Trait::MovesHighHalf));
+  };
+  const isa::Opcode& opcode = load.instruction->opcode();
+  const Registers result = load.instruction->result();
+  const Site lost = loadsHalf(opcode) ? DefUse().lastWrite({load}, result) : Site();
+  if (lost.instruction == nullptr || !loadsHalf(lost.instruction->opcode()) ||
+      lost.instruction->opcode().has(isa::Trait::MovesHighHalf) ==
+          opcode.has(isa::Trait::MovesHighHalf) ||
+      !DefUse().nextRead({lost, true}, result, analysis::Overwrites::Any).sites.empty())
+    return std::nullopt;
+  const Instruction* reader = DefUse().nextRead({load, true}, result).first().instruction;
+  return reader != nullptr ? std::optional(Loss{Loss::Kind::Half, result, lost.instruction,
+                                                load.instruction, reader})
+                           : std::nullopt;
+}
+
 /// Finds the next indirect jump after `site` that takes its target from `reg`.
 Site nextJumpThrough(Site site, Registers reg, analysis::Overwrites overwrites) {
   auto isJump = [](Site reader, const isa::Operand&) {
@@ -221,6 +244,8 @@ struct Losses : std::vector<Loss> {
       if (form.queues != 0) {
         if (load != nullptr && form.hasResult)
           add(findOverlappingLoad({&function, load}, instruction));
+        if (function.hardware->sramecc != Support::No)
+          add(findLostHalf({&function, &instruction}));
         load = form.hasResult ? &instruction : nullptr;
       } else if (const Registers flag = instruction.is(isa::Property::WritesScalar)
                                             ? flagOf(instruction)
@@ -285,6 +310,13 @@ Diagnostic reportLoss(const Subject& subject, const Loss& loss) {
                         "value twice; give one of the two another register",
                         write, name, reader);
     break;
+  case Loss::Kind::Half:
+    cause = {"half", registers, write};
+    message =
+        formatted("loses this load, since with SRAM ECC {} writes all of {}, and not only its own "
+                  "half; load the halves into two registers, and join them with v_or_b32",
+                  write, name);
+    break;
   default:
     message = formatted(
         "loses a part of this load, since the next one overwrites {} unread; move one of the two",
@@ -296,7 +328,7 @@ Diagnostic reportLoss(const Subject& subject, const Loss& loss) {
           .notes = {{loss.write->offset, "it is overwritten here"},
                     {loss.reader->offset,
                      loss.kind == Loss::Kind::Load ? "the rest is read here" : "it is read here"}},
-          .isCompilerHabit = loss.lost->opcode().loads};
+          .isCompilerHabit = loss.lost->opcode().loads && loss.kind != Loss::Kind::Half};
 }
 
 } // namespace
@@ -306,7 +338,8 @@ Diagnostics lostValue(const Subject& subject) {
   llvm::DenseMap<const Function*, Offset> calls;
   for (const Function* function : subject.analysis.functions) {
     for (Loss loss : function->cached<Losses>()) {
-      if (isClobberedName(*function, loss))
+      if (isClobberedName(*function, loss) ||
+          (loss.kind == Loss::Kind::Half && subject.kernel.target.sramecc == Setting::Off))
         continue;
       if (calls.empty())
         calls = callsIn(subject.analysis);

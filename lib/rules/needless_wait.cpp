@@ -30,8 +30,9 @@ bool ordersMemory(const isa::Instruction& instruction) {
   const bool controlsCache =
       (opcode.unit == isa::Unit::VectorMemory || opcode.unit == isa::Unit::ScalarMemory) &&
       instruction.form->operandCount == 0;
-  return controlsCache || opcode.isAtomic || opcode.has(isa::Trait::IsBarrier) ||
-         opcode.has(isa::Trait::SendsMessage) || opcode.has(isa::Trait::LoadsToLds) ||
+  return controlsCache || opcode.isAtomic || opcode.has(isa::Trait::SignalsBarrier) ||
+         opcode.has(isa::Trait::WaitsAtBarrier) || opcode.has(isa::Trait::SendsMessage) ||
+         opcode.has(isa::Trait::LoadsToLds) ||
          (instruction.flow() > isa::Flow::ConditionalBranch &&
           instruction.flow() != isa::Flow::End);
 }

@@ -49,6 +49,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"lost-value", Severity::Warning, lostValue, true,
      "a compiler reuses the part of a wide load that it has no use for, and reloads spills in "
      "vain"},
+    {"legacy-wait", Severity::Warning, legacyWait},
     {"endless-loop", Severity::Warning, endlessLoop},
     {"missing-endpgm", Severity::Warning, missingEndpgm, true,
      "a compiler puts no s_endpgm where it was told that no path leads"},

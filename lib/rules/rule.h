@@ -151,6 +151,7 @@ Diagnostics kernargOverrun(const Subject& subject);
 Diagnostics launchLimit(const Subject& subject);
 Diagnostics ldsOverrun(const Subject& subject);
 Diagnostics ldsWait(const Subject& subject);
+Diagnostics legacyWait(const Subject& subject);
 Diagnostics lostValue(const Subject& subject);
 Diagnostics maybeUninitialized(const Subject& subject);
 Diagnostics metadataMismatch(const Subject& subject);

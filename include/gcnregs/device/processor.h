@@ -76,6 +76,7 @@ struct Hardware {
   unsigned maxScratchPerWave = 0; ///< In bytes.
   HazardFamily hazardFamily = HazardFamily::Gfx6;
   unsigned ldsAllocationGranule = 0; ///< A workgroup's LDS is rounded up to this many bytes.
+  bool slowWmma = false; ///< Its WMMA instructions take two or four times as long as on gfx1250.
 
   [[nodiscard]] const VectorFile& vectorFile(unsigned waveSize) const {
     return waveSize == 32 ? wave32 : wave64;

@@ -118,6 +118,9 @@ struct Result {
       0; ///< Functions that no kernel is known to call, and that were checked alone.
   /// By rule, the findings that are left out because a compiler wrote the code.
   std::map<std::string, unsigned> exempted = {};
+  /// The rules of the hardware that apply to some of the code, and that gcnregs does not know, such
+  /// as "the hazards of gfx1310". Each is listed once.
+  std::vector<std::string> notChecked = {};
 
   void append(Result other);
   [[nodiscard]] unsigned count(Severity severity) const;

@@ -49,6 +49,7 @@ void surveyInstructions(Function& function) {
       function.firsts.at(std::countr_zero(fresh)) = &instruction;
     seen |= instruction.form->properties;
     function.endsHazards |= instruction.form->endsHazards;
+    function.loneHazards |= instruction.form->loneHazards;
     if (instruction.form->accessBytes != 0)
       function.memoryAccesses.push_back(&instruction);
   }

@@ -80,7 +80,7 @@ struct Summary {
 struct FunctionKey {
   Offset entry = 0;
   std::optional<std::uint16_t> link = {}; ///< The slot of the function's return address.
-  isa::VgprBanks banks = 0;
+  isa::WaveModes modes = {};
   /// The code addresses that the caller passes in registers other than `link`, each as the
   /// register's slot and its value.
   std::vector<std::pair<std::uint16_t, Value>> passedTargets = {};
@@ -204,7 +204,9 @@ public:
   ScalarSet writtenScalars;
   mutable std::vector<AbandonedSearch> abandoned;
   bool mayReturn = false;
-  isa::VgprBanks banksAtReturn = 0;
+  isa::WaveModes modesAtReturn;
+  bool hidesTimingMode = false;  ///< It sets the scheduling mode or the replay mode from an SGPR.
+  std::uint32_t loneHazards = 0; ///< As `Form::loneHazards`, for all of its own instructions.
   /// The function's place in the order in which building finished. A callee has a lower number than
   /// its callers, except in recursion.
   unsigned order = kUnfinished;

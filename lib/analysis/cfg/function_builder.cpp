@@ -7,7 +7,7 @@
 
 #include "analysis/cfg/function_builder.h"
 
-#include "analysis/cfg/vgpr_banks.h"
+#include "analysis/cfg/mode_flow.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -51,8 +51,8 @@ std::optional<FunctionKey> FunctionBuilder::advance() {
     return missing;
   solver.reset();
   std::vector<Offset> unknownBanks;
-  if (program.hardware.hasVgprBanks())
-    if (std::optional<FunctionKey> missing = applyVgprBanks(program, function, unknownBanks))
+  if (program.hardware.generation >= 12)
+    if (std::optional<FunctionKey> missing = applyWaveModes(program, function, unknownBanks))
       return missing;
   graph.sort();
   summarize(function);

@@ -8,6 +8,7 @@
 #include "analysis/timing/close_pairs.h"
 
 #include "analysis/dataflow/walker.h"
+#include "analysis/timing/sgpr_rewrites.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -103,12 +104,11 @@ public:
       walker.walkFrom(function, id, index + 1, {some, 0, 0, first->form->matrixPasses});
     };
     if ((rows & isa::kCountedInWaitStates) != 0)
-      start(rows);
-    else
-      forEachRow(rows, [&](const HazardRow& row) {
-        if (isArmed(row))
-          start(maskOf(row.hazard));
-      });
+      start(rows & isa::kCountedInWaitStates);
+    forEachRow(rows & ~isa::kCountedInWaitStates, [&](const HazardRow& row) {
+      if (isArmed(row))
+        start(maskOf(row.hazard));
+    });
     markConcerned(false);
   }
 
@@ -206,6 +206,8 @@ private:
                            (next.immediate & ~cure.depctr) == 0;
     if (isItsWait || (cure.ends != nullptr && cure.ends(pairWith(next, kNoOperand, kNoOperand))))
       return kMostWaitStates;
+    if (cure.counts != nullptr)
+      return cure.counts(next) ? 1 : 0;
     // Before gfx11, `v_nop` does not count towards a cure for which the row names a specific
     // instruction.
     const bool isIdle = !cure.instruction.empty() && next.opcode().has(isa::Trait::IsVectorNop) &&
@@ -284,7 +286,7 @@ private:
         pair.nop = path[position];
       else if (opcode.waitKind != isa::WaitKind::None && opcode.waitKind != isa::WaitKind::Alu)
         pair.mayTakeLonger = true;
-      pair.mayTakeLonger |= opcode.has(isa::Trait::IsBarrier);
+      pair.mayTakeLonger |= opcode.has(isa::Trait::WaitsAtBarrier);
       if ((maskOf(pair.hazard) & isa::kCountedInWaitStates) != 0)
         pair.readsValuResult |= readsValuResult(position);
     }
@@ -319,6 +321,10 @@ private:
 
 std::vector<ClosePair> findClosePairs(const Function& function, Hazards wanted, bool countsStalls) {
   wanted &= function.endsHazards;
+  // Nearly every scalar write would start a long walk for this row, so a quicker pass goes first.
+  if (constexpr Hazards kRewrite = maskOf(Hazard::SgprRewriteThenRead);
+      (wanted & kRewrite) != 0 && !mayReadRewrittenSgpr(function))
+    wanted &= ~kRewrite;
   if (wanted == 0)
     return {};
   PairSearch search(function, countsStalls);
@@ -341,6 +347,34 @@ std::vector<ClosePair> findClosePairs(const Function& function, Hazards wanted, 
     }
   }
   return std::move(search.pairs);
+}
+
+Hazards paddedRowsOf(const Function& function) {
+  constexpr unsigned kScalarFields = isa::kSaSdst | isa::kVaVcc | isa::kVaSdst;
+  Hazards padded = 0;
+  const Instructions all = function.instructions;
+  for (size_t index = 1; index + 1 < all.size(); ++index) {
+    const isa::WaitKind kind = all[index].opcode().waitKind;
+    if (kind != isa::WaitKind::Nop && kind != isa::WaitKind::Alu)
+      continue;
+    const Instruction& before = all[index - 1];
+    const Instruction& after = all[index + 1];
+    const Hazards rows = kind == isa::WaitKind::Nop
+                             ? before.form->startsHazards & isa::kCountedInWaitStates
+                             : ~isa::kCountedInWaitStates;
+    forEachRow(rows & after.form->endsHazards & ~padded, [&](const HazardRow& row) {
+      auto isShared = [&](Operand its) {
+        return row.second.takes(after, its) && before.writes().overlap(its.registers);
+      };
+      const bool isCure =
+          kind == isa::WaitKind::Nop
+              ? row.second.takes == nullptr || std::ranges::any_of(after.operands(), isShared)
+              : row.cure.depctr != 0 &&
+                    ((all[index].immediate | row.cure.depctr) & kScalarFields) != kScalarFields;
+      padded |= isCure ? maskOf(row.hazard) : 0;
+    });
+  }
+  return padded;
 }
 
 } // namespace gcnregs::analysis

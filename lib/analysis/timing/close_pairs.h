@@ -35,4 +35,8 @@ struct ClosePair {
 std::vector<ClosePair> findClosePairs(const Function& function, isa::Hazards wanted,
                                       bool countsStalls);
 
+/// The rows for which a function pads somewhere: an `s_nop` or an `s_wait_alu` stands right where
+/// the row would need one.
+isa::Hazards paddedRowsOf(const Function& function);
+
 } // namespace gcnregs::analysis

@@ -30,7 +30,7 @@ llvm::SmallVector<Queue, 2> queuesOf(const Instruction& instruction) {
 std::vector<QueuedOperation> withBothQueues(std::vector<QueuedOperation> suspects) {
   for (size_t index = 0, count = suspects.size(); index < count; ++index)
     if (const Instruction* instruction = suspects[index].instruction;
-        instruction->opcode().space == isa::Space::Flat)
+        instruction->opcode().space == isa::Space::Flat && !isModeQueue(suspects[index].queue))
       for (const Queue queue : queuesOf(*instruction))
         suspects.push_back({instruction, queue});
   std::ranges::sort(suspects);

@@ -72,10 +72,8 @@ public:
   /// does not look for suspects.
   InFlightDomain(const Function& function, bool keepsAll)
       : function(function), hardware(*function.hardware), keepsAll(keepsAll) {
-    for (unsigned queue = 0; queue < isa::kQueueCount; ++queue) {
-      counters.at(queue) = counterOf(static_cast<Queue>(queue), hardware);
-      maximums.at(queue) = maximumOf(counters.at(queue), hardware);
-    }
+    for (unsigned queue = 0; queue < isa::kQueueCount; ++queue)
+      maximums.at(queue) = maximumOf(counterOf(static_cast<Queue>(queue), hardware), hardware);
   }
 
   bool join(InFlight& state, const InFlight& other) {
@@ -124,7 +122,7 @@ public:
       if (namesAnyOf(instruction, guarded))
         touch(state, instruction);
     }
-    if (form.queues != 0)
+    if ((form.allQueues | form.drainedQueues) != 0)
       issue(state, instruction);
   }
 
@@ -185,7 +183,7 @@ private:
   void retire(InFlight& state, const isa::Wait& wait) {
     dropIf(state, [&](const Entry& entry) {
       const auto queue = static_cast<size_t>(entry.queue);
-      return state.ageOf(entry) >= std::min(wait[counters[queue]], maximums[queue]);
+      return state.ageOf(entry) >= std::min(limitOf(wait, entry.queue, hardware), maximums[queue]);
     });
   }
 
@@ -207,6 +205,14 @@ private:
   }
 
   [[gnu::noinline]] void issue(InFlight& state, const Instruction& instruction) {
+    const isa::Form& form = *instruction.form;
+    // Under the modes nearly every instruction enters a queue, so the finished ones are dropped at
+    // once.
+    if (form.allQueues != form.queues || form.drainedQueues != 0)
+      dropIf(state, [&](const Entry& entry) {
+        return (form.drainedQueues & maskOf(entry.queue)) != 0 ||
+               state.ageOf(entry) >= maximums[static_cast<size_t>(entry.queue)];
+      });
     if (state.entries.size() >= kMostFollowed) {
       retire(state, {});
       // The other queues are bounded by their counters, so only scalar loads can fill the state.
@@ -218,13 +224,13 @@ private:
       size_t seen = 0;
       dropIf(state, [&](const Entry&) { return seen++ < excess; });
     }
-    const unsigned ordered = orderedQueuesOf(instruction, hardware);
-    for (unsigned rest = instruction.form->queues; rest != 0; rest &= rest - 1) {
+    for (isa::Queues rest = orderedQueuesOf(instruction, hardware); rest != 0; rest &= rest - 1)
+      state.issued[std::countr_zero(rest)] += stepsOf(instruction);
+    for (isa::Queues rest = keepsAll ? form.queues : form.allQueues; rest != 0; rest &= rest - 1) {
       const int number = std::countr_zero(rest);
       const auto queue = static_cast<Queue>(number);
-      Entry entry{.index = function.indexOf(instruction),
-                  .stamp = state.issued[number] += ordered >> number & 1,
-                  .queue = queue};
+      Entry entry{
+          .index = function.indexOf(instruction), .stamp = state.issued[number], .queue = queue};
       if (!needsWait({&instruction, queue}, hardware))
         continue;
       if (keepsAll) {
@@ -241,7 +247,7 @@ private:
   const Function& function;
   const Hardware& hardware;
   const bool keepsAll;
-  std::array<isa::Counter, isa::kQueueCount> counters{};
+
   std::array<unsigned, isa::kQueueCount> maximums{};
   RegisterSet guarded; ///< The registers that the entries of the current state guard.
   bool isGuardedEmpty = true;

@@ -22,8 +22,8 @@ struct QueuedOperation {
 /// younger operations in the operation's queue.
 inline bool hasFinished(isa::Queue queue, unsigned age, const isa::Wait& wait,
                         const Hardware& hardware) {
-  const isa::Counter counter = counterOf(queue, hardware);
-  return age >= wait[counter] || age >= maximumOf(counter, hardware);
+  return age >= limitOf(wait, queue, hardware) ||
+         age >= maximumOf(counterOf(queue, hardware), hardware);
 }
 
 /// Whether code has to wait for the operation in this queue. On gfx7 and gfx8, FLAT is also the

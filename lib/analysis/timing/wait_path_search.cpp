@@ -31,10 +31,33 @@ constexpr int kNearbyWait = 64;
 constexpr unsigned kMostVariants = 6;
 
 int cyclesOf(const Instruction& instruction, const Hardware& hardware) {
-  if (instruction.opcode().has(isa::Trait::IsBarrier))
+  if (instruction.opcode().has(isa::Trait::WaitsAtBarrier))
     return kCyclesPerBarrier;
   return kCyclesPerInstruction *
          std::max<int>(isa::waitStatesOf(instruction, hardware), instruction.form->matrixPasses);
+}
+
+/// A vector load that overwrites a source of an earlier vector operation implies a wait for that
+/// operation's translation, and so for the older ones too (`generateWaitcntInstBefore` in
+/// SIInsertWaitcnts.cpp). Returns the count of that wait.
+unsigned impliedTranslationWait(Site load) {
+  const Function& function = *load.function;
+  const isa::Registers result = load.instruction->result();
+  unsigned younger = 0;
+  // A branch ends all translations, so those in flight were issued by the instructions just before.
+  for (const Instruction& earlier :
+       llvm::reverse(Instructions(function.instructions).first(load.index()))) {
+    if (result.count == 0 ||
+        (earlier.form->drainedQueues & maskOf(isa::Queue::LoadTranslations)) != 0 ||
+        younger == maximumOf(isa::Counter::Translations, *function.hardware))
+      break;
+    if ((orderedQueuesOf(earlier, *function.hardware) & maskOf(isa::Queue::LoadTranslations)) == 0)
+      continue;
+    if (earlier.reads().overlap(result))
+      return younger;
+    ++younger;
+  }
+  return isa::Wait::kAny;
 }
 
 Walker<WaitPathSearch> walkerFor(WaitPathSearch& search, const Function& function) {
@@ -118,11 +141,20 @@ void WaitPathSearch::step(State& path, Site site, const BranchInputs& inputs) {
     retire(path, 0);
   if (resource == Resource::Lds || namesAnyOf(instruction, guarded))
     findConflicts(path, site);
-  if (instruction.form->queues != 0 &&
+  if ((instruction.form->drainedQueues & maskOf(first.queue)) != 0)
+    retire(path, 0);
+  if (first.queue == isa::Queue::Scalars && instruction.opcode().has(isa::Trait::WaitsAtBarrier))
+    retireIf(path, [&](const Member& member) {
+      return completesSignal(*member.origin.instruction, instruction);
+    });
+  if (instruction.form->allQueues != 0 &&
       (orderedQueuesOf(instruction, hardware) & maskOf(first.queue)) != 0) {
-    ++path.now.operations;
+    if (counter == isa::Counter::Translations)
+      retire(path, impliedTranslationWait(site));
+    path.now.operations += static_cast<int>(stepsOf(instruction));
     retire(path, maximum);
   }
+  path.now.loads += (instruction.form->queues & maskOf(isa::Queue::Loads)) != 0 ? 1 : 0;
   if (instruction.is(Property::ChangesExec))
     path.cyclesAtExecChange = path.now.cycles;
   path.now.cycles += cyclesOf(instruction, hardware);
@@ -140,10 +172,24 @@ void WaitPathSearch::retire(State& path, unsigned count) {
   }
 }
 
+void WaitPathSearch::retireIf(State& path, llvm::function_ref<bool(const Member&)> hasFinished) {
+  forEachBit(path.inFlight, [&](unsigned number, Members bit) {
+    if (hasFinished(members[number])) {
+      sound |= bit;
+      path.inFlight &= ~bit;
+    }
+  });
+}
+
 void WaitPathSearch::passWait(State& path, const Instruction& wait) {
-  const unsigned count = waitOf(wait, hardware)[counter];
-  retire(path, count);
-  const bool doesCount = count != isa::Wait::kAny;
+  const isa::Wait counts = waitOf(wait, hardware);
+  retire(path, limitOf(counts, first.queue, hardware));
+  // Sources are read in order, so a store has read its own once a younger load has returned.
+  if (first.queue == isa::Queue::StoreSources)
+    retireIf(path, [&](const Member& member) {
+      return std::cmp_greater(path.now.loads - member.issued.loads, counts[isa::Counter::Loads]);
+    });
+  const bool doesCount = counts[counter] != isa::Wait::kAny;
   if ((doesCount || !path.doesWaitCount || path.now.operations != path.atWait.operations) &&
       hasField(wait.opcode().waitKind, counter, hardware)) {
     path.wait = &wait;
@@ -166,7 +212,7 @@ std::optional<isa::Operand> WaitPathSearch::conflictOf(const Member& member,
         if (guard.registers.overlaps(operand.registers) &&
             conflicts(origin, first.queue, guard, instruction, operand, hardware))
           found = isa::Operand{guard.registers.common(operand.accessed()), operand.access};
-  } else if (opcode.has(isa::Trait::IsBarrier) ||
+  } else if (opcode.has(isa::Trait::SignalsBarrier) ||
              (opcode.space == isa::Space::Lds && opcode.loads &&
               origin.opcode().has(isa::Trait::LoadsToLds))) {
     // The LDS instructions of one wave keep their order, so only a load to LDS can be overtaken.
@@ -181,7 +227,8 @@ void WaitPathSearch::findConflicts(State& path, Site site) {
     // An early use is harmless if nothing reads its result, unless the use is itself a memory
     // operation. Even an unread load may take a wrong address, or be overtaken by the older
     // operation.
-    if (found && (site.instruction->form->queues != 0 || !isResultUnread(site))) {
+    if (found && (site.instruction->form->queues != 0 || isModeQueue(first.queue) ||
+                  !isResultUnread(site))) {
       record(path, members[number], site, *found);
       path.inFlight &= ~bit;
     }
@@ -246,12 +293,9 @@ bool WaitPathSearch::crossEdge(State& path, const Function& function, BlockId fr
   // change of EXEC moved no data, and so needs no wait.
   const bool isTaken = function.blocks[to].start != last.end();
   if (last.opcode().condition == (isTaken ? isa::Condition::Execz : isa::Condition::Execnz) &&
-      first.queue != isa::Queue::Scalars)
-    forEachBit(path.inFlight, [&](unsigned number, Members bit) {
-      const Members idle = members[number].issued.cycles > path.cyclesAtExecChange ? bit : 0;
-      sound |= idle;
-      path.inFlight &= ~idle;
-    });
+      first.queue != isa::Queue::Scalars && first.queue != isa::Queue::ScalarTranslations)
+    retireIf(path,
+             [&](const Member& member) { return member.issued.cycles > path.cyclesAtExecChange; });
   return path.inFlight != 0;
 }
 

@@ -38,6 +38,7 @@ public:
   struct Moment {
     int operations = 0;
     int cycles = 0;
+    int loads = 0; ///< The vector loads that have been issued.
   };
 
   struct State {
@@ -77,6 +78,7 @@ private:
   void conclude(bool isComplete);
   void step(State& path, Site site, const BranchInputs& inputs);
   void retire(State& path, unsigned count);
+  void retireIf(State& path, llvm::function_ref<bool(const Member&)> hasFinished);
   void passWait(State& path, const Instruction& wait);
   void findConflicts(State& path, Site site);
   [[nodiscard]] std::optional<isa::Operand> conflictOf(const Member& member,

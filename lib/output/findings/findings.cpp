@@ -217,6 +217,8 @@ void writeSummary(llvm::raw_ostream& out, const Result& result) {
   if (const auto bare = llvm::count_if(
           result.kernels, [](const KernelReport& kernel) { return !kernel.allocated; }))
     out << "; no count was compared for " << counted(bare, "kernel") << " without a descriptor";
+  if (!result.notChecked.empty())
+    out << "; not checked: " << llvm::join(result.notChecked, ", and ");
   if (result.ignored != 0)
     out << "; " << result.ignored << " ignored";
   if (const unsigned exempted = llvm::sum_of(llvm::make_second_range(result.exempted), 0U))

@@ -90,6 +90,10 @@ void writeOutcome(JsonWriter& json, const Result& result) {
     json.attribute("skipped", result.skipped.size());
     json.attribute("ignored", result.ignored);
     json.attribute("functions", result.functions);
+    json.attributeArray("not_checked", [&] {
+      for (const std::string& subject : result.notChecked)
+        json.value(subject);
+    });
     json.attributeObject("exempted", [&] {
       for (const auto& [rule, count] : result.exempted)
         json.attribute(rule, count);

@@ -1,15 +1,12 @@
 // Gives a level to each pair of instructions that analysis/timing finds too close, and works out
 // the padding that cures it.
 //
-// The levels come from shipped kernels; docs/performance.md has the counts. A row of the hazard
-// table is an error if none of those kernels breaks it, a warning if it is documented and few do,
-// and strict if many do. A pair drops a level if the path between its instructions may take longer
-// than it counts.
-
-#include "rules/support/graded_pairs.h"
+// Each row of the hazard table has its own level. A pair drops a level if the path between its
+// instructions may take longer than it counts.
 
 #include "analysis/timing/close_pairs.h"
 #include "rules/support/code_findings.h"
+#include "rules/support/hazard_findings.h"
 #include "rules/support/spelling.h"
 #include "support/format.h"
 #include "support/text.h"
@@ -25,73 +22,34 @@ using analysis::Function;
 using isa::Hazard;
 using isa::Hazards;
 
-enum class Level : std::uint8_t { Strict, Warning, Error };
+using Level = isa::HazardLevel;
 
-constexpr Hazards maskOf(std::initializer_list<Hazard> hazards) {
-  Hazards mask = 0;
-  for (const Hazard hazard : hazards)
-    mask |= maskOf(hazard);
-  return mask;
+Hazards rowsWhere(bool (*holds)(const isa::HazardRow::Grade&)) {
+  Hazards rows = 0;
+  for (unsigned index = 0; index < static_cast<unsigned>(Hazard::Count); ++index)
+    rows |= holds(rowOf(static_cast<Hazard>(index)).level) ? Hazards{1} << index : 0;
+  return rows;
 }
 
-constexpr Hazards kStrictRows = maskOf({
-    Hazard::VgprThenDppOperand,
-    Hazard::ExecThenVectorMemory,
-    Hazard::M0ThenLoadToLds,
-    Hazard::SgprThenMask,
-    Hazard::MatrixThenOtherShape,
-    Hazard::MatrixThenLoad,
-    Hazard::AgprReadThenMemory,
-    Hazard::LdsBranchMemory,
-    Hazard::PartialForwarding,
-    Hazard::MaskWriteThenRead,
-    Hazard::SgprRewriteThenRead,
-    Hazard::WmmaCoexecution,
-    Hazard::TranscendentalCoexecution,
-});
-
-constexpr Hazards kWarningRows =
-    ~isa::kCountedInWaitStates |
-    maskOf({Hazard::SgprThenScalarLoad, Hazard::VgprThenDpp, Hazard::OffsetStoreThenWrite,
-            Hazard::SgprThenValue, Hazard::MovedResultThenRead, Hazard::VgprThenSwap,
-            Hazard::DotThenUse});
-
-/// The level of the pair's row in the hazard table. In some rows the level also depends on the
-/// instructions of the pair or on the hardware.
-Level levelOfRow(const ClosePair& pair, const Hardware& hardware) {
-  const isa::Instruction& first = *pair.first.instruction;
-  const isa::Instruction& second = *pair.second.instruction;
-  auto errorIf = [](bool holds) { return holds ? Level::Error : Level::Warning; };
-  if ((kStrictRows & maskOf(pair.hazard)) != 0)
-    return Level::Strict;
-  switch (pair.hazard) {
-  case Hazard::SgprThenVectorMemory:
-  case Hazard::SgprThenLaneSelect:
-    // A scalar instruction between the two waits for the VALU, which takes time. The waterfall
-    // loops of AMD's OpenCL compiler have no more than that.
-    return errorIf(!pair.readsValuResult);
-  case Hazard::SgprThenValue:
-    return first.operation() == isa::Operation::ReadLane ? Level::Strict : Level::Warning;
-  // Of the instructions in this row, the manuals name only v_readlane_b32.
-  case Hazard::VgprThenReadLane: return errorIf(second.operation() == isa::Operation::ReadLane);
-  case Hazard::VgprThenMatrix: return errorIf(!hardware.unifiedRegisterFile);
-  case Hazard::MatrixThenRead:
-  case Hazard::MatrixThenWrite:
-    // Shipped kernels use a result as early as one state before the last pass. A packed f32
-    // instruction cannot issue beside a matrix one
-    // (https://github.com/llvm/llvm-project/pull/157968), and shipped kernels have such a use after
-    // only two states.
-    return errorIf(second.opcode().has(isa::Trait::PackedF32)
-                       ? pair.withStalls < std::min(2U, first.form->matrixPasses - 1U)
-                       : pair.withStalls + 1 < first.form->matrixPasses);
-  default: return errorIf((kWarningRows & maskOf(pair.hazard)) == 0);
-  }
+/// The rows of which all pairs in a function belong to `strict-hazard`.
+Hazards strictRowsOf(const Function& function) {
+  static const Hazards always =
+      rowsWhere([](const auto& grade) { return grade.most == Level::Strict; });
+  static const Hazards unlessPadded =
+      rowsWhere([](const auto& grade) { return grade.needsPrecedent; });
+  const Hazards doubtful = unlessPadded & function.endsHazards;
+  return always | (doubtful != 0 ? doubtful & ~paddedRowsOf(function) : 0);
 }
 
-Level levelOf(const ClosePair& pair, const Hardware& hardware) {
-  if (pair.withStalls >= pair.needed || pair.isOverwritten)
+Level levelOf(const ClosePair& pair, const Hardware& hardware, Hazards strictRows) {
+  if ((strictRows & maskOf(pair.hazard)) != 0 || pair.withStalls >= pair.needed ||
+      pair.isOverwritten)
     return Level::Strict;
-  const Level level = levelOfRow(pair, hardware);
+  const isa::HazardRow::Grade& grade = rowOf(pair.hazard).level;
+  const Level level = grade.of == nullptr
+                          ? grade.most
+                          : grade.of({hardware, *pair.first.instruction, *pair.second.instruction,
+                                      pair.withStalls, pair.needed, pair.readsValuResult});
   if (level == Level::Error)
     return pair.mayTakeLonger || !isBeyondDoubt(pair.first, pair.registers) ? Level::Warning
                                                                             : Level::Error;
@@ -131,9 +89,10 @@ ClosePair worstOnTheWay(const ClosePair& pair, std::span<const ClosePair> siblin
 /// `Function::cached` computes the list once per function and rule.
 struct GradedPairs : std::vector<GradedPair> {
   GradedPairs(const Function& function, HazardRule rule) {
+    const Hazards strictRows = strictRowsOf(function);
     const bool isStrict = rule == HazardRule::Strict;
     const std::vector<ClosePair> pairs =
-        findClosePairs(function, isStrict ? ~Hazards{0} : ~kStrictRows, !isStrict);
+        findClosePairs(function, isStrict ? ~Hazards{0} : ~strictRows, !isStrict);
     for (auto start = pairs.begin(); start != pairs.end();) {
       const auto end = std::find_if(start, pairs.end(), [&](const ClosePair& pair) {
         return pair.first.instruction != start->first.instruction;
@@ -141,7 +100,7 @@ struct GradedPairs : std::vector<GradedPair> {
       for (const ClosePair& pair : std::span(start, end))
         // A pair is dropped if it starts at a matrix instruction whose result is overwritten on the
         // way. A later matrix instruction has then taken over the result, and has its own pairs.
-        if (const Level level = levelOf(pair, *function.hardware);
+        if (const Level level = levelOf(pair, *function.hardware, strictRows);
             (level == Level::Strict) == isStrict &&
             (!pair.isOverwritten || pair.first.instruction->form->matrixPasses == 0))
           push_back({pair, level, worstOnTheWay(pair, {start, end})});
@@ -158,10 +117,14 @@ std::pair<std::string, Delay> cureOf(const GradedPair& fault, const Hardware& ha
       "{} {:#x}", hardware.generation >= 12 ? "s_wait_alu" : "s_waitcnt_depctr", cure.depctr);
   const std::string filler(cure.instruction.empty() ? "v_nop" : cure.instruction);
   Delay delay;
-  delay.instructions.assign(cure.depctr != 0 ? 1 : fault.needed - fault.found,
-                            cure.depctr != 0 ? wait : filler);
+  if (cure.depctr != 0)
+    delay.instructions = {wait};
+  else if (cure.countsValu)
+    delay.instructions.assign(fault.needed - fault.found, filler);
+  else
+    delay.instructions = linesOf(filler);
   if (!cure.countsValu)
-    return {delay.instructions.front(), delay};
+    return {llvm::join(delay.instructions, " and "), delay};
   return {formatted("{}{}{}", counted(fault.needed, "VALU instruction"),
                     fault.needed == 1 ? " (" + filler + ")" : "",
                     cure.depctr != 0 ? ", or " + wait + "," : ""),
@@ -248,7 +211,7 @@ void dropCuredPairs(std::vector<GradedPair>& faults) {
 
 } // namespace
 
-Diagnostics reportHazards(const Subject& subject, HazardRule rule) {
+Diagnostics reportClosePairs(const Subject& subject, HazardRule rule) {
   std::vector<GradedPair> faults;
   for (const analysis::Function* function : subject.analysis.functions)
     llvm::append_range(faults, function->cached<GradedPairs>(rule));

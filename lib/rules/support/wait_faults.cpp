@@ -25,9 +25,25 @@ using isa::Queue;
 /// No load returns in fewer cycles than this. A use that comes later may work if the load happens
 /// to be quick, so only an earlier use can be an error.
 constexpr unsigned kCloseCycles = 64;
+/// In expert mode, a use this near to its operation is reported by default. The faults that aiter's
+/// pull request 5402 mended lie within this window, and nearly all shipped kernels have uses beyond
+/// it.
+constexpr unsigned kExpertCycles = 16;
 
 bool isFlat(const EarlyUse& use) {
-  return use.origin.instruction->opcode().space == isa::Space::Flat;
+  return use.origin.instruction->opcode().space == isa::Space::Flat && !isModeQueue(use.queue);
+}
+
+WaitScope scopeOf(const EarlyUse& use) {
+  if (!isModeQueue(use.queue))
+    return WaitScope::Default;
+  // A missing xcnt matters only after a page fault, and most shipped kernels in replay mode lack
+  // one.
+  const bool isTranslation = use.queue < Queue::LoadSources;
+  const bool isPrefetch = use.origin.instruction->opcode().has(isa::Trait::Prefetches) ||
+                          use.use.instruction->opcode().has(isa::Trait::Prefetches);
+  return isTranslation || isPrefetch || use.cycles > kExpertCycles ? WaitScope::Strict
+                                                                   : WaitScope::Default;
 }
 
 bool isError(const EarlyUse& use, const Hardware& hardware) {
@@ -41,8 +57,8 @@ bool isError(const EarlyUse& use, const Hardware& hardware) {
     return guard.half != isa::Half::None;
   });
   return use.isCertain && use.cycles < kCloseCycles && use.queue != Queue::Exports &&
-         !mayUseOtherLanes && !isHalf && isBeyondDoubt(use.origin, use.registers) &&
-         isBeyondDoubt(use.use, use.registers);
+         !isModeQueue(use.queue) && !mayUseOtherLanes && !isHalf &&
+         isBeyondDoubt(use.origin, use.registers) && isBeyondDoubt(use.use, use.registers);
 }
 
 /// Whether the early use is a repeat of the scalar load that is still in flight. Both loads then
@@ -85,8 +101,10 @@ std::optional<WaitFault> faultOf(std::span<const EarlyUse* const> uses, const Ke
       fault.lacksOneOfTwo = isAlone;
     }
     // On gfx9 a FLAT load may leave either counter out of order, so compilers wait for 0.
-    const bool needsZero = isFlat(*use) && hardware.generation == 9;
+    // FLAT and buffer instructions read their sources out of order with each other.
     const isa::Counter counter = counterOf(use->queue, hardware);
+    const bool needsZero =
+        (isFlat(*use) && hardware.generation == 9) || counter == isa::Counter::MemorySources;
     fault.needed.tighten(counter, needsZero ? 0 : use->age);
     fault.neededThere.tighten(counter, needsZero ? 0 : use->ageAtWait);
     fault.after = std::max(fault.after, limitOfInsertion(use->origin, use->use));
@@ -165,6 +183,11 @@ Cause causeOfUse(const Subject& subject, const WaitFault& fault) {
 }
 
 std::string whyOf(const WaitFault& fault) {
+  if (fault.shown->queue >= Queue::LoadSources)
+    return "; in expert scheduling mode, the hardware keeps no order between VALU and memory "
+           "instructions";
+  if (isModeQueue(fault.shown->queue))
+    return "; in replay mode, a page fault issues it again";
   if (fault.lacksOneOfTwo)
     return "; a FLAT address may lie in global memory or in LDS, so both counters matter";
   return fault.shown->queue == Queue::Scalars && fault.shortWait != nullptr
@@ -174,12 +197,13 @@ std::string whyOf(const WaitFault& fault) {
 
 } // namespace
 
-std::vector<WaitFault> findWaitFaults(const Subject& subject, Resource resource) {
+std::vector<WaitFault> findWaitFaults(const Subject& subject, Resource resource, WaitScope scope) {
   constexpr size_t kRecentFaults = 8;
   std::vector<const EarlyUse*> uses;
   for (const analysis::Function* function : subject.analysis.functions)
     for (const EarlyUse& use : earlyUsesOf(*function, resource))
-      uses.push_back(&use);
+      if (scopeOf(use) == scope)
+        uses.push_back(&use);
   auto offsetOf = [](const EarlyUse* use) { return use->use.instruction->offset; };
   std::ranges::stable_sort(uses, {}, offsetOf);
   std::vector<WaitFault> faults;
@@ -240,6 +264,20 @@ Diagnostic reportWaitFault(const Subject& subject, const WaitFault& fault,
     diagnostic.notes.push_back(
         {start.offset, "no wait may stand inside this clause, so shorten it"});
   return diagnostic;
+}
+
+Diagnostics reportEarlyUses(const Subject& subject, WaitScope scope) {
+  return reportByCause(
+      subject, findWaitFaults(subject, Resource::Registers, scope), groupOfWaitFault,
+      [&](const WaitFault& fault) {
+        const EarlyUse& use = *fault.shown;
+        const bool isSource = !guardsOf(*use.origin.instruction, use.queue).front().isWritten;
+        return reportWaitFault(
+            subject, fault,
+            formatted("{} {} while {} may still {} it", use.isWrite ? "overwrites" : "reads",
+                      spelledName(subject, use.use.instruction->offset, use.registers),
+                      mnemonicOf(subject, *use.origin.instruction), isSource ? "read" : "write"));
+      });
 }
 
 } // namespace gcnregs::rules

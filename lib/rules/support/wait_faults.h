@@ -1,7 +1,7 @@
 #pragma once
 
-// What `missing-wait` and `lds-wait` share: the instructions that come too early for a memory
-// operation, and the diagnostic for one of them.
+// What `missing-wait`, `lds-wait` and `strict-hazard` share: the instructions that come too early
+// for a memory operation, and the diagnostic for one of them.
 
 #include "analysis/timing/early_uses.h"
 #include "rules/rule.h"
@@ -24,12 +24,20 @@ struct WaitFault {
   /// An inserted wait has to follow this offset, so that it comes after all operations that it is
   /// for.
   Offset after = 0;
-  std::uint16_t queues = 0; ///< A bit for each queue that the operations are in.
+  isa::Queues queues = 0; ///< A bit for each queue that the operations are in.
 };
+
+/// Which early uses to report. Under the modes of gfx12, shipped kernels leave out many waits that
+/// LLVM would insert. Those belong to `strict-hazard`.
+enum class WaitScope : std::uint8_t { Default, Strict };
+
+/// Reports the instructions that come too early for the registers of an operation in flight.
+Diagnostics reportEarlyUses(const Subject& subject, WaitScope scope);
 
 /// The faults of a kernel, in the order of the text. A fault is left out if the wait that an
 /// earlier one lacks would cure it too.
-std::vector<WaitFault> findWaitFaults(const Subject& subject, analysis::Resource resource);
+std::vector<WaitFault> findWaitFaults(const Subject& subject, analysis::Resource resource,
+                                      WaitScope scope = WaitScope::Default);
 
 /// Makes the diagnostic for a fault, with its notes and its fix. `what` is the start of the
 /// message, which says what the instruction does too early.

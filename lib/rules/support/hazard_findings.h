@@ -10,6 +10,12 @@ namespace gcnregs::rules {
 enum class HazardRule : std::uint8_t { Default, Strict };
 
 /// Reports the close pairs of a kernel that belong to one of the two rules.
-Diagnostics reportHazards(const Subject& subject, HazardRule rule);
+Diagnostics reportClosePairs(const Subject& subject, HazardRule rule);
+
+/// Reports the lone hazards of a kernel that belong to one of the two rules.
+Diagnostics reportLoneHazards(const Subject& subject, HazardRule rule);
+
+/// The instructions of a cure, which the hazard tables separate by line ends.
+std::vector<std::string> linesOf(std::string_view cure);
 
 } // namespace gcnregs::rules

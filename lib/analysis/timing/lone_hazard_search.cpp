@@ -1,0 +1,78 @@
+// A lone hazard shows in an instruction and its neighbours, so one pass over the function finds
+// them all. The one exception is the number of tensor operations in flight. That is a small
+// data-flow problem, whose state is the highest number that any path can have.
+
+#include "analysis/timing/lone_hazard_search.h"
+
+#include "analysis/dataflow/solver.h"
+#include "isa/counters.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <bit>
+
+namespace gcnregs::analysis {
+namespace {
+
+struct TensorDomain {
+  using State = unsigned;
+  static constexpr Direction kDirection = Direction::Forward;
+
+  static bool join(unsigned& inFlight, unsigned other) {
+    return other > std::exchange(inFlight, std::max(inFlight, other));
+  }
+  void transfer(unsigned& inFlight, const Instruction& instruction) const {
+    if (instruction.opcode().has(isa::Trait::MovesTensor))
+      inFlight = std::min(inFlight + 1, isa::kMostTensorsInFlight);
+    else if (instruction.is(isa::Property::Waits))
+      inFlight = std::min(inFlight, waitOf(instruction, hardware)[isa::Counter::Tensors]);
+  }
+  // A callee may wait for the operations, so none are counted after a call.
+  static void knownCall(unsigned& inFlight, const Instruction&, const Function&) { inFlight = 0; }
+  static void unknownCall(unsigned& inFlight, const Instruction&) { inFlight = 0; }
+  static void unknownJump(unsigned) {}
+  static void returns(unsigned) {}
+
+  const Hardware& hardware;
+};
+
+/// For each tensor operation of a function, the most such operations that may be in flight before
+/// it.
+struct TensorsInFlight : llvm::DenseMap<const Instruction*, unsigned> {
+  explicit TensorsInFlight(const Function& function) {
+    TensorDomain domain{*function.hardware};
+    Solver solver(function, domain);
+    solver.start(0, 0);
+    solver.solve();
+    solver.replay([&](const Instruction& instruction, unsigned inFlight) {
+      if (instruction.opcode().has(isa::Trait::MovesTensor))
+        try_emplace(&instruction, inFlight);
+    });
+  }
+};
+
+} // namespace
+
+std::vector<LoneHazard> findLoneHazards(const Function& function, std::uint32_t rows,
+                                        const Target& target, unsigned allocatedVgprs) {
+  std::vector<LoneHazard> found;
+  if ((rows & function.loneHazards) == 0)
+    return found;
+  for (const Instructions range : function.ranges) {
+    for (size_t index = 0; index < range.size(); ++index) {
+      const Instruction& instruction = range[index];
+      for (std::uint32_t rest = rows & instruction.form->loneHazards; rest != 0; rest &= rest - 1) {
+        const unsigned tensors = instruction.opcode().has(isa::Trait::MovesTensor)
+                                     ? function.cached<TensorsInFlight>().lookup(&instruction)
+                                     : 0;
+        const isa::LoneHazardRow& row = isa::loneHazardRows()[std::countr_zero(rest)];
+        if (row.isBroken({target, function.code->bytes, range.first(index), instruction,
+                          range.subspan(index + 1), allocatedVgprs, tensors}))
+          found.push_back({&row, {&function, &instruction}});
+      }
+    }
+  }
+  return found;
+}
+
+} // namespace gcnregs::analysis
