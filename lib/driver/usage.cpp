@@ -16,7 +16,7 @@ std::optional<Finding> findingAboutSettings(const Selection& selection, std::str
     return std::nullopt;
   return Finding{.rule = std::string(name),
                  .severity = selection.severityOf(*rule),
-                 .message = message,
+                 .message = std::move(message),
                  .kernel = "",
                  .target = "",
                  .location = origin,

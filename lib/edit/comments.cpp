@@ -47,7 +47,8 @@ private:
           (rest.front() == ';' || rest.front() == '#' || rest.starts_with("//")))
         break;
       const size_t length = isInString && rest.front() == '\\' ? 2 : 1;
-      isInString ^= !isInBlock && rest.front() == '"';
+      if (!isInBlock && rest.front() == '"')
+        isInString = !isInString;
       if (!isInBlock)
         code += rest.take_front(length);
       rest = rest.substr(length);

@@ -287,6 +287,7 @@ unsigned limitOf(const Wait& wait, Queue queue, const Hardware& hardware) {
   case Queue::ScalarTranslations: return own == 0 || wait[Counter::Scalars] == 0 ? 0 : Wait::kAny;
   case Queue::LoadTranslations: return std::min(own, wait[Counter::Loads]);
   case Queue::StoreTranslations: return std::min(own, wait[Counter::Stores]);
+  // An access that is done, or that can no longer be replayed, has read its sources.
   case Queue::LoadSources:
     return std::min({own, wait[Counter::Loads], wait[Counter::Samples], wait[Counter::Bvh],
                      wait[Counter::Async], wait[Counter::Translations]});

@@ -142,15 +142,19 @@ private:
         entry.bankSlot = internals::bankFieldOf(description, holder).value_or(Operand::kNoSlot);
       entry.field = fieldOf(holder);
 
-      // LLVM also ties a source to the result when the old value is only preserved and not computed
-      // with. Model that case as a merging write, without a read.
-      const bool isKept = entry.name == Old || entry.name == VdstIn ||
-                          (opcode.space != Space::None && !opcode.stores);
-      if (tie == 0 && isKept)
-        entries.front().access = Access::Merge;
-      else
-        entries.push_back(entry);
+      addExplicit(entry, tie == 0);
     }
+  }
+
+  /// LLVM also ties a source to the result when the old value is only preserved and not computed
+  /// with. That case becomes a merging write, without a read.
+  void addExplicit(const Entry& entry, bool isTiedToResult) {
+    const bool isKept = entry.name == Old || entry.name == VdstIn ||
+                        (opcode.space != Space::None && !opcode.stores);
+    if (isTiedToResult && isKept)
+      entries.front().access = Access::Merge;
+    else
+      entries.push_back(entry);
   }
 
   void addImplicit(Registers registers, Access access) {

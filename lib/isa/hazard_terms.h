@@ -62,6 +62,11 @@ inline bool xdl(const Instruction& instruction) {
 inline bool scalarBufferLoad(const Instruction& instruction) {
   return on<Unit::ScalarMemory>(instruction) && instruction.opcode().space == Space::Buffer;
 }
+/// Whether the instruction is scalar arithmetic. LLVM never waits for the return address that a
+/// call writes.
+inline bool scalarArithmetic(const Instruction& instruction) {
+  return on<Unit::Scalar>(instruction) && instruction.flow() == Flow::Next;
+}
 inline bool vccBranch(const Instruction& instruction) {
   const Condition condition = instruction.opcode().condition;
   return condition == Condition::Vccz || condition == Condition::Vccnz;

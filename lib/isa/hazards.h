@@ -159,6 +159,7 @@ struct HazardRow {
     /// Whether an instruction disarms the hazard, so that no instruction before it can arm the
     /// hazard.
     bool (*disarms)(const Pair&) = nullptr;
+    bool includesFirst = false; ///< The first instruction can arm the hazard itself.
   };
 
   Hazard hazard;

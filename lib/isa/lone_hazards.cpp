@@ -1,7 +1,7 @@
 // The table of lone hazards. Each constant row has a test of an instruction's form, which
 // `describeLoneHazards` makes once for each form, and a test of one instruction in its
 // surroundings. Neither keeps any state. The letters of the sources are those of hazard_table.cpp,
-// and tests/data/hazard-ledger.tsv names the function of LLVM or ACO behind each row.
+// and tests/data/facts/hazard-ledger.tsv names the function of LLVM or ACO behind each row.
 
 #include "isa/lone_hazards.h"
 

@@ -225,7 +225,8 @@ Baseline::Baseline(std::string path, llvm::StringRef text) : Baseline(std::move(
     stored[std::move(entry)].count += count;
   }
   for (Stored& one : stored)
-    index.insert({{plainNameOf(one.first.file), one.first.kernel, one.first.rule}, &one});
+    for (std::string& rule : OldBaselines::rulesFor(one.first))
+      index.insert({{plainNameOf(one.first.file), one.first.kernel, std::move(rule)}, &one});
 }
 
 std::string Baseline::relativePathOf(const std::string& file) const {

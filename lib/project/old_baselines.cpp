@@ -74,6 +74,12 @@ bool OldBaselines::wasWithinLimit(const Finding& finding) {
   return measure && measure->name == Measure::kWaves && measure->amount >= measure->limit;
 }
 
+std::vector<std::string> OldBaselines::rulesFor(const BaselineEntry& entry) {
+  if (entry.version < kBaselineVersion && entry.rule == "strict-hazard")
+    return {entry.rule, "hazard"};
+  return {entry.rule};
+}
+
 bool OldBaselines::records(const BaselineEntry& entry, const Finding& finding) {
   const std::optional<Measure> measure =
       entry.version == 1 ? measureOfFirstRelease(finding) : finding.measure;

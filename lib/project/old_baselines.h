@@ -14,6 +14,10 @@ class OldBaselines {
 public:
   explicit OldBaselines(std::span<const KernelReport> kernels) : kernels(kernels) {}
 
+  /// The rules whose findings the entry may record. Some hazards that were strict when a release
+  /// wrote the entry are now on by default.
+  static std::vector<std::string> rulesFor(const BaselineEntry& entry);
+
   /// Whether the entry, which is for the finding's kernel and rule, records that finding.
   bool records(const BaselineEntry& entry, const Finding& finding);
   /// Whether the first release saw no fault here, because it gave the kernel more waves.

@@ -13,8 +13,18 @@ TARGETS = [
 ]
 FAMILIES = "600 701 803 906 908 90a 942 950 1010 1030 1100 1151 1201 1250".split()
 BUILDS = [(target, "O2") for target in TARGETS] + [(f"gfx{name}", "O0") for name in FAMILIES]
+# The chips whose code also waits for the VALU and for address translations, in both of their modes.
+NEWEST = [(f"gfx{name}", level) for name in ("1201", "1250") for level in ("O2", "expert")]
+BUILDS += [build for build in NEWEST if build not in BUILDS]
+FLAGS = {"expert": ["-O2", "-mllvm", "-amdgpu-expert-scheduling-mode"]}
 WAIT = re.compile(r"^\t(s_waitcnt|s_wait_(?:load|ds|km|exp|loadcnt_ds|storecnt_ds)cnt) .*\n", re.M)
 NOP = re.compile(r"^\ts_nop (\d+)\n", re.M)
+# After s_wait_xcnt 0 no access needs its sources any more, so LLVM's next wait for them is idle.
+ALU_WAIT = re.compile(r"^(?!(?<=s_wait_xcnt 0x0\n).*alu depctr_vm_vsrc)\ts_wait_alu .*\n", re.M)
+TRANSLATION_WAIT = re.compile(r"^\ts_wait_xcnt .*\n", re.M)
+VECTOR_NOP = re.compile(r"^\tv_nop\n", re.M)
+STRICT = ["--enable", "strict-hazard"]
+TIMING_RULES = ["missing-wait", "hazard", "strict-hazard"]
 # clang also writes each kernel as a function with a longer name, which nothing calls.
 KERNEL = re.compile(r"^[a-z]+:.*?^\.Lfunc_end", re.S | re.M)
 SOURCES = {}
@@ -29,7 +39,8 @@ def setUpModule():
             has_xnack = PROCESSORS[target]["xnack"] == "y" and "gfx12" not in target
             output = Path(folder) / f"{target}-{level}.s"
             processor = target + (":xnack-" if has_xnack else "")
-            return compile_opencl(KERNELS / "timing.cl", output, processor, f"-{level}", "-S")
+            flags = FLAGS.get(level, [f"-{level}"])
+            return compile_opencl(KERNELS / "timing.cl", output, processor, *flags, "-S")
 
         SOURCES.update({path.stem: path.read_text() for path in in_parallel(build, BUILDS)})
 
@@ -47,14 +58,16 @@ def shortened(nop):
 
 
 class Mutants(Case):
-    def write_mutants(self, pattern, count, changes):
+    def write_mutants(self, pattern, count, changes, builds=None):
         places = [
             (name, match)
-            for name in (f"gfx{family}-O2" for family in FAMILIES)
+            for name in builds or (f"gfx{family}-O2" for family in FAMILIES)
             for kernel in KERNEL.finditer(SOURCES[name])
             for match in pattern.finditer(SOURCES[name], *kernel.span())
         ]
-        for number, (name, match) in enumerate(random.Random(13).sample(places, count)):
+        self.assertGreater(len(places), 5)
+        chosen = random.Random(13).sample(places, count) if count else places
+        for number, (name, match) in enumerate(chosen):
             text = SOURCES[name]
             line = text.count("\n", 0, match.start()) + 1
             changed = changes[number % len(changes)](match[0])
@@ -71,8 +84,12 @@ class Mutants(Case):
     def test_the_compilers_own_output_is_quiet(self):
         for name, text in SOURCES.items():
             self.write(f"{name}.s", text)
-        result = run_json("check", self.folder, "--disable", "over-declared")
-        self.assertEqual(result["findings"] + result["failures"], [])
+        result = run_json("check", self.folder, "--disable", "over-declared", *STRICT)
+        # docs/errata.md has these two, for which LLVM pads too little.
+        known = {("gfx9-4-generic:xnack-", "matrix-then-read")}
+        known |= {("gfx1251", "wmma-coexecution")} if LLVM_VERSION == 22 else set()
+        self.assertEqual({(one["target"], one["cause"]) for one in result["findings"]}, known)
+        self.assertEqual(result["failures"], [])
         self.assertEqual(result["summary"]["files"], len(BUILDS))
 
     def test_a_deleted_or_loosened_wait_is_caught(self):
@@ -81,7 +98,26 @@ class Mutants(Case):
 
     def test_a_deleted_or_shortened_nop_is_caught(self):
         self.write_mutants(NOP, 80, [lambda _: "", shortened])
-        self.assert_caught(0.9, ["hazard", "strict-hazard"], "--enable", "strict-hazard")
+        self.assert_caught(0.9, ["hazard", "strict-hazard"], *STRICT)
+
+    def assert_deletions_caught(self, pattern, *builds):
+        self.write_mutants(pattern, None, [lambda _: ""], builds)
+        self.assert_caught(0.95, TIMING_RULES, *STRICT)
+
+    def test_each_nop_of_gfx950(self):
+        self.assert_deletions_caught(NOP, "gfx950-O2")
+
+    def test_each_alu_wait(self):
+        self.assert_deletions_caught(ALU_WAIT, "gfx1201-O2")
+
+    def test_each_alu_wait_of_expert_mode(self):
+        self.assert_deletions_caught(ALU_WAIT, "gfx1201-expert", "gfx1250-expert")
+
+    def test_each_wait_for_translations(self):
+        self.assert_deletions_caught(TRANSLATION_WAIT, "gfx1250-O2")
+
+    def test_each_vector_nop(self):
+        self.assert_deletions_caught(VECTOR_NOP, "gfx1250-O2")
 
     def test_fixes_put_all_waits_and_nops_back(self):
         for name in (f"gfx{family}-{level}" for family in FAMILIES for level in ("O0", "O2")):

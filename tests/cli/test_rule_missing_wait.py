@@ -50,8 +50,10 @@ class MissingWait(WaitCase):
 
     def test_halves_are_apart(self):
         low, high = "ds_read_u16_d16 v1, v0", "global_load_short_d16_hi v1, v0, s[0:1]"
-        self.assert_sound("gfx906", low, high)
-        self.assert_sound("gfx906", high, "ds_write_b16 v0, v1")
+        self.assert_sound("gfx900", low, high)
+        self.assert_sound("gfx900", high, "ds_write_b16 v0, v1")
+        # With SRAM ECC such a load writes the whole register (LLVM's d16PreservesUnusedBits).
+        self.assert_early("gfx906", [high, "ds_write_b16 v0, v1"], "s_waitcnt vmcnt(0)", "warning")
         lines = [high, "ds_write_b16_d16_hi v0, v1"]
         self.assert_early("gfx906", lines, "s_waitcnt vmcnt(0)", "warning")
 

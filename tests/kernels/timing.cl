@@ -83,3 +83,23 @@ kernel void doubles(global double4* data) {
   data[ID + 64].x = __builtin_amdgcn_mfma_f64_4x4x4f64(b.z, b.w, a.z, 0, 0, 0);
 }
 #endif
+
+#if defined(__GFX12__)
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#if __has_builtin(__builtin_amdgcn_wmma_f32_16x16x32_f16)
+typedef half16 Factor;
+#define WMMA(a, b, c) __builtin_amdgcn_wmma_f32_16x16x32_f16(0, a, 0, b, 0, c, false, false)
+#else
+typedef half8 Factor;
+#define WMMA(a, b, c) __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12(a, b, c)
+#endif
+kernel void wmma(global Factor* in, global float8* out, int n) {
+  float8 sum = 0;
+  for (int i = 0; i < n; ++i) {
+    sum = WMMA(in[ID + i] * 2, in[ID * i], sum);
+    sum = WMMA(in[ID + n], (Factor)(half)sum.s0, sum * 3);
+    sum = WMMA((Factor)(half)sum.s3, in[i], sum + sum.s7);
+  }
+  out[ID] = sum * sum.s1;
+}
+#endif

@@ -140,7 +140,10 @@ private:
       return true;
     return std::ranges::any_of(first->operands(), [&](Operand operand) {
       ArmingSearch search{row.arming, *first, operand};
-      if (row.first.takes(*first, operand))
+      ArmingSearch::State none;
+      if (!row.first.takes(*first, operand))
+        return false;
+      if (!row.arming.includesFirst || search.walk(none, function, {first, 1}))
         Walker(search, Calls::StepOver, &SearchBudget::of(function, "hazards"))
             .walkFrom({{&function, first}}, {});
       return search.isArmed;

@@ -65,13 +65,10 @@ struct ConditionDomain {
   const BranchInputs& inputs = function.cached<BranchInputs>();
 };
 
-} // namespace
-
-BranchInputs::BranchInputs(const Function& function) {
-  ScalarSet tested;
-  // The instruction that set SCC for the latest branch. It is kept from block to block, because a
-  // block that does not set SCC tests the earlier value again.
-  const Instruction* test = nullptr;
+/// For each branch on SCC, the instruction that sets it. A block that does not set SCC tests the
+/// value of the branch before it again.
+std::vector<const Instruction*> testsOfBranches(const Function& function) {
+  std::vector<const Instruction*> tests;
   for (const Block& block : function.blocks) {
     if (!branchesOnScc(function.lastOf(block)))
       continue;
@@ -80,9 +77,18 @@ BranchInputs::BranchInputs(const Function& function) {
       return instruction.writes().overlap(isa::registersOf(isa::Special::Scc));
     });
     if (write != instructions.end())
-      test = &*write;
-    if (test == nullptr)
-      continue;
+      tests.push_back(&*write);
+    else if (!tests.empty())
+      tests.push_back(tests.back());
+  }
+  return tests;
+}
+
+} // namespace
+
+BranchInputs::BranchInputs(const Function& function) {
+  ScalarSet tested;
+  for (const Instruction* test : testsOfBranches(function)) {
     for (const isa::Operand operand : test->reads()) {
       if (isOneSgpr(operand.registers) && tested.overlaps(operand.registers))
         insert(operand.registers);
