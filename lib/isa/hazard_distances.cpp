@@ -186,8 +186,7 @@ unsigned beforePermute(const Pair& pair) {
 
 // The second instruction reads one VGPR from before a scalar write of EXEC, and one from after it.
 unsigned acrossExecWrite(const Pair& pair) {
-  if (pair.waveSize != 64)
-    return 0;
+
   bool hasExecChanged = false;
   unsigned before = 0;
   for (const Instruction* other : pair.between) {
@@ -204,15 +203,13 @@ unsigned acrossExecWrite(const Pair& pair) {
 }
 
 bool usesAsMask(const Pair& pair) {
-  return pair.waveSize == 64 && isValu(pair.second) &&
-         takes(pair.second, laneMask, pair.firstOperand.registers);
+  return isValu(pair.second) && takes(pair.second, laneMask, pair.firstOperand.registers);
 }
 
 // A VALU instruction that reads any other SGPR evicts the lane mask from the cache, which disarms
 // the hazard. So does an earlier write of the register, which needs its own wait.
 bool evictsMask(const Pair& pair) {
-  return pair.waveSize != 64 || waitsForAlu(pair.second, kSaSdst) ||
-         matches({isValu, reads<isSgpr>}, pair.second) ||
+  return waitsForAlu(pair.second, kSaSdst) || matches({isValu, reads<isSgpr>}, pair.second) ||
          pair.second.writes().overlap(pair.firstOperand.registers);
 }
 

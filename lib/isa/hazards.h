@@ -86,6 +86,11 @@ constexpr Hazards maskOf(Hazard hazard) { return Hazards{1} << static_cast<unsig
 /// instructions instead.
 constexpr Hazards kCountedInWaitStates = maskOf(Hazard::MemoryThenScalarWrite) - 1;
 
+/// The hazards that arise between the two halves of a wave of 64, which RDNA runs one after the
+/// other.
+constexpr Hazards kOnlyInWavesOf64 =
+    maskOf(Hazard::PartialForwarding) | maskOf(Hazard::MaskWriteThenRead);
+
 /// Two instructions on one path, with the operands that make them a candidate for a row.
 struct Pair {
   const Hardware& hardware;

@@ -38,8 +38,9 @@ std::optional<unsigned> operandNamed(unsigned opcode, NameNumber name) {
   return index < 0 ? std::nullopt : std::optional<unsigned>(index);
 }
 
-// The fields go by an operand's role and not by its position, so the data of a DS store is in the
-// second. A dual instruction has a second table, for the operands of its second half.
+// `s_set_vgpr_msb` has a bank field for the result and for each of three sources. LLVM assigns them
+// by an operand's role and not by its position, so the data of a DS store uses the field of the
+// second source. A dual instruction has another table, for the operands of its second half.
 std::optional<unsigned> bankFieldOf(const llvm::MCInstrDesc& description, unsigned operand) {
   const auto [first, second] = llvm::AMDGPU::getVGPRLoweringOperandTables(description);
   const NameNumber name = nameNumberOf(description.Opcode, operand);

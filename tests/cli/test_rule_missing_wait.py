@@ -57,6 +57,13 @@ class MissingWait(WaitCase):
         lines = [high, "ds_write_b16_d16_hi v0, v1"]
         self.assert_early("gfx906", lines, "s_waitcnt vmcnt(0)", "warning")
 
+    def test_flat_loads_that_fill_the_counter_push_the_oldest_out(self):
+        first, younger = "flat_load_dword v1, v[2:3]", "flat_store_dword v[2:3], v4"
+        rest = ["s_waitcnt lgkmcnt(0)", "flat_store_dword v[2:3], v1"]
+        self.assert_sound("gfx906", first, *[younger] * 63, *rest)
+        lines = [first, *[younger] * 62, *rest]
+        self.assert_early("gfx906", lines, "s_waitcnt vmcnt(0)", "warning")
+
     def test_flat_needs_both_counters_from_gfx9_on(self):
         load, store = "flat_load_dword v1, v[2:3]", "flat_store_dword v[2:3], v1"
         self.assert_early("gfx803", [load, store], "s_waitcnt vmcnt(0)")

@@ -93,7 +93,8 @@ std::string tablesOfManual() {
     ((maskOf(row.hazard) & isa::kCountedInWaitStates) != 0 ? states : cures) +=
         lineOf(row, needsOf(row),
                wordFor(row.level.most) + (row.level.exception.empty() ? "" : "; ") +
-                   std::string(row.level.exception));
+                   std::string(row.level.exception) +
+                   ((maskOf(row.hazard) & isa::kOnlyInWavesOf64) != 0 ? " in waves of 64" : ""));
   for (const isa::LoneHazardRow& row : isa::loneHazardRows())
     lone += lineOf(row, row.cure.empty() ? "" : inBackticks(row.cure),
                    wordFor(row.level) + (row.needsXnack ? "; strict unless XNACK is on" : ""));

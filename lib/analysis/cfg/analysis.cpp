@@ -122,8 +122,9 @@ Analysis Analyzer::analyze(const Kernel& kernel) {
                          .try_emplace({kernel.code, &decoder}, *kernel.code, kernel.processor(),
                                       kernel.waveSize, decoder)
                          .first->second;
-  // Adding presumed code can make a jump's target unknown that was known before, which opens more
-  // symbols to the sweep. So the analysis is repeated until the sweep finds no new code.
+  // If a function jumps to an unknown address, all code under its symbol is presumed to run. That
+  // code can make the target of another jump unknown, so the analysis is repeated until no more
+  // code is added.
   for (llvm::SetVector<Offset> presumed;;) {
     Analysis analysis = analyzeWith(kernel, program, presumed.getArrayRef());
     if (presumed.set_union(sweepOpenSymbols(*analysis.body, program)))

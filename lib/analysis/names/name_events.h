@@ -16,8 +16,9 @@ struct NameEvent {
     Replace,
     /// The instruction writes part of the register, or a value made from the register's old value.
     Update,
-    /// A scalar load writes the register, perhaps with an argument that is later read under another
-    /// name.
+    /// A scalar load writes the register. One such load often fetches several kernel arguments,
+    /// which
+    /// the source then reads under their own `.set` names.
     Fill,
     /// The register is written by number, or under a name that says nothing about whose value it
     /// is.

@@ -324,6 +324,8 @@ private:
 
 std::vector<ClosePair> findClosePairs(const Function& function, Hazards wanted, bool countsStalls) {
   wanted &= function.endsHazards;
+  if (function.waveSize != 64)
+    wanted &= ~isa::kOnlyInWavesOf64;
   // Nearly every scalar write would start a long walk for this row, so a quicker pass goes first.
   if (constexpr Hazards kRewrite = maskOf(Hazard::SgprRewriteThenRead);
       (wanted & kRewrite) != 0 && !mayReadRewrittenSgpr(function))

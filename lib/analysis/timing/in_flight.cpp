@@ -155,6 +155,7 @@ private:
   }
 
   void dropIf(InFlight& state, auto isDropped) {
+    const size_t before = state.entries.size();
     llvm::erase_if(state.entries, [&](const Entry& entry) {
       if (!isDropped(entry))
         return false;
@@ -162,7 +163,7 @@ private:
         guarded.erase(entry.guard.registers);
       return true;
     });
-    if (std::exchange(mayOverlap, false)) {
+    if (state.entries.size() != before && std::exchange(mayOverlap, false)) {
       for (const Entry& entry : state.entries)
         guarded.erase(entry.guard.registers);
       for (const Entry& entry : state.entries)
@@ -207,9 +208,9 @@ private:
   [[gnu::noinline]] void issue(InFlight& state, const Instruction& instruction) {
     const isa::Form& form = *instruction.form;
     // Under the modes nearly every instruction enters a queue, so the finished ones are dropped at
-    // once.
+    // once. Their registers stay in `guarded`, since taking them out would cost more than it saves.
     if (form.allQueues != form.queues || form.drainedQueues != 0)
-      dropIf(state, [&](const Entry& entry) {
+      llvm::erase_if(state.entries, [&](const Entry& entry) {
         return (form.drainedQueues & maskOf(entry.queue)) != 0 ||
                state.ageOf(entry) >= maximums[static_cast<size_t>(entry.queue)];
       });
@@ -249,7 +250,7 @@ private:
   const bool keepsAll;
 
   std::array<unsigned, isa::kQueueCount> maximums{};
-  RegisterSet guarded; ///< The registers that the entries of the current state guard.
+  RegisterSet guarded; ///< At least the registers that the entries of the current state guard.
   bool isGuardedEmpty = true;
   bool mayOverlap = false; ///< Two entries may guard one register.
 };

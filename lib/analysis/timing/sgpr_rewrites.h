@@ -1,6 +1,8 @@
 #pragma once
 
-// A quick test for the one hazard of gfx120x that nearly every scalar instruction takes part in.
+// On gfx120x, an SGPR that the VALU has read needs a wait between its next write and the read after
+// that. This quick test says whether a function may lack such a wait, which saves most functions
+// the full search.
 
 #include "analysis/cfg/function.h"
 

@@ -154,7 +154,15 @@ void WaitPathSearch::step(State& path, Site site, const BranchInputs& inputs) {
     path.now.operations += static_cast<int>(stepsOf(instruction));
     retire(path, maximum);
   }
-  path.now.loads += (instruction.form->queues & maskOf(isa::Queue::Loads)) != 0 ? 1 : 0;
+  if ((instruction.form->queues & maskOf(isa::Queue::Loads)) != 0) {
+    ++path.now.loads;
+    // Even FLAT loads, which keep no order, push a load out once they fill the counter. LLVM's
+    // code in rocSOLVER relies on that.
+    if (first.queue == isa::Queue::Loads)
+      retireIf(path, [&](const Member& member) {
+        return std::cmp_greater_equal(path.now.loads - member.issued.loads, maximum);
+      });
+  }
   if (instruction.is(Property::ChangesExec))
     path.cyclesAtExecChange = path.now.cycles;
   path.now.cycles += cyclesOf(instruction, hardware);

@@ -17,8 +17,8 @@ struct UndefinedRead {
   Offset effect = 0;
   Use use = Use::Any;
   bool onEveryPath = true;
-  /// True if the register is undefined only when the kernel starts at its later entry, which skips
-  /// the code that writes the register.
+  /// A kernel that preloads its arguments has a second entry, 256 bytes in. This is true if the
+  /// register is undefined only on paths from that entry.
   bool isFromLateEntry = false;
   /// True if the only undefined bits are those of a packed work-item id that is not enabled.
   bool isPackedId = false;

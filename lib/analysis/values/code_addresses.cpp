@@ -20,7 +20,8 @@ class AddressDomain {
 public:
   struct State {
     Values values;
-    /// For each slot, the addresses that the register holds on only some of the paths.
+    /// The addresses that a register holds on only some of the paths, and that were therefore lost
+    /// where the paths met. The key is the register's number.
     std::map<unsigned, Addresses> lost = {};
   };
   static constexpr Direction kDirection = Direction::Forward;
