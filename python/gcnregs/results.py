@@ -92,6 +92,7 @@ class Summary:
     rules: dict[str, int]
     functions: int
     exempted: dict[str, int]
+    not_checked: list[str]
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,10 @@ def with_setting(source, kernel, directive, value):
 class Compiled(Case):
     def test_there_is_no_finding(self):
         result = run_json("check", BUILT, "--disable", "over-declared")
-        self.assertEqual(result["findings"] + result["failures"], [])
+        # LLVM 22 pads a WMMA too little on gfx1251; see docs/errata.md.
+        known = {("gfx1251", "wmma-coexecution")} if LLVM_VERSION == 22 else set()
+        self.assertEqual({(one["target"], one["cause"]) for one in result["findings"]}, known)
+        self.assertEqual(result["failures"], [])
         self.assertEqual(result["summary"]["files"], 3 * len(BUILDS))
 
     def test_source_and_objects_give_the_same_counts(self):

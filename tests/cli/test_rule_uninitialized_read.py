@@ -207,8 +207,9 @@ class UninitializedRead(ValueCase):
 
     def test_the_scratch_offset_on_the_private_path_of_a_generic_pointer(self):
         def source(branch):
-            body = f"s_add_u32 s8, s0, s5; s_cmp_eq_u32 s4, 0; {branch};"
-            body += "s_mov_b32 s9, s1; s_mov_b64 s[10:11], 0;"
+            body = "s_mov_b64 s[6:7], src_private_base;"
+            body += f"s_add_u32 s8, s0, s5; s_cmp_eq_u32 s4, s7; {branch};"
+            body += "s_mov_b32 s9, s1; s_mov_b64 s[10:11], s[2:3];"
             body += "buffer_store_dword v0, off, s[8:11], 0; 1:"
             return value_source("gfx900", body, user_sgpr_private_segment_buffer=1)
 
@@ -216,3 +217,6 @@ class UninitializedRead(ValueCase):
         self.assert_fires("uninitialized-read", source(branch), "--written-by", "hand", says="s5")
         self.assert_quiet(source(branch), "--written-by", "compiler")
         self.assert_fires("uninitialized-read", source("s_nop 0"), "--written-by", "compiler")
+        store = "global_store_dword v0, v0, s[8:9]"
+        other = source(branch).replace("buffer_store_dword v0, off, s[8:11], 0", store)
+        self.assert_fires("uninitialized-read", other, "--written-by", "compiler", says="s5")

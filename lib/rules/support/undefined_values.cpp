@@ -105,10 +105,20 @@ bool isScratchOffsetOfGenericAccess(const Subject& subject, const analysis::Unde
   const isa::Registers offset{
       RegisterFile::Sgpr, 1,
       static_cast<std::uint16_t>(analysis::launchRegisters(kernel, *kernel.descriptor).sgprs)};
-  return !kernel.descriptor->inputs.privateSegment && !kernel.processor().architectedFlatScratch &&
-         read.registers == offset && read.use == Use::Address &&
-         read.firstRead <= body.lastOf(body.blocks.front()).offset &&
-         read.effect > body.lastOf(body.blocks.front()).offset;
+  const Offset firstBranch = body.lastOf(body.blocks.front()).offset;
+  if (kernel.descriptor->inputs.privateSegment || kernel.processor().architectedFlatScratch ||
+      read.registers != offset || read.firstRead > firstBranch || read.effect <= firstBranch)
+    return false;
+  // A workgroup id that is turned off would lie in the same register, so the use has to fit too:
+  // the offset goes straight into the address of the resource that the access uses.
+  const auto reader =
+      std::ranges::find(body.instructions, read.firstRead, &isa::Instruction::offset);
+  const auto access =
+      std::ranges::find(body.memoryAccesses, read.effect, &isa::Instruction::offset);
+  return reader != body.instructions.end() && access != body.memoryAccesses.end() &&
+         ((*access)->is(isa::Property::AccessesScratch) ||
+          ((*access)->is(isa::Property::AccessesBuffer) &&
+           reader->result() == (*access)->source(0).registers.at(0)));
 }
 
 std::string describeRead(const analysis::UndefinedRead& read) {
