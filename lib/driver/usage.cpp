@@ -10,13 +10,13 @@
 namespace gcnregs::driver {
 
 std::optional<Finding> findingAboutSettings(const Selection& selection, std::string_view name,
-                                            std::string message, const Location& origin) {
+                                            const std::string& message, const Location& origin) {
   const rules::Rule* rule = selection.rule(name);
   if (rule == nullptr)
     return std::nullopt;
   return Finding{.rule = std::string(name),
                  .severity = selection.severityOf(*rule),
-                 .message = std::move(message),
+                 .message = message,
                  .kernel = "",
                  .target = "",
                  .location = origin,

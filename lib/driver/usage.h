@@ -45,7 +45,7 @@ private:
 /// Makes a finding about a config, a comment or a baseline. Returns nothing if the rule called
 /// `name` is off.
 std::optional<Finding> findingAboutSettings(const Selection& selection, std::string_view name,
-                                            std::string message, const Location& origin);
+                                            const std::string& message, const Location& origin);
 
 /// The finding to report if `budget` matches no kernel. There is none if the rule is off, if the
 /// budget is not from a file, or if a choice of kernels or devices makes the run too narrow to

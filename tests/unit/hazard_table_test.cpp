@@ -67,7 +67,7 @@ std::string inBackticks(llvm::StringRef instructions) {
 
 std::string needsOf(const isa::HazardRow& row) {
   const bool varies = row.needs.of != nullptr && row.needs.most > 1;
-  const std::string count = (varies ? "up to " : "") + std::to_string(row.needs.most);
+  std::string count = (varies ? "up to " : "") + std::to_string(row.needs.most);
   if ((maskOf(row.hazard) & isa::kCountedInWaitStates) != 0)
     return count;
   std::vector<std::string> cures;
