@@ -14,7 +14,9 @@ function(gcnregs_configure_target target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
-    # The folders below these three are small, so each is compiled with its parent.
+    # The folders below these three are small, so each is compiled with its parent. The two that run
+    # a workgroup are not small, and are compiled with each other.
+    string(REGEX REPLACE "/lib/analysis/(lanes|lds)$" "/lib/lds" folder "${folder}")
     string(REGEX REPLACE "/lib/(analysis|output|rules)/[a-z]+$" "/lib/\\1" folder "${folder}")
     cmake_path(GET folder FILENAME group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

@@ -90,6 +90,9 @@ struct Options {
   /// The file of known findings, which a `Workspace` hides. An empty path stands for no baseline.
   std::optional<std::string> baseline;
   std::optional<bool> warningsFail; ///< Whether the tool exits with 1 on a warning.
+  /// Multiplies the steps and the paths that the check of LDS may spend on each kernel.
+  std::optional<unsigned> ldsEffort;
+  static constexpr unsigned kMostLdsEffort = 100; ///< A higher effort counts as this one.
 };
 
 } // namespace gcnregs

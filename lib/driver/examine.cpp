@@ -7,6 +7,7 @@
 #include "analysis/cfg/analysis.h"
 #include "analysis/cfg/uncalled_functions.h"
 #include "analysis/launch/wave_size.h"
+#include "analysis/lds/lds_check.h"
 #include "analysis/liveness/liveness.h"
 #include "analysis/liveness/spills.h"
 #include "annotate/cursor.h"
@@ -139,6 +140,7 @@ public:
 private:
   void examineKernel(Kernel& kernel) {
     kernel.launch.overlay(selection.launchOf(kernel.name));
+    kernel.ldsEffort = std::clamp(selection.options.ldsEffort.value_or(1), 1U, Options::kMostLdsEffort);
     const analysis::Analysis analysis = analyzeAtRightWaveSize(kernel, analyzer);
     uncalled.addKernel(analysis);
     KernelReport& report = result.kernels.emplace_back(analysis::reportOf(kernel, analysis));
@@ -150,6 +152,8 @@ private:
       if (kernel.byCompiler)
         report.calleeSpills = analysis::spillsOfCallees(kernel, analysis);
     }
+    if (analysis.has(isa::Property::TouchesLds) && looksAtLds)
+      report.ldsCoverage = analysis::ldsCoverageOf(kernel, analysis);
     if (jobOptions.annotations && analysis.isDecoded)
       addListing(kernel, analysis, jobOptions, module.syntax.has_value(), listings);
     if (jobOptions.cursor && module.syntax && analysis.isDecoded && !outcome.atCursor.operand)
@@ -189,6 +193,9 @@ private:
   const JobOptions& jobOptions;
   const Selection& selection;
   isa::DecoderPool& decoders;
+  const bool looksAtLds = jobOptions.annotations ||
+                          selection.rule(rules::kLdsRaceRule) != nullptr ||
+                          selection.rule(rules::kLdsWaitRule) != nullptr;
   annotate::Listings listings;
   UsageTracker usages;
   RuleRunner runner{module, selection, usages};

@@ -44,10 +44,13 @@ GCNREGS_FIELDS(Resources, waveSize, vgprs, agprs, sgprs, ldsBytes, workgroupSize
 GCNREGS_FIELDS(Launch, ldsBytes, workgroupSize)
 GCNREGS_FIELDS(NextWave, wavesPerSimd, shed)
 GCNREGS_FIELDS(LowerBound, reason, message, count, location)
+GCNREGS_FIELDS(LdsCoverage, judged, unknownSize, notReached, unsureLanes, unknownAddress,
+               inFunctions)
 GCNREGS_FIELDS(KernelReport, file, member, name, target, waveSize, instructions, incomplete,
                referenced, live, declared, declaredIsExact, allocated, accumOffset, ldsBytes,
                scratchBytes, occupancy, nextWave, spills, lowerBounds, resources, launch,
-               needsLaunchLds, hasDynamicStack, isCompiled, calleeSpills, requiresWorkgroupSize)
+               needsLaunchLds, hasDynamicStack, isCompiled, calleeSpills, requiresWorkgroupSize,
+               ldsCoverage)
 GCNREGS_FIELDS(Unchecked, file, member, reason)
 GCNREGS_FIELDS(Verdict, file, device, status, reason)
 GCNREGS_FIELDS(Result, files, codeObjects, kernels, findings, failures, skipped, assumed, verdicts,
@@ -88,7 +91,7 @@ GCNREGS_FIELDS(KernelLaunch, kernelPattern, launch, origin)
 GCNREGS_FIELDS(Options, devices, fallbackDevices, requiredFeatures, includeDirectories, definitions,
                syntax, waveSize, workgroupSize, kernelPattern, levels, budgets, ignores,
                measureLiveness, maxExpandedBytes, maxStatements, maxNesting, preprocessor,
-               launchLdsBytes, launches, unsavedFiles, author, baseline, warningsFail)
+               launchLdsBytes, launches, unsavedFiles, author, baseline, warningsFail, ldsEffort)
 GCNREGS_FIELDS(Cursor, file, line, word, occurrence, statement)
 GCNREGS_FIELDS(JobOptions, annotations, marksLines, onlyFigures, locatesLowerBounds, dependencies,
                digests, targetsOnly, fixes, realDevice, cursor)

@@ -36,6 +36,7 @@ constexpr llvm::StringRef kArgumentsKey = ".args";
 
 void readArgument(MsgPack& note, Metadata& metadata) {
   Argument& argument = metadata.arguments.emplace_back();
+  bool isGroupSize = false;
   note.forEachKey([&](const MsgPack::Key& key) {
     if (key.name == ".offset") {
       argument.offset = note.number().value_or(0);
@@ -45,12 +46,15 @@ void readArgument(MsgPack& note, Metadata& metadata) {
       const llvm::StringRef kind = note.text();
       argument.isPointer = kind == "global_buffer";
       argument.isHidden = kind.starts_with("hidden_") && kind != "hidden_none";
+      isGroupSize = kind == "hidden_group_size_x";
       metadata.takesDynamicLds |=
           kind == "dynamic_shared_pointer" || kind == "hidden_dynamic_lds_size";
     } else {
       note.skip();
     }
   });
+  if (isGroupSize)
+    metadata.groupSizeOffset = argument.offset;
 }
 
 MetadataEntry readKernelEntry(MsgPack& note) {

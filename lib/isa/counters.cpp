@@ -305,12 +305,19 @@ bool waitsForResults(const Opcode& opcode, const Hardware& hardware) {
          (opcode.has(Trait::Interpolates) && hardware.generation >= 11);
 }
 
+std::optional<int> barrierOf(const Instruction& instruction) {
+  if (instruction.opcode().has(Trait::WaitsAtBarrier))
+    return instruction.opcode().has(Trait::SignalsBarrier)
+               ? kWorkgroupBarrier
+               : static_cast<std::int16_t>(instruction.immediate);
+  const Source barrier = instruction.source(0);
+  return barrier.isConstant ? std::optional<int>(static_cast<std::int16_t>(barrier.constant))
+                            : std::nullopt;
+}
+
 bool completesSignal(const Instruction& older, const Instruction& younger) {
-  const Source barrier = older.source(0);
   return older.opcode().has(Trait::SignalsBarrier) && younger.opcode().has(Trait::WaitsAtBarrier) &&
-         barrier.isConstant &&
-         static_cast<std::uint16_t>(barrier.constant) ==
-             static_cast<std::uint16_t>(younger.immediate);
+         barrierOf(older) == barrierOf(younger);
 }
 
 Wait waitOf(const Instruction& instruction, const Hardware& hardware) {

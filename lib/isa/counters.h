@@ -167,6 +167,14 @@ unsigned limitOf(const Wait& wait, Queue queue, const Hardware& hardware);
 /// Whether the opcode waits on a counter that guards the results of memory operations.
 bool waitsForResults(const Opcode& opcode, const Hardware& hardware);
 
+// The numbers by which gfx12 names the barriers of the whole workgroup and of the whole cluster
+// (`AMDGPU::Barrier::Type` in LLVM's SIDefines.h). `s_barrier` is always the workgroup's.
+constexpr int kWorkgroupBarrier = -1;
+constexpr int kClusterBarrier = -3;
+
+/// The barrier that an instruction signals or waits at. It is empty if M0 holds the number.
+std::optional<int> barrierOf(const Instruction& instruction);
+
 /// Whether `younger` is the `s_barrier_wait` that delivers the SCC of `older`, an
 /// `s_barrier_signal_isfirst` on the same barrier (`tryClearSCCWriteEvent` in
 /// SIInsertWaitcnts.cpp).

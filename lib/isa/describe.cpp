@@ -59,6 +59,7 @@ public:
 
   Form form;
   llvm::SmallVector<Operand, 16> operands;
+  std::array<Form::SourcePlan, 2> secondSources;
 
 private:
   static constexpr unsigned kNoIndex = ~0U;
@@ -313,6 +314,27 @@ private:
     }
   }
 
+  [[nodiscard]] bool modifiesFormula() const {
+    constexpr std::int64_t kNegatesOrSelects = 0x1f; // SISrcMods: NEG, ABS, OP_SEL and SEXT.
+    auto isSet = [&](OperandName name) {
+      return (immediate(name).value_or(0) & kNegatesOrSelects) != 0;
+    };
+    return opcode.isDpp || immediate(DstSel).value_or(kWholeRegister) != kWholeRegister ||
+           std::ranges::any_of(std::array{Src0Modifiers, Src1Modifiers, Src2Modifiers, Clamp, Omod},
+                               isSet);
+  }
+
+  /// SDWA's selectors 0 to 3 pick a byte, and 4 and 5 a half.
+  void planSubwords() {
+    for (const unsigned index : {0, 1})
+      if (const std::int64_t selector = immediate(nth(Src0Sel, index)).value_or(kWholeRegister);
+          selector != kWholeRegister) {
+        Form::SourcePlan& plan = form.sources.at(index);
+        plan.bits = selector < 4 ? 8 : 16;
+        plan.firstBit = plan.bits * (selector % 4);
+      }
+  }
+
   void addProperties() {
     auto add = [&](Property property, bool holds) {
       form.properties |= holds ? maskOf(property) : 0;
@@ -337,6 +359,12 @@ private:
     add(Property::UsesGds, immediate(Gds).value_or(0) != 0);
     add(Property::AccessesLds, opcode.space == Space::Lds && immediate(Gds).value_or(0) == 0 &&
                                    !opcode.has(Trait::NeedsM0) && (opcode.loads || opcode.stores));
+    add(Property::TouchesLds, opcode.has(Trait::LoadsToLds) || opcode.has(Trait::StoresFromLds) ||
+                                  (opcode.space == Space::Lds && immediate(Gds).value_or(0) == 0 &&
+                                   (opcode.loads || opcode.stores)));
+    add(Property::IsBarrier,
+        opcode.has(Trait::SignalsBarrier) || opcode.has(Trait::WaitsAtBarrier));
+    add(Property::ModifiesFormula, opcode.unit == Unit::Vector && modifiesFormula());
     const Source first = Instruction{&form}.source(0);
     add(Property::BoundsLds, hardware.generation < 9 && opcode.operation == Operation::Move &&
                                  Instruction{&form}.result().contains(Special::M0) &&
@@ -367,11 +395,16 @@ private:
   [[nodiscard]] std::uint8_t accessBytes() const {
     if (opcode.has(Trait::MovesByte) || opcode.has(Trait::MovesShort))
       return opcode.has(Trait::MovesByte) ? 1 : 2;
+    for (const auto& [trait, words] :
+         {std::pair(Trait::CopiesTwoWords, 2), std::pair(Trait::CopiesThreeWords, 3),
+          std::pair(Trait::CopiesFourWords, 4)})
+      if (opcode.has(trait))
+        return 4 * words;
     const Instruction instruction{&form};
     for (const Operand operand : instruction.reads())
       if (operand.role == Role::Data)
         return 4 * operand.registers.count;
-    // A load with two offsets fills half of its result from each. A load to LDS has no result.
+    // A load with two offsets fills half of its result from each. A copy to LDS has no result.
     return 4 * std::max(instruction.result().count / (opcode.has(Trait::HasTwoOffsets) ? 2 : 1), 1);
   }
 
@@ -391,6 +424,12 @@ private:
     form.hasResult = form.writesEnd != 0 && entries.front().index == 0;
     for (auto [index, plan] : llvm::zip(sourceIndices, form.sources))
       planSource(index, plan);
+    if (opcode.isSdwa)
+      planSubwords();
+    if (opcode.format == Format::Vopd) {
+      planSource(indexOf(Src0Y), secondSources[0]);
+      planSource(indexOf(Src1Y), secondSources[1]);
+    }
 
     if (opcode.format == Format::Smem) {
       if (sourceIndices[1] == kNoIndex)
@@ -476,7 +515,10 @@ Form& Describer::store(const Form& form, llvm::ArrayRef<Operand> operands) {
 const Form& Describer::describe(const MachineInstruction& decoded, const Words& words,
                                 const Variables& variables) {
   const FormBuilder builder(*this, decoded, words, variables);
-  return store(builder.form, builder.operands);
+  Form& form = store(builder.form, builder.operands);
+  if (form.opcode->format == Format::Vopd)
+    form.secondSources = llvm::ArrayRef(builder.secondSources).copy(arena).data();
+  return form;
 }
 
 const Form& Describer::withModes(const Form& form, WaveModes modes) {

@@ -91,7 +91,11 @@ enum class Property : std::uint8_t {
   MovesResult,   ///< `dst_sel` or `op_sel` puts the result into a part of the register.
   ReadsZeroFlag, ///< The instruction has `vccz` or `execz` as a source.
   UsesGds,
-  AccessesLds,
+  AccessesLds, ///< A `ds_*` instruction that accesses LDS at the address in a VGPR.
+  TouchesLds,  ///< Any instruction that is sure to read or write LDS, copies to and from LDS too.
+  IsBarrier,   ///< The instruction signals a barrier, waits at one, or does both.
+  /// A modifier such as `clamp`, `neg` or DPP makes the result differ from the opcode's formula.
+  ModifiesFormula,
   /// Before gfx9, the instruction sets M0, which bounds LDS accesses, to a constant that may be
   /// below the size of LDS.
   BoundsLds,
@@ -140,6 +144,9 @@ struct Form {
     std::uint8_t operand = 0;
     /// For a packed source, bit 0 holds its `op_sel` and bit 1 its `op_sel_hi`.
     std::uint8_t selectors = 0;
+    /// The part of the source that SDWA selects, as its first bit and its number of bits.
+    std::uint8_t firstBit = 0;
+    std::uint8_t bits = 32;
     std::int64_t constant = 0;
   };
 
@@ -193,6 +200,8 @@ struct Form {
   /// Where `Instruction::source` finds each source. The sources of a scalar load are its base and
   /// offset, and the source of a buffer instruction is its resource.
   std::array<SourcePlan, 3> sources = {};
+  /// For a dual instruction, the two sources of its second operation. It is null for any other.
+  const SourcePlan* secondSources = nullptr;
   /// The probes of the sources. A source that is no register has a slot of its own, past the last.
   std::array<Probe, 3> sourceProbes = {
       {{.slot = kSlotCount}, {.slot = kSlotCount + 1}, {.slot = kSlotCount + 2}}};
@@ -267,8 +276,10 @@ struct Instruction {
   }
 
   [[nodiscard, gnu::always_inline]] Source source(unsigned index) const {
+    return source(form->sources[index]);
+  }
+  [[nodiscard, gnu::always_inline]] Source source(const Form::SourcePlan& plan) const {
     using Kind = Form::SourcePlan::Kind;
-    const Form::SourcePlan& plan = form->sources[index];
     switch (plan.kind) {
     case Kind::Operand: return {operandAt(plan.operand).registers};
     case Kind::Constant: return {{}, true, plan.constant};

@@ -5,6 +5,7 @@
 
 #include "isa/opcode.h"
 
+#include "isa/formula.h"
 #include "isa/llvm_flags.h"
 #include "isa/llvm_target.h"
 #include "isa/opcode_names.h"
@@ -81,6 +82,16 @@ std::uint8_t latencyOf(const llvm::MCInstrDesc& description, const llvm::MCSubta
              : 0;
 }
 
+/// The stem of a dual instruction names both of its operations, as V_DUAL_MOV_B32_X_AND_B32 does.
+std::array<const Formula*, 2> formulasOf(const Opcode& opcode, llvm::StringRef stem) {
+  if (opcode.space != Space::None)
+    return {};
+  if (!stem.consume_front("V_DUAL_"))
+    return {formulaOf(stem)};
+  const auto [first, second] = stem.split("_X_");
+  return {formulaOf("V_" + first.str()), formulaOf("V_" + second.str())};
+}
+
 } // namespace
 
 unsigned pseudoOpcodeOf(unsigned number) { return kPseudoOpcodes.at(number); }
@@ -112,7 +123,9 @@ Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget) {
   opcode.readsExec = llvm::any_of(description.implicit_uses(), [&](llvm::MCPhysReg reg) {
     return llvm::StringRef(llvm.registers->getName(reg)) == "EXEC";
   });
-  addFactsByName(opcode, stemOfOpcode(number));
+  const std::string stem = stemOfOpcode(number);
+  addFactsByName(opcode, stem);
+  opcode.formulas = formulasOf(opcode, stem);
   // Read these flags from the pseudo opcode, because some real encodings lack them.
   const llvm::MCInstrDesc& pseudo = llvm.instructions->get(pseudoOpcodeOf(number));
   opcode.set(Trait::IsTranscendental, hasFlag(pseudo, LlvmFlag::Transcendental));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <string>
@@ -10,6 +11,8 @@ class MCSubtargetInfo;
 } // namespace llvm
 
 namespace gcnregs::isa {
+
+struct Formula;
 
 /// The part of a compute unit that an instruction is issued to.
 enum class Unit : std::uint8_t { Scalar, Vector, Matrix, ScalarMemory, VectorMemory, Lds, Export };
@@ -168,6 +171,16 @@ enum class Trait : std::uint8_t {
   /// Compares one bit of the first source with 0. The second source is the bit's index.
   TestsBit,
   LoadsToLds,
+  StoresFromLds,
+  CopiesTwoWords, ///< A copy to or from LDS that moves two words for each lane.
+  CopiesThreeWords,
+  CopiesFourWords,
+  AddressesByLane, ///< An LDS instruction whose address is M0 plus four bytes for each lane.
+  /// Accesses LDS in a way that lds_access.h does not describe, such as at an address that depends
+  /// on the data.
+  HasOtherLdsAddress,
+  TransposesLds, ///< An LDS read that hands each lane data from the addresses of other lanes.
+  EndsIndexing,  ///< Ends the mode in which a run-time index is added to the numbers of VGPRs.
   Samples,
   TracesRay,
   IsAsync,
@@ -245,6 +258,9 @@ struct Opcode {
   /// of passes. The value is 0 if the latency depends on the operands.
   std::uint8_t matrixPasses = 0;
   std::bitset<static_cast<size_t>(Trait::Count)> traits = {};
+  /// What the opcode computes, or null if that is not modelled. Only a dual instruction has a
+  /// second formula, which is that of its second operation.
+  std::array<const Formula*, 2> formulas = {};
 
   [[nodiscard]] bool has(Trait trait) const { return traits[static_cast<size_t>(trait)]; }
   void set(Trait trait, bool value) { traits[static_cast<size_t>(trait)] = value; }

@@ -129,6 +129,15 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::IsSigned, "S_CMP*_I32"},
     {Trait::TestsBit, "S_BITCMP*_B32"},
     {Trait::LoadsToLds, "BUFFER_LOAD_*_LDS* *_LOAD_LDS_* *_TO_LDS*"},
+    {Trait::StoresFromLds, "*_FROM_LDS* BUFFER_STORE_LDS_DWORD"},
+    {Trait::CopiesTwoWords, "*_LDS_B64*"},
+    {Trait::CopiesThreeWords, "*_LDS_DWORDX3* *_DWORDX3_LDS*"},
+    {Trait::CopiesFourWords, "*_LDS_DWORDX4* *_DWORDX4_LDS* *_LDS_B128*"},
+    {Trait::AddressesByLane, "DS_*_ADDTID_B32"},
+    {Trait::HasOtherLdsAddress, "DS_*_SRC2_* DS_APPEND DS_CONSUME DS_BVH_* DS_CONDXCHG32_RTN_B64 "
+                                "DS_ATOMIC_*BARRIER_* BUFFER_STORE_LDS_DWORD"},
+    {Trait::TransposesLds, "DS_*_TR*"},
+    {Trait::EndsIndexing, "S_SET_GPR_IDX_OFF"},
     {Trait::Samples, "IMAGE_SAMPLE* IMAGE_GATHER4* IMAGE_GET_LOD* IMAGE_MSAA_LOAD*"},
     {Trait::TracesRay, "IMAGE_BVH*"},
     {Trait::IsAsync, "*_ASYNC_*"},
@@ -141,7 +150,8 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::MovesLowHalf, "*_LOAD_*BYTE_D16* *_LOAD_SHORT_D16* *_LOAD_FORMAT_D16_X_* "
                           "DS_READ_*_D16* *_STORE_BYTE* *_STORE_SHORT* DS_WRITE_B8* DS_WRITE_B16*"},
     {Trait::MovesHighHalf, "*_D16_HI*"},
-    {Trait::MovesByte, "*_LOAD_*BYTE* *_STORE_BYTE* DS_READ_U8* DS_READ_I8* DS_WRITE_B8*"},
+    {Trait::MovesByte, "*_LOAD_*BYTE* *_STORE_BYTE* DS_READ_U8* DS_READ_I8* DS_WRITE_B8* "
+                       "*_LDS_B8*"},
     {Trait::MovesShort, "*_LOAD_*SHORT* *_STORE_SHORT* DS_READ_U16* DS_READ_I16* DS_WRITE_B16*"},
     {Trait::SignalsBarrier, "S_BARRIER S_BARRIER_SIGNAL*"},
     {Trait::WaitsAtBarrier, "S_BARRIER S_BARRIER_WAIT"},
@@ -224,10 +234,14 @@ bool matchesPattern(std::string_view stem, std::string_view pattern) {
   return false;
 }
 
+bool matchesAnyPattern(std::string_view stem, std::string_view patterns) {
+  return llvm::any_of(llvm::split(patterns, ' '),
+                      [&](llvm::StringRef pattern) { return matchesPattern(stem, pattern); });
+}
+
 void addFactsByName(Opcode& opcode, std::string_view stem) {
   for (const auto& [fact, patterns] : kFacts)
-    if (llvm::any_of(llvm::split(patterns, ' '),
-                     [&](llvm::StringRef pattern) { return matchesPattern(stem, pattern); }))
+    if (matchesAnyPattern(stem, patterns))
       std::visit(FactSetter{opcode}, fact);
 }
 

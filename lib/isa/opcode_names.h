@@ -22,6 +22,8 @@ std::span<const NamedFact> namedFacts();
 std::string stemOf(std::string_view name);
 
 bool matchesPattern(std::string_view stem, std::string_view pattern);
+/// Whether any of several patterns, which are separated by blanks, matches.
+bool matchesAnyPattern(std::string_view stem, std::string_view patterns);
 
 /// Adds the facts of all rows that have a pattern for `stem`.
 void addFactsByName(Opcode& opcode, std::string_view stem);

@@ -7,6 +7,15 @@
 
 namespace gcnregs::isa {
 
+/// Whether the instruction reads a hardware register that all waves of a workgroup share. That is
+/// IB_STS2 on gfx1250, from which code learns whether it runs in a cluster (`lowerWorkGroupId` in
+/// SIISelLowering.cpp).
+inline bool readsWorkgroupSetting(const Instruction& instruction, const Hardware& hardware) {
+  constexpr unsigned kIbSts2 = 28;
+  return instruction.opcode().has(Trait::GetsHardwareRegister) && hardware.generation >= 12 &&
+         (instruction.immediate & 0x3f) == kIbSts2;
+}
+
 /// The numbers of hardware registers, as `s_setreg` and `s_getreg` name them (`Hwreg::Id` in LLVM's
 /// SIDefines.h). Only `Mode` and `Status` have the same number in every generation.
 enum class HardwareRegister : std::uint8_t {

@@ -88,6 +88,8 @@ struct Metadata {
   std::optional<std::uint64_t> spilledVgprs;
   std::optional<std::uint64_t> spilledSgprs;
   std::vector<Argument> arguments;
+  /// Where the hidden arguments give the size of the workgroup, as 16 bits each for X, Y and Z.
+  std::optional<std::uint32_t> groupSizeOffset;
   bool takesDynamicLds =
       false; ///< An argument points to LDS that is added at launch, or gives its size.
 
@@ -116,6 +118,7 @@ struct Kernel {
   std::optional<Declared> declared;
   Metadata metadata;
   Launch launch;           ///< The driver sets it, from the options.
+  unsigned ldsEffort = 1;  ///< As `Options::ldsEffort`. The driver sets this too.
   bool byCompiler = false; ///< The reader's guess, unless the user has said who wrote the code.
   bool isFunction = false; ///< It is no kernel, but a function that is checked without a caller.
   unsigned entryMisalignment = 0; ///< In bytes past the last address that would do.

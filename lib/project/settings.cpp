@@ -71,6 +71,7 @@ void overlay(Options& options, const Options& upper) {
   replace(&Options::author);
   replace(&Options::baseline);
   replace(&Options::warningsFail);
+  replace(&Options::ldsEffort);
 
   // What is set for every kernel takes the place of what the layers below set for some.
   for (KernelLaunch& lower : options.launches) {

@@ -111,7 +111,7 @@ std::optional<Diagnostic> findWrongBase(const Subject& subject,
         continue;
       // A load through another pointer of the launch is plausible if the kernel has no arguments,
       // or if the code uses the kernarg pointer as well.
-      const bool isPointer = kind != analysis::LaunchValue::Kind::Number;
+      const bool isPointer = kind >= analysis::LaunchValue::Kind::Address;
       if (isPointer && (!hasArguments || (pointer && isUsedAsPointer(body, *pointer))))
         return std::nullopt;
       return Diagnostic{

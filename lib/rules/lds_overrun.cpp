@@ -1,12 +1,14 @@
 // lds-overrun: an access to LDS lies past the kernel's LDS, or before gfx9 past the bound in M0.
-// The address is the instruction's offset plus a VGPR. If the VGPR holds a constant, the address is
-// exact. Otherwise the offset alone is a lower bound, unless the VGPR may hold a negative number.
-// The access that reaches farthest is reported.
+// A run of one workgroup (see analysis/lds) gives the addresses of the writes that it can judge.
+// For all other accesses, the address is the instruction's offset plus a VGPR. If the VGPR holds a
+// constant, the address is exact. Otherwise the offset alone is a lower bound, unless the VGPR may
+// hold a negative number. The access that reaches farthest is reported.
 
 #include "analysis/dataflow/def_use.h"
 #include "analysis/values/constant_bounds.h"
 #include "analysis/values/value_query.h"
 #include "rules/support/code_findings.h"
+#include "rules/support/race_findings.h"
 #include "support/format.h"
 
 namespace gcnregs::rules {
@@ -20,31 +22,15 @@ using isa::Instruction;
 using isa::Property;
 using isa::Registers;
 
-isa::Registers addressOf(const Instruction& access) {
-  for (const isa::Operand operand : access.reads())
-    if (operand.role == isa::Role::Address && operand.registers.isVector())
-      return operand.registers;
-  return {};
-}
-
-/// The offset of the last word that an access reaches, from the address in its VGPR.
-std::int64_t lastWordOf(const Instruction& access) {
-  const unsigned bytes = access.form->accessBytes;
-  std::int64_t offset = access.memoryOffset();
-  if (access.opcode().has(isa::Trait::HasTwoOffsets))
-    offset = std::max(offset & 0xff, offset >> 8) * bytes *
-             (access.opcode().has(isa::Trait::HasStride64) ? 64 : 1);
-  return offset + std::max(bytes, 4U) - 4;
-}
-
 /// Returns a lower bound for the address of the last word that the LDS access at `site` reaches.
 /// The result is empty unless that bound is known to be `limit` or more.
 std::optional<std::int64_t> addressFrom(std::int64_t limit, Site site) {
   const Instruction& access = *site.instruction;
-  const std::int64_t offset = lastWordOf(access);
+  const isa::LdsAccess place = ldsAccessOf(access);
+  const std::int64_t offset = std::ranges::max(place.offsets) + std::max<int>(place.bytes, 4) - 4;
   if (offset + constantBoundOf(site) < limit)
     return std::nullopt;
-  const Registers base = addressOf(access);
+  const Registers base = place.address;
   auto ifFarEnough = [&](std::int64_t address) {
     return address >= limit ? std::optional(address) : std::nullopt;
   };
@@ -78,11 +64,12 @@ std::optional<Diagnostic> beyondBoundOf(Site write, const DefUse& defUse) {
       defUse.nextRead({write, true}, kM0, analysis::Overwrites::Any, goesPast).first();
   if (access.instruction == nullptr)
     return std::nullopt;
-  return Diagnostic{
-      access.instruction->offset,
-      {"past-m0", bound},
-      formatted("accesses LDS past the bound of {} bytes in M0; set M0 to -1 first", bound),
-      {{write.instruction->offset, "M0 is set here"}}};
+  return Diagnostic{.anchor = access.instruction->offset,
+                    .cause = {"past-m0", bound},
+                    .message = formatted(
+                        "accesses LDS past the bound of {} bytes in M0; set M0 to -1 first", bound),
+                    .notes = {{write.instruction->offset, "M0 is set here"}},
+                    .isCertain = false};
 }
 
 // Reports an LDS access past the bound in M0. Before gfx9, an address that is at least the value of
@@ -100,10 +87,38 @@ std::optional<Diagnostic> beyondM0(const Subject& subject) {
   return std::nullopt;
 }
 
-std::optional<Diagnostic> beyondSize(const Subject& subject) {
+// Only writes count here. Code reads past its last row on purpose, and then drops what it got.
+std::optional<Diagnostic> writtenBeyond(const Subject& subject, std::int64_t size) {
+  if (!subject.analysis.body->has(Property::TouchesLds))
+    return std::nullopt;
+  const analysis::LdsCheck& check = ldsCheckOf(subject.kernel, subject.analysis);
+  if (!check.run)
+    return std::nullopt;
+  const Instruction* worst = nullptr;
+  analysis::SeenAccess farthest{.high = static_cast<std::uint32_t>(size)};
+  for (const auto& [access, seen] : llvm::zip(check.slice->accesses, check.run->accesses))
+    if (access.writes && seen.high > farthest.high)
+      std::tie(worst, farthest) = std::pair(access.instruction, seen);
+  if (worst == nullptr)
+    return std::nullopt;
+  Diagnostic diagnostic{
+      .anchor = worst->offset,
+      .cause = {"write-past-size", size},
+      .message = formatted("writes LDS up to byte {} in wave {}, but has only {} bytes",
+                           farthest.high - 1, farthest.highestWave, size),
+      .notes = {{Field::LdsBytes,
+                 formatted("raise this size to {} or more, unless the launch adds LDS",
+                           farthest.high - subject.kernel.launch.ldsBytes.value_or(0))}},
+      .isCertain =
+          !subject.kernel.byCompiler && (check.isSizeCertain() || farthest.highestWave == 0),
+      .isCompilerHabit = !subject.kernel.launch.ldsBytes};
+  if (farthest.highestWave != 0)
+    noteAssumedSize(subject, diagnostic);
+  return diagnostic;
+}
+
+std::optional<Diagnostic> beyondSize(const Subject& subject, std::int64_t size) {
   const Kernel& kernel = subject.kernel;
-  const std::int64_t size =
-      std::int64_t{kernel.descriptor->ldsBytes} + kernel.launch.ldsBytes.value_or(0);
   Site worst;
   std::int64_t highest = size - 1;
   for (const Function* function : subject.analysis.functions) {
@@ -124,6 +139,7 @@ std::optional<Diagnostic> beyondSize(const Subject& subject) {
                     .message = formatted("accesses LDS at byte {} or higher, but has only {} bytes",
                                          highest, size),
                     .notes = {{Field::LdsBytes, "raise this size, unless the launch adds LDS"}},
+                    .isCertain = false,
                     .isCompilerHabit = !kernel.launch.ldsBytes};
 }
 
@@ -131,7 +147,7 @@ std::optional<Diagnostic> beyondSize(const Subject& subject) {
 
 Diagnostics ldsOverrun(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
-  if (!subject.analysis.has(Property::AccessesLds))
+  if (!subject.analysis.has(Property::TouchesLds))
     return {};
   std::optional<Diagnostic> diagnostic =
       subject.analysis.has(Property::BoundsLds) ? beyondM0(subject) : std::nullopt;
@@ -139,8 +155,13 @@ Diagnostics ldsOverrun(const Subject& subject) {
   // LDS and takes no dynamic LDS. A kernel that declares no LDS must get some at launch.
   if (!diagnostic && kernel.hasLaunchState() &&
       (kernel.launch.ldsBytes ||
-       (kernel.descriptor->ldsBytes != 0 && !kernel.metadata.takesDynamicLds)))
-    diagnostic = beyondSize(subject);
+       (kernel.descriptor->ldsBytes != 0 && !kernel.metadata.takesDynamicLds))) {
+    const std::int64_t size =
+        std::int64_t{kernel.descriptor->ldsBytes} + kernel.launch.ldsBytes.value_or(0);
+    diagnostic = writtenBeyond(subject, size);
+    if (!diagnostic)
+      diagnostic = beyondSize(subject, size);
+  }
   return diagnostic ? Diagnostics{*diagnostic} : Diagnostics();
 }
 

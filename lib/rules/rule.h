@@ -150,6 +150,7 @@ Diagnostics incompleteAnalysis(const Subject& subject);
 Diagnostics kernargOverrun(const Subject& subject);
 Diagnostics launchLimit(const Subject& subject);
 Diagnostics ldsOverrun(const Subject& subject);
+Diagnostics ldsRace(const Subject& subject);
 Diagnostics ldsWait(const Subject& subject);
 Diagnostics legacyWait(const Subject& subject);
 Diagnostics lostValue(const Subject& subject);

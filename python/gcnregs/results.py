@@ -93,6 +93,7 @@ class Summary:
     functions: int
     exempted: dict[str, int]
     not_checked: list[str]
+    lds_coverage: dict[str, int]
 
 
 @dataclass(frozen=True)

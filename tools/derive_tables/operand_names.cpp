@@ -30,13 +30,14 @@ unsigned opcodeNamed(std::string_view name) {
 std::string deriveOperandNames() {
   using enum OperandName;
   const std::vector<std::pair<llvm::StringRef, std::vector<OperandName>>> examples{
-      {"V_FMA_F32_e64", {Vdst, Src0Modifiers, Src0, Src1Modifiers, Src1, Src2Modifiers, Src2}},
+      {"V_FMA_F32_e64",
+       {Vdst, Src0Modifiers, Src0, Src1Modifiers, Src1, Src2Modifiers, Src2, Clamp, Omod}},
       {"V_AND_B32_sdwa",
        {Vdst, Src0Modifiers, Src0, Src1Modifiers, Src1, Other, DstSel, DstUnused, Src0Sel,
         Src1Sel}},
       {"V_MOV_B32_dpp", {Vdst, Old, Src0, Other, RowMask, BankMask}},
       {"V_WRITELANE_B32", {Vdst, Src0, Src1, VdstIn}},
-      {"V_DUAL_ADD_F32_e32_X_ADD_F32_e32_gfx11", {VdstX, VdstY, Src0X, Src1X, Src0Y}},
+      {"V_DUAL_ADD_F32_e32_X_ADD_F32_e32_gfx11", {VdstX, VdstY, Src0X, Src1X, Src0Y, Src1Y}},
       {"BUFFER_STORE_DWORD_OFFEN", {Vdata, Vaddr, Srsrc, Soffset, Offset, Cpol}},
       {"DS_WRITE2_B32", {Other, Data0, Data1, Other, Other, Gds}},
       {"S_STORE_DWORD_IMM", {Sdata, Sbase}},

@@ -212,8 +212,10 @@ void Reading::printProblems(const Result& result) const {
   if (verbose)
     for (const KernelReport& kernel : result.kernels)
       output::writeLowerBounds(llvm::errs(), kernel);
-  if (verbose && !onlyMeasures)
+  if (verbose && !onlyMeasures) {
+    llvm::for_each(output::describeLdsCoverage(result), printNote);
     llvm::for_each(output::describeExemptions(result), printNote);
+  }
   for (const Unchecked& input : result.assumed)
     printNote(output::describe(input));
   for (const Unchecked& input : result.failures)

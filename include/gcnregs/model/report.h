@@ -49,6 +49,20 @@ struct LowerBound {
   Location location = {};
 };
 
+/// How many LDS instructions were checked for races, and why the others were not.
+struct LdsCoverage {
+  std::uint64_t judged = 0;
+  std::uint64_t unknownSize = 0;    ///< The size of the workgroup is not known.
+  std::uint64_t notReached = 0;     ///< None of the paths that were followed ran the instruction.
+  std::uint64_t unsureLanes = 0;    ///< Data or arguments decide which lanes run it.
+  std::uint64_t unknownAddress = 0; ///< Data or arguments decide its address.
+  std::uint64_t inFunctions = 0;    ///< It is in a function that the kernel calls.
+
+  [[nodiscard]] std::uint64_t total() const {
+    return judged + unknownSize + notReached + unsureLanes + unknownAddress + inFunctions;
+  }
+};
+
 /// One kernel's figures. Those that come from a descriptor are absent for code without one.
 struct KernelReport {
   std::string file;
@@ -82,6 +96,8 @@ struct KernelReport {
   /// if `Options::measureLiveness` is set.
   std::optional<unsigned> calleeSpills = {};
   bool requiresWorkgroupSize = false; ///< It runs only with the workgroup size in `resources`.
+  /// Set if the kernel has LDS instructions, and `annotate` or a rule on races has looked at them.
+  std::optional<LdsCoverage> ldsCoverage = {};
 
   /// Whether LDS of an unknown size comes on top, which makes `occupancy` an upper bound.
   [[nodiscard]] bool hasUnknownLds() const { return needsLaunchLds && !launch.ldsBytes; }

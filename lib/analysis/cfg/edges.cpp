@@ -38,6 +38,20 @@ void markReachable(const Function& function, Direction direction, llvm::BitVecto
   }
 }
 
+bool anyReachable(Site from, llvm::function_ref<bool(const Instruction&)> matches) {
+  const Function& function = *from.function;
+  const Block& own = function.blocks[from.block()];
+  llvm::BitVector later(function.blocks.size());
+  for (const BlockId next : own.successors)
+    later.set(next);
+  markReachable(function, Direction::Forward, later);
+  return llvm::any_of(function.instructionsOf(own).subspan(from.index() + 1 - own.first),
+                      matches) ||
+         llvm::any_of(later.set_bits(), [&](BlockId id) {
+           return llvm::any_of(function.instructionsOf(function.blocks[id]), matches);
+         });
+}
+
 void forEachEdge(const Function& function,
                  llvm::function_ref<void(BlockId from, BlockId to)> visit) {
   for (BlockId id = 0; id < function.blocks.size(); ++id)
@@ -59,6 +73,23 @@ std::optional<std::int64_t> soleTargetOf(const Function& function, const Block& 
   if (last.flow() == IndirectJump && block.successors.size() == 1)
     return function.blocks[block.successors.front()].start;
   return std::nullopt;
+}
+
+Exits exitsOf(const Function& function, const Block& block) {
+  const Instruction& last = function.lastOf(block);
+  Exits exits;
+  if (last.flow() != isa::Flow::ConditionalBranch) {
+    if (block.successors.size() == 1)
+      exits.next = block.successors.front();
+    return exits;
+  }
+  for (const BlockId id : block.successors) {
+    if (function.blocks[id].start == last.end())
+      exits.next = id;
+    if (function.blocks[id].start == last.target())
+      exits.taken = id;
+  }
+  return exits;
 }
 
 // All edges of a region lead forward, so the paths have met once only one block is left to visit.

@@ -26,6 +26,11 @@ struct SureBlocks : llvm::BitVector {
 /// Adds to `marked` every block that a path in this direction reaches from a marked one.
 void markReachable(const Function& function, Direction direction, llvm::BitVector& marked);
 
+/// Whether `matches` holds for any instruction that a path reaches after a site, within its
+/// function. The rest of the site's block comes first, and then the other blocks in the order of
+/// the text.
+bool anyReachable(Site from, llvm::function_ref<bool(const Instruction&)> matches);
+
 void forEachEdge(const Function& function,
                  llvm::function_ref<void(BlockId from, BlockId to)> visit);
 
@@ -34,6 +39,14 @@ bool hasOneWayIn(const Function& function, BlockId id);
 
 /// Where the branch, jump or call that ends a block goes, if that is one known place.
 std::optional<std::int64_t> soleTargetOf(const Function& function, const Block& block);
+
+/// Where control goes from a block, if no jump or call has several targets.
+struct Exits {
+  std::optional<BlockId> next;  ///< The only successor, or that of a branch which is not taken.
+  std::optional<BlockId> taken; ///< The target of a conditional branch.
+};
+
+Exits exitsOf(const Function& function, const Block& block);
 
 /// The code that a conditional branch chooses from, up to the block where all of its paths meet
 /// again.

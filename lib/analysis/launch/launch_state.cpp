@@ -31,7 +31,7 @@ std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& de
   };
 
   addSgprs(inputs.privateSegmentBuffer, 4, "scratch resource", Address);
-  addSgprs(inputs.dispatchPointer, 2, "dispatch pointer", Address);
+  addSgprs(inputs.dispatchPointer, 2, "dispatch pointer", DispatchPointer);
   addSgprs(inputs.queuePointer, 2, "queue pointer", Address);
   addSgprs(inputs.kernargPointer, 2, "kernarg pointer", KernargPointer);
   addSgprs(inputs.dispatchId, 2, "dispatch id");
@@ -42,14 +42,15 @@ std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& de
 
   next = inputs.userSgprs;
   for (const GridInput& id : kWorkgroupIds)
-    addSgprs(inputs.*id.isEnabled && !processor.workgroupIdInTtmp, 1, id.meaning);
-  addSgprs(inputs.workgroupInfo, 1, "workgroup info");
-  addSgprs(inputs.privateSegment && !processor.architectedFlatScratch, 1, "scratch wave offset");
+    addSgprs(inputs.*id.isEnabled && !processor.workgroupIdInTtmp, 1, id.meaning, WorkgroupId);
+  addSgprs(inputs.workgroupInfo, 1, "workgroup info", WaveValue);
+  addSgprs(inputs.privateSegment && !processor.architectedFlatScratch, 1, "scratch wave offset",
+           WaveValue);
   if (processor.workgroupIdInTtmp) {
     if (inputs.workgroupIdY || inputs.workgroupIdZ)
-      values.push_back({kWorkgroupIdsYZ, "workgroup ids Y and Z"});
+      values.push_back({kWorkgroupIdsYZ, "workgroup ids Y and Z", WorkgroupId});
     // Every compute wave gets it (RDNA4 ISA manual, "Compute Shader" under "SGPR Initialization").
-    values.push_back({kWorkgroupIdX, kWorkgroupIds[0].meaning});
+    values.push_back({kWorkgroupIdX, kWorkgroupIds[0].meaning, WorkgroupId});
   }
 
   if (processor.packedWorkitemId && inputs.workitemIds > 1)

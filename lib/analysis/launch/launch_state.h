@@ -15,6 +15,12 @@ namespace gcnregs::analysis {
 // gfx12 delivers the workgroup id X in ttmp9, and the ids Y and Z in the two halves of ttmp7.
 constexpr isa::Registers kWorkgroupIdX{isa::RegisterFile::Ttmp, 1, 9};
 constexpr isa::Registers kWorkgroupIdsYZ{isa::RegisterFile::Ttmp, 1, 7};
+// It also has the wave's number within its workgroup in bits 29:25 of ttmp8, and gfx1250 has the
+// workgroup's place in its cluster in ttmp6 (`lowerWaveID` and `lowerWorkGroupId` in
+// SIISelLowering.cpp).
+constexpr isa::Registers kWaveIdHolder{isa::RegisterFile::Ttmp, 1, 8};
+constexpr unsigned kWaveIdShift = 25;
+constexpr isa::Registers kClusterIds{isa::RegisterFile::Ttmp, 1, 6};
 
 /// One of the three workgroup ids, and the setting that enables it.
 struct GridInput {
@@ -34,7 +40,15 @@ inline constexpr std::array kWorkitemIds{"work-item id X", "work-item id Y", "wo
 
 /// A value that the hardware puts into registers before a wave starts.
 struct LaunchValue {
-  enum class Kind : std::uint8_t { Number, Address, KernargPointer, Argument };
+  enum class Kind : std::uint8_t {
+    Number,
+    WorkgroupId,
+    WaveValue, ///< A number that differs between the waves of a workgroup.
+    Argument,
+    Address, ///< This kind and those below are addresses.
+    DispatchPointer,
+    KernargPointer,
+  };
 
   isa::Registers registers;
   /// The value's name in messages, such as "dispatch pointer".

@@ -1,5 +1,5 @@
 // Finds the early uses of a function's memory operations in two stages. A quick stage picks the
-// operations that may have one: the suspects from in_flight.h, or for LDS every write.
+// operations that may have one: the suspects from in_flight.h.
 // `WaitPathSearch` then follows those operations path by path, in batches from one block and one
 // queue. The result is cached for each function, and callers go on with the operations that a
 // callee leaves in flight.
@@ -38,30 +38,15 @@ std::vector<QueuedOperation> withBothQueues(std::vector<QueuedOperation> suspect
   return suspects;
 }
 
-std::vector<QueuedOperation> writesToLds(const Function& function) {
-  std::vector<QueuedOperation> writes;
-  for (const Instruction& instruction : function.instructions) {
-    const isa::Opcode& opcode = instruction.opcode();
-    if (instruction.form->queues != 0 &&
-        (opcode.has(isa::Trait::LoadsToLds) || (opcode.space == isa::Space::Lds && opcode.stores &&
-                                                !instruction.is(isa::Property::UsesGds))))
-      writes.push_back({&instruction, queuesOf(instruction).front()});
-  }
-  return writes;
-}
-
 /// The early uses of the operations of a function and its callees, and the operations that are
 /// still in flight at its return. The result is cached for each function.
-template <Resource Kind>
 struct EarlyUses : Trace {
   explicit EarlyUses(const Function& function);
 };
 
-template <Resource Kind>
-EarlyUses<Kind>::EarlyUses(const Function& function) {
+EarlyUses::EarlyUses(const Function& function) {
   std::map<std::pair<BlockId, Queue>, std::vector<PendingOperation>> batches;
-  for (const auto [instruction, queue] :
-       Kind == Resource::Lds ? writesToLds(function) : withBothQueues(findSuspects(function))) {
+  for (const auto [instruction, queue] : withBothQueues(findSuspects(function))) {
     const Site origin{&function, instruction};
     batches[{origin.block(), queue}].push_back({origin, queue});
   }
@@ -70,26 +55,25 @@ EarlyUses<Kind>::EarlyUses(const Function& function) {
          rest = rest.drop_front(std::min(rest.size(), WaitPathSearch::kMostOperations)))
       if (const std::optional<Conditions> known =
               function.cached<PathConditions>().before(rest.front().origin.index()))
-        WaitPathSearch(rest.take_front(WaitPathSearch::kMostOperations), Kind, *this)
+        WaitPathSearch(rest.take_front(WaitPathSearch::kMostOperations), *this)
             .runFromOrigins(*known);
   for (const BlockId id : function.calls) {
     const Block& block = function.blocks[id];
     for (const Function* callee : block.callees)
       if (!function.recursesInto(*callee))
         for (const PendingOperation& operation : callee->summarized<EarlyUses>().escapes)
-          WaitPathSearch({&operation, 1}, Kind, *this).runAfterCall(function, id);
+          WaitPathSearch({&operation, 1}, *this).runAfterCall(function, id);
   }
 }
 
 } // namespace
 
 void follow(const PendingOperation& operation, Site start, Trace& trace) {
-  WaitPathSearch({&operation, 1}, Resource::Registers, trace).runAfter(start);
+  WaitPathSearch({&operation, 1}, trace).runAfter(start);
 }
 
-std::span<const EarlyUse> earlyUsesOf(const Function& function, Resource resource) {
-  return resource == Resource::Lds ? function.summarized<EarlyUses<Resource::Lds>>().uses
-                                   : function.summarized<EarlyUses<Resource::Registers>>().uses;
+std::span<const EarlyUse> earlyUsesOf(const Function& function) {
+  return function.summarized<EarlyUses>().uses;
 }
 
 } // namespace gcnregs::analysis

@@ -8,15 +8,12 @@
 
 namespace gcnregs::analysis {
 
-/// What an operation in flight keeps busy.
-enum class Resource : std::uint8_t { Registers, Lds };
-
 /// An instruction that is the first on its path to need what an operation in flight keeps busy.
 struct EarlyUse {
   Site origin;
   isa::Queue queue = isa::Queue::Loads;
   Site use;
-  isa::Registers registers; ///< The registers in conflict. Empty for `Resource::Lds`.
+  isa::Registers registers; ///< The registers in conflict.
   bool isWrite = false;
   /// The number of younger operations in the queue at the use, on the path that has the fewest. A
   /// wait before the use may have at most this count.
@@ -58,6 +55,6 @@ void follow(const PendingOperation& operation, Site start, Trace& trace);
 
 /// The early uses of the operations that a function issues, and of the operations that its callees
 /// leave in flight.
-std::span<const EarlyUse> earlyUsesOf(const Function& function, Resource resource);
+std::span<const EarlyUse> earlyUsesOf(const Function& function);
 
 } // namespace gcnregs::analysis

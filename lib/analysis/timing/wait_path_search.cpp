@@ -71,9 +71,8 @@ void forEachBit(std::uint64_t bits, auto visit) {
 
 } // namespace
 
-WaitPathSearch::WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Resource resource,
-                               Trace& trace)
-    : first(operations.front()), resource(resource), hardware(*first.origin.function->hardware),
+WaitPathSearch::WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trace& trace)
+    : first(operations.front()), hardware(*first.origin.function->hardware),
       counter(counterOf(first.queue, hardware)), maximum(maximumOf(counter, hardware)),
       trace(trace) {
   assert(operations.size() <= kMostOperations);
@@ -139,7 +138,7 @@ void WaitPathSearch::step(State& path, Site site, const BranchInputs& inputs) {
     passWait(path, instruction);
   else if (!instruction.isUnderstood())
     retire(path, 0);
-  if (resource == Resource::Lds || namesAnyOf(instruction, guarded))
+  if (namesAnyOf(instruction, guarded))
     findConflicts(path, site);
   if ((instruction.form->drainedQueues & maskOf(first.queue)) != 0)
     retire(path, 0);
@@ -207,25 +206,18 @@ void WaitPathSearch::passWait(State& path, const Instruction& wait) {
 }
 
 /// The overlapping part of the operand for which `instruction` needs the operation `member` to have
-/// finished, or nothing if there is no conflict. A conflict over LDS gives an operand without
-/// registers.
+/// finished, or nothing if there is no conflict.
 std::optional<isa::Operand> WaitPathSearch::conflictOf(const Member& member,
                                                        const Instruction& instruction) const {
-  const isa::Opcode& opcode = instruction.opcode();
   const Instruction& origin = *member.origin.instruction;
   std::optional<isa::Operand> found;
-  if (resource == Resource::Registers) {
-    for (const isa::Guard& guard : member.guards)
-      for (const isa::Operand operand : instruction.operands())
-        if (guard.registers.overlaps(operand.registers) &&
-            conflicts(origin, first.queue, guard, instruction, operand, hardware))
-          found = isa::Operand{guard.registers.common(operand.accessed()), operand.access};
-  } else if (opcode.has(isa::Trait::SignalsBarrier) ||
-             (opcode.space == isa::Space::Lds && opcode.loads &&
-              origin.opcode().has(isa::Trait::LoadsToLds))) {
-    // The LDS instructions of one wave keep their order, so only a load to LDS can be overtaken.
-    found = isa::Operand{isa::Registers()};
-  }
+
+  for (const isa::Guard& guard : member.guards)
+    for (const isa::Operand operand : instruction.operands())
+      if (guard.registers.overlaps(operand.registers) &&
+          conflicts(origin, first.queue, guard, instruction, operand, hardware))
+        found = isa::Operand{guard.registers.common(operand.accessed()), operand.access};
+
   return found;
 }
 

@@ -17,7 +17,7 @@ class WaitPathSearch {
 public:
   static constexpr size_t kMostOperations = 64;
 
-  WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Resource resource, Trace& trace);
+  WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trace& trace);
 
   /// Follows each operation from where it is issued. `known` is what holds for the SGPRs just
   /// before the first operation.
@@ -86,7 +86,7 @@ private:
   void record(const State& path, Member& member, Site use, isa::Operand operand);
 
   const PendingOperation first;
-  const Resource resource;
+
   const Hardware& hardware;
   const isa::Counter counter;
   const unsigned maximum;

@@ -1,5 +1,6 @@
 #include "output/findings/findings.h"
 
+#include "output/findings/lds_coverage.h"
 #include "output/findings/statistics.h"
 #include "output/terminal.h"
 #include "rules/registry.h"
@@ -179,6 +180,19 @@ void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
         << "::" << escaped(describe(input), "%") << '\n';
 }
 
+std::vector<std::string> describeLdsCoverage(const Result& result) {
+  std::vector<std::string> lines;
+  for (const KernelReport& kernel : result.kernels)
+    if (kernel.ldsCoverage && kernel.ldsCoverage->judged != kernel.ldsCoverage->total())
+      lines.push_back(formatted("{}: kernel '{}' ({}): {}", pathOf(kernel.file, kernel.member),
+                                demangled(kernel.name), kernel.target,
+                                describe(*kernel.ldsCoverage)));
+  if (const LdsCoverage sum = sumOfLdsCoverage(result.kernels);
+      sum.total() != 0 && (lines.empty() || result.kernels.size() > 1))
+    lines.push_back(describe(sum));
+  return lines;
+}
+
 std::vector<std::string> describeExemptions(const Result& result) {
   std::vector<std::string> lines;
   if (const auto compiled = std::ranges::count(result.kernels, true, &KernelReport::isCompiled))
@@ -219,6 +233,10 @@ void writeSummary(llvm::raw_ostream& out, const Result& result) {
     out << "; no count was compared for " << counted(bare, "kernel") << " without a descriptor";
   if (!result.notChecked.empty())
     out << "; not checked: " << llvm::join(result.notChecked, ", and ");
+  if (const LdsCoverage lds = sumOfLdsCoverage(result.kernels); lds.judged != lds.total())
+    out << "; " << describeJudgedShare(lds) << " checked for races, "
+        << (lds.unknownSize != 0 ? "and --workgroup-size would let more be"
+                                 : "and --verbose says why");
   if (result.ignored != 0)
     out << "; " << result.ignored << " ignored";
   if (const unsigned exempted = llvm::sum_of(llvm::make_second_range(result.exempted), 0U))

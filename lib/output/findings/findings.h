@@ -42,4 +42,8 @@ void writeSummary(llvm::raw_ostream& out, const Result& result);
 /// Sentences on which code was taken for a compiler's, and on the findings that this has left out.
 std::vector<std::string> describeExemptions(const Result& result);
 
+/// A line for each kernel whose LDS instructions were not all checked for races, and one for the
+/// sum.
+std::vector<std::string> describeLdsCoverage(const Result& result);
+
 } // namespace gcnregs::output

@@ -1,5 +1,6 @@
 #include "output/findings/findings_json.h"
 
+#include "output/findings/lds_coverage.h"
 #include "output/findings/statistics.h"
 #include "output/findings/verdicts.h"
 #include "support/json_writer.h"
@@ -94,6 +95,7 @@ void writeOutcome(JsonWriter& json, const Result& result) {
       for (const std::string& subject : result.notChecked)
         json.value(subject);
     });
+    writeLdsCoverage(json, sumOfLdsCoverage(result.kernels));
     json.attributeObject("exempted", [&] {
       for (const auto& [rule, count] : result.exempted)
         json.attribute(rule, count);

@@ -1,5 +1,6 @@
 #include "output/report/kernels_json.h"
 
+#include "output/findings/lds_coverage.h"
 #include "output/report/targets.h"
 #include "support/json_writer.h"
 
@@ -84,6 +85,7 @@ void writeKernel(JsonWriter& json, const KernelReport& kernel) {
   json.objectOrNull("spills", kernel.spills, counts);
   json.attribute("callee_spills", kernel.calleeSpills);
   json.attribute("compiled", kernel.isCompiled);
+  writeLdsCoverage(json, kernel.ldsCoverage);
 }
 
 void writeKernelsJson(llvm::raw_ostream& out, const Result& result,

@@ -5,22 +5,30 @@
 
 #include "rules/support/wait_faults.h"
 
+#include "analysis/timing/early_uses.h"
 #include "rules/support/code_findings.h"
 #include "rules/support/spelling.h"
+#include "rules/support/wait_cure.h"
 #include "support/format.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-
-#include <bit>
 
 namespace gcnregs::rules {
 namespace {
 
 using analysis::EarlyUse;
-using analysis::Resource;
 using isa::Queue;
+
+/// An instruction that comes too early, with the wait that would cover all that it needs.
+struct WaitFault : WaitCure {
+  /// The early use that the diagnostic describes. A use that is an error is preferred, and among
+  /// equals the use whose memory operation is the youngest.
+  const analysis::EarlyUse* shown = nullptr;
+  bool isError = false;
+  /// Whether the operation of `shown` is FLAT, and the code waits for only one of its two counters.
+  bool lacksOneOfTwo = false;
+};
 
 /// No load returns in fewer cycles than this. A use that comes later may work if the load happens
 /// to be quick, so only an earlier use can be an error.
@@ -139,35 +147,6 @@ bool isCoveredBy(const WaitFault& earlier, const EarlyUse& use) {
   return younger && use.age >= count + *younger;
 }
 
-std::string textOf(const isa::Wait& wait, const Hardware& hardware) {
-  return llvm::join(spell(wait, hardware), " and ");
-}
-
-CodeFix changeOf(const WaitFault& fault) {
-  const analysis::Site use = fault.shown->use;
-  const Hardware& hardware = *use.function->hardware;
-  CodeFix change{{}, {fault.neededThere}, use.instruction->offset, {fault.needed}, fault.after};
-  if (fault.shortWait != nullptr)
-    change.amended = *fault.shortWait;
-  // An inserted wait moves up by at most this many instructions, which keeps the cost of a long
-  // block linear.
-  constexpr unsigned kFarthestMove = 1024;
-  const unsigned end = use.index();
-  for (unsigned index = end; index-- > use.function->blocks[use.block()].first;) {
-    const isa::Instruction& between = use.function->instructions[index];
-    if (between.offset <= change.after || end - index == kFarthestMove) {
-      change.after = std::max(change.after, between.offset);
-      break;
-    }
-    for (unsigned queues = orderedQueuesOf(between, hardware) & fault.queues; queues != 0;
-         queues &= queues - 1)
-      change.youngerOperations.emplace_back(
-          between.offset, counterOf(static_cast<Queue>(std::countr_zero(queues)), hardware));
-  }
-  keepGroupIntact(use, change);
-  return change;
-}
-
 /// Returns the cause that identifies a missing wait in a baseline. Its figures are the registers,
 /// the mnemonic of the memory operation, and the counts to wait for.
 Cause causeOfUse(const Subject& subject, const WaitFault& fault) {
@@ -195,13 +174,13 @@ std::string whyOf(const WaitFault& fault) {
              : "";
 }
 
-} // namespace
-
-std::vector<WaitFault> findWaitFaults(const Subject& subject, Resource resource, WaitScope scope) {
+/// The faults of a kernel, in the order of the text. A fault is left out if the wait that an
+/// earlier one lacks would cure it too.
+std::vector<WaitFault> findWaitFaults(const Subject& subject, WaitScope scope) {
   constexpr size_t kRecentFaults = 8;
   std::vector<const EarlyUse*> uses;
   for (const analysis::Function* function : subject.analysis.functions)
-    for (const EarlyUse& use : earlyUsesOf(*function, resource))
+    for (const EarlyUse& use : earlyUsesOf(*function))
       if (scopeOf(use) == scope)
         uses.push_back(&use);
   auto offsetOf = [](const EarlyUse* use) { return use->use.instruction->offset; };
@@ -224,10 +203,14 @@ std::vector<WaitFault> findWaitFaults(const Subject& subject, Resource resource,
   return faults;
 }
 
-Diagnostic reportWaitFault(const Subject& subject, const WaitFault& fault,
-                           const std::string& what) {
+Diagnostic reportWaitFault(const Subject& subject, const WaitFault& fault) {
   const Hardware& hardware = subject.kernel.processor();
   const EarlyUse& use = *fault.shown;
+  const bool isSource = !guardsOf(*use.origin.instruction, use.queue).front().isWritten;
+  const std::string what =
+      formatted("{} {} while {} may still {} it", use.isWrite ? "overwrites" : "reads",
+                spelledName(subject, use.use.instruction->offset, use.registers),
+                mnemonicOf(subject, *use.origin.instruction), isSource ? "read" : "write");
   Diagnostic diagnostic{use.use.instruction->offset, causeOfUse(subject, fault),
                         formatted("{}{}; it needs {} first", what,
                                   use.isCertain ? "" : " on some path",
@@ -236,20 +219,11 @@ Diagnostic reportWaitFault(const Subject& subject, const WaitFault& fault,
       {use.origin.instruction->offset,
        formatted("the {} is issued here{}", mnemonicOf(subject, *use.origin.instruction),
                  whyOf(fault))});
-  if (use.wait != nullptr) {
-    const isa::Wait there = fault.shortWait != nullptr
-                                ? fault.neededThere
-                                : isa::Wait(counterOf(use.queue, hardware), use.ageAtWait);
-    isa::Wait wait = waitOf(*use.wait, hardware);
-    const isa::Counter counter = counterOf(use.queue, hardware);
-    const std::string today =
-        wait[counter] == isa::Wait::kAny
-            ? ""
-            : formatted(" for {}({})", nameOf(counter, hardware), wait[counter]);
-    wait.tighten(there);
-    diagnostic.notes.push_back({use.wait->offset, formatted("this wait{} falls short; make it {}",
-                                                            today, textOf(wait, hardware))});
-  }
+  if (const isa::Counter counter = counterOf(use.queue, hardware); use.wait != nullptr)
+    diagnostic.notes.push_back(noteOnShortWait(
+        *use.wait, counter,
+        fault.shortWait != nullptr ? fault.neededThere : isa::Wait(counter, use.ageAtWait),
+        hardware));
   diagnostic.isCertain = fault.isError;
   diagnostic.registers = use.registers;
   // Where two names overlap by mistake, a use under one of them meets the other's load.
@@ -257,7 +231,7 @@ Diagnostic reportWaitFault(const Subject& subject, const WaitFault& fault,
                                    nameAt(subject, use.origin.instruction->offset, use.registers),
                                    nameAt(subject, use.use.instruction->offset, use.registers));
   if (subject.listsAllPlaces)
-    diagnostic.change = changeOf(fault);
+    diagnostic.change = changeOf(fault, use.use);
   if (const isa::Instruction& start = startOfGroup(use.use);
       start.offset <= fault.after && start.opcode().has(isa::Trait::StartsClause) &&
       &start != use.use.instruction)
@@ -266,18 +240,19 @@ Diagnostic reportWaitFault(const Subject& subject, const WaitFault& fault,
   return diagnostic;
 }
 
+/// Returns the key by which faults are grouped into one finding. Unrolled code repeats a fault with
+/// other registers and counts, so the key has the opcodes and leaves those out.
+auto groupOfWaitFault(const WaitFault& fault) {
+  const analysis::EarlyUse& use = *fault.shown;
+  return std::tuple(&use.origin.instruction->opcode(), &use.use.instruction->opcode(), use.queue,
+                    use.isWrite, fault.isError, fault.shortWait != nullptr);
+}
+
+} // namespace
+
 Diagnostics reportEarlyUses(const Subject& subject, WaitScope scope) {
-  return reportByCause(
-      subject, findWaitFaults(subject, Resource::Registers, scope), groupOfWaitFault,
-      [&](const WaitFault& fault) {
-        const EarlyUse& use = *fault.shown;
-        const bool isSource = !guardsOf(*use.origin.instruction, use.queue).front().isWritten;
-        return reportWaitFault(
-            subject, fault,
-            formatted("{} {} while {} may still {} it", use.isWrite ? "overwrites" : "reads",
-                      spelledName(subject, use.use.instruction->offset, use.registers),
-                      mnemonicOf(subject, *use.origin.instruction), isSource ? "read" : "write"));
-      });
+  return reportByCause(subject, findWaitFaults(subject, scope), groupOfWaitFault,
+                       [&](const WaitFault& fault) { return reportWaitFault(subject, fault); });
 }
 
 } // namespace gcnregs::rules

@@ -1,0 +1,204 @@
+// Keeps what a path has assumed about its symbols, and simplifies values by that. An assumption
+// narrows one symbol to a range, or cuts a range out of it. A symbol that is left with one value is
+// known from then on, and so is all that was computed from it. That is how the exit of a loop fixes
+// its count, so that a later test of the count's lowest bit picks the right buffer.
+
+#include "analysis/lanes/symbols.h"
+
+namespace gcnregs::analysis {
+
+using isa::Primitive;
+
+/// What the operation that defines a symbol can give, from the ranges of its operands.
+Symbols::Range Symbols::naturalRangeOf(const Entry& entry, unsigned depth) const {
+  if (entry.kind == Kind::Guess || entry.kind == Kind::Test)
+    return {0, 1};
+  const auto [first, second, unused] = entry.operands;
+  const std::int64_t constant = static_cast<std::int32_t>(second.offset);
+  if (entry.kind != Kind::Operation)
+    return {};
+  if (entry.primitive == Primitive::And && second.isSure() && constant >= 0)
+    return {0, constant};
+  if (depth == 0)
+    return {};
+  const Range left = rangeOf(first, {}, depth - 1);
+  if (entry.primitive == Primitive::Add) {
+    const Range right = rangeOf(second, {}, depth - 1);
+    return {right.low == INT32_MIN ? INT32_MIN : left.plus(right.low).low,
+            right.high == INT32_MAX ? INT32_MAX : left.plus(right.high).high};
+  }
+  if (!second.isSure())
+    return {};
+  auto scaled = [&](std::int64_t bound) { return bound * std::abs(constant); };
+  auto shifted = [&](std::int64_t bound) { return bound >> (constant & 31); };
+  switch (entry.primitive) {
+  case Primitive::Multiply: return (constant < 0 ? left.negated() : left).map(scaled, scaled);
+  case Primitive::ShiftRightSigned: return left.map(shifted, shifted);
+  case Primitive::ShiftRight:
+    return left.low >= 0 ? left.map(shifted, shifted) : Range{0, shifted(UINT32_MAX)};
+  default: return {};
+  }
+}
+
+/// The lowest and the highest number that the value can be, if its symbol lies in `within`.
+Symbols::Range Symbols::rangeOf(Uniform value, Range within, unsigned depth) const {
+  const std::int64_t offset = static_cast<std::int32_t>(value.offset);
+  if (value.isKnown())
+    return value.isSure() ? Range{offset, offset} : Range();
+  const Entry& entry = entries[value.symbol];
+  const Range natural = naturalRangeOf(entry, depth);
+  Range range{std::max(natural.low, within.low), std::min(natural.high, within.high)};
+  for (bool hasChanged = true; hasChanged && !range.isEmpty();) {
+    const Range before = range;
+    for (std::uint32_t index = entry.lastFact; index != 0; index = facts[index - 1].previous) {
+      const Fact& fact = facts[index - 1];
+      if (fact.isInside)
+        range = {std::max<std::int64_t>(range.low, fact.low),
+                 std::min<std::int64_t>(range.high, fact.high)};
+      else if (fact.low <= range.low && range.low <= fact.high)
+        range.low = std::int64_t{fact.high} + 1;
+      else if (fact.low <= range.high && range.high <= fact.high)
+        range.high = std::int64_t{fact.low} - 1;
+    }
+    hasChanged = range.low != before.low || range.high != before.high;
+  }
+  return range.isEmpty() ? range : range.plus(offset);
+}
+
+/// Computes a symbol again, from its resolved operands.
+Uniform Symbols::rebuild(std::uint32_t symbol) {
+  const std::array<Uniform, 3> old = entries[symbol].operands;
+  const std::array now{resolve(old[0]), resolve(old[1]), resolve(old[2])};
+  if (now == old)
+    return {symbol};
+  if (entries[symbol].kind == Kind::Test)
+    return test(now[0], {static_cast<std::int32_t>(old[1].offset),
+                         static_cast<std::int32_t>(old[2].offset)});
+  return apply(entries[symbol].primitive, now[0], now[1], now[2]);
+}
+
+/// The constant that the ranges leave for a symbol whose operands are resolved, or else the symbol.
+Uniform Symbols::refine(std::uint32_t symbol) {
+  const Entry& entry = entries[symbol];
+  const auto [first, second, third] = entry.operands;
+  if (entry.kind == Kind::Test) {
+    const Range wanted{static_cast<std::int32_t>(second.offset),
+                       static_cast<std::int32_t>(third.offset)};
+    if (const Range possible = rangeOf(first, {});
+        possible.low >= wanted.low && possible.high <= wanted.high)
+      return Uniform::of(1);
+    return rangeOf(first, wanted).isEmpty() ? Uniform::of(0) : Uniform{symbol};
+  }
+  if (entry.kind == Kind::Operation && entry.primitive == Primitive::And && second.isSure()) {
+    const Range range = rangeOf(first, {});
+    const auto differing = static_cast<std::uint32_t>(range.low ^ range.high);
+    if (std::bit_width(differing) <= static_cast<unsigned>(std::countr_zero(second.offset)))
+      return Uniform::of(range.low & second.offset);
+  }
+  const Range range = rangeOf({symbol}, {}, 1);
+  if (range.low != range.high)
+    return {symbol};
+  return {0, static_cast<std::uint32_t>(range.low), entry.kind == Kind::Guess ? 1U : 0U};
+}
+
+Uniform Symbols::resolveSymbolic(Uniform value) {
+  const std::uint32_t symbol = value.symbol;
+  if (entries[symbol].resolvedIn != version) {
+    // Two sums may each be defined by way of the other, so the recursion has to find an answer
+    // here.
+    entries[symbol].resolvedIn = version;
+    entries[symbol].resolved = {symbol};
+    Uniform result = rebuild(symbol);
+    result = result.symbol == symbol ? refine(symbol) : resolve(result);
+    entries[symbol].resolved = result;
+  }
+  const Uniform resolved = entries[symbol].resolved;
+  return value.offset == 0 ? resolved : apply(Primitive::Add, resolved, Uniform::of(value.offset));
+}
+
+void Symbols::addFact(Fact fact) {
+  fact.previous = std::exchange(entries[fact.symbol].lastFact, facts.size() + 1);
+  facts.push_back(fact);
+  ++version;
+}
+
+void Symbols::retract(size_t count) {
+  for (; facts.size() > count; facts.pop_back(), ++version)
+    entries[facts.back().symbol].lastFact = facts.back().previous;
+}
+
+void Symbols::restore(std::span<const Fact> earlier) {
+  retract(0);
+  for (const Fact& fact : earlier)
+    addFact(fact);
+}
+
+/// Gives a test an outcome. Returns false if that contradicts an earlier fact, and the caller then
+/// has to retract what was added.
+bool Symbols::decide(std::uint32_t test, bool outcome) {
+  if (entries[test].kind == Kind::Guess) {
+    addFact({test, outcome ? 1 : 0, outcome ? 1 : 0});
+    return true;
+  }
+  const auto [subject, low, high] = entries[test].operands;
+  const size_t earlierCount = facts.size();
+  addFact({subject.symbol, static_cast<std::int32_t>(low.offset),
+           static_cast<std::int32_t>(high.offset), outcome});
+  // An earlier fact may be about a value that is computed from the subject. It has to hold for what
+  // that value has now become.
+  for (size_t index = 0; index < earlierCount; ++index) {
+    const Fact fact = facts[index];
+    if (fact.symbol <= subject.symbol ||
+        (entries[fact.symbol].parts >> (subject.symbol % 64) & 1) == 0)
+      continue;
+    const Uniform value = resolve({fact.symbol});
+    const bool holds = value.symbol == fact.symbol
+                           ? !rangeOf(value, {}).isEmpty()
+                           : search(this->test(value, {fact.low, fact.high}), fact.isInside);
+    if (!holds)
+      return false;
+  }
+  return true;
+}
+
+/// The outcome of a test for a large positive number, which is what most sizes are.
+bool Symbols::likelyOutcomeOf(std::uint32_t test) const {
+  return entries[test].kind == Kind::Guess || entries[test].operands[2].is(INT32_MAX);
+}
+
+bool Symbols::search(Uniform truth, bool outcome) {
+  truth = resolve(truth);
+  if (truth.isKnown())
+    return (truth.offset != 0) == outcome;
+  const std::uint32_t test = entries[truth.symbol].firstTest;
+  const bool likely = likelyOutcomeOf(test);
+  const size_t count = facts.size();
+  for (const bool tried : {likely, !likely}) {
+    if (test == 0 || triesLeft == 0)
+      break;
+    --triesLeft;
+    if (decide(test, tried) && search(truth, outcome))
+      return true;
+    retract(count);
+  }
+  return false;
+}
+
+bool Symbols::assume(Uniform truth, bool outcome) {
+  constexpr unsigned kMostTries = 48;
+  triesLeft = kMostTries;
+  return search(truth, outcome);
+}
+
+Uniform Symbols::settle(Uniform value) {
+  for (value = resolve(value); !value.isKnown() && !has(value, kOpen); value = resolve(value)) {
+    const std::uint32_t test = entries[value.symbol].firstTest;
+    const bool likely = likelyOutcomeOf(test);
+    const size_t count = facts.size();
+    if ((!assume({test}, likely) && !assume({test}, !likely)) || facts.size() == count)
+      break;
+  }
+  return value;
+}
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,457 @@
+// Runs one instruction on a wave's registers. An instruction with a formula (isa/formula.h) is
+// computed by it. Any other gives an unknown value, which is the same in all lanes and waves if its
+// inputs are.
+//
+// A lane mask in SGPRs is an ordinary pair of scalar values. A compare of unknown lanes puts a
+// guess into it. EXEC is always known, so the tests and guesses in a mask get their outcomes when
+// the mask is written to EXEC. The lanes that a guess has decided stay in doubt until EXEC is
+// restored.
+
+#include "analysis/lanes/interpreter.h"
+
+#include "isa/evaluate.h"
+#include "isa/wave_modes.h"
+
+namespace gcnregs::analysis {
+
+using isa::Expression;
+using isa::Input;
+using isa::Primitive;
+using isa::Registers;
+using isa::Special;
+using isa::Trait;
+
+namespace {
+
+constexpr unsigned kExecLowSlot = isa::slotOf(Special::ExecLo);
+
+using WordPair = std::array<Uniform, 2>;
+
+std::uint32_t wordOf(LaneMask mask, unsigned half) { return mask >> (32 * half); }
+
+} // namespace
+
+/// One run of one instruction.
+class Interpreter::Execution {
+public:
+  Execution(Interpreter& interpreter, WaveRegisters& wave, const SliceStep& step, bool wantsNoLanes)
+      : interpreter(interpreter), symbols(interpreter.symbols), lanes(interpreter.lanes),
+        wave(wave), instruction(*step.instruction), opcode(instruction.opcode()),
+        wanted(step.results), wantsNoLanes(wantsNoLanes),
+        sources(instruction.form->sources.data()) {}
+
+  void run() {
+    const bool isIndexed = wave.isIndexing && isValu(instruction);
+    const bool isPlain = !instruction.is(isa::Property::ModifiesFormula) &&
+                         !instruction.is(isa::Property::ReadsZeroFlag);
+    if (isIndexed || !dependsOnlyOnOwnLane(instruction))
+      writeUnknowns(std::nullopt);
+    else if (opcode.loads)
+      runLoad();
+    else if (opcode.operation == isa::Operation::ReadLane || opcode.has(Trait::ReadsFirstLane))
+      readLane();
+    else if (opcode.operation == isa::Operation::WriteLane)
+      writeLane();
+    else if (opcode.unit == isa::Unit::Scalar && opcode.formulas[0] != nullptr && isPlain)
+      runScalar(*opcode.formulas[0]);
+    else if (opcode.format == isa::Format::Vopd)
+      runDual();
+    else if (opcode.formulas[0] != nullptr && isPlain)
+      runVector(*opcode.formulas[0]);
+    else
+      writeUnknowns(identityOfInputs());
+  }
+
+private:
+  /// Calls `visit` with each written operand that the slice uses.
+  void forEachResult(auto visit) {
+    for (unsigned rest = wanted; rest != 0; rest &= rest - 1)
+      visit(instruction.operandAt(std::countr_zero(rest)));
+  }
+
+  [[nodiscard]] LaneMask mayBeOn() const { return wave.exec | wave.execDoubt; }
+  [[nodiscard]] std::uint64_t moment() const { return mix(wave.clock, instruction.offset); }
+  Uniform varying(unsigned part) { return symbols.unknown(moment() + part, Symbols::kVaries); }
+
+  // Reading operands
+
+  [[nodiscard]] Uniform scalarOf(Registers registers, unsigned word) const {
+    return word < registers.count ? interpreter.scalarAt(wave, slotOf(registers) + word)
+                                  : Uniform();
+  }
+
+  // A constant of 32 bits is extended with zeros, and an inline constant with its sign.
+  Uniform scalarSource(unsigned index, unsigned word) {
+    const isa::Source source = instruction.source(sources[index]);
+    if (!source.isConstant)
+      return source.registers.count != 0 ? scalarOf(source.registers, word) : varying(index);
+    const auto constant = static_cast<std::uint32_t>(source.constant >> (32 * word));
+    return Uniform::of(opcode.relation != isa::Relation::None ? comparedConstantOf(opcode, constant)
+                                                              : constant);
+  }
+
+  LaneValue vectorSource(unsigned index, unsigned word) {
+    const isa::Form::SourcePlan& plan = sources[index];
+    const Registers registers = instruction.source(plan).registers;
+    LaneValue value = registers.isVector() ? interpreter.vectorAt(wave, slotOf(registers) + word)
+                                           : LaneValue::of(scalarSource(index, word));
+    if (plan.bits == 32)
+      return value;
+    value = lanes.apply(Primitive::ShiftRight, value, constant(plan.firstBit), constant(0));
+    return lanes.apply(Primitive::And, value, constant((1U << plan.bits) - 1), constant(0));
+  }
+
+  static LaneValue constant(std::uint32_t number) { return LaneValue::of(Uniform::of(number)); }
+
+  /// The one value that a register has in all lanes that may be on, if it has one.
+  [[nodiscard]] std::optional<Uniform> sharedValueOf(Registers registers, unsigned word) const {
+    if (!registers.isVector())
+      return scalarOf(registers, word);
+    const LaneValue& value = interpreter.vectorAt(wave, slotOf(registers) + word);
+    if (value.pattern != nullptr || value.known == 0 || (mayBeOn() & ~value.known) != 0)
+      return std::nullopt;
+    return value.shared;
+  }
+
+  /// Each lane's bit of the mask that a vector instruction takes as a carry or a condition.
+  LaneValue laneFlags() {
+    Registers mask;
+    for (const isa::Operand operand : instruction.reads())
+      if (operand.isImplicit ? operand.registers.contains(Special::VccLo)
+                             : operand.role == isa::Role::Source2)
+        mask = operand.registers;
+    if (mask.count == 0 || mask.isVector() || mayBeOn() == 0)
+      return {};
+    const WordPair words{symbols.resolve(scalarOf(mask, 0)),
+                         symbols.resolve(scalarOf(mask, mask.count - 1))};
+    if (words[0].isKnown() && words[1].isKnown()) {
+      LaneValue flags = lanes.fromMask(words[0].offset | LaneMask{words[1].offset} << 32);
+      flags.known = ~(words[0].doubt | LaneMask{words[1].doubt} << 32);
+      return flags;
+    }
+    // A compiler keeps a condition that the whole wave shares in a mask too.
+    const std::uint32_t lowLanes = wordOf(mayBeOn(), 0);
+    if (lowLanes == 0 || !symbols.isAllOrNothing(words[0], lowLanes) ||
+        (wordOf(mayBeOn(), 1) != 0 && words[0] != words[1]))
+      return {};
+    return LaneValue::of(
+        symbols.isNonzero(symbols.apply(Primitive::And, words[0], Uniform::of(lowLanes))));
+  }
+
+  // Formulas
+
+  Uniform scalarInput(Input input) {
+    const auto index = static_cast<unsigned>(input);
+    switch (input) {
+    case Input::Flag: return interpreter.scalarAt(wave, slotOf(Special::Scc));
+    case Input::OldResult: return scalarOf(instruction.result(), 0);
+    case Input::OldResultHigh: return scalarOf(instruction.result(), 1);
+    case Input::Exec: return interpreter.scalarAt(wave, kExecLowSlot);
+    case Input::ExecHigh: return interpreter.scalarAt(wave, kExecLowSlot + 1);
+    case Input::Result: return result[0].shared;
+    case Input::ResultHigh: return result[1].shared;
+    default: return scalarSource(index % 3, index / 3);
+    }
+  }
+
+  Uniform evaluateScalar(const Expression* expression) {
+    if (expression == nullptr || expression->kind == Expression::Kind::Constant)
+      return Uniform::of(expression != nullptr ? expression->constant : 0);
+    if (expression->kind == Expression::Kind::Input)
+      return scalarInput(expression->input);
+    const auto [first, second, third] = expression->operands;
+    const std::array operands{evaluateScalar(first), evaluateScalar(second),
+                              third != nullptr ? evaluateScalar(third) : Uniform()};
+    return symbols.apply(expression->primitive, operands[0], operands[1], operands[2]);
+  }
+
+  LaneValue evaluateVector(const Expression* expression) {
+    if (expression == nullptr || expression->kind == Expression::Kind::Constant)
+      return constant(expression != nullptr ? expression->constant : 0);
+    if (expression->kind == Expression::Kind::Primitive) {
+      const auto [first, second, third] = expression->operands;
+      const LaneValue left = evaluateVector(first);
+      if ((left.known & mayBeOn()) == 0)
+        return {};
+      const LaneValue right = evaluateVector(second);
+      return lanes.apply(expression->primitive, left, right, evaluateVector(third));
+    }
+    const auto index = static_cast<unsigned>(expression->input);
+    switch (expression->input) {
+    case Input::Flag: return laneFlags();
+    case Input::Lane: return interpreter.laneNumbers;
+    case Input::Result: return result[0];
+    default: return vectorSource(index % 3, index / 3);
+    }
+  }
+
+  void runScalar(const isa::Formula& formula) {
+    const WordPair words{evaluateScalar(formula.result), evaluateScalar(formula.resultHigh)};
+    result[0].shared = words[0];
+    result[1].shared = words[1];
+    const WordPair oldExec{scalarInput(Input::Exec), scalarInput(Input::ExecHigh)};
+    // SCC is computed from the old registers, so it is written first.
+    forEachResult([&](const isa::Operand& operand) {
+      if (operand.registers.contains(Special::Scc))
+        writeScalars(operand.registers,
+                     {formula.flag != nullptr ? evaluateScalar(formula.flag) : varying(0)});
+    });
+    forEachResult([&](const isa::Operand& operand) {
+      if (!operand.registers.contains(Special::Scc))
+        writeScalars(operand.registers,
+                     opcode.has(Trait::SavesExec) && !operand.isImplicit ? oldExec : words);
+    });
+  }
+
+  void runVector(const isa::Formula& formula) {
+    if (formula.result != nullptr)
+      result = {evaluateVector(formula.result), evaluateVector(formula.resultHigh)};
+    std::optional<WordPair> mask;
+    forEachResult([&](const isa::Operand& operand) {
+      if (!operand.registers.isVector() && !mask)
+        mask = maskOf(formula.flag != nullptr ? evaluateVector(formula.flag) : LaneValue());
+    });
+    forEachResult([&](const isa::Operand& operand) {
+      if (!operand.registers.isVector())
+        return writeScalars(operand.registers, *mask);
+      for (unsigned word = 0; word < operand.registers.count; ++word)
+        writeVector(slotOf(operand.registers) + word, result.at(word));
+    });
+  }
+
+  // Both operations read their sources before either writes.
+  void runDual() {
+    forEachResult([&](const isa::Operand& operand) {
+      const unsigned index = operand.isInSecond ? 1 : 0;
+      sources =
+          operand.isInSecond ? instruction.form->secondSources : instruction.form->sources.data();
+      if (const isa::Formula* formula = opcode.formulas.at(index))
+        result.at(index) = evaluateVector(formula->result);
+    });
+    forEachResult([&](const isa::Operand& operand) {
+      for (unsigned word = 0; word < operand.registers.count; ++word)
+        writeVector(slotOf(operand.registers) + word,
+                    word == 0 ? result.at(operand.isInSecond ? 1 : 0) : LaneValue());
+    });
+  }
+
+  // Instructions without a formula
+
+  void readLane() {
+    const unsigned slot = slotOf(instruction.source(0).registers);
+    const LaneValue value = vectorSource(0, 0);
+    Uniform lane{0, static_cast<std::uint32_t>(wave.exec == 0 ? 0 : std::countr_zero(wave.exec)),
+                 wave.execDoubt != 0 ? 1U : 0U};
+    if (opcode.operation == isa::Operation::ReadLane)
+      lane = symbols.resolve(scalarSource(1, 0));
+    const unsigned number = lane.offset & (interpreter.kernel.waveSize - 1);
+    std::optional<Uniform> read;
+    if (lane.isSure() ? (value.known >> number & 1) != 0
+                      : value.pattern == nullptr && value.known == kAllLanes)
+      read = symbols.apply(Primitive::Add, value.shared,
+                           Uniform::of(value.offsetIn(number) - value.shared.offset));
+    for (const WaveRegisters::Spill& spill : wave.spills)
+      if (lane.isSure() && spill.slot == slot && spill.lane == number)
+        read = spill.value;
+    writeScalars(instruction.result(), {read ? *read : varying(0)});
+  }
+
+  void writeLane() {
+    const unsigned slot = slotOf(instruction.result());
+    const Uniform lane = symbols.resolve(scalarSource(1, 0));
+    if (!lane.isSure())
+      return interpreter.forget(wave, instruction.result(), instruction);
+    const unsigned number = lane.offset & (interpreter.kernel.waveSize - 1);
+    wave.vectors[interpreter.places[slot]].known &= ~(LaneMask{1} << number);
+    std::erase_if(wave.spills, [&](const WaveRegisters::Spill& spill) {
+      return spill.slot == slot && spill.lane == number;
+    });
+    wave.spills.push_back({slot, number, scalarSource(0, 0)});
+  }
+
+  // The low words of all parts of an address add up to the low word of the address. The same
+  // address in LDS may hold another value after each barrier.
+  void runLoad() {
+    Uniform address = Uniform::of(instruction.memoryOffset());
+    if (opcode.space == isa::Space::Lds)
+      address = symbols.apply(Primitive::Add, address, symbols.unknown(mix(wave.barriers, 0)));
+    bool isShared = !opcode.has(Trait::Merges);
+    for (const isa::Operand operand : instruction.reads()) {
+      const std::optional<Uniform> part = sharedValueOf(operand.registers, 0);
+      isShared &= part.has_value();
+      address = symbols.apply(Primitive::Add, address, part.value_or(Uniform()));
+    }
+    if (!isShared)
+      return writeUnknowns(std::nullopt);
+    const Registers loaded = instruction.result();
+    const unsigned bytes = std::min<unsigned>(instruction.form->accessBytes, 4);
+    for (unsigned word = 0; word < loaded.count; ++word) {
+      const Uniform value =
+          interpreter.load(symbols.apply(Primitive::Add, address, Uniform::of(4 * word)), bytes);
+      if (loaded.isVector())
+        writeVector(slotOf(loaded) + word, LaneValue::of(value));
+      else
+        writeScalars(loaded.at(word), {value});
+    }
+  }
+
+  /// The identity of the result of an operation that is not modelled, if all lanes and waves are
+  /// sure to get the same. A result of known inputs has none: nothing may be assumed of it, since
+  /// it is not free to be any number.
+  std::optional<std::uint64_t> identityOfInputs() {
+    std::uint64_t identity =
+        mix(reinterpret_cast<std::uintptr_t>(instruction.form), instruction.immediate);
+    bool hasSymbol = readsWorkgroupSetting(instruction, interpreter.kernel.processor());
+    for (const isa::Operand operand : instruction.operands()) {
+      // The bits of a lane mask differ between the lanes.
+      if (operand.access == isa::Access::Read && operand.isImplicit && isValu(instruction))
+        return std::nullopt;
+      for (unsigned word = 0;
+           word < operand.registers.count && operand.access != isa::Access::Write; ++word) {
+        const std::optional<Uniform> shared = sharedValueOf(operand.registers, word);
+        const Uniform value = symbols.resolve(shared.value_or(Uniform()));
+        if (!shared || symbols.has(value, Symbols::kVaries))
+          return std::nullopt;
+        identity = mix(identity, symbols.identityOf(value));
+        hasSymbol |= !value.isKnown();
+      }
+    }
+    const bool takesMask = isValu(instruction) && opcode.operation == isa::Operation::Select;
+    return hasSymbol && !takesMask ? std::optional(identity) : std::nullopt;
+  }
+
+  void writeUnknowns(std::optional<std::uint64_t> identity) {
+    auto partOf = [&](unsigned part) {
+      return identity ? symbols.unknown(*identity + part) : varying(part);
+    };
+    forEachResult([&](const isa::Operand& operand) {
+      const Registers written = operand.registers;
+      if (written.contains(Special::Scc))
+        return writeScalars(written, {symbols.isNonzero(partOf(written.first))});
+      if (!written.isVector() && opcode.has(Trait::Compares))
+        return writeScalars(
+            written, maskOf(identity ? LaneValue::of(symbols.isNonzero(partOf(0))) : LaneValue()));
+      for (unsigned word = 0; word < written.count; ++word)
+        if (written.isVector())
+          writeVector(slotOf(written) + word, identity ? LaneValue::of(partOf(word)) : LaneValue());
+        else
+          writeScalars(written.at(word), {partOf(word)});
+    });
+  }
+
+  // Writing results
+
+  /// The mask of the lanes that are on and have a flag of 1.
+  WordPair maskOf(const LaneValue& flags) {
+    const bool isEven = flags.pattern == nullptr;
+    const LaneMask known = isEven || flags.shared.isSure() ? flags.known : 0;
+    const LaneMask ones = isEven ? known : known & LaneArithmetic::toMask(flags);
+    const LaneMask guessed = mayBeOn() & ~known;
+    WordPair words;
+    for (unsigned half = 0; half < interpreter.kernel.waveSize / 32; ++half) {
+      Uniform word = Uniform::of(wordOf(ones, half));
+      if (isEven)
+        word = symbols.apply(Primitive::Select, flags.shared, word, {});
+      if (guessed != 0)
+        word = symbols.apply(Primitive::Or, word,
+                             symbols.apply(Primitive::Select, symbols.guess(moment()),
+                                           Uniform::of(wordOf(guessed, half)), {}));
+      words.at(half) =
+          symbols.apply(Primitive::And, word, interpreter.scalarAt(wave, kExecLowSlot + half));
+    }
+    return words;
+  }
+
+  void writeVector(unsigned slot, const LaneValue& value) {
+    LaneValue& held = wave.vectors[interpreter.places[slot]];
+    const LaneMask all = RegisterSet::ones(interpreter.kernel.waveSize);
+    const LaneMask on = wave.exec & ~wave.execDoubt;
+    if ((all & ~on) == 0) {
+      held = value;
+    } else {
+      held.known &= interpreter.slice.keepsOtherLanes(instruction) ? all & ~wave.execDoubt : 0;
+      held = lanes.blend(on, value, held);
+    }
+    if (!wave.spills.empty())
+      std::erase_if(wave.spills,
+                    [&](const WaveRegisters::Spill& spill) { return spill.slot == slot; });
+  }
+
+  void writeScalars(Registers written, WordPair words) {
+    if (written.isExec())
+      return writeExec(written, words);
+    for (unsigned word = 0; word < std::min<unsigned>(written.count, 2); ++word)
+      if (const unsigned place = interpreter.places[slotOf(written) + word]; place != 0)
+        wave.scalars[place] = words.at(word);
+  }
+
+  void writeExec(Registers written, WordPair words) {
+    const Uniform any =
+        symbols.apply(Primitive::Or, words[0], written.count > 1 ? words[1] : Uniform());
+    if (!any.isKnown() && !symbols.assume(symbols.isNonzero(any), !wantsNoLanes))
+      symbols.assume(symbols.isNonzero(any), wantsNoLanes);
+    for (unsigned word = 0; word < written.count; ++word) {
+      Uniform value = symbols.settle(words.at(word));
+      if (!value.isKnown())
+        value = {0, wantsNoLanes ? 0 : ~0U, ~0U};
+      const unsigned shift = 32 * (slotOf(written) + word - kExecLowSlot);
+      const LaneMask part =
+          (LaneMask{~0U} << shift) & RegisterSet::ones(interpreter.kernel.waveSize);
+      wave.exec = (wave.exec & ~part) | (LaneMask{value.offset} << shift & part);
+      wave.execDoubt = (wave.execDoubt & ~part) | (LaneMask{value.doubt} << shift & part);
+    }
+  }
+
+  Interpreter& interpreter;
+  Symbols& symbols;
+  LaneArithmetic& lanes;
+  WaveRegisters& wave;
+  const Instruction& instruction;
+  const isa::Opcode& opcode;
+  const unsigned wanted;
+  const bool wantsNoLanes;
+  const isa::Form::SourcePlan* sources;
+  std::array<LaneValue, 2> result = {};
+};
+
+void Interpreter::execute(WaveRegisters& registers, const SliceStep& step, bool wantsNoLanes) {
+  Execution(*this, registers, step, wantsNoLanes).run();
+}
+
+Uniform Interpreter::scalarAt(const WaveRegisters& registers, unsigned slot) const {
+  if (const unsigned half = slot - kExecLowSlot; half < 2)
+    return {0, wordOf(registers.exec, half), wordOf(registers.execDoubt, half)};
+  return registers.scalars[places[slot]];
+}
+
+void Interpreter::forget(WaveRegisters& registers, Registers lost, const Instruction& cause) {
+  for (unsigned slot = slotOf(lost); slot < slotOf(lost) + lost.count; ++slot) {
+    if (places[slot] == 0)
+      continue;
+    if (lost.isVector())
+      registers.vectors[places[slot]] = {};
+    else
+      registers.scalars[places[slot]] =
+          symbols.unknown(mix(mix(registers.clock, cause.offset), slot), Symbols::kVaries);
+    std::erase_if(registers.spills,
+                  [&](const WaveRegisters::Spill& spill) { return spill.slot == slot; });
+  }
+}
+
+Uniform Interpreter::isTaken(const WaveRegisters& registers, const Instruction& branch) {
+  using enum isa::Condition;
+  const isa::Condition condition = branch.opcode().condition;
+  if (condition == Other)
+    return symbols.guess(mix(registers.clock, branch.offset));
+  Uniform tested = scalarAt(registers, slotOf(Special::Scc));
+  if (condition >= Vccz) {
+    const unsigned slot = slotOf(condition >= Execz ? Special::ExecLo : Special::VccLo);
+    tested = symbols.apply(Primitive::Or, scalarAt(registers, slot),
+                           kernel.waveSize == 64 ? scalarAt(registers, slot + 1) : Uniform());
+  }
+  const bool isOnZero = condition == Scc0 || condition == Vccz || condition == Execz;
+  return symbols.resolve(isOnZero ? symbols.apply(Primitive::Equal, tested, {})
+                                  : symbols.isNonzero(tested));
+}
+
+} // namespace gcnregs::analysis

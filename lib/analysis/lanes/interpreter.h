@@ -1,0 +1,85 @@
+#pragma once
+
+// Runs the instructions of a slice on the registers of one wave.
+
+#include "analysis/lanes/lane_values.h"
+#include "analysis/lanes/lds_slice.h"
+#include "isa/formula.h"
+#include "model/kernel.h"
+
+namespace gcnregs::analysis {
+
+/// The work-items of a workgroup along X, Y and Z.
+struct WorkgroupShape {
+  std::array<unsigned, 3> extents = {1, 1, 1};
+  /// False if the real workgroup may be larger. The kernel's own reads of its size then give
+  /// unknown values.
+  bool isWhole = true;
+
+  [[nodiscard]] unsigned size() const { return extents[0] * extents[1] * extents[2]; }
+};
+
+/// What a wave holds in the registers that the slice uses.
+struct WaveRegisters {
+  /// An SGPR that has been spilled to a lane of a VGPR.
+  struct Spill {
+    unsigned slot = 0;
+    unsigned lane = 0;
+    Uniform value;
+  };
+
+  std::vector<Uniform> scalars;
+  std::vector<LaneValue> vectors;
+  std::vector<Spill> spills = {};
+  LaneMask exec = 0;
+  LaneMask execDoubt = 0;  ///< The lanes whose bit of EXEC rests on a guess.
+  bool isIndexing = false; ///< A run-time index is being added to the numbers of VGPRs.
+  /// These two tell apart the values that one instruction gives at different times: the number of
+  /// instructions that the wave has run before the current block, and the barriers it has passed.
+  unsigned clock = 0;
+  unsigned barriers = 0;
+};
+
+class Interpreter {
+public:
+  Interpreter(const Kernel& kernel, const LdsSlice& slice, const WorkgroupShape& shape,
+              PatternPool& pool);
+
+  /// The registers with which a wave of the workgroup starts.
+  WaveRegisters launch(unsigned waveIndex);
+
+  /// Computes the results of a step. If the new EXEC depends on tests that have no outcome yet,
+  /// they get outcomes that leave some lane on, or with `wantsNoLanes` that leave none.
+  void execute(WaveRegisters& registers, const SliceStep& step, bool wantsNoLanes);
+  /// Makes registers unknown.
+  void forget(WaveRegisters& registers, isa::Registers lost, const Instruction& cause);
+
+  [[nodiscard]] Uniform scalarAt(const WaveRegisters& registers, unsigned slot) const;
+  [[nodiscard]] const LaneValue& vectorAt(const WaveRegisters& registers, unsigned slot) const {
+    return registers.vectors[places[slot]];
+  }
+  /// 1 if a conditional branch is taken, and 0 if not.
+  Uniform isTaken(const WaveRegisters& registers, const Instruction& branch);
+
+  Symbols symbols;
+  LaneArithmetic lanes;
+
+private:
+  class Execution;
+
+  /// What a load from an address that all lanes share gives.
+  Uniform load(Uniform address, unsigned bytes);
+
+  const Kernel& kernel;
+  const LdsSlice& slice;
+  const WorkgroupShape shape;
+  /// For each slot, its index in `WaveRegisters::scalars` or `vectors`. The registers outside the
+  /// slice share the index 0, where nothing is ever written.
+  std::array<std::uint16_t, isa::kSlotCount> places = {};
+  WaveRegisters unset;
+  Uniform kernargPointer;
+  Uniform dispatchPointer;
+  LaneValue laneNumbers;
+};
+
+} // namespace gcnregs::analysis

@@ -1,0 +1,122 @@
+// Chooses the shape of the workgroup. Whether two waves meet depends on how many there are, and a
+// wrong guess makes arrays overlap that never do. So the size has to come from the user or from the
+// kernel. A compiler's default maximum says nothing, and such a kernel is not judged.
+
+#include "analysis/lds/lds_check.h"
+
+#include "analysis/launch/allocation.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace gcnregs::analysis {
+namespace {
+
+using isa::Property;
+
+struct StatedSize {
+  SizeSource source = SizeSource::None;
+  llvm::SmallVector<std::uint64_t, 3> extents = {}; ///< One number is the size of an unknown shape.
+};
+
+StatedSize statedSizeOf(const Kernel& kernel, const Function& body) {
+  const Metadata& metadata = kernel.metadata;
+  if (const std::vector<unsigned>& given = kernel.launch.workgroupSize; !given.empty())
+    return {SizeSource::Given, {given.begin(), given.end()}};
+  if (metadata.requiredWorkgroupSize && metadata.requiredWorkgroupShape.empty())
+    return {SizeSource::Required, {*metadata.requiredWorkgroupSize}};
+  if (const auto& shape = metadata.requiredWorkgroupShape; metadata.requiredWorkgroupSize)
+    return {SizeSource::Required, {shape.begin(), shape.end()}};
+  if (const std::uint64_t most = metadata.maxWorkgroupSize.value_or(0);
+      most != 0 && most < kernel.processor().maxWorkgroupSize)
+    return {SizeSource::Maximum, {most}};
+  if (!kernel.byCompiler && body.has(Property::IsBarrier))
+    return {SizeSource::Barrier, {2 * kernel.waveSize}};
+  return {SizeSource::None, {kernel.waveSize}};
+}
+
+/// The shapes that a size may stand for, the likeliest first.
+llvm::SmallVector<WorkgroupShape, 4> shapesOf(const StatedSize& stated, const Kernel& kernel) {
+  std::uint64_t size = 1;
+  for (const std::uint64_t extent : stated.extents)
+    size = llvm::SaturatingMultiply(size, extent);
+  if (size == 0 || size > kernel.processor().maxWorkgroupSize || stated.extents.size() > 3)
+    return {};
+  WorkgroupShape shape{.isWhole = stated.source <= SizeSource::Maximum};
+  std::ranges::copy(stated.extents, shape.extents.begin());
+  if (stated.extents.size() > 1 || kernel.descriptor->inputs.workitemIds == 1)
+    return {shape};
+  llvm::SmallVector<WorkgroupShape, 4> shapes;
+  for (const unsigned width : {kernel.waveSize, 64U, 32U, 16U, shape.size(), 8U})
+    if (size % width == 0 && llvm::none_of(shapes, [&](const WorkgroupShape& other) {
+          return other.extents[0] == width;
+        }))
+      shapes.push_back({{width, shape.size() / width, 1}, shape.isWhole});
+  return shapes;
+}
+
+/// The number of LDS instructions in a function.
+struct LdsInstructionCount {
+  explicit LdsInstructionCount(const Function& function)
+      : value(llvm::count_if(function.memoryAccesses, [](const Instruction* access) {
+          return access->is(Property::TouchesLds);
+        })) {}
+  unsigned value;
+};
+
+} // namespace
+
+LdsCheck::LdsCheck(const Function& body, const Kernel* kernel) {
+  if (!kernel->hasLaunchState() || kernel->descriptor->isGraphics || kernel->isFunction)
+    return;
+  const StatedSize stated = statedSizeOf(*kernel, body);
+  sizeSource = stated.source;
+  // One wave can race only with its own copies.
+  if (sizeSource == SizeSource::None && kernel->byCompiler &&
+      llvm::none_of(body.memoryAccesses, [](const Instruction* access) {
+        return access->is(Property::TouchesLds) && access->opcode().space != isa::Space::Lds;
+      }))
+    return;
+  slice = &body.cached<LdsSlice>();
+  // If the shape is not known, a race has to show in every shape, and the quietest run is kept.
+  for (const WorkgroupShape& shape : shapesOf(stated, *kernel)) {
+    WorkgroupRun tried = runWorkgroup(*kernel, *slice, shape, kernel->ldsEffort);
+    if (!run || tried.races.size() < run->races.size())
+      run = std::move(tried);
+    if (run->races.empty())
+      break;
+  }
+}
+
+const LdsCheck& ldsCheckOf(const Kernel& kernel, const Analysis& analysis) {
+  assert(analysis.body->has(Property::TouchesLds));
+  return analysis.body->cached<LdsCheck>(&kernel);
+}
+
+std::span<const Race> racesOf(const Kernel& kernel, const Analysis& analysis) {
+  if (!analysis.body->has(Property::TouchesLds))
+    return {};
+  const LdsCheck& check = ldsCheckOf(kernel, analysis);
+  return check.run ? check.run->races : std::span<const Race>();
+}
+
+LdsCoverage ldsCoverageOf(const Kernel& kernel, const Analysis& analysis) {
+  LdsCoverage coverage;
+  for (const Function* function : analysis.functions)
+    if (function != analysis.body.get() && function->has(Property::TouchesLds))
+      coverage.inFunctions += function->cached<LdsInstructionCount>().value;
+  if (!analysis.body->has(Property::TouchesLds))
+    return coverage;
+  const LdsCheck& check = ldsCheckOf(kernel, analysis);
+  if (!check.run || check.sizeSource == SizeSource::None) {
+    (kernel.hasLaunchState() ? coverage.unknownSize : coverage.unknownAddress) =
+        analysis.body->cached<LdsInstructionCount>().value;
+    return coverage;
+  }
+  for (const SeenAccess& access : check.run->accesses)
+    ++*std::array{&coverage.notReached, &coverage.unsureLanes, &coverage.unknownAddress,
+                  &coverage.judged}
+           .at(static_cast<size_t>(access.status));
+  return coverage;
+}
+
+} // namespace gcnregs::analysis
