@@ -4,7 +4,12 @@
 
 .set arg_a, 0                         // b, c, k and ldc follow it
 
-.set tile_bytes, 1024                 // 32 rows of 16 halves
+// In LDS, a tile has four strips, each with four halves of all 32 rows, so neighbouring lanes read
+// neighbouring words. In the upper two strips, the rows are swapped in groups of eight. That keeps
+// the two lanes which write one row out of each other's banks.
+.set strip_bytes, 256
+.set upper_strips, 2*strip_bytes+64
+.set tile_bytes, 4*strip_bytes
 .set lds_a, 0
 .set lds_b, tile_bytes
 
@@ -41,6 +46,13 @@
   s_addc_u32 s[\pointer+1], s[\pointer+1], 0
 .endm
 
+// Turns 0 or 1, for the lower or the upper strips, into the LDS address of row v_tmp there.
+.macro locate_row address
+  v_mul_u32_u24 v[\address], upper_strips, v[\address]
+  v_lshlrev_b32 v[v_tmp], 3, v[v_tmp]
+  v_xor_b32 v[\address], v[v_tmp], v[\address]
+.endm
+
 .macro load_tiles
   global_load_dwordx4 v[v_load_a:v_load_a+3], v[v_global], s[s_a:s_a+1]
   global_load_dwordx4 v[v_load_b:v_load_b+3], v[v_global], s[s_b:s_b+1]
@@ -69,11 +81,12 @@
 .type gemm,@function
 gemm:
   s_load_dwordx8 s[s_a:s_a+7], s[s_args:s_args+1], arg_a
-  v_lshlrev_b32 v[v_write], 4, v[v_lane]
+  v_lshrrev_b32 v[v_tmp], 1, v[v_lane]
+  v_and_b32 v[v_write], 1, v[v_lane]
+  locate_row v_write
   v_and_b32 v[v_tmp], 31, v[v_lane]
   v_lshrrev_b32 v[v_read], 5, v[v_lane]
-  v_lshlrev_b32 v[v_read], 3, v[v_read]
-  v_lshl_add_u32 v[v_read], v[v_tmp], 5, v[v_read]
+  locate_row v_read
   .irp index, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     v_accvgpr_write_b32 a[a_sum+\index], 0
   .endr
@@ -97,9 +110,11 @@ gemm:
 
 .Lnext_tile:
   s_waitcnt vmcnt(1)
-  ds_write_b128 v[v_write], v[v_load_a:v_load_a+3] offset:lds_a
+  ds_write_b64 v[v_write], v[v_load_a:v_load_a+1] offset:lds_a
+  ds_write_b64 v[v_write], v[v_load_a+2:v_load_a+3] offset:lds_a+strip_bytes
   s_waitcnt vmcnt(0)
-  ds_write_b128 v[v_write], v[v_load_b:v_load_b+3] offset:lds_b
+  ds_write_b64 v[v_write], v[v_load_b:v_load_b+1] offset:lds_b
+  ds_write_b64 v[v_write], v[v_load_b+2:v_load_b+3] offset:lds_b+strip_bytes
   s_sub_u32 s[s_count], s[s_count], 1
   s_cmp_lg_u32 s[s_count], 0
   s_cselect_b32 s[s_step], 32, 0      // The last round loads its own tile again.
@@ -108,8 +123,8 @@ gemm:
   load_tiles
   ds_read_b64 v[v_a:v_a+1], v[v_read] offset:lds_a
   ds_read_b64 v[v_b:v_b+1], v[v_read] offset:lds_b
-  ds_read_b64 v[v_a+2:v_a+3], v[v_read] offset:lds_a+16
-  ds_read_b64 v[v_b+2:v_b+3], v[v_read] offset:lds_b+16
+  ds_read_b64 v[v_a+2:v_a+3], v[v_read] offset:lds_a+strip_bytes
+  ds_read_b64 v[v_b+2:v_b+3], v[v_read] offset:lds_b+strip_bytes
   s_waitcnt lgkmcnt(2)
   multiply 0
   s_waitcnt lgkmcnt(0)

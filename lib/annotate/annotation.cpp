@@ -4,6 +4,7 @@
 #include "analysis/dataflow/def_use.h"
 #include "analysis/launch/allocation.h"
 #include "analysis/launch/launch_state.h"
+#include "analysis/lds/lds_check.h"
 #include "analysis/timing/in_flight.h"
 #include "annotate/headroom.h"
 
@@ -42,6 +43,7 @@ public:
     }
     addTracks();
     addWaits();
+    addLdsUses();
     for (const FunctionLiveness* liveness : listed)
       describeFlow(liveness->function);
     labelTargets();
@@ -67,6 +69,7 @@ public:
         annotation.rows[rowAt(live.instruction.offset)].live.raiseTo(live.counts);
       });
     annotation.sharesVectorFile = kernel.processor().unifiedRegisterFile;
+    addLdsUses();
     addHeadroom();
     return std::move(code);
   }
@@ -243,8 +246,8 @@ private:
       if (known != row.loads.end())
         known->isRetired &= operation.isRetired;
       else
-        row.loads.push_back(
-            {isToLds ? "LDS" : nameOf(load.result()), rowAt(load.offset), operation.isRetired});
+        row.loads.push_back({isToLds ? PendingLoad::kLds : nameOf(load.result()),
+                             rowAt(load.offset), operation.isRetired});
     }
     return row;
   }
@@ -263,6 +266,14 @@ private:
           });
     for (auto& [row, wait] : waits)
       annotation.waits.push_back(std::move(wait));
+  }
+
+  void addLdsUses() {
+    for (const auto [row, site] : llvm::zip(annotation.rows, code.sites))
+      if (site.instruction->is(isa::Property::TouchesLds))
+        row.lds = site.function == analysis.body.get()
+                      ? analysis::ldsUseOf(kernel, analysis, *site.instruction)
+                      : LdsUse{LdsStatus::InFunction};
   }
 
   /// What it reads, and what it writes.

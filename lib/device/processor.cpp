@@ -71,12 +71,14 @@ constexpr Hardware kCdna2 = derive(kCdna1, [](Hardware& h) {
 });
 constexpr Hardware kCdna3 = derive(kCdna2, [](Hardware& h) {
   h.hazardFamily = HazardFamily::Gfx940;
+  h.ldsBanks = LdsBanks::Gfx942;
   h.architectedFlatScratch = true;
 });
 constexpr Hardware kCdna4 = derive(kCdna3, [](Hardware& h) {
   h.hazardFamily = HazardFamily::Gfx950;
   h.maxLdsPerWorkgroup = h.ldsPoolBytes = 163840;
   h.ldsEncodingGranule = h.ldsAllocationGranule = 1280;
+  h.ldsBanks = LdsBanks::Gfx950;
 });
 
 constexpr Hardware kRdna1 = derive(kGfx9, [](Hardware& h) {
@@ -102,6 +104,7 @@ constexpr Hardware kRdna3 = derive(kRdna2, [](Hardware& h) {
   h.generation = 11;
   h.maxScratchPerWave = 256 * ((1 << 15) - 1);
   h.hazardFamily = HazardFamily::Gfx1100;
+  h.ldsBanks = LdsBanks::Gfx1100;
   h.architectedFlatScratch = h.packedWorkitemId = h.wmma = true;
 });
 constexpr Hardware kRdna3Large = derive(kRdna3, [](Hardware& h) {
@@ -112,10 +115,12 @@ constexpr Hardware kRdna4 = derive(kRdna3Large, [](Hardware& h) {
   h.generation = 12;
   h.maxScratchPerWave = 256 * ((1 << 18) - 1);
   h.hazardFamily = HazardFamily::Gfx1200;
+  h.ldsBanks = LdsBanks::Gfx1201;
   h.workgroupIdInTtmp = true;
 });
 constexpr Hardware kGfx125 = derive(kRdna4, [](Hardware& h) {
   h.hazardFamily = HazardFamily::Gfx1250;
+  h.ldsBanks = LdsBanks::Unknown;
   h.maxUserSgprs = 32;
   h.addressableVgprs = 1024;
   h.wave64 = {};
@@ -135,11 +140,14 @@ constexpr Hardware withSlowWmma(Hardware hardware) {
   return hardware;
 }
 // Generic code also runs on gfx950, whose matrix results take longer than those of gfx942.
-constexpr Hardware kCdna3Generic =
-    derive(kCdna3, [](Hardware& h) { h.hazardFamily = HazardFamily::Gfx950; });
+constexpr Hardware kCdna3Generic = derive(kCdna3, [](Hardware& h) {
+  h.hazardFamily = HazardFamily::Gfx950;
+  h.ldsBanks = LdsBanks::Unknown;
+});
 constexpr Hardware kGfx13 = derive(kRdna4, [](Hardware& h) {
   h.generation = 13;
   h.hazardFamily = HazardFamily::Gfx1310;
+  h.ldsBanks = LdsBanks::Unknown;
   h.maxUserSgprs = 32;
   h.wave64 = {};
 });
@@ -152,6 +160,7 @@ constexpr Hardware withInit16Bug(Hardware hardware) {
 /// RDNA 3.5 interlocks the results of transcendental instructions, which RDNA 3 does not.
 constexpr Hardware asRdna35(Hardware hardware) {
   hardware.hazardFamily = HazardFamily::Gfx1150;
+  hardware.ldsBanks = LdsBanks::Unknown;
   return hardware;
 }
 

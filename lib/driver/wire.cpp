@@ -60,8 +60,10 @@ GCNREGS_FIELDS(Track::Run, firstRow, touch)
 GCNREGS_FIELDS(Track, name, runs)
 GCNREGS_FIELDS(Spill, place, isReload, registers)
 GCNREGS_FIELDS(SourceLine, file, line, text, instructions, live, spills, reloads, loopDepth)
+GCNREGS_FIELDS(BankCycles, taken, fewest)
+GCNREGS_FIELDS(LdsUse, status, low, high, cycles)
 GCNREGS_FIELDS(Row, symbol, offset, text, line, compiledFrom, live, label, target, namesTarget,
-               loopDepth, spill, sourceLine)
+               loopDepth, spill, sourceLine, lds)
 GCNREGS_FIELDS(ValueGroup, file, count, registers, name, sourceLine, writtenAt, lastWrittenAt,
                readAt)
 GCNREGS_FIELDS(Move, name, file, from, to)

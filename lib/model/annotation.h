@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gcnregs/model/report.h"
+#include "model/lds_use.h"
 
 #include <cstdint>
 #include <string>
@@ -59,11 +60,14 @@ struct Row {
   unsigned loopDepth = 0;
   std::optional<Spill> spill;
   std::optional<unsigned> sourceLine; ///< An index into `Annotation::sourceLines`.
+  std::optional<LdsUse> lds;
 };
 
 /// A load that may be in flight at a wait.
 struct PendingLoad {
-  std::string registers; ///< "LDS" for a load to LDS.
+  static constexpr const char* kLds = "LDS";
+
+  std::string registers; ///< `kLds` for a load to LDS.
   unsigned row = 0;
   bool isRetired = false;
 };

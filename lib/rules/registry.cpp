@@ -60,8 +60,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {"maybe-uninitialized", Severity::Warning, maybeUninitialized, false},
     {"dead-write", Severity::Warning, deadWrite, false},
     {"strict-hazard", Severity::Warning, strictHazard, false},
-
     {"needless-wait", Severity::Warning, needlessWait, false},
+    {"bank-conflict", Severity::Warning, bankConflict, false},
     {kIncompleteAnalysisRule, Severity::Warning, incompleteAnalysis},
     {kUnusedBudgetRule, Severity::Warning},
     {kInvalidIgnoreRule, Severity::Warning},

@@ -141,6 +141,7 @@ Diagnostics withCountFix(const Subject& subject) {
 Diagnostics agprOverflow(const Subject& subject);
 Diagnostics agprOverlap(const Subject& subject);
 Diagnostics argumentLayout(const Subject& subject);
+Diagnostics bankConflict(const Subject& subject);
 Diagnostics clobberedName(const Subject& subject);
 Diagnostics deadWrite(const Subject& subject);
 Diagnostics deviceLimit(const Subject& subject);

@@ -1,6 +1,7 @@
 #include "server/hints.h"
 
 #include "output/annotate/annotation_header.h"
+#include "output/annotate/annotation_text.h"
 #include "output/report/kernels.h"
 #include "support/format.h"
 #include "support/text.h"
@@ -42,6 +43,7 @@ Hints::Hints(std::span<const Annotation> annotations, const Lines& lines) {
     Live live;
     bool hasAgprs = false;
     bool isPeak = false;
+    std::optional<LdsUse> lds;
   };
   std::map<size_t, Mark> marks;
   for (const Annotation& annotation : annotations) {
@@ -56,12 +58,14 @@ Hints::Hints(std::span<const Annotation> annotations, const Lines& lines) {
       mark.live.raiseTo(row.live);
       mark.hasAgprs |= annotation.kernel.referenced.agprs != 0;
       mark.isPeak |= index == annotation.peakRow;
+      output::merge(mark.lds, row.lds);
     }
   }
   for (const auto& [line, mark] : marks)
-    labels.emplace_back(line, formatted("live {} v,{} {} s{}", mark.live.vgprs,
+    labels.emplace_back(line, formatted("live {} v,{} {} s{}{}", mark.live.vgprs,
                                         mark.hasAgprs ? formatted(" {} a,", mark.live.agprs) : "",
-                                        mark.live.sgprs, mark.isPeak ? ", peak" : ""));
+                                        mark.live.sgprs, mark.isPeak ? ", peak" : "",
+                                        mark.lds ? "; " + output::describe(*mark.lds) : ""));
 }
 
 void Hints::follow(const LineMap& map) {

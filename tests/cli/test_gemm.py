@@ -28,7 +28,7 @@ MISTAKES = {
     "the return address on a pointer": moved("s_return", 8),
     "a temporary on the return address": moved("s_tmp", 16),
     "an argument's name on its neighbour": moved("s_k", 11),
-    "a name without its brackets": [("v[v_tmp], 5, v[v_read]", "v_tmp, 5, v[v_read]")],
+    "a name without its brackets": [("v[v_tmp], 4, v[v_global]", "v_tmp, 4, v[v_global]")],
     "a name in the wrong file": [("v[v_out], s[s_ldc]", "v[v_out], v[s_ldc]")],
     "the loads overlap by half": moved("v_load_b", 6),
     "the factors overlap by half": moved("v_b", 14),
@@ -83,8 +83,6 @@ MISSED = {
     # The registers are used soundly in these, and only the numbers are wrong.
     "the counter goes the wrong way",
     "the branch has the wrong sense",
-    # The offsets fit, and the range of the lanes' addresses is not followed.
-    "LDS a little too small",
     # The kernel runs on into its function, whose jump then has no known target.
     "no s_endpgm",
 }
@@ -92,7 +90,7 @@ MISSED = {
 
 class Gemm(Case):
     def test_the_original_is_quiet(self):
-        self.assert_quiet(ORIGINAL)
+        self.assert_quiet(ORIGINAL, "--enable", "bank-conflict")
 
     def test_the_default_rules_catch_most_mistakes(self):
         names = {}

@@ -38,6 +38,10 @@ enum class HazardFamily : std::uint8_t {
   Gfx1310,
 };
 
+/// How the lanes of a wave share the banks of LDS. Each layout is named after the processor on
+/// which it was measured.
+enum class LdsBanks : std::uint8_t { Unknown, Gfx942, Gfx950, Gfx1100, Gfx1201 };
+
 /// The figures that processors of one design share.
 struct Hardware {
   unsigned generation = 0; ///< 9 for gfx90a, 12 for gfx1250.
@@ -77,6 +81,7 @@ struct Hardware {
   HazardFamily hazardFamily = HazardFamily::Gfx6;
   unsigned ldsAllocationGranule = 0; ///< A workgroup's LDS is rounded up to this many bytes.
   bool slowWmma = false; ///< Its WMMA instructions take two or four times as long as on gfx1250.
+  LdsBanks ldsBanks = LdsBanks::Unknown;
 
   [[nodiscard]] const VectorFile& vectorFile(unsigned waveSize) const {
     return waveSize == 32 ? wave32 : wave64;

@@ -79,7 +79,7 @@ struct LdsSlice::Domain {
       for (const isa::Operand operand : instruction.reads())
         need(state, operand.registers);
     if (instruction.is(Property::TouchesLds)) {
-      need(state, slice.accessOf(instruction).address);
+      need(state, slice.accesses[slice.indexOf(instruction)].address);
       if (slice.function.hardware->generation < 9) // M0 is the limit of the addresses.
         need(state, isa::registersOf(isa::Special::M0));
     }
@@ -129,8 +129,9 @@ LdsSlice::LdsSlice(const Function& function)
   solver.solve();
 }
 
-const LdsSlice::Access& LdsSlice::accessOf(const Instruction& instruction) const {
-  return *std::ranges::lower_bound(accesses, &instruction, {}, &Access::instruction);
+unsigned LdsSlice::indexOf(const Instruction& instruction) const {
+  return std::ranges::lower_bound(accesses, &instruction, {}, &Access::instruction) -
+         accesses.begin();
 }
 
 bool LdsSlice::keepsOtherLanes(const Instruction& instruction) const {
@@ -150,10 +151,8 @@ std::span<const SliceStep> LdsSlice::stepsOf(BlockId id) {
     const isa::Form& form = *instruction.form;
     if (used != 0 || (form.properties & kAlwaysRun) != 0 || (form.queues & queues) != 0 ||
         (function.has(Property::IndexesRegisters) && form.opcode->has(isa::Trait::EndsIndexing)))
-      list.push_back({&instruction, used,
-                      instruction.is(Property::TouchesLds)
-                          ? static_cast<unsigned>(&accessOf(instruction) - accesses.data())
-                          : 0});
+      list.push_back(
+          {&instruction, used, instruction.is(Property::TouchesLds) ? indexOf(instruction) : 0});
   }
   return list;
 }

@@ -46,6 +46,8 @@ public:
 
   /// The steps of a block, in order. They are collected when they are first asked for.
   std::span<const SliceStep> stepsOf(BlockId id);
+  /// The index of an LDS instruction in `accesses`.
+  [[nodiscard]] unsigned indexOf(const Instruction& instruction) const;
   /// Whether lanes that are off may hold a value which the slice uses after this write of a VGPR.
   [[nodiscard]] bool keepsOtherLanes(const Instruction& instruction) const;
 
@@ -57,8 +59,6 @@ public:
 
 private:
   struct Domain;
-
-  [[nodiscard]] const Access& accessOf(const Instruction& instruction) const;
 
   const ExecStates& execStates = function.summarized<ExecStates>();
   std::vector<std::uint8_t> results; ///< `SliceStep::results` for each instruction.

@@ -5,6 +5,7 @@
 #include "analysis/lds/lds_check.h"
 
 #include "analysis/launch/allocation.h"
+#include "analysis/lds/bank_conflicts.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -68,6 +69,7 @@ struct LdsInstructionCount {
 LdsCheck::LdsCheck(const Function& body, const Kernel* kernel) {
   if (!kernel->hasLaunchState() || kernel->descriptor->isGraphics || kernel->isFunction)
     return;
+  statusWithoutRun = LdsStatus::UnknownSize;
   const StatedSize stated = statedSizeOf(*kernel, body);
   sizeSource = stated.source;
   // One wave can race only with its own copies.
@@ -85,6 +87,10 @@ LdsCheck::LdsCheck(const Function& body, const Kernel* kernel) {
     if (run->races.empty())
       break;
   }
+  // A run of one wave shows its bytes and its own races, but none with other waves.
+  if (run && sizeSource == SizeSource::None)
+    for (SeenAccess& access : run->accesses)
+      access.status = LdsStatus::UnknownSize;
 }
 
 const LdsCheck& ldsCheckOf(const Kernel& kernel, const Analysis& analysis) {
@@ -99,6 +105,15 @@ std::span<const Race> racesOf(const Kernel& kernel, const Analysis& analysis) {
   return check.run ? check.run->races : std::span<const Race>();
 }
 
+LdsUse ldsUseOf(const Kernel& kernel, const Analysis& analysis, const Instruction& instruction) {
+  const LdsCheck& check = ldsCheckOf(kernel, analysis);
+  if (!check.run)
+    return {check.statusWithoutRun};
+  const size_t index = check.slice->indexOf(instruction);
+  const SeenAccess& seen = check.run->accesses[index];
+  return {seen.status, seen.low, seen.high, bankCyclesOf(kernel, check, index)};
+}
+
 LdsCoverage ldsCoverageOf(const Kernel& kernel, const Analysis& analysis) {
   LdsCoverage coverage;
   for (const Function* function : analysis.functions)
@@ -107,15 +122,13 @@ LdsCoverage ldsCoverageOf(const Kernel& kernel, const Analysis& analysis) {
   if (!analysis.body->has(Property::TouchesLds))
     return coverage;
   const LdsCheck& check = ldsCheckOf(kernel, analysis);
-  if (!check.run || check.sizeSource == SizeSource::None) {
-    (kernel.hasLaunchState() ? coverage.unknownSize : coverage.unknownAddress) =
+  if (!check.run) {
+    coverage.*factsOf(check.statusWithoutRun).count =
         analysis.body->cached<LdsInstructionCount>().value;
     return coverage;
   }
   for (const SeenAccess& access : check.run->accesses)
-    ++*std::array{&coverage.notReached, &coverage.unsureLanes, &coverage.unknownAddress,
-                  &coverage.judged}
-           .at(static_cast<size_t>(access.status));
+    ++(coverage.*factsOf(access.status).count);
   return coverage;
 }
 

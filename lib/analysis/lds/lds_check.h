@@ -26,6 +26,7 @@ struct LdsCheck {
   LdsSlice* slice = nullptr;
   SizeSource sizeSource = SizeSource::None;
   std::optional<WorkgroupRun> run; ///< Empty if nothing could be judged.
+  LdsStatus statusWithoutRun = LdsStatus::UnknownAddress;
 };
 
 /// Runs a workgroup of the kernel, once. The kernel has to have LDS instructions of its own.
@@ -33,6 +34,9 @@ const LdsCheck& ldsCheckOf(const Kernel& kernel, const Analysis& analysis);
 
 /// The races of a kernel. The list is empty if the kernel does not use LDS.
 std::span<const Race> racesOf(const Kernel& kernel, const Analysis& analysis);
+
+/// What the run has seen of one of the kernel's own LDS instructions, with its cycles.
+LdsUse ldsUseOf(const Kernel& kernel, const Analysis& analysis, const Instruction& instruction);
 
 /// How many of the LDS instructions of a kernel and its callees were judged, and why others were
 /// not.

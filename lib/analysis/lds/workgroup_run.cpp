@@ -324,13 +324,12 @@ private:
         access.addressing == Addressing::Tensor ? 1 : registers.exec & ~registers.execDoubt;
     if (on == 0) {
       if (registers.execDoubt != 0)
-        seen.status = std::max(seen.status, SeenAccess::Status::UnsureLanes);
+        seen.status = std::max(seen.status, LdsStatus::UnsureLanes);
       return;
     }
     const LaneValue address = addressOf(wave, access);
     const LaneMask lanes = on & address.known;
-    seen.status = std::max(seen.status, lanes != 0 ? SeenAccess::Status::Judged
-                                                   : SeenAccess::Status::UnknownAddress);
+    seen.status = std::max(seen.status, lanes != 0 ? LdsStatus::Judged : LdsStatus::UnknownAddress);
     if (lanes == 0 || isPolling(wave, step, address))
       return;
     if (lanes != seen.sample.lanes && std::popcount(lanes) > std::popcount(seen.sample.lanes))

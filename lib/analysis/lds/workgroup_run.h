@@ -5,17 +5,14 @@
 
 #include "analysis/lanes/interpreter.h"
 #include "analysis/lds/timeline.h"
+#include "model/lds_use.h"
 
 namespace gcnregs::analysis {
 
 /// What a run has seen of one LDS instruction.
 struct SeenAccess {
-  /// The later values are the better ones, and the best time that the instruction ran counts.
-  enum class Status : std::uint8_t { NotReached, UnsureLanes, UnknownAddress, Judged };
-
-  Status status = Status::NotReached;
-  /// All bytes that it was seen to touch lie from `low` up to, but not including, `high`.
-  std::uint32_t low = ~0U;
+  LdsStatus status = LdsStatus::NotReached;
+  std::uint32_t low = ~0U; ///< These two are as in `LdsUse`.
   std::uint32_t high = 0;
   unsigned highestWave = 0; ///< The first wave that reached `high`.
   /// The lanes of the time when most were judged. The offset is that of the address register alone.

@@ -98,6 +98,7 @@ public:
       mark.isPeak |= row == annotation.peakRow;
       if (annotation.rows[row].spill)
         mark.spill = annotation.rows[row].spill;
+      merge(mark.lds, annotation.rows[row].lds);
       if (withMap)
         map.addRow(row, mark.touches);
       if (const std::vector<PendingLoad>* loads = loadsAt(annotation, row)) {
@@ -144,6 +145,7 @@ private:
     bool isPeak = false;
     std::vector<Touch> touches;
     std::optional<Spill> spill;
+    std::optional<LdsUse> lds;
     bool waits = false;
     std::vector<PendingLoad> loads;
   };
@@ -219,6 +221,8 @@ private:
       text += MapReader(*mark.annotation).draw(mark.touches);
     if (mark.waits)
       text += describeWait(mark.loads);
+    if (mark.lds)
+      text += " " + describe(*mark.lds);
     if (mark.spill)
       text.append(" ").append(describe(*mark.spill));
     text = llvm::StringRef(text).rtrim();
@@ -244,9 +248,22 @@ private:
 /// Whether `describeWait` could have written it, rather than a user who added to the comment.
 bool isListOfLoads(llvm::StringRef text) {
   static const llvm::Regex pattern(
-      "^(no load|LDS|([vas]|ttmp)[][0-9:]+|[a-z_]+_(lo|hi)|vcc|exec|flat_scratch|xnack_mask|m0|, | "
+      "^(no load|([0-9]+ loads? to "
+      ")?LDS|([vas]|ttmp)[][0-9:]+|[a-z_]+_(lo|hi)|vcc|exec|flat_scratch|xnack_mask|m0|, | "
       "and [0-9]+ more|in flight: )*$");
   return text.empty() || pattern.match(text);
+}
+
+llvm::StringRef withoutLdsMark(llvm::StringRef comment) {
+  static const llvm::Regex pattern([] {
+    std::string words = "bytes [0-9]+-[0-9]+|[0-9]+ cycles?|no bank conflict|[0-9]+ without bank "
+                        "conflicts|out of range";
+    for (const LdsStatusFacts& status : kLdsStatuses)
+      words.append("|not checked ").append(status.words);
+    return "^(, |" + words + ")+$";
+  }());
+  const auto [before, use] = comment.split(kLdsMark);
+  return !use.empty() && pattern.match(use) ? before.rtrim(' ') : comment;
 }
 
 llvm::StringRef withoutSpillMark(llvm::StringRef comment) {
@@ -274,7 +291,7 @@ std::optional<llvm::StringRef> withoutAnnotation(llvm::StringRef line) {
       return std::nullopt;
     for (const llvm::StringRef mark : {kPaddedMark, kExactMark}) {
       auto [before, after] = line.rsplit(mark);
-      const auto [counts, loads] = withoutSpillMark(after).split(kWaitMark);
+      const auto [counts, loads] = withoutLdsMark(withoutSpillMark(after)).split(kWaitMark);
       if (counts.ltrim(' ').starts_with("v") &&
           counts.find_first_not_of("0123456789 vaspek|^x:") == llvm::StringRef::npos &&
           isListOfLoads(loads) && before.consume_back(start))

@@ -1,6 +1,7 @@
 #include "output/annotate/annotation_header.h"
 
 #include "output/findings/findings.h"
+#include "output/findings/lds_coverage.h"
 #include "output/report/kernels.h"
 #include "support/format.h"
 #include "support/text.h"
@@ -84,6 +85,8 @@ private:
       add("lower bound", formatted("at {}, {}", nameRow(row), describe(bound)));
     if (kernel.occupancy)
       add("occupancy", describeOccupancy(kernel));
+    if (kernel.ldsCoverage)
+      add("LDS", describe(*kernel.ldsCoverage));
   }
 
   [[nodiscard]] std::string historyOf(const ValueGroup& group) const {

@@ -1,6 +1,7 @@
 #include "output/annotate/annotation_text.h"
 
 #include "support/format.h"
+#include "support/text.h"
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
@@ -49,9 +50,17 @@ std::string describeWait(const std::vector<PendingLoad>& loads) {
   constexpr size_t kMostNamed = 6;
   auto listOf = [&](bool isRetired) {
     std::vector<std::string> names;
-    for (const PendingLoad& load : loads)
-      if (load.isRetired == isRetired && (names.empty() || names.back() != load.registers))
+    unsigned loadsToLds = 0;
+    for (const PendingLoad& load : loads) {
+      if (load.isRetired != isRetired)
+        continue;
+      if (load.registers == PendingLoad::kLds)
+        ++loadsToLds;
+      else if (names.empty() || names.back() != load.registers)
         names.push_back(load.registers);
+    }
+    if (loadsToLds != 0)
+      names.insert(names.begin(), counted(loadsToLds, "load") + " to LDS");
     const size_t rest = names.size() - std::min(names.size(), kMostNamed);
     names.resize(names.size() - rest);
     return formatted("{}{}", fmt::join(names, ", "),
@@ -61,6 +70,37 @@ std::string describeWait(const std::vector<PendingLoad>& loads) {
   const std::string inFlight = listOf(false);
   return formatted("{}{}{}", kWaitMark, retired.empty() ? "no load" : retired,
                    inFlight.empty() ? "" : ", in flight: " + inFlight);
+}
+
+std::string describe(const LdsUse& use) {
+  std::vector<std::string> parts;
+  if (use.low < use.high)
+    parts.push_back(formatted("bytes {}-{}", use.low, use.high - 1));
+  if (use.cycles)
+    parts.push_back(counted(use.cycles->taken, "cycle"));
+  if (use.cycles)
+    parts.push_back(use.cycles->taken == use.cycles->fewest
+                        ? "no bank conflict"
+                        : formatted("{} without bank conflicts", use.cycles->fewest));
+  if (use.status != LdsStatus::Judged)
+    parts.push_back(formatted("not checked {}", factsOf(use.status).words));
+  else if (parts.empty())
+    parts.emplace_back("out of range");
+  return formatted("{}{}", kLdsMark, fmt::join(parts, ", "));
+}
+
+void merge(std::optional<LdsUse>& sum, const std::optional<LdsUse>& use) {
+  if (!sum || !use) {
+    sum = sum ? sum : use;
+    return;
+  }
+  sum->status = std::min(sum->status, use->status);
+  sum->low = std::min(sum->low, use->low);
+  sum->high = std::max(sum->high, use->high);
+  if (use->cycles) {
+    const BankCycles before = sum->cycles.value_or(BankCycles());
+    sum->cycles = {before.taken + use->cycles->taken, before.fewest + use->cycles->fewest};
+  }
 }
 
 std::string_view describe(const Spill& spill) {

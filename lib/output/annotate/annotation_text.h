@@ -18,8 +18,18 @@ const std::vector<PendingLoad>* loadsAt(const Annotation& annotation, unsigned r
 /// What starts the text of `describeWait`.
 constexpr std::string_view kWaitMark = " retires ";
 
-/// " retires v2, s[4:5], in flight: v3".
+/// " retires v2, 2 loads to LDS, in flight: v3".
 std::string describeWait(const std::vector<PendingLoad>& loads);
+
+/// What starts the text of `describe` for an `LdsUse`.
+constexpr std::string_view kLdsMark = "LDS: ";
+
+/// "LDS: bytes 0-1023, 16 cycles, 4 without bank conflicts".
+std::string describe(const LdsUse& use);
+
+/// Merges the use of another instruction that the same line makes. The result covers the bytes of
+/// both, and has the worse status and the sum of the cycles.
+void merge(std::optional<LdsUse>& sum, const std::optional<LdsUse>& use);
 
 /// "spill to scratch", "reload from a lane".
 std::string_view describe(const Spill& spill);

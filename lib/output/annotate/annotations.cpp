@@ -20,6 +20,20 @@ constexpr std::string_view kPage =
 #include "annotation_page.inc"
     ;
 
+void writeLdsUse(JsonWriter& json, const LdsUse& use) {
+  auto ifTouched = [&](std::uint32_t byte) {
+    return use.low < use.high ? std::optional(byte) : std::nullopt;
+  };
+  json.text("status", factsOf(use.status).key);
+  json.attribute("first_byte", ifTouched(use.low));
+  json.attribute("last_byte", ifTouched(use.high - 1));
+  json.objectOrNull("cycles", use.cycles, [&](const BankCycles& cycles) {
+    json.attribute("taken", cycles.taken);
+    json.attribute("fewest", cycles.fewest);
+  });
+  json.text("text", describe(use));
+}
+
 void writeRow(JsonWriter& json, const Annotation& annotation, const Row& row,
               llvm::ArrayRef<llvm::StringRef> lines) {
   if (!row.symbol.empty())
@@ -45,6 +59,8 @@ void writeRow(JsonWriter& json, const Annotation& annotation, const Row& row,
     json.attribute("loop_depth", row.loopDepth);
   if (row.sourceLine)
     json.attribute("source_line", *row.sourceLine);
+  if (row.lds)
+    json.attributeObject("lds", [&] { writeLdsUse(json, *row.lds); });
   if (row.spill)
     json.attributeObject("spill", [&] {
       static constexpr std::array kPlaces{"scratch", "lane", "agpr", "agpr-copy"};
@@ -168,6 +184,7 @@ void writeAnnotation(JsonWriter& json, const Annotation& annotation,
                [&](const Row& row) { writeRow(json, annotation, row, lines); });
   json.objects("waits", annotation.waits, [&](const WaitRow& wait) {
     json.attribute("row", wait.row);
+    json.text("text", describeWait(wait.loads).substr(1));
     json.objects("loads", wait.loads, [&](const PendingLoad& load) {
       json.text("registers", load.registers);
       json.attribute("row", load.row);

@@ -32,12 +32,14 @@ std::string originOf(const Annotation& annotation, const Row& row) {
       .str();
 }
 
-/// What a row waits for, spills or calls.
+/// What a row waits for, touches in LDS, spills or calls.
 std::string remarksAt(const Annotation& annotation, unsigned index) {
   const Row& row = annotation.rows[index];
   std::string text;
   if (const std::vector<PendingLoad>* loads = loadsAt(annotation, index))
     text += describeWait(*loads);
+  if (row.lds)
+    text += " " + describe(*row.lds);
   if (row.spill)
     text.append(" ").append(describe(*row.spill));
   if (row.target && !row.namesTarget)

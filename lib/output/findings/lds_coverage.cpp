@@ -1,38 +1,19 @@
-// One table gives each reason its member, its key in JSON and its words.
+// Adds up and words the counts of `LdsCoverage`, by the table of statuses in model/lds_use.h.
 
 #include "output/findings/lds_coverage.h"
 
+#include "model/lds_use.h"
 #include "support/format.h"
 #include "support/text.h"
 
 namespace gcnregs::output {
-namespace {
-
-struct LdsReason {
-  std::uint64_t LdsCoverage::* count;
-  std::string_view key;
-  std::string_view words;
-};
-
-constexpr auto kLdsReasons = std::to_array<LdsReason>({
-    {&LdsCoverage::unknownSize, "unknown_size", "for want of a workgroup size"},
-    {&LdsCoverage::notReached, "not_reached", "on paths that were not followed"},
-    {&LdsCoverage::unsureLanes, "unsure_lanes", "under a mask that data or arguments decide"},
-    {&LdsCoverage::unknownAddress, "unknown_address", "at unknown addresses"},
-    {&LdsCoverage::inFunctions, "in_functions", "in called functions"},
-});
-
-} // namespace
 
 LdsCoverage sumOfLdsCoverage(std::span<const KernelReport> kernels) {
   LdsCoverage sum;
-  for (const KernelReport& kernel : kernels) {
-    if (!kernel.ldsCoverage)
-      continue;
-    sum.judged += kernel.ldsCoverage->judged;
-    for (const LdsReason& reason : kLdsReasons)
-      sum.*reason.count += *kernel.ldsCoverage.*reason.count;
-  }
+  for (const KernelReport& kernel : kernels)
+    if (kernel.ldsCoverage)
+      for (const LdsStatusFacts& status : kLdsStatuses)
+        sum.*status.count += *kernel.ldsCoverage.*status.count;
   return sum;
 }
 
@@ -44,17 +25,16 @@ std::string describeJudgedShare(const LdsCoverage& coverage) {
 std::string describe(const LdsCoverage& coverage) {
   std::string text = describeJudgedShare(coverage) + " checked for races";
   std::string_view separator = "; left out: ";
-  for (const LdsReason& reason : kLdsReasons)
-    if (const std::uint64_t count = coverage.*reason.count; count != 0)
+  for (const LdsStatusFacts& reason : kLdsStatuses)
+    if (const std::uint64_t count = coverage.*reason.count; count != 0 && !reason.words.empty())
       text += formatted("{}{} {}", std::exchange(separator, ", "), count, reason.words);
   return text;
 }
 
 void writeLdsCoverage(JsonWriter& json, const std::optional<LdsCoverage>& coverage) {
   json.objectOrNull("lds_coverage", coverage, [&](const LdsCoverage& counts) {
-    json.attribute("judged", counts.judged);
-    for (const LdsReason& reason : kLdsReasons)
-      json.attribute(reason.key, counts.*reason.count);
+    for (const LdsStatusFacts& status : llvm::reverse(kLdsStatuses))
+      json.attribute(status.key, counts.*status.count);
   });
 }
 

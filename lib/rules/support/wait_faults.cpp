@@ -5,7 +5,10 @@
 
 #include "rules/support/wait_faults.h"
 
+#include "analysis/dataflow/base_words.h"
+#include "analysis/launch/launch_state.h"
 #include "analysis/timing/early_uses.h"
+#include "rules/support/argument_loads.h"
 #include "rules/support/code_findings.h"
 #include "rules/support/spelling.h"
 #include "rules/support/wait_cure.h"
@@ -85,20 +88,46 @@ bool repeatsLoad(const EarlyUse& use) {
   });
 }
 
+/// Whether a FLAT instruction is sure to miss LDS. The high word of its address tells the memories
+/// apart, so it is enough if that word comes from an argument that points to global memory.
+bool missesLds(const Subject& subject, analysis::Site access) {
+  const Kernel& kernel = subject.kernel;
+  // A workgroup that may span compute units has no LDS.
+  if (kernel.descriptor && kernel.descriptor->splitWorkgroups)
+    return true;
+  const std::optional<isa::Registers> arguments =
+      kernel.descriptor && access.function == subject.analysis.body.get()
+          ? analysis::kernargPointerOf(kernel, *kernel.descriptor)
+          : std::nullopt;
+  auto isHighWordOfPointer = [&](const analysis::BaseWord& word) {
+    const std::optional<std::uint64_t> start =
+        word.load != nullptr ? argumentOffsetOf({access.function, word.load}, *arguments)
+                             : std::nullopt;
+    return start && llvm::any_of(kernel.metadata.arguments, [&](const Argument& argument) {
+             return argument.isPointer &&
+                    argument.offset + 4 ==
+                        *start + (4 * std::uint64_t(word.reg.first - word.load->result().first));
+           });
+  };
+  return arguments && std::ranges::any_of(access.instruction->reads(), [&](isa::Operand operand) {
+           return operand.role == isa::Role::Address && operand.registers.count == 2 &&
+                  llvm::any_of(baseWordsOf(access, operand.registers.at(1)), isHighWordOfPointer);
+         });
+}
+
 /// Merges the early uses of one instruction into one fault, with a wait that covers them all. The
 /// result is empty if none of the uses needs a wait.
-std::optional<WaitFault> faultOf(std::span<const EarlyUse* const> uses, const Kernel& kernel) {
-  const Hardware& hardware = kernel.processor();
+std::optional<WaitFault> faultOf(std::span<const EarlyUse* const> uses, const Subject& subject) {
+  const Hardware& hardware = subject.kernel.processor();
   WaitFault fault;
   for (const EarlyUse* use : uses) {
     const bool isAlone =
         isFlat(*use) && llvm::none_of(uses, [&](const EarlyUse* other) {
           return other->origin.instruction == use->origin.instruction && other->queue != use->queue;
         });
-    // A workgroup that may span compute units has no LDS.
-    const bool hasNoLds = kernel.descriptor && kernel.descriptor->splitWorkgroups;
-    if ((isFlat(*use) && use->queue == Queue::Lds && hasNoLds) || repeatsLoad(*use) ||
-        !analysis::needsWait({use->origin.instruction, use->queue}, hardware))
+    if (repeatsLoad(*use) ||
+        !analysis::needsWait({use->origin.instruction, use->queue}, hardware) ||
+        (isFlat(*use) && use->queue == Queue::Lds && missesLds(subject, use->origin)))
       continue;
     const bool isGrave = !isAlone && isError(*use, hardware);
     fault.shortWait = fault.shown == nullptr || fault.shortWait == use->wait ? use->wait : nullptr;
@@ -190,7 +219,7 @@ std::vector<WaitFault> findWaitFaults(const Subject& subject, WaitScope scope) {
     const auto same = std::ranges::equal_range(next, uses.end(), offsetOf(*next), {}, offsetOf);
     next = same.end();
     llvm::SmallVector<const EarlyUse*> own(same.begin(), same.end());
-    std::optional<WaitFault> fault = faultOf(own, subject.kernel);
+    std::optional<WaitFault> fault = faultOf(own, subject);
     auto isCovered = [&](const EarlyUse* use) {
       return llvm::any_of(
           llvm::ArrayRef(faults).take_back(kRecentFaults), [&](const WaitFault& earlier) {

@@ -46,9 +46,12 @@ function memoryFigures(kernel) {
     : figure(name, "", `${isOpen ? "at least " : ""}${number(count)}`, "B", detail);
   const added = kernel.launch_config.lds_bytes;
   const lacksLds = kernel.needs_launch_lds && added === null;
+  const coverage = kernel.lds_coverage;
+  const total = Object.values(coverage ?? {}).reduce((sum, count) => sum + count, 0);
   return [
     bytes("LDS", kernel.lds_bytes === null ? null : kernel.lds_bytes + added, lacksLds,
-      lacksLds ? "the launch adds more" : added ? `${number(added)} from the launch` : "per workgroup"),
+      [lacksLds ? "the launch adds more" : added ? `${number(added)} from the launch` : "per workgroup",
+        coverage && `; ${coverage.judged} of ${counted(total, "instruction")} checked for races`]),
     bytes("Scratch", kernel.scratch_bytes, kernel.dynamic_stack,
       kernel.dynamic_stack ? "the stack is dynamic" : "per work-item"),
   ];

@@ -3,7 +3,6 @@
 // Beside what Listing needs, an entry that can be chosen has the `rows` that it stands for.
 
 const COMMENT_COLUMN = 46;
-const MOST_LOADS = 6;
 
 function describeLocation({ file, line, symbol, offset }) {
   if (line) return `${baseName(file)}:${line}`;
@@ -34,16 +33,6 @@ function noticesBy(kernel, key) {
   return notices;
 }
 
-function describeWait(loads) {
-  const listOf = isRetired => {
-    const names = loads.filter(load => load.retired === isRetired).map(load => load.registers)
-      .filter((name, index, all) => name !== all[index - 1]);
-    const rest = names.length - MOST_LOADS;
-    return names.slice(0, MOST_LOADS).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-  };
-  return `retires ${listOf(true) || "no load"}${listOf(false) && `, in flight: ${listOf(false)}`}`;
-}
-
 const liveColumns = kernel => kernel.files.map(file => ({
   heading: NOUNS[file], className: file, cell: entry => entry.live?.[file],
 }));
@@ -55,7 +44,7 @@ const beyondInstruction = ({ source, text }) =>
   source.startsWith(text) ? source.slice(text.length).replace(/^\s*(\/\/|;)?\s*/, "") : source;
 
 function instructionEntries(kernel, notices) {
-  const waits = new Map(kernel.waits.map(wait => [wait.row, wait.loads]));
+  const waits = new Map(kernel.waits.map(wait => [wait.row, wait.text]));
   const entries = [];
   let shownLine = null;
   kernel.rows.forEach((row, index) => {
@@ -75,7 +64,8 @@ function instructionEntries(kernel, notices) {
       row.spill?.text,
       "target" in row && !row.labelled_text && `to ${kernel.rows[row.target].label}`,
       startsLine && !kernel.isCompiled && beyondInstruction(row),
-      waits.has(index) && describeWait(waits.get(index)),
+      waits.get(index),
+      row.lds?.text,
     ]).join("; ");
     entries.push({
       text: comment ? `${code.padEnd(COMMENT_COLUMN)} // ${oneLine(comment)}` : code,
