@@ -1,6 +1,6 @@
 // The table of formulas. The operators on `Word` compute nothing: they build an `Expression`, so
 // that a row reads like the pseudo-code of AMD's ISA manuals, from which the meanings are taken.
-// tests/unit/formula_test.cpp compares each row with LLVM's arithmetic on wide integers.
+// tests/unit/formula_test.cpp compares each row with plain arithmetic on wide integers.
 
 #include "isa/formula.h"
 

@@ -45,6 +45,25 @@ def wait_source(target, *lines):
     return kernel(target, "\n".join(lines), next_free_vgpr=32, next_free_sgpr=40, **pointer)
 
 
+def lds_source(target, *lines, size=128, lds=4096, **metadata):
+    """A kernel in which v1 is 4 x the work-item's id, and v2 is the same for the work-item at the
+    other end of the workgroup. The lines start at line 6, and what they leave in v3 is stored."""
+    is_gfx12 = target.startswith("gfx12")
+    is_wave32 = len(target) == len("gfx1030")
+    start = ["v_lshlrev_b32 v1, 2, v0", f"v_xor_b32 v2, {4 * ((size or 128) - 1)}, v1"]
+    end = ["s_wait_dscnt 0" if is_gfx12 else "s_waitcnt lgkmcnt(0)"]
+    end += ["global_store_dword v1, v3, s[0:1]"]
+    settings = dict(user_sgpr_kernarg_segment_ptr=1, group_segment_fixed_size=lds)
+    if is_wave32 and target != "gfx1250":
+        settings["wavefront_size32"] = 1
+    keys = dict(group_segment_fixed_size=lds, wavefront_size=32 if is_wave32 else 64)
+    if size and "max_flat_workgroup_size" not in metadata:
+        keys["reqd_workgroup_size"] = [size, 1, 1]
+    body = "\n".join([*start, *lines, *end])
+    stated = {**keys, **metadata} if size else None
+    return kernel(target, body, stated, next_free_sgpr=32, **settings)
+
+
 class Tree(Case):
     def check(self, *flags):
         return run_json("check", ".", *flags, cwd=self.folder)
@@ -76,7 +95,7 @@ class ValueCase(Case):
 
 
 class WaitCase(Case):
-    def assert_early(self, target, lines, needs, severity="error", rule="missing-wait"):
+        def assert_early(self, target, lines, needs, severity="error", rule="missing-wait"):
         """The last line comes too early, and no longer does with the wait that is asked for."""
         flags = [*QUIET, "--enable", rule]
         finding = self.assert_fires(

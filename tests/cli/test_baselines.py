@@ -134,7 +134,7 @@ class Places(Tree):
 
 
 class EarlierReleases(Tree):
-    RULES_OFF = "maybe-uninitialized,lds-wait,strict-hazard,dead-write,needless-wait"
+    RULES_OFF = "maybe-uninitialized,strict-hazard,dead-write,needless-wait"
 
     def test_each_entry_that_a_release_wrote_still_hides_its_finding(self):
         for name in ("b9e6741.json", "3a7de0e.json"):
@@ -143,8 +143,20 @@ class EarlierReleases(Tree):
             files = sorted({str(path.parent / entry["file"]) for entry in entries})
             flags = ["--baseline", path, "--enable", f"{self.RULES_OFF},unused-baseline"]
             result = run_json("check", *files, *flags)
-            self.assertEqual([f for f in result["findings"] if f["rule"] == "unused-baseline"], [])
-            self.assertEqual(result["summary"]["ignored"], sum(e["count"] for e in entries), name)
+            # The source of the entry for lds-wait has no race, so today it gets no finding.
+            stale = [entry for entry in entries if entry["rule"] == "lds-wait"]
+            unused = [f["message"] for f in result["findings"] if f["rule"] == "unused-baseline"]
+            self.assertEqual(["lds-wait" in message for message in unused], [True] * len(stale))
+            hidden = sum(entry["count"] for entry in entries if entry not in stale)
+            self.assertEqual(result["summary"]["ignored"], hidden, name)
+
+    def test_an_old_entry_for_lds_wait_hides_the_race_that_it_stood_for(self):
+        self.write("k.s", (DATA / "cases/write-in-flight-at-barrier/bad.s").read_text())
+        self.assertEqual(self.rules(), ["lds-wait"])
+        entry = dict(file="k.s", kernel="stage", target="gfx90a", rule="lds-wait", count=1)
+        saved = {"schema": 1, "version": 2, "baseline": [{**entry, "figures": "ds_write_b32 1"}]}
+        self.write("b.json", json.dumps(saved))
+        self.assertEqual(self.rules("--baseline", "b.json"), [])
 
     def old_baseline(self, file):
         entry = dict(file=file, kernel="k", target="gfx900", rule="missing-wait", count=1)

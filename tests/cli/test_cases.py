@@ -8,25 +8,27 @@ RULES = [line.split()[0] for line in run("explain").stdout.splitlines()[1:]]
 CASES = table("cases/cases.tsv")
 
 
-def check(path):
-    return run_json("check", path, "--enable", "maybe-uninitialized", "--enable", "lds-wait")[
-        "findings"
-    ]
+def check(path, *flags):
+    return run_json("check", path, "--enable", "maybe-uninitialized", *flags)["findings"]
+
+
+def check_case(case, path):
+    return check(path, "--enable", case["rule"])
 
 
 class Cases(Case):
     def test_each_fault_gets_its_rule_at_its_line(self):
-        self.assertEqual(len(CASES), 48)
+        self.assertEqual(len(CASES), 58)
         for case in CASES:
             with self.subTest(case["case"]):
-                findings = check(DATA / "cases" / case["case"] / "bad.s")
+                findings = check_case(case, DATA / "cases" / case["case"] / "bad.s")
                 self.assertEqual({finding["rule"] for finding in findings}, {case["rule"]})
                 self.assertIn(case["line"], map(str, lines_of(findings[0])))
 
     def test_a_fault_of_timing_has_both_lines_and_the_right_value(self):
         value = r"(?:vm|lgkm)cnt\(\d\)|s_wait_loadcnt \d|\d+ wait states?|s_nop \d|\d VALU|0xff\w+"
         for case in CASES:
-            if case["rule"] in ("missing-wait", "lds-wait", "hazard"):
+            if case["rule"] in ("missing-wait", "lds-wait", "lds-race", "hazard"):
                 with self.subTest(case["case"]):
                     (finding,) = check(DATA / "cases" / case["case"] / "bad.s")
                     self.assertEqual(
@@ -38,7 +40,7 @@ class Cases(Case):
     def test_each_repair_is_silent(self):
         for case in table("cases/cases.tsv"):
             with self.subTest(case["case"]):
-                self.assertEqual(check(DATA / "cases" / case["case"] / "good.s"), [])
+                self.assertEqual(check_case(case, DATA / "cases" / case["case"] / "good.s"), [])
 
     def test_a_fault_is_found_in_the_object_too(self):
         # Only a source says what was declared, and has names.
@@ -49,7 +51,8 @@ class Cases(Case):
                     both = "-mattr=+wavefrontsize32,+wavefrontsize64"
                     flags = [both] if "wave32" in case["case"] else []
                     built = assemble(source, self.folder / "k.o", case["target"], *flags)
-                    self.assertEqual({finding["rule"] for finding in check(built)}, {case["rule"]})
+                    rules = {finding["rule"] for finding in check_case(case, built)}
+                    self.assertEqual(rules, {case["rule"]})
 
     def test_only_the_broken_sample_has_a_finding(self):
         findings = check(ROOT / "samples")

@@ -1,6 +1,6 @@
 """lds-overrun: an access past the kernel's LDS, or past the bound in M0."""
 
-from rule_support import PairCase
+from rule_support import PairCase, lds_source
 from support import KERNELS, compile_opencl, kernel, lines_of, run_json
 
 
@@ -25,6 +25,30 @@ class LdsOverrun(PairCase):
         dynamic = access(far, metadata={"args": argument, "group_segment_fixed_size": 4096})
         swizzle = access("ds_swizzle_b32 v1, v0 offset:0x8000")
         self.assert_pair("lds-overrun", access(far), access(far, 0), dynamic, swizzle, says="8192")
+
+    def test_a_write_at_a_computed_address(self):
+        def with_size(lds):
+            return lds_source("gfx942", "ds_write_b32 v1, v0", lds=lds)
+
+        bad, good = with_size(508), with_size(512)
+        finding = self.assert_pair("lds-overrun", bad, good, says="512 or more")
+        self.assertEqual(finding["severity"], "error")
+
+    def test_a_second_stage_that_the_size_forgot(self):
+        def with_size(lds):
+            lines = ["s_load_dword s4, s[0:1], 0", "s_waitcnt lgkmcnt(0)", "1: ds_write_b32 v1, v0"]
+            lines += ["v_xor_b32 v1, 512, v1", "s_sub_u32 s4, s4, 1", "s_cbranch_scc0 1b"]
+            return lds_source("gfx942", *lines, lds=lds)
+
+        self.assert_pair("lds-overrun", with_size(512), with_size(1024), says="up to byte 1023")
+
+    def test_a_lane_is_switched_off_by_an_address_past_all_lds(self):
+        def others_at(address):
+            lines = ["v_cmp_gt_u32 vcc, 8, v0", f"v_mov_b32 v2, {address}"]
+            lines += ["v_cndmask_b32 v2, v2, v1, vcc", "ds_write_b32 v2, v0"]
+            return lds_source("gfx906", *lines, lds=32)
+
+        self.assert_pair("lds-overrun", others_at(32), others_at(0x80000000))
 
     def test_lds_that_a_launch_adds_to_compiled_code(self):
         text = (KERNELS / "timing.cl").read_text().split("kernel void")[0]
