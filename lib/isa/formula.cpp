@@ -20,6 +20,11 @@ using enum Primitive;
 struct Word {
   Word(Expression expression) { // NOLINT(*-explicit-*): the table relies on these conversions.
     static std::deque<Expression> nodes;
+    expression.readsHighWords = expression.kind == Expression::Kind::Input &&
+                                expression.input >= Input::Source0High &&
+                                expression.input <= Input::Source2High;
+    for (const Expression* operand : expression.operands)
+      expression.readsHighWords |= operand != nullptr && operand->readsHighWords;
     node = &nodes.emplace_back(expression);
   }
   Word(std::uint32_t constant) : Word(Expression{.constant = constant}) {} // NOLINT(*-explicit-*)

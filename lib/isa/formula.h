@@ -39,6 +39,7 @@ struct Expression {
   Primitive primitive = {};
   std::uint32_t constant = 0;
   std::array<const Expression*, 3> operands = {}; ///< Those that a primitive lacks are null.
+  bool readsHighWords = false; ///< Whether it depends on the high word of a 64-bit source.
 };
 
 /// What an instruction computes. An expression is null if the instruction has no such output, or if

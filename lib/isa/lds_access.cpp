@@ -39,6 +39,8 @@ LdsAccess ldsAccessOf(const Instruction& instruction) {
   if (opcode.has(Trait::MovesTensor)) {
     access.addressing = Tensor;
     access.address = firstRead(instruction, [](Operand) { return true; });
+    access.tileShape =
+        firstRead(instruction, [](Operand operand) { return operand.registers.count == 8; }).at(3);
     access.bytes = 1;
   } else if (opcode.has(Trait::AddressesByLane) || (isCopy && !opcode.has(Trait::IsAsync))) {
     // A lane's byte or half is padded to a word. Three words take the room of four.

@@ -12,13 +12,15 @@ struct LdsAccess {
     Vector, ///< Each lane has its address in the VGPR `address`.
     Lanes,  ///< The first lane's address is in M0, and each next one is `laneStride` higher.
     /// `address` is the first group of a tensor's descriptor. Its first word is 0 if the copy is
-    /// switched off, and its second word is the tile's address. The size of the tile is not
+    /// switched off, and its second word is the tile's address. The tile's layout is not
     /// modelled, so the access stands only for the tile's first byte.
     Tensor,
   };
 
   Addressing addressing = Addressing::Other;
   Registers address = {};
+  /// The word of a tensor's descriptor whose high half is the width of the tile, which may be 0.
+  Registers tileShape = {};
   std::uint8_t laneStride = 0;
   std::uint8_t bytes = 0; ///< What one lane accesses at one offset.
   /// The constants that are added to the address. `ds_read2` and its like have two.

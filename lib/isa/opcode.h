@@ -58,6 +58,13 @@ enum class Flow : std::uint8_t {
 /// When a conditional branch is taken. Opposite conditions differ in the lowest bit.
 enum class Condition : std::uint8_t { Scc0, Scc1, Vccz, Vccnz, Execz, Execnz, Other };
 
+constexpr bool testsExec(Condition condition) {
+  return condition == Condition::Execz || condition == Condition::Execnz;
+}
+constexpr bool testsVcc(Condition condition) {
+  return condition == Condition::Vccz || condition == Condition::Vccnz;
+}
+
 constexpr bool areOpposite(Condition left, Condition right) {
   return (static_cast<unsigned>(left) ^ static_cast<unsigned>(right)) == 1;
 }
@@ -139,11 +146,12 @@ constexpr std::uint16_t kVaVdst = 0xf000; ///< VALU writes of VGPRs.
 /// Facts about an opcode that LLVM's tables leave out or get wrong. An opcode may have any number
 /// of traits.
 enum class Trait : std::uint8_t {
-  Accumulates,    ///< Reads its result register, though LLVM does not say so.
-  Merges,         ///< Preserves part of the old value of its result register.
-  WritesSource,   ///< Writes the operand that LLVM lists as a source.
-  Compares,       ///< A vector compare.
-  IgnoresSources, ///< A compare that is always true or always false.
+  Accumulates,      ///< Reads its result register, though LLVM does not say so.
+  Merges,           ///< Preserves part of the old value of its result register.
+  WritesSource,     ///< Writes the operand that LLVM lists as a source.
+  Compares,         ///< A vector compare.
+  IgnoresSources,   ///< A compare that is always true or always false.
+  FindsEqualFloats, ///< A compare of floats for equality, which seldom holds.
   /// If both sources are the same register, the result depends on at most a carry-in.
   CancelsItself,
   Subtracts,        ///< An integer subtraction, whose result may be negative.

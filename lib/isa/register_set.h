@@ -131,6 +131,14 @@ inline RegisterSet allRegisters() {
 
 constexpr ScalarSet kAllScalars{{~Word{0}, ~Word{0}, ~Word{0}}};
 
+/// A bit for each register of the set in the operand that a probe of the instruction stands for.
+[[gnu::always_inline]] inline Word overlapOf(const Instruction& instruction,
+                                             const Form::Probe& probe, const RegisterSet& set) {
+  const unsigned slot = probe.slot + instruction.numbers[probe.field];
+  const Word* word = &set.words[slot / 64];
+  return (word[0] >> (slot % 64) | word[1] << 1 << (63 - (slot % 64))) & probe.mask;
+}
+
 /// Whether any operand of the instruction has a register of the set. Searches ask this of every
 /// instruction, so the first operands are tested in a loop of fixed length, with no branch to
 /// predict.
@@ -139,11 +147,8 @@ constexpr ScalarSet kAllScalars{{~Word{0}, ~Word{0}, ~Word{0}}};
   const Form& form = *instruction.form;
   Word found = 0;
 #pragma GCC unroll 4
-  for (const Form::Probe& probe : form.probes) {
-    const unsigned slot = probe.slot + instruction.numbers[probe.field];
-    const Word* word = &set.words[slot / 64];
-    found |= (word[0] >> (slot % 64) | word[1] << 1 << (63 - (slot % 64))) & probe.mask;
-  }
+  for (const Form::Probe& probe : form.probes)
+    found |= overlapOf(instruction, probe, set);
   for (unsigned index = form.probes.size(); index < form.operandCount; ++index)
     found |= set.overlaps(instruction.operandAt(index).registers) ? 1 : 0;
   return found != 0;

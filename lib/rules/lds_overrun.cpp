@@ -87,13 +87,29 @@ std::optional<Diagnostic> beyondM0(const Subject& subject) {
   return std::nullopt;
 }
 
+/// The run of the kernel's workgroup, or null if there is none. A finding that would be exempt is
+/// not worth a run of its own.
+const analysis::LdsCheck* runOf(const Subject& subject) {
+  const Kernel& kernel = subject.kernel;
+  if (!subject.analysis.body->has(Property::TouchesLds) ||
+      (kernel.byCompiler && !kernel.launch.ldsBytes && !canRace(kernel, *subject.analysis.body)))
+    return nullptr;
+  const analysis::LdsCheck& check = ldsCheckOf(kernel, subject.analysis);
+  return check.run ? &check : nullptr;
+}
+
+/// Whether the run has seen an access within the size, so that it cannot lie past it on all paths.
+bool isSeenWithin(const analysis::LdsCheck* check, Site access, std::int64_t size) {
+  if (check == nullptr || access.function != &check->slice->function)
+    return false;
+  const analysis::SeenAccess& seen =
+      check->run->accesses[check->slice->indexOf(*access.instruction)];
+  return seen.low < seen.high && seen.high <= size;
+}
+
 // Only writes count here. Code reads past its last row on purpose, and then drops what it got.
-std::optional<Diagnostic> writtenBeyond(const Subject& subject, std::int64_t size) {
-  if (!subject.analysis.body->has(Property::TouchesLds))
-    return std::nullopt;
-  const analysis::LdsCheck& check = ldsCheckOf(subject.kernel, subject.analysis);
-  if (!check.run)
-    return std::nullopt;
+std::optional<Diagnostic> writtenBeyond(const Subject& subject, const analysis::LdsCheck& check,
+                                        std::int64_t size) {
   const Instruction* worst = nullptr;
   analysis::SeenAccess farthest{.high = static_cast<std::uint32_t>(size)};
   for (const auto& [access, seen] : llvm::zip(check.slice->accesses, check.run->accesses))
@@ -117,13 +133,14 @@ std::optional<Diagnostic> writtenBeyond(const Subject& subject, std::int64_t siz
   return diagnostic;
 }
 
-std::optional<Diagnostic> beyondSize(const Subject& subject, std::int64_t size) {
+std::optional<Diagnostic> beyondSize(const Subject& subject, const analysis::LdsCheck* check,
+                                     std::int64_t size) {
   const Kernel& kernel = subject.kernel;
   Site worst;
   std::int64_t highest = size - 1;
   for (const Function* function : subject.analysis.functions) {
     for (const Instruction* access : function->memoryAccesses) {
-      if (!access->is(Property::AccessesLds))
+      if (!access->is(Property::AccessesLds) || isSeenWithin(check, {function, access}, size))
         continue;
       if (const std::optional<std::int64_t> address =
               addressFrom(highest + 1, {function, access})) {
@@ -158,9 +175,11 @@ Diagnostics ldsOverrun(const Subject& subject) {
        (kernel.descriptor->ldsBytes != 0 && !kernel.metadata.takesDynamicLds))) {
     const std::int64_t size =
         std::int64_t{kernel.descriptor->ldsBytes} + kernel.launch.ldsBytes.value_or(0);
-    diagnostic = writtenBeyond(subject, size);
+    const analysis::LdsCheck* check = runOf(subject);
+    if (check != nullptr)
+      diagnostic = writtenBeyond(subject, *check, size);
     if (!diagnostic)
-      diagnostic = beyondSize(subject, size);
+      diagnostic = beyondSize(subject, check, size);
   }
   return diagnostic ? Diagnostics{*diagnostic} : Diagnostics();
 }

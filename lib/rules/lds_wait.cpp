@@ -35,6 +35,8 @@ Diagnostic reportShortWait(const Subject& subject, const Race& race) {
   Diagnostic diagnostic = describeRace(subject, race,
                                        formatted("it needs {} {}", textOf(cure.needed, hardware),
                                                  isOneWave ? "first" : "before the barrier"));
+  diagnostic.isCompilerHabit =
+      isOneWave && race.first.queue == isa::Queue::Lds && race.second.queue == isa::Queue::Loads;
   diagnostic.cause.figures.push_back(std::to_string(missing.count));
   if (missing.shortWait != nullptr)
     diagnostic.notes.push_back(

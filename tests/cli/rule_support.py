@@ -95,7 +95,7 @@ class ValueCase(Case):
 
 
 class WaitCase(Case):
-        def assert_early(self, target, lines, needs, severity="error", rule="missing-wait"):
+    def assert_early(self, target, lines, needs, severity="error", rule="missing-wait"):
         """The last line comes too early, and no longer does with the wait that is asked for."""
         flags = [*QUIET, "--enable", rule]
         finding = self.assert_fires(

@@ -189,6 +189,8 @@ class AgainstSimulator(Case):
             with self.subTest(program.source()):
                 self.assertLessEqual(reported[path], races)
                 # In a loop, the next trip overwrites what a read gave, so it may have no effect.
-                if not program.has_loop:
+                # Loads to LDS by two waves may bring the same data.
+                loads = {line for line, text in enumerate(program.lines, FIRST_LINE) if "_lds" in text}
+                if not program.has_loop and not any(pair <= loads for pair in races):
                     self.assertEqual(bool(reported[path]), bool(races), races)
         self.assertTrue(30 < racy < 120, racy)

@@ -7,7 +7,8 @@ from support import KERNELS, compile_opencl, kernel, lines_of, run_json
 class LdsOverrun(PairCase):
     def test_lds_overrun(self):
         def access(line, size=4096, metadata=None):
-            return kernel("gfx942", line, metadata, group_segment_fixed_size=size)
+            unknown = "global_load_dword v0, v0, s[0:1]\ns_waitcnt vmcnt(0)\n"
+            return kernel("gfx942", unknown + line, metadata, group_segment_fixed_size=size)
 
         for line, last in {
             "ds_write_b32 v0, v0 offset:{}": 4092,

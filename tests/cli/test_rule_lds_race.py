@@ -91,7 +91,7 @@ class WorkgroupSize(PairCase):
 
 class Coverage(PairCase):
     def coverage(self, *lines):
-        counts = self.measure(source(*lines))["lds_coverage"]
+        counts = run_json("check", "-", stdin=source(*lines))["summary"]["lds_coverage"]
         return {key: count for key, count in counts.items() if count}
 
     def test_an_address_from_memory_is_not_judged(self):
@@ -108,6 +108,24 @@ class Coverage(PairCase):
         lines += ["s_or_b64 exec, exec, s[4:5]", READ]
         self.assert_quiet(source(*lines), *QUIET)
         self.assertEqual(self.coverage(*lines), {"judged": 1, "unsure_lanes": 1})
+
+    def test_masks_from_data_never_add_up_to_a_sure_lane(self):
+        lines = ["global_load_dword v3, v1, s[0:1]", "s_waitcnt vmcnt(0)"]
+        lines += ["v_cmp_eq_u32 vcc, 0, v3", "v_cmp_eq_u32 s[6:7], 1, v3"]
+        lines += ["s_orn2_b64 vcc, vcc, s[6:7]", "s_and_saveexec_b64 s[4:5], vcc", WRITE]
+        lines += ["s_or_b64 exec, exec, s[4:5]", READ]
+        self.assertEqual(self.coverage(*lines), {"judged": 1, "unsure_lanes": 1})
+
+    def test_an_else_and_a_loop_on_data_end_their_doubt(self):
+        start = ["global_load_dword v3, v1, s[0:1]", "s_waitcnt vmcnt(0)", "v_cmp_lt_u32 vcc, 0, v3"]
+        own = "ds_write_b32 v1, v0 offset:512"
+        both = ["s_and_saveexec_b64 s[4:5], vcc", "s_xor_b64 s[4:5], exec, s[4:5]", own]
+        both += ["s_andn2_saveexec_b64 s[4:5], s[4:5]", own]
+        loop = ["s_mov_b64 s[4:5], 0", "1: v_lshrrev_b32 v3, 1, v3", "v_cmp_eq_u32 vcc, 0, v3"]
+        loop += ["s_or_b64 s[4:5], vcc, s[4:5]", "s_andn2_b64 exec, exec, s[4:5]", own]
+        for middle in (both, [*loop, "s_cbranch_execnz 1b"]):
+            text = source(*start, *middle, "s_or_b64 exec, exec, s[4:5]", WRITE, WAIT, READ)
+            self.assert_pair("lds-race", text)
 
     def test_both_sides_of_a_branch_on_an_argument_are_judged(self):
         lines = ["s_load_dword s4, s[0:1], 0", WAIT, "s_cmp_eq_u32 s4, 7", "s_cbranch_scc1 1f"]
@@ -151,7 +169,25 @@ class Compiled(PairCase):
             with self.subTest(processor):
                 self.assertEqual(findings(processor, "__syncthreads()"), [])
                 (finding,) = findings(processor, "")
-                self.assertEqual((finding["rule"], lines_of(finding)[:2]), ("lds-race", [13, 11]))
+                lines = [line for line in lines_of(finding) if line]
+                self.assertEqual((finding["rule"], lines[:2]), ("lds-race", [13, 11]))
+
+    def test_a_launch_bound_above_what_the_code_assumes(self):
+        def checked(*flags):
+            text = """__attribute__((amdgpu_flat_work_group_size(1, 256)))
+            kernel void k(global int* p) {
+              volatile local int tile[128];
+              const int id = __builtin_amdgcn_workitem_id_x();
+              tile[id] = p[id];
+              tile[id + 64] = p[id + 64];
+              p[id] = tile[id ^ 1];
+            }"""
+            built = compile_opencl(self.write("k.cl", text), self.folder / "k.co", "gfx906", "-O2")
+            return run_json("check", built, *flags)
+
+        self.assertEqual(checked()["findings"], [])
+        self.assertEqual(checked()["summary"]["lds_coverage"]["unknown_size"], 3)
+        self.assertEqual(checked("--workgroup-size", "128")["findings"][0]["rule"], "lds-race")
 
     def test_a_compilers_default_maximum_is_no_size(self):
         text = """__attribute__((amdgpu_flat_work_group_size(1, 1024)))

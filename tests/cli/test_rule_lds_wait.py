@@ -70,7 +70,7 @@ class LdsWait(PairCase):
         def waiting(*wait):
             return lds_source("gfx942", WRITE, WRITE + " offset:512", *wait, "s_barrier", READ)
 
-        for bad in (waiting("s_waitcnt lgkmcnt(2)"), waiting()):
+        for bad, flags in ((waiting("s_waitcnt lgkmcnt(2)"), []), (waiting(), ["--unsafe-fixes"])):
             path = self.write("k.s", bad)
-            self.assertEqual(run("check", path, "--fix", "--werror", *QUIET).returncode, 0)
+            self.assertEqual(run("check", path, "--fix", "--werror", *flags, *QUIET).returncode, 0)
             self.assertEqual(path.read_text(), waiting("s_waitcnt lgkmcnt(1)"))

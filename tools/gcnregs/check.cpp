@@ -57,8 +57,7 @@ public:
     for (const project::BudgetLimit& limit : project::kBudgetLimits)
       arguments.number("--" + std::string(limit.key), budget.*limit.member,
                        std::string(limit.help));
-    arguments.number("--lds-effort", reading.flags.ldsEffort,
-                     "Follow this many times as many paths and steps in the search for LDS races");
+
     arguments.flag("--fix", fixes, "Raise low counts, tighten waits and lengthen s_nop");
     arguments.flag("--unsafe-fixes", fixesAll,
                    "Also insert instructions, replace expressions, and lower counts");

@@ -48,6 +48,8 @@ void Reading::declare(Arguments& arguments) {
   arguments.number("--lds", flags.launchLdsBytes, "Bytes of LDS that the launch adds");
   arguments.text("--workgroup-size", "X[,Y[,Z]]", workgroupSize,
                  "The size of the launch's workgroups");
+  arguments.number("--lds-effort", flags.ldsEffort,
+                   "Follow this many times as many paths and steps in the search for LDS races");
   arguments.text("--kernel", "REGEX", flags.kernelPattern, "Only kernels whose name matches");
   arguments.text("--config", "FILE", config, "Use this config, and not the nearest .gcnregs.yaml");
   arguments.flag("--isolated", isIsolated, "Use no config");

@@ -11,7 +11,7 @@ using isa::Primitive;
 
 /// What the operation that defines a symbol can give, from the ranges of its operands.
 Symbols::Range Symbols::naturalRangeOf(const Entry& entry, unsigned depth) const {
-  if (entry.kind == Kind::Guess || entry.kind == Kind::Test)
+  if (entry.kind == Kind::Test)
     return {0, 1};
   const auto [first, second, unused] = entry.operands;
   const std::int64_t constant = static_cast<std::int32_t>(second.offset);
@@ -43,8 +43,8 @@ Symbols::Range Symbols::naturalRangeOf(const Entry& entry, unsigned depth) const
 /// The lowest and the highest number that the value can be, if its symbol lies in `within`.
 Symbols::Range Symbols::rangeOf(Uniform value, Range within, unsigned depth) const {
   const std::int64_t offset = static_cast<std::int32_t>(value.offset);
-  if (value.isKnown())
-    return value.isSure() ? Range{offset, offset} : Range();
+  if (value.isSure())
+    return {offset, offset};
   const Entry& entry = entries[value.symbol];
   const Range natural = naturalRangeOf(entry, depth);
   Range range{std::max(natural.low, within.low), std::min(natural.high, within.high)};
@@ -98,16 +98,19 @@ Uniform Symbols::refine(std::uint32_t symbol) {
   const Range range = rangeOf({symbol}, {}, 1);
   if (range.low != range.high)
     return {symbol};
-  return {0, static_cast<std::uint32_t>(range.low), entry.kind == Kind::Guess ? 1U : 0U};
+  return Uniform::of(range.low);
 }
 
 Uniform Symbols::resolveSymbolic(Uniform value) {
   const std::uint32_t symbol = value.symbol;
-  if (entries[symbol].resolvedIn != version) {
+  // More facts cannot change a value that has become a constant.
+  if (const Entry& entry = entries[symbol];
+      entry.resolvedIn < (entry.resolved.isSure() ? lastRetraction : version)) {
     // Two sums may each be defined by way of the other, so the recursion has to find an answer
     // here.
     entries[symbol].resolvedIn = version;
     entries[symbol].resolved = {symbol};
+    ++work;
     Uniform result = rebuild(symbol);
     result = result.symbol == symbol ? refine(symbol) : resolve(result);
     entries[symbol].resolved = result;
@@ -123,7 +126,7 @@ void Symbols::addFact(Fact fact) {
 }
 
 void Symbols::retract(size_t count) {
-  for (; facts.size() > count; facts.pop_back(), ++version)
+  for (; facts.size() > count; facts.pop_back(), lastRetraction = ++version)
     entries[facts.back().symbol].lastFact = facts.back().previous;
 }
 
@@ -136,10 +139,7 @@ void Symbols::restore(std::span<const Fact> earlier) {
 /// Gives a test an outcome. Returns false if that contradicts an earlier fact, and the caller then
 /// has to retract what was added.
 bool Symbols::decide(std::uint32_t test, bool outcome) {
-  if (entries[test].kind == Kind::Guess) {
-    addFact({test, outcome ? 1 : 0, outcome ? 1 : 0});
-    return true;
-  }
+
   const auto [subject, low, high] = entries[test].operands;
   const size_t earlierCount = facts.size();
   addFact({subject.symbol, static_cast<std::int32_t>(low.offset),
@@ -163,18 +163,25 @@ bool Symbols::decide(std::uint32_t test, bool outcome) {
 
 /// The outcome of a test for a large positive number, which is what most sizes are.
 bool Symbols::likelyOutcomeOf(std::uint32_t test) const {
-  return entries[test].kind == Kind::Guess || entries[test].operands[2].is(INT32_MAX);
+  return entries[test].operands[2].is(INT32_MAX);
+}
+
+bool Symbols::isLikely(Uniform truth) {
+  const size_t count = facts.size();
+  const bool isOne = settle(truth).is(1);
+  retract(count);
+  return isOne;
 }
 
 bool Symbols::search(Uniform truth, bool outcome) {
   truth = resolve(truth);
-  if (truth.isKnown())
+  if (truth.isSure())
     return (truth.offset != 0) == outcome;
   const std::uint32_t test = entries[truth.symbol].firstTest;
   const bool likely = likelyOutcomeOf(test);
   const size_t count = facts.size();
   for (const bool tried : {likely, !likely}) {
-    if (test == 0 || triesLeft == 0)
+    if (test == 0 || triesLeft == 0 || has(truth, kTooDeep))
       break;
     --triesLeft;
     if (decide(test, tried) && search(truth, outcome))
@@ -186,12 +193,13 @@ bool Symbols::search(Uniform truth, bool outcome) {
 
 bool Symbols::assume(Uniform truth, bool outcome) {
   constexpr unsigned kMostTries = 48;
+  assert(!truth.hasDoubt());
   triesLeft = kMostTries;
   return search(truth, outcome);
 }
 
 Uniform Symbols::settle(Uniform value) {
-  for (value = resolve(value); !value.isKnown() && !has(value, kOpen); value = resolve(value)) {
+  for (value = resolve(value); value.hasSymbol() && !has(value, kOpen); value = resolve(value)) {
     const std::uint32_t test = entries[value.symbol].firstTest;
     const bool likely = likelyOutcomeOf(test);
     const size_t count = facts.size();

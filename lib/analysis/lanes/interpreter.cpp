@@ -2,10 +2,9 @@
 // computed by it. Any other gives an unknown value, which is the same in all lanes and waves if its
 // inputs are.
 //
-// A lane mask in SGPRs is an ordinary pair of scalar values. A compare of unknown lanes puts a
-// guess into it. EXEC is always known, so the tests and guesses in a mask get their outcomes when
-// the mask is written to EXEC. The lanes that a guess has decided stay in doubt until EXEC is
-// restored.
+// A lane mask in SGPRs is an ordinary pair of scalar values. A compare of unknown lanes puts their
+// bits in doubt. EXEC never holds a symbol, so the tests in a mask get their outcomes when the mask
+// is written to EXEC. Lanes in doubt stay so until EXEC is restored.
 
 #include "analysis/lanes/interpreter.h"
 
@@ -27,8 +26,6 @@ constexpr unsigned kExecLowSlot = isa::slotOf(Special::ExecLo);
 
 using WordPair = std::array<Uniform, 2>;
 
-std::uint32_t wordOf(LaneMask mask, unsigned half) { return mask >> (32 * half); }
-
 } // namespace
 
 /// One run of one instruction.
@@ -36,9 +33,8 @@ class Interpreter::Execution {
 public:
   Execution(Interpreter& interpreter, WaveRegisters& wave, const SliceStep& step, bool wantsNoLanes)
       : interpreter(interpreter), symbols(interpreter.symbols), lanes(interpreter.lanes),
-        wave(wave), instruction(*step.instruction), opcode(instruction.opcode()),
-        wanted(step.results), wantsNoLanes(wantsNoLanes),
-        sources(instruction.form->sources.data()) {}
+        wave(wave), instruction(*step.instruction), opcode(instruction.opcode()), used(step.used),
+        wantsNoLanes(wantsNoLanes), sources(instruction.form->sources.data()) {}
 
   void run() {
     const bool isIndexed = wave.isIndexing && isValu(instruction);
@@ -65,13 +61,14 @@ public:
 private:
   /// Calls `visit` with each written operand that the slice uses.
   void forEachResult(auto visit) {
-    for (unsigned rest = wanted; rest != 0; rest &= rest - 1)
+    for (unsigned rest = used.operands; rest != 0; rest &= rest - 1)
       visit(instruction.operandAt(std::countr_zero(rest)));
   }
 
   [[nodiscard]] LaneMask mayBeOn() const { return wave.exec | wave.execDoubt; }
-  [[nodiscard]] std::uint64_t moment() const { return mix(wave.clock, instruction.offset); }
-  Uniform varying(unsigned part) { return symbols.unknown(moment() + part, Symbols::kVaries); }
+  [[nodiscard]] bool isWordUsed(unsigned word) const {
+    return word >= 16 || (used.words >> word & 1) != 0;
+  }
 
   // Reading operands
 
@@ -84,7 +81,7 @@ private:
   Uniform scalarSource(unsigned index, unsigned word) {
     const isa::Source source = instruction.source(sources[index]);
     if (!source.isConstant)
-      return source.registers.count != 0 ? scalarOf(source.registers, word) : varying(index);
+      return source.registers.count != 0 ? scalarOf(source.registers, word) : Uniform::inDoubt();
     const auto constant = static_cast<std::uint32_t>(source.constant >> (32 * word));
     return Uniform::of(opcode.relation != isa::Relation::None ? comparedConstantOf(opcode, constant)
                                                               : constant);
@@ -106,7 +103,8 @@ private:
   /// The one value that a register has in all lanes that may be on, if it has one.
   [[nodiscard]] std::optional<Uniform> sharedValueOf(Registers registers, unsigned word) const {
     if (!registers.isVector())
-      return scalarOf(registers, word);
+      return scalarOf(registers, word).hasDoubt() ? std::nullopt
+                                                  : std::optional(scalarOf(registers, word));
     const LaneValue& value = interpreter.vectorAt(wave, slotOf(registers) + word);
     if (value.pattern != nullptr || value.known == 0 || (mayBeOn() & ~value.known) != 0)
       return std::nullopt;
@@ -124,9 +122,12 @@ private:
       return {};
     const WordPair words{symbols.resolve(scalarOf(mask, 0)),
                          symbols.resolve(scalarOf(mask, mask.count - 1))};
-    if (words[0].isKnown() && words[1].isKnown()) {
+    if (!words[0].hasSymbol() && !words[1].hasSymbol()) {
+      const LaneMask known = ~(words[0].doubt | LaneMask{words[1].doubt} << 32);
+      if ((known & mayBeOn()) == 0)
+        return {};
       LaneValue flags = lanes.fromMask(words[0].offset | LaneMask{words[1].offset} << 32);
-      flags.known = ~(words[0].doubt | LaneMask{words[1].doubt} << 32);
+      flags.known = known;
       return flags;
     }
     // A compiler keeps a condition that the whole wave shares in a mask too.
@@ -148,8 +149,8 @@ private:
     case Input::OldResultHigh: return scalarOf(instruction.result(), 1);
     case Input::Exec: return interpreter.scalarAt(wave, kExecLowSlot);
     case Input::ExecHigh: return interpreter.scalarAt(wave, kExecLowSlot + 1);
-    case Input::Result: return result[0].shared;
-    case Input::ResultHigh: return result[1].shared;
+    case Input::Result: return scalarResult[0];
+    case Input::ResultHigh: return scalarResult[1];
     default: return scalarSource(index % 3, index / 3);
     }
   }
@@ -185,16 +186,23 @@ private:
     }
   }
 
+  /// Whether more than the low word of a 64-bit result has to be computed.
+  [[nodiscard]] bool needsHighWord() const { return used.operands != 1 || used.words != 1; }
+
   void runScalar(const isa::Formula& formula) {
-    const WordPair words{evaluateScalar(formula.result), evaluateScalar(formula.resultHigh)};
-    result[0].shared = words[0];
-    result[1].shared = words[1];
-    const WordPair oldExec{scalarInput(Input::Exec), scalarInput(Input::ExecHigh)};
+    WordPair words{evaluateScalar(formula.result)};
+    if (formula.resultHigh != nullptr && needsHighWord())
+      words[1] = evaluateScalar(formula.resultHigh);
+    WordPair oldExec{scalarInput(Input::Exec), scalarInput(Input::ExecHigh)};
+    if (instruction.form->execChange == isa::ExecChange::Restores &&
+        (oldExec[0].hasDoubt() || oldExec[1].hasDoubt()))
+      endDoubt(words, oldExec);
+    scalarResult = words;
     // SCC is computed from the old registers, so it is written first.
     forEachResult([&](const isa::Operand& operand) {
       if (operand.registers.contains(Special::Scc))
-        writeScalars(operand.registers,
-                     {formula.flag != nullptr ? evaluateScalar(formula.flag) : varying(0)});
+        writeScalars(operand.registers, {formula.flag != nullptr ? evaluateScalar(formula.flag)
+                                                                 : Uniform::inDoubt(1)});
     });
     forEachResult([&](const isa::Operand& operand) {
       if (!operand.registers.contains(Special::Scc))
@@ -203,9 +211,23 @@ private:
     });
   }
 
+  // A lane that an `if` or a loop has put in doubt is either on, or in the mask that holds the
+  // others. So joining the two turns it on surely. An `else` swaps the two instead.
+  void endDoubt(WordPair& newExec, WordPair& oldExec) const {
+    for (unsigned half = 0; half < interpreter.kernel.waveSize / 32; ++half) {
+      const std::uint32_t ended =
+          oldExec.at(half).doubt & scalarOf(instruction.restoredMask(), half).restorable;
+      oldExec.at(half).restorable = ended;
+      if (opcode.operation == isa::Operation::Or)
+        newExec.at(half) = symbols.apply(Primitive::Or, newExec.at(half), Uniform::of(ended));
+    }
+  }
+
   void runVector(const isa::Formula& formula) {
     if (formula.result != nullptr)
-      result = {evaluateVector(formula.result), evaluateVector(formula.resultHigh)};
+      result[0] = evaluateVector(formula.result);
+    if (formula.resultHigh != nullptr && needsHighWord())
+      result[1] = evaluateVector(formula.resultHigh);
     std::optional<WordPair> mask;
     forEachResult([&](const isa::Operand& operand) {
       if (!operand.registers.isVector() && !mask)
@@ -240,12 +262,13 @@ private:
   void readLane() {
     const unsigned slot = slotOf(instruction.source(0).registers);
     const LaneValue value = vectorSource(0, 0);
-    Uniform lane{0, static_cast<std::uint32_t>(wave.exec == 0 ? 0 : std::countr_zero(wave.exec)),
-                 wave.execDoubt != 0 ? 1U : 0U};
+    const LaneMask first = mayBeOn() & -mayBeOn();
+    Uniform lane =
+        (first & wave.exec) != 0 ? Uniform::of(std::countr_zero(first)) : Uniform::inDoubt();
     if (opcode.operation == isa::Operation::ReadLane)
       lane = symbols.resolve(scalarSource(1, 0));
     const unsigned number = lane.offset & (interpreter.kernel.waveSize - 1);
-    std::optional<Uniform> read;
+    Uniform read = Uniform::inDoubt();
     if (lane.isSure() ? (value.known >> number & 1) != 0
                       : value.pattern == nullptr && value.known == kAllLanes)
       read = symbols.apply(Primitive::Add, value.shared,
@@ -253,14 +276,14 @@ private:
     for (const WaveRegisters::Spill& spill : wave.spills)
       if (lane.isSure() && spill.slot == slot && spill.lane == number)
         read = spill.value;
-    writeScalars(instruction.result(), {read ? *read : varying(0)});
+    writeScalars(instruction.result(), {read});
   }
 
   void writeLane() {
     const unsigned slot = slotOf(instruction.result());
     const Uniform lane = symbols.resolve(scalarSource(1, 0));
     if (!lane.isSure())
-      return interpreter.forget(wave, instruction.result(), instruction);
+      return interpreter.forget(wave, instruction.result());
     const unsigned number = lane.offset & (interpreter.kernel.waveSize - 1);
     wave.vectors[interpreter.places[slot]].known &= ~(LaneMask{1} << number);
     std::erase_if(wave.spills, [&](const WaveRegisters::Spill& spill) {
@@ -272,20 +295,22 @@ private:
   // The low words of all parts of an address add up to the low word of the address. The same
   // address in LDS may hold another value after each barrier.
   void runLoad() {
+    if (opcode.has(Trait::Merges))
+      return writeUnknowns(std::nullopt);
     Uniform address = Uniform::of(instruction.memoryOffset());
     if (opcode.space == isa::Space::Lds)
       address = symbols.apply(Primitive::Add, address, symbols.unknown(mix(wave.barriers, 0)));
-    bool isShared = !opcode.has(Trait::Merges);
     for (const isa::Operand operand : instruction.reads()) {
       const std::optional<Uniform> part = sharedValueOf(operand.registers, 0);
-      isShared &= part.has_value();
-      address = symbols.apply(Primitive::Add, address, part.value_or(Uniform()));
+      if (!part)
+        return writeUnknowns(std::nullopt);
+      address = symbols.apply(Primitive::Add, address, *part);
     }
-    if (!isShared)
-      return writeUnknowns(std::nullopt);
     const Registers loaded = instruction.result();
     const unsigned bytes = std::min<unsigned>(instruction.form->accessBytes, 4);
     for (unsigned word = 0; word < loaded.count; ++word) {
+      if (!isWordUsed(word))
+        continue;
       const Uniform value =
           interpreter.load(symbols.apply(Primitive::Add, address, Uniform::of(4 * word)), bytes);
       if (loaded.isVector())
@@ -309,11 +334,11 @@ private:
       for (unsigned word = 0;
            word < operand.registers.count && operand.access != isa::Access::Write; ++word) {
         const std::optional<Uniform> shared = sharedValueOf(operand.registers, word);
-        const Uniform value = symbols.resolve(shared.value_or(Uniform()));
-        if (!shared || symbols.has(value, Symbols::kVaries))
+        if (!shared)
           return std::nullopt;
+        const Uniform value = symbols.resolve(*shared);
         identity = mix(identity, symbols.identityOf(value));
-        hasSymbol |= !value.isKnown();
+        hasSymbol |= value.hasSymbol();
       }
     }
     const bool takesMask = isValu(instruction) && opcode.operation == isa::Operation::Select;
@@ -322,15 +347,19 @@ private:
 
   void writeUnknowns(std::optional<std::uint64_t> identity) {
     auto partOf = [&](unsigned part) {
-      return identity ? symbols.unknown(*identity + part) : varying(part);
+      return identity ? symbols.unknown(*identity + part) : Uniform::inDoubt();
+    };
+    // Where nothing else decides, a run takes an unknown number to be other than 0.
+    auto truthOf = [&](Uniform value) {
+      return opcode.has(Trait::FindsEqualFloats) ? symbols.apply(Primitive::Equal, value)
+                                                 : symbols.isNonzero(value);
     };
     forEachResult([&](const isa::Operand& operand) {
       const Registers written = operand.registers;
       if (written.contains(Special::Scc))
-        return writeScalars(written, {symbols.isNonzero(partOf(written.first))});
+        return writeScalars(written, {truthOf(partOf(written.first))});
       if (!written.isVector() && opcode.has(Trait::Compares))
-        return writeScalars(
-            written, maskOf(identity ? LaneValue::of(symbols.isNonzero(partOf(0))) : LaneValue()));
+        return writeScalars(written, maskOf(LaneValue::of(truthOf(partOf(0)))));
       for (unsigned word = 0; word < written.count; ++word)
         if (written.isVector())
           writeVector(slotOf(written) + word, identity ? LaneValue::of(partOf(word)) : LaneValue());
@@ -346,16 +375,12 @@ private:
     const bool isEven = flags.pattern == nullptr;
     const LaneMask known = isEven || flags.shared.isSure() ? flags.known : 0;
     const LaneMask ones = isEven ? known : known & LaneArithmetic::toMask(flags);
-    const LaneMask guessed = mayBeOn() & ~known;
     WordPair words;
     for (unsigned half = 0; half < interpreter.kernel.waveSize / 32; ++half) {
       Uniform word = Uniform::of(wordOf(ones, half));
       if (isEven)
         word = symbols.apply(Primitive::Select, flags.shared, word, {});
-      if (guessed != 0)
-        word = symbols.apply(Primitive::Or, word,
-                             symbols.apply(Primitive::Select, symbols.guess(moment()),
-                                           Uniform::of(wordOf(guessed, half)), {}));
+      word = symbols.apply(Primitive::Or, word, Uniform::inDoubt(wordOf(mayBeOn() & ~known, half)));
       words.at(half) =
           symbols.apply(Primitive::And, word, interpreter.scalarAt(wave, kExecLowSlot + half));
     }
@@ -364,13 +389,11 @@ private:
 
   void writeVector(unsigned slot, const LaneValue& value) {
     LaneValue& held = wave.vectors[interpreter.places[slot]];
-    const LaneMask all = RegisterSet::ones(interpreter.kernel.waveSize);
-    const LaneMask on = wave.exec & ~wave.execDoubt;
-    if ((all & ~on) == 0) {
-      held = value;
+    if (used.keepsOtherLanes) {
+      held.known &= wave.launched & ~wave.execDoubt;
+      held = lanes.blend(wave.exec, value, held);
     } else {
-      held.known &= interpreter.slice.keepsOtherLanes(instruction) ? all & ~wave.execDoubt : 0;
-      held = lanes.blend(on, value, held);
+      held = value;
     }
     if (!wave.spills.empty())
       std::erase_if(wave.spills,
@@ -381,19 +404,23 @@ private:
     if (written.isExec())
       return writeExec(written, words);
     for (unsigned word = 0; word < std::min<unsigned>(written.count, 2); ++word)
-      if (const unsigned place = interpreter.places[slotOf(written) + word]; place != 0)
-        wave.scalars[place] = words.at(word);
+      if (const unsigned place = interpreter.places[slotOf(written) + word]; place != 0) {
+        wave.scalars[place] = words[word];
+        wave.scalars[place].restorable |= words[word].doubt & wordOf(wave.exec, word);
+      }
   }
 
   void writeExec(Registers written, WordPair words) {
-    const Uniform any =
-        symbols.apply(Primitive::Or, words[0], written.count > 1 ? words[1] : Uniform());
-    if (!any.isKnown() && !symbols.assume(symbols.isNonzero(any), !wantsNoLanes))
-      symbols.assume(symbols.isNonzero(any), wantsNoLanes);
+    if (words[0].hasSymbol() || words[1].hasSymbol()) {
+      const Uniform any = symbols.isNonzero(
+          symbols.apply(Primitive::Or, words[0], written.count > 1 ? words[1] : Uniform()));
+      if (any.hasSymbol() && !symbols.assume(any, !wantsNoLanes))
+        symbols.assume(any, wantsNoLanes);
+    }
     for (unsigned word = 0; word < written.count; ++word) {
       Uniform value = symbols.settle(words.at(word));
-      if (!value.isKnown())
-        value = {0, wantsNoLanes ? 0 : ~0U, ~0U};
+      if (value.hasSymbol())
+        value = Uniform::inDoubt();
       const unsigned shift = 32 * (slotOf(written) + word - kExecLowSlot);
       const LaneMask part =
           (LaneMask{~0U} << shift) & RegisterSet::ones(interpreter.kernel.waveSize);
@@ -408,31 +435,28 @@ private:
   WaveRegisters& wave;
   const Instruction& instruction;
   const isa::Opcode& opcode;
-  const unsigned wanted;
+  const UsedResults used;
   const bool wantsNoLanes;
   const isa::Form::SourcePlan* sources;
+  WordPair scalarResult = {};
   std::array<LaneValue, 2> result = {};
 };
 
 void Interpreter::execute(WaveRegisters& registers, const SliceStep& step, bool wantsNoLanes) {
-  Execution(*this, registers, step, wantsNoLanes).run();
+  if (step.used.resetsExec)
+    registers.resetExec();
+  else
+    Execution(*this, registers, step, wantsNoLanes).run();
 }
 
-Uniform Interpreter::scalarAt(const WaveRegisters& registers, unsigned slot) const {
-  if (const unsigned half = slot - kExecLowSlot; half < 2)
-    return {0, wordOf(registers.exec, half), wordOf(registers.execDoubt, half)};
-  return registers.scalars[places[slot]];
-}
-
-void Interpreter::forget(WaveRegisters& registers, Registers lost, const Instruction& cause) {
+void Interpreter::forget(WaveRegisters& registers, Registers lost, LaneMask inLanes) {
   for (unsigned slot = slotOf(lost); slot < slotOf(lost) + lost.count; ++slot) {
     if (places[slot] == 0)
       continue;
     if (lost.isVector())
-      registers.vectors[places[slot]] = {};
+      registers.vectors[places[slot]].known &= ~inLanes;
     else
-      registers.scalars[places[slot]] =
-          symbols.unknown(mix(mix(registers.clock, cause.offset), slot), Symbols::kVaries);
+      registers.scalars[places[slot]] = Uniform::inDoubt();
     std::erase_if(registers.spills,
                   [&](const WaveRegisters::Spill& spill) { return spill.slot == slot; });
   }
@@ -442,7 +466,7 @@ Uniform Interpreter::isTaken(const WaveRegisters& registers, const Instruction& 
   using enum isa::Condition;
   const isa::Condition condition = branch.opcode().condition;
   if (condition == Other)
-    return symbols.guess(mix(registers.clock, branch.offset));
+    return Uniform::inDoubt(1);
   Uniform tested = scalarAt(registers, slotOf(Special::Scc));
   if (condition >= Vccz) {
     const unsigned slot = slotOf(condition >= Execz ? Special::ExecLo : Special::VccLo);
@@ -450,8 +474,7 @@ Uniform Interpreter::isTaken(const WaveRegisters& registers, const Instruction& 
                            kernel.waveSize == 64 ? scalarAt(registers, slot + 1) : Uniform());
   }
   const bool isOnZero = condition == Scc0 || condition == Vccz || condition == Execz;
-  return symbols.resolve(isOnZero ? symbols.apply(Primitive::Equal, tested, {})
-                                  : symbols.isNonzero(tested));
+  return isOnZero ? symbols.apply(Primitive::Equal, tested) : symbols.isNonzero(tested);
 }
 
 } // namespace gcnregs::analysis

@@ -31,13 +31,16 @@ struct WaveRegisters {
   std::vector<Uniform> scalars;
   std::vector<LaneValue> vectors;
   std::vector<Spill> spills = {};
-  LaneMask exec = 0;
-  LaneMask execDoubt = 0;  ///< The lanes whose bit of EXEC rests on a guess.
+  LaneMask launched = 0;   ///< The lanes that have a work-item.
+  LaneMask exec = 0;       ///< The lanes that are surely on.
+  LaneMask execDoubt = 0;  ///< The lanes that may be on or off.
   bool isIndexing = false; ///< A run-time index is being added to the numbers of VGPRs.
-  /// These two tell apart the values that one instruction gives at different times: the number of
-  /// instructions that the wave has run before the current block, and the barriers it has passed.
-  unsigned clock = 0;
-  unsigned barriers = 0;
+  unsigned barriers = 0;   ///< How many barriers the wave has passed.
+
+  void resetExec() {
+    exec = launched;
+    execDoubt = 0;
+  }
 };
 
 class Interpreter {
@@ -51,10 +54,14 @@ public:
   /// Computes the results of a step. If the new EXEC depends on tests that have no outcome yet,
   /// they get outcomes that leave some lane on, or with `wantsNoLanes` that leave none.
   void execute(WaveRegisters& registers, const SliceStep& step, bool wantsNoLanes);
-  /// Makes registers unknown.
-  void forget(WaveRegisters& registers, isa::Registers lost, const Instruction& cause);
+  /// Makes registers unknown: VGPRs in the given lanes, and SGPRs as a whole.
+  void forget(WaveRegisters& registers, isa::Registers lost, LaneMask inLanes = kAllLanes);
 
-  [[nodiscard]] Uniform scalarAt(const WaveRegisters& registers, unsigned slot) const;
+  [[nodiscard]] Uniform scalarAt(const WaveRegisters& registers, unsigned slot) const {
+    if (const unsigned half = slot - slotOf(isa::Special::ExecLo); half < 2)
+      return {0, wordOf(registers.exec, half), wordOf(registers.execDoubt, half)};
+    return registers.scalars[places[slot]];
+  }
   [[nodiscard]] const LaneValue& vectorAt(const WaveRegisters& registers, unsigned slot) const {
     return registers.vectors[places[slot]];
   }
@@ -71,7 +78,6 @@ private:
   Uniform load(Uniform address, unsigned bytes);
 
   const Kernel& kernel;
-  const LdsSlice& slice;
   const WorkgroupShape shape;
   /// For each slot, its index in `WaveRegisters::scalars` or `vectors`. The registers outside the
   /// slice share the index 0, where nothing is ever written.

@@ -91,8 +91,7 @@ LaneValue LaneArithmetic::combine(Primitive primitive, const LaneValue& a, const
 LaneValue LaneArithmetic::blend(LaneMask mask, const LaneValue& chosen, const LaneValue& other) {
   const LaneMask fromChosen = chosen.known & mask;
   const LaneMask fromOther = other.known & ~mask;
-  if (fromChosen == 0 || fromOther == 0 || chosen.shared.symbol != other.shared.symbol ||
-      (chosen.shared.doubt | other.shared.doubt) != 0) {
+  if (fromChosen == 0 || fromOther == 0 || chosen.shared.symbol != other.shared.symbol) {
     const bool keepsOther = fromChosen == 0 || (fromOther != 0 && other.shared.isSure());
     return keepsOther ? LaneValue{other.shared, other.pattern, fromOther}
                       : LaneValue{chosen.shared, chosen.pattern, fromChosen};
@@ -109,11 +108,14 @@ LaneValue LaneArithmetic::blend(LaneMask mask, const LaneValue& chosen, const La
 LaneValue LaneArithmetic::select(const LaneValue& truth, const LaneValue& a, const LaneValue& b) {
   LaneValue condition = truth;
   // A choice between two known patterns may well be one between two addresses, so it is made now.
-  const bool isWorthSettling = (a.known & b.known) != 0 && a.shared.isSure() && b.shared.isSure() &&
-                               !symbols.has(truth.shared, Symbols::kVaries);
+  const bool isWorthSettling = (a.known & b.known) != 0 && a.shared.isSure() && b.shared.isSure();
   condition.shared = isWorthSettling ? symbols.settle(truth.shared) : symbols.resolve(truth.shared);
-  if (!condition.shared.isSure())
-    return {};
+  if (!condition.shared.isSure()) {
+    const bool isFlat = truth.pattern == nullptr && a.pattern == nullptr && b.pattern == nullptr;
+    return isFlat ? LaneValue{symbols.apply(Primitive::Select, truth.shared, a.shared, b.shared),
+                              nullptr, truth.known & a.known & b.known}
+                  : LaneValue();
+  }
   LaneValue result = blend(toMask(condition), a, b);
   result.known &= truth.known;
   return result;
@@ -127,7 +129,7 @@ LaneValue LaneArithmetic::applyToAligned(Primitive primitive, LaneValue a, LaneV
   if (!isShift && a.shared.isSure())
     std::swap(a, b);
   const unsigned zeros = symbols.alignmentOf(a.shared);
-  if (a.shared.doubt != 0 || !b.shared.isSure())
+  if (!b.shared.isSure())
     return {};
   if (isShift) {
     if (b.pattern != nullptr || (b.shared.offset & 31) > zeros)
@@ -204,7 +206,7 @@ LaneValue LaneArithmetic::apply(Primitive primitive, LaneValue a, LaneValue b, c
   case ShiftRightSigned: return applyToAligned(primitive, a, b);
   case Less:
   case LessSigned:
-    if (a.shared.symbol == b.shared.symbol && (a.shared.doubt | b.shared.doubt) == 0)
+    if (a.shared.symbol == b.shared.symbol)
       return combine(LessSigned, withoutSymbol(a), withoutSymbol(b));
     return compareAsWhole(primitive, a, b);
   default: return {};

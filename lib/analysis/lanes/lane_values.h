@@ -14,6 +14,8 @@ using LaneMask = std::uint64_t; ///< A bit for each lane.
 constexpr LaneMask kAllLanes = ~LaneMask{0};
 constexpr unsigned kLaneCount = 64;
 
+constexpr std::uint32_t wordOf(LaneMask mask, unsigned half) { return mask >> (32 * half); }
+
 /// A known number for each lane. A wave of 32 uses the first half.
 using LaneWords = std::array<std::uint32_t, kLaneCount>;
 
@@ -27,11 +29,13 @@ struct LanePattern {
 /// Each lane of `known` holds `shared` plus its word of the pattern. Nothing is known of the
 /// others.
 struct LaneValue {
-  Uniform shared = {};
+  Uniform shared = {};                  ///< It has no bits in doubt.
   const LanePattern* pattern = nullptr; ///< Null if all lanes hold the same.
   LaneMask known = 0;
 
-  static LaneValue of(Uniform shared) { return {shared, nullptr, kAllLanes}; }
+  static LaneValue of(Uniform shared) {
+    return shared.hasDoubt() ? LaneValue() : LaneValue{shared, nullptr, kAllLanes};
+  }
 
   /// What a lane adds to the symbol of `shared`.
   [[nodiscard]] std::uint32_t offsetIn(unsigned lane) const {

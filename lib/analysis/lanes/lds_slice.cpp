@@ -1,11 +1,16 @@
 // Finds the slice by one backward data-flow problem. Its state is the set of registers whose values
 // are still needed, and the set of landmarks that lie ahead. An instruction that writes a needed
-// register joins the slice, and makes its own sources needed. The solver starts only at the
-// landmarks, so it never looks at the code after the last of them.
+// register joins the slice, and makes its own sources needed, and the branches that decide
+// whether it runs. The solver starts only at the landmarks, so it never looks at the code after the
+// last of them.
 
 #include "analysis/lanes/lds_slice.h"
 
+#include "analysis/cfg/loops.h"
+#include "analysis/dataflow/exec_state.h"
 #include "analysis/dataflow/solver.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::analysis {
 
@@ -32,57 +37,148 @@ bool dependsOnlyOnOwnLane(const Instruction& instruction) {
 struct LdsSlice::Domain {
   struct State {
     RegisterSet needed;
+    /// The VGPRs that are also needed in lanes which may be off now. A write does not end that
+    /// need.
+    RegisterSet neededOff;
     Landmarks ahead;
   };
   static constexpr Direction kDirection = Direction::Backward;
 
   static bool join(State& state, const State& other) {
-    const bool hasNewLandmarks = (other.ahead & ~state.ahead).any();
+    bool hasChanged = (other.ahead & ~state.ahead).any();
     state.ahead |= other.ahead;
-    return state.needed.unite(other.needed) || hasNewLandmarks;
+    hasChanged |= state.neededOff.unite(other.neededOff);
+    return state.needed.unite(other.needed) || hasChanged;
   }
 
   void enterBlock(State& state, BlockId id) {
-    const Instruction& last = slice.function.lastOf(slice.function.blocks[id]);
-    if (last.flow() == isa::Flow::ConditionalBranch && state.ahead.any())
-      for (const isa::Operand operand : last.reads())
-        need(state, operand.registers);
+    current = id;
     BlockFacts& facts = slice.blocks[id];
+    if (facts.isBranchInSlice && state.ahead.any()) {
+      const Instruction& branch = function.lastOf(function.blocks[id]);
+      for (const isa::Operand operand : branch.reads())
+        need(state, operand.registers);
+      if (testsExec(branch.opcode().condition))
+        need(state, exec);
+    }
     for (unsigned bit = facts.firstLandmark; bit < facts.endLandmark; ++bit)
       state.ahead.set(bit);
     facts.ahead = state.ahead;
+    if (!facts.isInSlice && (facts.endLandmark != 0 || matters(function.blocks[id])))
+      addBlock(id);
   }
 
   [[gnu::always_inline]] void transfer(State& state, const Instruction& instruction) {
-    if (instruction.is(Property::TouchesLds) || instruction.is(Property::ChangesExec) ||
-        namesAnyOf(instruction, state.needed))
+    if (writesAnyOf(instruction, state.needed))
       include(state, instruction);
+    if (instruction.is(Property::TouchesLds)) {
+      const Access& access = slice.accesses[slice.indexOf(instruction)];
+      need(state, access.addressing == Access::Addressing::Tensor
+                      ? isa::Registers{access.address.file, 2, access.address.first}
+                      : access.address);
+      need(state, access.tileShape);
+      need(state, exec);
+      if (function.hardware->generation < 9) // M0 is the limit of the addresses.
+        need(state, isa::registersOf(isa::Special::M0));
+    }
+    if (instruction.form->execChange > isa::ExecChange::Narrows)
+      state.neededOff = state.needed;
+  }
+
+  // A run forgets what a callee writes, so a call needs nothing.
+  static void knownCall(State&, const Instruction&, const Function&) {}
+  static void unknownCall(State&, const Instruction&) {}
+  static void unknownJump(State&) {}
+  static void returns(State&) {}
+
+  [[gnu::always_inline]] static bool writesAnyOf(const Instruction& instruction,
+                                                 const RegisterSet& set) {
+    if (instruction.form->writesEnd != 1)
+      return std::ranges::any_of(instruction.writes(), [&](isa::Operand operand) {
+        return set.overlaps(operand.registers);
+      });
+    return overlapOf(instruction, instruction.form->probes[0], set) != 0;
+  }
+
+  /// Whether a run has to go through a block, whichever values it needs.
+  [[nodiscard]] bool matters(const Block& block) const {
+    return block.isCall || block.imprecision ||
+           llvm::any_of(function.instructionsOf(block), [&](const Instruction& instruction) {
+             const SliceStep::Kind kind = slice.kindOf(instruction);
+             return kind == SliceStep::Kind::Wait
+                        ? slice.queueWaitOf(instruction).named != 0
+                        : kind != SliceStep::Kind::Other ||
+                              (instruction.form->queues != 0 &&
+                               (orderedQueuesOf(instruction, *function.hardware) & slice.queues) !=
+                                   0);
+           });
+  }
+
+  void addBlock(BlockId first) {
+    for (llvm::SmallVector<BlockId> pending{first}; !pending.empty();) {
+      const BlockId id = pending.pop_back_val();
+      if (std::exchange(slice.blocks[id].isInSlice, true))
+        continue;
+      for (const BlockId branch : slice.control.controllersOf(id))
+        if (!std::exchange(slice.blocks[branch].isBranchInSlice, true)) {
+          revisit(branch);
+          pending.push_back(branch);
+        }
+    }
   }
 
   void include(State& state, const Instruction& instruction) {
-    unsigned used = 0;
-    unsigned bit = 1;
-    for (const isa::Operand operand : instruction.writes()) {
+    const unsigned index = function.indexOf(instruction);
+    UsedResults& used = slice.uses[index];
+    if (!slice.blocks[current].isInSlice)
+      addBlock(current);
+    for (unsigned number = 0; number < instruction.form->writesEnd; ++number) {
+      const isa::Operand operand = instruction.operandAt(number);
       const isa::Registers written = operand.registers;
-      if (state.needed.overlaps(written) || written.isExec()) {
-        used |= bit;
-        slice.registers.insert(written);
-        if (operand.access == isa::Access::Merge)
-          need(state, written);
-        else if (!written.isVector() || !slice.keepsOtherLanes(instruction))
-          state.needed.erase(written);
+      const Word words =
+          written.count != 0 ? state.needed.within(slotOf(written), written.count) : 0;
+      if (words == 0)
+        continue;
+      used.operands |= 1U << number;
+      used.words |= number == 0 ? words : 0;
+      slice.registers.insert(written);
+      const bool keepsOtherLanes = written.isVector() && state.neededOff.overlaps(written) &&
+                                   execStates.before(index) == Lanes::Some;
+      used.keepsOtherLanes |= keepsOtherLanes;
+      if (operand.access == isa::Access::Merge) {
+        need(state, written);
+      } else if (!keepsOtherLanes) {
+        state.needed.erase(written);
+        state.neededOff.erase(written);
       }
-      bit <<= 1;
     }
-    slice.results[slice.function.indexOf(instruction)] |= used;
-    if (used != 0 && dependsOnlyOnOwnLane(instruction))
-      for (const isa::Operand operand : instruction.reads())
-        need(state, operand.registers);
-    if (instruction.is(Property::TouchesLds)) {
-      need(state, slice.accesses[slice.indexOf(instruction)].address);
-      if (slice.function.hardware->generation < 9) // M0 is the limit of the addresses.
-        need(state, isa::registersOf(isa::Special::M0));
-    }
+    used.resetsExec = instruction.form->execChange == isa::ExecChange::Restores &&
+                      instruction.result() == exec && used.operands == 1 &&
+                      index + 1 < function.instructions.size() &&
+                      execStates.before(index + 1) != Lanes::Some;
+    if (!used.resetsExec)
+      needSources(state, instruction, used);
+  }
+
+  void needSources(State& state, const Instruction& instruction, UsedResults used) {
+    const isa::Opcode& opcode = instruction.opcode();
+    if (opcode.readsExec || opcode.has(isa::Trait::ReadsFirstLane))
+      need(state, exec);
+    if (!dependsOnlyOnOwnLane(instruction))
+      return;
+    // The low word of an address is enough to tell one load from another.
+    const isa::Formula* formula = opcode.formulas[0];
+    const bool needsOnlyLowWords =
+        opcode.loads ||
+        (formula != nullptr && formula->resultHigh != nullptr && used.operands == 1 &&
+         used.words == 1 && !formula->result->readsHighWords &&
+         !instruction.is(Property::ModifiesFormula));
+    for (const isa::Operand operand : instruction.reads())
+      need(state, needsOnlyLowWords && operand.registers.count > 1 ? operand.registers.at(0)
+                                                                   : operand.registers);
+    const isa::Registers read = instruction.source(0).registers;
+    if (opcode.operation == isa::Operation::ReadLane && read.count != 0)
+      state.neededOff.insert(read);
   }
 
   void need(State& state, isa::Registers registers) {
@@ -92,69 +188,120 @@ struct LdsSlice::Domain {
     slice.registers.insert(registers);
   }
 
-  // A run forgets what a callee writes, so a call needs nothing.
-  static void knownCall(State&, const Instruction&, const Function&) {}
-  static void unknownCall(State&, const Instruction&) {}
-  static void unknownJump(State&) {}
-  static void returns(State&) {}
-
   LdsSlice& slice;
+  const Function& function = slice.function;
+  const ExecStates& execStates = function.summarized<ExecStates>();
+  const isa::Registers exec{isa::RegisterFile::Special,
+                            static_cast<std::uint8_t>(function.waveSize / 32),
+                            isa::registersOf(isa::Special::ExecLo).first};
+  llvm::function_ref<void(BlockId)> revisit = nullptr;
+  BlockId current = 0;
 };
 
 LdsSlice::LdsSlice(const Function& function)
-    : function(function), blocks(function.blocks.size()), results(function.instructions.size()),
-      steps(function.blocks.size()) {
+    : function(function), blocks(function.blocks.size()), uses(function.instructions.size()),
+      indices(function.instructions.size()), steps(function.blocks.size()) {
+  findLandmarks();
+  const Loops& loops = function.cached<Loops>();
+  for (const BlockId header : loops.headers)
+    if (llvm::any_of(loops.blocksOf(header),
+                     [&](BlockId id) { return blocks[id].endLandmark != 0; }))
+      for (const BlockId id : loops.blocksOf(header))
+        blocks[id].isInLandmarkLoop |= loops.depthOf(id) == loops.depthOf(header);
+  Domain domain{*this};
+  Solver solver(function, domain);
+  auto revisit = [&](BlockId id) { solver.revisit(id); };
+  domain.revisit = revisit;
+  for (BlockId id = 0; id < blocks.size(); ++id)
+    if (blocks[id].endLandmark != 0)
+      solver.enter(id, {});
+  solver.solve();
+}
+
+void LdsSlice::findLandmarks() {
   std::vector<unsigned> landmarks;
+  accesses.reserve(function.memoryAccesses.size());
   for (const Instruction& instruction : function.instructions) {
     if (!instruction.is(Property::TouchesLds) && !instruction.is(Property::IsBarrier))
       continue;
     landmarks.push_back(function.indexOf(instruction));
-    if (instruction.is(Property::TouchesLds)) {
-      accesses.push_back({ldsAccessOf(instruction), &instruction});
-      queues |= maskOf(accesses.back().queue);
-    }
+    if (!instruction.is(Property::TouchesLds))
+      continue;
+    indices[landmarks.back()] = accesses.size();
+    accesses.push_back({ldsAccessOf(instruction), &instruction});
+    const isa::Queue queue = accesses.back().queue;
+    if ((std::exchange(queues, queues | maskOf(queue)) & maskOf(queue)) == 0)
+      watched.push_back(
+          {queue, maximumOf(counterOf(queue, *function.hardware), *function.hardware)});
   }
-  Domain domain{*this};
-  Solver solver(function, domain);
   BlockId id = 0;
   for (size_t number = 0; number < landmarks.size(); ++number) {
     while (function.blocks[id].end <= landmarks[number])
       ++id;
     const size_t bit = number * std::min(landmarks.size(), Landmarks().size()) / landmarks.size();
-    if (std::exchange(blocks[id].endLandmark, bit + 1) == 0) {
+    if (std::exchange(blocks[id].endLandmark, bit + 1) == 0)
       blocks[id].firstLandmark = bit;
-      solver.enter(id, {});
-    }
   }
-  solver.solve();
 }
 
-unsigned LdsSlice::indexOf(const Instruction& instruction) const {
-  return std::ranges::lower_bound(accesses, &instruction, {}, &Access::instruction) -
-         accesses.begin();
+QueueWait LdsSlice::queueWaitOf(const Instruction& instruction) const {
+  const Hardware& hardware = *function.hardware;
+  const isa::Wait wait = waitOf(instruction, hardware);
+  QueueWait result;
+  for (const WatchedQueue& queue : watched) {
+    const isa::Counter counter = counterOf(queue.name, hardware);
+    result.counts.at(static_cast<size_t>(queue.name)) = wait[counter];
+    if (wait[counter] != isa::Wait::kAny)
+      result.named |= maskOf(queue.name);
+    if (hasField(instruction.opcode().waitKind, counter, hardware))
+      result.nameable |= maskOf(queue.name);
+  }
+  return result;
 }
 
-bool LdsSlice::keepsOtherLanes(const Instruction& instruction) const {
-  return execStates.before(function.indexOf(instruction)) == Lanes::Some;
+inline SliceStep::Kind LdsSlice::kindOf(const Instruction& instruction) const {
+  using enum SliceStep::Kind;
+  constexpr isa::Properties kSpecial = maskOf(Property::TouchesLds) | maskOf(Property::IsBarrier) |
+                                       maskOf(Property::Waits) | maskOf(Property::NotUnderstood) |
+                                       maskOf(Property::SkipsVectors);
+  if ((instruction.form->properties & kSpecial) == 0 && !function.has(Property::IndexesRegisters))
+    return Other;
+  if (instruction.is(Property::TouchesLds))
+    return SliceStep::Kind::Access;
+  if (instruction.is(Property::Waits))
+    return Wait;
+  if (instruction.is(Property::IsBarrier))
+    return Barrier;
+  if (!instruction.isUnderstood() || instruction.is(Property::SkipsVectors))
+    return Obstacle;
+  if (instruction.opcode().has(isa::Trait::EndsIndexing))
+    return EndsIndexing;
+  return instruction.opcode().has(isa::Trait::WritesAnyVgpr) && !isValu(instruction)
+             ? StartsIndexing
+             : Other;
 }
 
-std::span<const SliceStep> LdsSlice::stepsOf(BlockId id) {
-  if (steps[id])
-    return *steps[id];
-  std::vector<SliceStep>& list = steps[id].emplace();
-  constexpr isa::Properties kAlwaysRun =
-      maskOf(Property::TouchesLds) | maskOf(Property::IsBarrier) | maskOf(Property::Waits) |
-      maskOf(Property::NotUnderstood) | maskOf(Property::IndexesRegisters) |
-      maskOf(Property::SkipsVectors);
+std::span<const SliceStep> LdsSlice::collectSteps(BlockId id) {
+  llvm::SmallVector<SliceStep, 256> list;
   for (const Instruction& instruction : function.instructionsOf(function.blocks[id])) {
-    const std::uint8_t used = results[function.indexOf(instruction)];
-    const isa::Form& form = *instruction.form;
-    if (used != 0 || (form.properties & kAlwaysRun) != 0 || (form.queues & queues) != 0 ||
-        (function.has(Property::IndexesRegisters) && form.opcode->has(isa::Trait::EndsIndexing)))
-      list.push_back(
-          {&instruction, used, instruction.is(Property::TouchesLds) ? indexOf(instruction) : 0});
+    const unsigned index = function.indexOf(instruction);
+    const SliceStep::Kind kind = kindOf(instruction);
+    if (kind == SliceStep::Kind::Other && uses[index].operands == 0 &&
+        (instruction.form->queues & queues) == 0)
+      continue;
+    if (kind == SliceStep::Kind::Wait) {
+      const QueueWait wait = queueWaitOf(instruction);
+      if ((wait.named | wait.nameable) == 0)
+        continue;
+      indices[index] = waits.size();
+      waits.push_back(wait);
+    }
+    list.push_back({&instruction, uses[index], kind,
+                    orderedQueuesOf(instruction, *function.hardware) & queues, indices[index]});
   }
-  return list;
+  auto* stored = stepPool.Allocate<SliceStep>(list.size() + 1);
+  std::ranges::uninitialized_copy(list, std::span(stored, list.size()));
+  return steps[id] = {stored, list.size()};
 }
 
 } // namespace gcnregs::analysis

@@ -16,6 +16,9 @@ using isa::Primitive;
 
 namespace {
 
+/// Room for this many symbols is made at the start, which spares most runs from growing the table.
+constexpr unsigned kUsualCount = 256;
+
 /// `DenseMap` keeps the two highest keys for itself.
 std::uint64_t keyOf(std::uint64_t fingerprint) { return std::min(fingerprint, ~std::uint64_t{2}); }
 
@@ -30,11 +33,17 @@ Symbols::Range Symbols::Range::negated() const {
   return {high >= INT32_MAX ? INT32_MIN : -high, low <= INT32_MIN ? INT32_MAX : -low};
 }
 
+Symbols::Symbols() : byFingerprint(kUsualCount) {
+  entries.reserve(kUsualCount);
+  entries.emplace_back();
+}
+
 std::uint32_t Symbols::intern(std::uint64_t fingerprint, Kind kind, Primitive primitive,
                               const std::array<Uniform, 3>& operands, unsigned alignment) {
   const auto [found, isNew] = byFingerprint.try_emplace(keyOf(fingerprint), entries.size());
   if (!isNew)
     return found->second;
+  ++work;
   const std::uint32_t symbol = found->second;
   Entry entry{fingerprint, std::uint64_t{1} << (symbol % 64), kind, primitive};
   entry.alignment = std::min(alignment, 31U);
@@ -42,18 +51,18 @@ std::uint32_t Symbols::intern(std::uint64_t fingerprint, Kind kind, Primitive pr
   for (const Uniform operand : operands) {
     const Entry& part = entries[operand.symbol];
     entry.parts |= part.parts;
-    entry.traits |= traitsOf(operand);
+    entry.traits |= part.traits;
     entry.depth = std::max<unsigned>(entry.depth, part.depth + 1);
     entry.firstTest = entry.firstTest != 0 ? entry.firstTest : part.firstTest;
   }
-  if (kind == Kind::Test || kind == Kind::Guess) {
+  if (kind == Kind::Test) {
     entry.traits &= ~kOpen;
     entry.firstTest = entry.firstTest != 0 ? entry.firstTest : symbol;
   }
   // Symbols are resolved by recursion, so one that is too deep loses its definition.
   constexpr unsigned kMostDepth = 200;
   if (entry.depth > kMostDepth)
-    entry = {.fingerprint = fingerprint, .traits = kVaries | kOpen, .alignment = 0};
+    entry = {.fingerprint = fingerprint, .traits = kTooDeep | kOpen, .alignment = 0};
   entries.push_back(entry);
   return symbol;
 }
@@ -64,19 +73,13 @@ Uniform Symbols::unknown(std::uint64_t identity, Traits traits) {
   return {symbol};
 }
 
-Uniform Symbols::guess(std::uint64_t identity) {
-  const std::uint32_t symbol = intern(mix(identity, ~0U), Kind::Guess, {}, {}, 0);
-  entries[symbol].traits = kVaries;
-  return {symbol};
-}
-
 /// A symbol for an operation that cannot be simplified.
 Uniform Symbols::opaque(Primitive primitive, Uniform a, Uniform b, Uniform c) {
   std::uint64_t fingerprint = static_cast<unsigned>(primitive);
   for (const Uniform operand : {a, b, c})
-    fingerprint = mix(fingerprint + operand.doubt, identityOf(operand));
+    fingerprint = mix(fingerprint, identityOf(operand));
   auto zerosOf = [&](Uniform value) {
-    return std::min<unsigned>(alignmentOf(value), std::countr_zero(value.offset | value.doubt));
+    return std::min<unsigned>(alignmentOf(value), std::countr_zero(value.offset));
   };
   unsigned alignment = 0;
   if (primitive == Primitive::Multiply)
@@ -87,10 +90,8 @@ Uniform Symbols::opaque(Primitive primitive, Uniform a, Uniform b, Uniform c) {
 }
 
 Uniform Symbols::add(Uniform a, Uniform b) {
-  if ((a.doubt | b.doubt) != 0)
-    return opaque(Primitive::Add, a, b);
   const std::uint32_t offset = a.offset + b.offset;
-  if (a.isKnown() || b.isKnown())
+  if (a.isSure() || b.isSure())
     return {a.symbol | b.symbol, offset};
   const std::uint64_t sum = entries[a.symbol].fingerprint + entries[b.symbol].fingerprint;
   if (sum == 0)
@@ -102,7 +103,7 @@ Uniform Symbols::add(Uniform a, Uniform b) {
 
 // A multiple of a sum is kept as a sum of multiples, and a multiple of a multiple as one multiple.
 Uniform Symbols::scale(Uniform value, std::uint32_t factor) {
-  if (value.isKnown())
+  if (value.isSure())
     return apply(Primitive::Multiply, value, Uniform::of(factor));
   const Entry entry = entries[value.symbol];
   const std::uint64_t multiple = entry.fingerprint * static_cast<std::int32_t>(factor);
@@ -112,8 +113,7 @@ Uniform Symbols::scale(Uniform value, std::uint32_t factor) {
   if (const std::uint32_t known = byFingerprint.lookup(keyOf(multiple)))
     return {known, offset.offset};
   const auto [left, right, unused] = entry.operands;
-  if (entry.kind == Kind::Operation && entry.primitive == Primitive::Add &&
-      (left.doubt | right.doubt) == 0)
+  if (entry.kind == Kind::Operation && entry.primitive == Primitive::Add)
     return add(add(scale(left, factor), scale(right, factor)), offset);
   if (entry.kind == Kind::Operation && entry.primitive == Primitive::Multiply && right.isSure())
     return add(scale(left, factor * right.offset), offset);
@@ -146,21 +146,14 @@ Uniform Symbols::applyBitwise(Primitive primitive, Uniform a, Uniform b) {
 }
 
 Uniform Symbols::test(Uniform value, Range range) {
-  if (value.isKnown()) {
-    auto outcomeFor = [&](std::uint32_t word) {
-      const auto number = static_cast<std::int32_t>(word);
-      return number >= range.low && number <= range.high ? 1U : 0U;
-    };
-    const unsigned outcome = outcomeFor(value.offset);
-    return {0, outcome, outcome ^ outcomeFor(value.offset ^ value.doubt)};
-  }
+  assert(!value.hasDoubt());
+  if (const auto number = static_cast<std::int32_t>(value.offset); value.isSure())
+    return Uniform::of(number >= range.low && number <= range.high ? 1 : 0);
   range = range.plus(-std::int64_t{static_cast<std::int32_t>(value.offset)});
   if (range.isEmpty() || (range.low == INT32_MIN && range.high == INT32_MAX))
     return Uniform::of(range.isEmpty() ? 0 : 1);
   const Entry entry = entries[value.symbol];
   const std::uint64_t identity = mix(mix(entry.fingerprint, range.low), range.high);
-  if ((entry.traits & kOpen) != 0 && (entry.traits & kVaries) != 0)
-    return guess(identity);
 
   // A test of a multiple or a shift becomes a test of the operand, so that all tests of one number
   // meet on one symbol.
@@ -193,11 +186,13 @@ Uniform Symbols::test(Uniform value, Range range) {
     if (range.high < (std::int64_t{1} << 31) / unit)
       return test(operand, {std::max<std::int64_t>(wide.low, 0), wide.high});
   }
-  return {intern(identity, Kind::Test, {},
-                 {{{value.symbol}, Uniform::of(range.low), Uniform::of(range.high)}}, 0)};
+  const Uniform truth{intern(identity, Kind::Test, {},
+                             {{{value.symbol}, Uniform::of(range.low), Uniform::of(range.high)}},
+                             0)};
+  return foldsTests ? resolve(truth) : truth;
 }
 
-Uniform Symbols::isNonzero(Uniform value) { return negation(test(value, {0, 0})); }
+Uniform Symbols::isNonzero(Uniform value) { return negation(apply(Primitive::Equal, value)); }
 
 Uniform Symbols::compare(Primitive primitive, Uniform a, Uniform b) {
   if (primitive == Primitive::Less && (a.isSure() || b.isSure())) {
@@ -221,14 +216,41 @@ Uniform Symbols::compare(Primitive primitive, Uniform a, Uniform b) {
               primitive == Primitive::Equal ? Range{0, 0} : Range{INT32_MIN, -1});
 }
 
+// Bits in doubt go through the operations on lane masks one by one. An `else` gets its mask by an
+// exclusive or with the mask from before the `if`, so that keeps the lanes restorable.
+Uniform Symbols::applyToDoubtful(Primitive primitive, Uniform a, Uniform b, Uniform c) {
+  using enum Primitive;
+  if (primitive == Select && (a.isSure() || (a.offset != 0 && !a.hasSymbol())))
+    return a.offset != 0 ? b : c;
+  for (Uniform* operand : {&a, &b, &c})
+    if (*operand = resolve(*operand); operand->hasSymbol())
+      *operand = {0, 0, ~0U, ~0U};
+  auto valueOf = [](std::uint32_t ones, std::uint32_t doubt, std::uint32_t restorable) {
+    return Uniform{0, ones & ~doubt, doubt, restorable & doubt};
+  };
+  const std::uint32_t either = a.doubt | b.doubt;
+  switch (primitive) {
+  case And:
+    return valueOf(a.offset & b.offset, either & (a.offset | a.doubt) & (b.offset | b.doubt),
+                   (a.offset | a.restorable) & (b.offset | b.restorable));
+  case Or:
+    return valueOf(a.offset | b.offset, either & ~a.offset & ~b.offset,
+                   a.restorable | b.restorable);
+  case Xor:
+    return valueOf(a.offset ^ b.offset, either, a.offset | b.offset | a.restorable | b.restorable);
+  case Equal: return Uniform::inDoubt(((a.offset ^ b.offset) & ~either) != 0 ? 0 : 1);
+  case Less:
+  case LessSigned: return Uniform::inDoubt(1);
+  case Select: return valueOf(b.offset, b.doubt | c.doubt | (b.offset ^ c.offset), 0);
+  default: return Uniform::inDoubt();
+  }
+}
+
 Uniform Symbols::applyToUnsure(Primitive primitive, Uniform a, Uniform b, Uniform c) {
   using enum Primitive;
-  if (a.isKnown() && b.isKnown() && c.isKnown()) {
-    const std::uint32_t result = compute(primitive, a.offset, b.offset, c.offset);
-    return {0, result,
-            result ^
-                compute(primitive, a.offset ^ a.doubt, b.offset ^ b.doubt, c.offset ^ c.doubt)};
-  }
+  if ((a.doubt | b.doubt | c.doubt) != 0)
+    return applyToDoubtful(primitive, a, b, c);
+
   const bool commutes =
       primitive == Multiply || primitive == And || primitive == Or || primitive == Xor;
   if (commutes && a.symbol < b.symbol)
@@ -255,10 +277,10 @@ Uniform Symbols::applyToUnsure(Primitive primitive, Uniform a, Uniform b, Unifor
 }
 
 bool Symbols::isAllOrNothing(Uniform mask, std::uint32_t lanes, unsigned depth) const {
-  if (mask.isKnown())
+  if (!mask.hasSymbol())
     return (mask.doubt & lanes) == 0 && ((mask.offset & lanes) == 0 || (~mask.offset & lanes) == 0);
   const Entry& entry = entries[mask.symbol];
-  if (depth == 0 || mask.offset != 0 || entry.kind != Kind::Operation || has(mask, kVaries))
+  if (depth == 0 || mask.offset != 0 || entry.kind != Kind::Operation)
     return false;
   auto holdsFor = [&](unsigned index) {
     return isAllOrNothing(entry.operands.at(index), lanes, depth - 1);

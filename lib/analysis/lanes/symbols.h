@@ -13,16 +13,22 @@
 
 namespace gcnregs::analysis {
 
-/// A 32-bit value that all lanes of a wave share: an unknown symbol plus a known offset.
+/// A 32-bit value that all lanes of a wave share. It is either an unknown symbol plus a known
+/// offset, or a number of which some bits may be in doubt. A symbol means the same in all waves, so
+/// assumptions can be made about it. Bits in doubt come from data that is not followed.
 struct Uniform {
-  std::uint32_t symbol = 0; ///< An index in `Symbols`, or 0 if the value is the offset alone.
-  std::uint32_t offset = 0;
-  /// The bits of a known value that would differ if every guess had gone the other way.
+  std::uint32_t symbol = 0; ///< An index in `Symbols`, or 0.
+  std::uint32_t offset = 0; ///< It has a 0 for each bit that is in doubt.
   std::uint32_t doubt = 0;
+  /// In a lane mask, those lanes in doubt that were surely on when the mask was made. Code that
+  /// restores EXEC from the mask ends the `if` or the loop that has put them in doubt.
+  std::uint32_t restorable = 0;
 
   static Uniform of(std::uint32_t constant) { return {0, constant}; }
+  static Uniform inDoubt(std::uint32_t bits = ~0U) { return {0, 0, bits}; }
 
-  [[nodiscard]] bool isKnown() const { return symbol == 0; }
+  [[nodiscard]] bool hasSymbol() const { return symbol != 0; }
+  [[nodiscard]] bool hasDoubt() const { return doubt != 0; }
   [[nodiscard]] bool isSure() const { return (symbol | doubt) == 0; }
   [[nodiscard]] bool is(std::uint32_t constant) const { return isSure() && offset == constant; }
   bool operator==(const Uniform&) const = default;
@@ -40,10 +46,7 @@ constexpr std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
 class Symbols {
 public:
   using Traits = std::uint8_t;
-  /// The value may differ between waves in a way that is not followed. Nothing can be assumed of
-  /// it, and a test of it can only be guessed.
-  static constexpr Traits kVaries = 1;
-  static constexpr Traits kFromWorkgroupId = 2;
+  static constexpr Traits kFromWorkgroupId = 1;
 
   /// An assumption: the symbol lies from `low` to `high`, or else outside that range.
   struct Fact {
@@ -54,12 +57,10 @@ public:
     std::uint32_t previous = 0; ///< One more than the index of the symbol's previous fact, or 0.
   };
 
-  Symbols() { entries.emplace_back(); }
+  Symbols();
 
   /// A value of which nothing is known. Equal identities give the same value.
   Uniform unknown(std::uint64_t identity, Traits traits = 0);
-  /// A 0 or 1 that stands for a test which cannot be followed. Once assumed, it is in doubt.
-  Uniform guess(std::uint64_t identity);
 
   [[gnu::always_inline]] Uniform apply(isa::Primitive primitive, Uniform a, Uniform b = {},
                                        Uniform c = {}) {
@@ -71,15 +72,17 @@ public:
   Uniform isNonzero(Uniform value);
 
   /// The value, simplified by all that has been assumed so far.
-  Uniform resolve(Uniform value) { return value.isKnown() ? value : resolveSymbolic(value); }
+  Uniform resolve(Uniform value) { return value.hasSymbol() ? resolveSymbolic(value) : value; }
   /// Assumes what it takes for `truth` to be 0 or 1, as `outcome` says. If that contradicts the
   /// earlier assumptions, nothing is assumed and the result is false.
   bool assume(Uniform truth, bool outcome);
+  /// Whether `truth` is 1 if each open test in it has the outcome that it has for a large size.
+  bool isLikely(Uniform truth);
   /// If the value depends only on tests, assumes an outcome for each. Returns the resolved value.
   Uniform settle(Uniform value);
 
   [[nodiscard]] bool has(Uniform value, Traits trait) const {
-    return (traitsOf(value) & trait) != 0;
+    return (entries[value.symbol].traits & trait) != 0;
   }
   /// The number of low bits that are 0 in the value's symbol.
   [[nodiscard]] unsigned alignmentOf(Uniform value) const {
@@ -98,13 +101,20 @@ public:
   /// Replaces all assumptions by ones that `assumptions` has returned earlier.
   void restore(std::span<const Fact> earlier);
 
+  /// Whether a new test that the assumptions decide becomes a constant at once. That is quicker,
+  /// but hides which test a later branch rests on.
+  bool foldsTests = false;
+  /// A measure of the time spent, in the steps of a run.
+  std::int64_t work = 0;
+
 private:
   /// The value is more than a function of the outcomes of tests.
-  static constexpr Traits kOpen = 4;
+  static constexpr Traits kOpen = 2;
+  /// A part of the value has lost its definition, so nothing may be assumed of it.
+  static constexpr Traits kTooDeep = 4;
 
   enum class Kind : std::uint8_t {
     Unknown,
-    Guess,
     Operation,
     Test, ///< Whether the first operand lies in the range from the second to the third.
   };
@@ -118,7 +128,7 @@ private:
     std::uint8_t alignment = 32;
     std::uint8_t depth = 0;
     std::array<Uniform, 3> operands = {};
-    std::uint32_t firstTest = 0;  ///< The innermost test or guess that the symbol depends on, or 0.
+    std::uint32_t firstTest = 0;  ///< The innermost test that the symbol depends on, or 0.
     std::uint32_t lastFact = 0;   ///< As `Fact::previous`.
     std::uint32_t resolvedIn = 0; ///< The `version` for which `resolved` holds.
     Uniform resolved = {};
@@ -139,14 +149,11 @@ private:
     [[nodiscard]] Range negated() const;
   };
 
-  [[nodiscard]] Traits traitsOf(Uniform value) const {
-    return entries[value.symbol].traits | (value.doubt != 0 ? kVaries : 0);
-  }
-
   // symbols.cpp builds symbols.
   std::uint32_t intern(std::uint64_t fingerprint, Kind kind, isa::Primitive primitive,
                        const std::array<Uniform, 3>& operands, unsigned alignment);
   Uniform applyToUnsure(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
+  Uniform applyToDoubtful(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
   Uniform opaque(isa::Primitive primitive, Uniform a, Uniform b, Uniform c = {});
   Uniform add(Uniform a, Uniform b);
   Uniform scale(Uniform value, std::uint32_t factor);
@@ -169,8 +176,9 @@ private:
   std::vector<Entry> entries;
   llvm::DenseMap<std::uint64_t, std::uint32_t> byFingerprint;
   std::vector<Fact> facts;
-  std::uint32_t version = 1; ///< It changes whenever the facts do.
-  unsigned triesLeft = 0;    ///< Bounds the search of one call of `assume`.
+  std::uint32_t version = 1;        ///< It changes whenever the facts do.
+  std::uint32_t lastRetraction = 1; ///< The version at which a fact was last taken back.
+  unsigned triesLeft = 0;           ///< Bounds the search of one call of `assume`.
 };
 
 } // namespace gcnregs::analysis

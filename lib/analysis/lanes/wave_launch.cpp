@@ -9,13 +9,13 @@ namespace gcnregs::analysis {
 
 Interpreter::Interpreter(const Kernel& kernel, const LdsSlice& slice, const WorkgroupShape& shape,
                          PatternPool& pool)
-    : lanes(symbols, pool), kernel(kernel), slice(slice), shape(shape),
-      unset{{symbols.unknown(0, Symbols::kVaries)}, {LaneValue()}},
-      kernargPointer(symbols.unknown(1)), dispatchPointer(symbols.unknown(2)) {
+    : lanes(symbols, pool), kernel(kernel), shape(shape),
+      unset{{Uniform::inDoubt()}, {LaneValue()}}, kernargPointer(symbols.unknown(1)),
+      dispatchPointer(symbols.unknown(2)) {
   slice.registers.forEach([&](unsigned slot) {
     if (slot < isa::kFirstVectorSlot) {
       places[slot] = unset.scalars.size();
-      unset.scalars.push_back(unset.scalars.front());
+      unset.scalars.push_back(symbols.unknown(mix(0, slot)));
     } else {
       places[slot] = unset.vectors.size();
       unset.vectors.emplace_back();
@@ -31,17 +31,21 @@ Interpreter::Interpreter(const Kernel& kernel, const LdsSlice& slice, const Work
     if (places[slot] != 0)
       unset.scalars[places[slot]] = value;
   };
+  auto launchWordOf = [&](LaunchValue::Kind kind, unsigned first, unsigned index) {
+    if (kind == LaunchValue::Kind::WaveValue)
+      return Uniform::inDoubt();
+    if (kind == LaunchValue::Kind::Argument)
+      return load({kernargPointer.symbol, 4 * index}, 4);
+    return symbols.unknown(mix(3, first + index),
+                           kind == LaunchValue::Kind::WorkgroupId ? Symbols::kFromWorkgroupId : 0);
+  };
   for (const LaunchValue& value : launchValues(kernel, *kernel.descriptor)) {
     using enum LaunchValue::Kind;
-    if (value.registers.isVector() || value.kind == WaveValue)
+    if (value.registers.isVector())
       continue;
     const unsigned first = slotOf(value.registers);
     for (unsigned index = 0; index < value.registers.count; ++index)
-      set(first + index,
-          value.kind == Argument
-              ? load({kernargPointer.symbol, 4 * index}, 4)
-              : symbols.unknown(mix(3, first + index),
-                                value.kind == WorkgroupId ? Symbols::kFromWorkgroupId : 0));
+      set(first + index, launchWordOf(value.kind, first, index));
     if (value.kind == KernargPointer || value.kind == DispatchPointer)
       set(first, value.kind == KernargPointer ? kernargPointer : dispatchPointer);
   }
@@ -53,7 +57,8 @@ WaveRegisters Interpreter::launch(unsigned waveIndex) {
   WaveRegisters registers = unset;
   const unsigned first = waveIndex * kernel.waveSize;
   assert(first < shape.size());
-  registers.exec = RegisterSet::ones(std::min(shape.size() - first, kernel.waveSize));
+  registers.exec = registers.launched =
+      RegisterSet::ones(std::min(shape.size() - first, kernel.waveSize));
   if (const unsigned place = places[slotOf(kWaveIdHolder)];
       place != 0 && kernel.processor().workgroupIdInTtmp)
     registers.scalars[place] = Uniform::of(waveIndex << kWaveIdShift);
@@ -91,10 +96,10 @@ Uniform Interpreter::load(Uniform address, unsigned bytes) {
   const std::uint64_t identity = mix(symbols.identityOf(address), bytes);
   if (!start || (!isInPacket && address.symbol != kernargPointer.symbol) ||
       address.offset - *start >= (isInPacket ? 20 : 12))
-    return symbols.unknown(identity, symbols.has(address, Symbols::kVaries) ? Symbols::kVaries : 0);
+    return symbols.unknown(identity);
   const unsigned distance = address.offset - *start;
   if (!shape.isWhole || distance % 2 != 0 || bytes < 2 || (isInPacket && distance >= 8))
-    return symbols.unknown(identity, Symbols::kVaries);
+    return Uniform::inDoubt();
   auto halfAt = [&](unsigned index) {
     return isInPacket && index >= 3 ? 0 : shape.extents[index % 3];
   };

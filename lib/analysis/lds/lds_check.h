@@ -29,6 +29,10 @@ struct LdsCheck {
   LdsStatus statusWithoutRun = LdsStatus::UnknownAddress;
 };
 
+/// False if a workgroup is one wave that has no copies between memory and LDS. Its accesses then
+/// keep their order, and no run is needed to rule out races.
+bool canRace(const Kernel& kernel, const Function& body);
+
 /// Runs a workgroup of the kernel, once. The kernel has to have LDS instructions of its own.
 const LdsCheck& ldsCheckOf(const Kernel& kernel, const Analysis& analysis);
 

@@ -102,8 +102,14 @@ bool mayConflict(const TimedAccess& left, const TimedAccess& right) {
          left.instruction != right.instruction && mayOverlap(left.bytes, right.bytes);
 }
 
+/// The pieces of a tile that waves load to LDS often overlap, and then hold the same data there.
+bool areBothLoads(const TimedAccess& left, const TimedAccess& right) {
+  return left.writes && right.writes && left.queue != isa::Queue::Lds &&
+         right.queue != isa::Queue::Lds;
+}
+
 auto placeInTime(const TimedAccess& access) {
-  return std::tuple(access.round, access.backJumps, access.instruction->offset);
+  return std::tuple(access.round, access.clock, access.instruction->offset);
 }
 
 } // namespace
@@ -120,7 +126,7 @@ void RaceDetector::record(const TimedAccess& first, const TimedAccess& second,
   const unsigned count = wait ? wait->count : 0;
   if (const auto known = counts.find(keyOf(race)); known != counts.end() && known->second <= count)
     return;
-  work += 1 + (std::popcount(lanes) / 8);
+  ++work;
   const auto bytes = sharedBytes(probe.bytes, lanes, (&probe == &first ? second : first).bytes);
   if (!bytes)
     return;
@@ -147,7 +153,7 @@ void RaceDetector::checkOwn(const Timeline& wave, const TimedAccess& access) {
     for (const TimedAccess& older : llvm::reverse(*list))
       if (older.queue != access.queue && mayConflict(older, access) && !wave.now.isRetired(older))
         record(older, access, wave.now.waitFor(older), access, access.bytes.lanes);
-    work += std::ssize(*list) / 16;
+    work += std::ssize(*list) / 64;
   }
 }
 
@@ -188,7 +194,7 @@ void RaceDetector::findSuspects(std::span<const Timeline* const> waves) {
 void RaceDetector::findPartners(const TimedAccess& suspect, LaneMask hits,
                                 std::span<const Timeline* const> waves) {
   const unsigned round = std::ranges::max(waves, {}, &Timeline::round)->round;
-  work += std::ssize(writes) / 8;
+  work += std::ssize(writes) / 32;
   for (const TimedAccess* write : writes) {
     // Two accesses of earlier rounds were compared then.
     if (write->wave == suspect.wave || std::max(write->round, suspect.round) != round ||
@@ -199,7 +205,8 @@ void RaceDetector::findPartners(const TimedAccess& suspect, LaneMask hits,
     const TimedAccess& second = isWriteFirst ? suspect : *write;
     if (first.signals < second.round)
       record(first, second, waves[first.wave]->passedSignal.waitFor(first), suspect, hits);
-    else if (!unordered.contains(suspect.instruction)) // One partner shows the missing barrier.
+    else if (!unordered.contains(suspect.instruction) &&
+             !areBothLoads(first, second)) // One partner shows the missing barrier.
       record(first, second, std::nullopt, suspect, hits);
   }
 }
@@ -208,7 +215,7 @@ void RaceDetector::checkRound(std::span<const Timeline* const> waves) {
   findSuspects(waves);
   if (suspects.empty())
     return;
-  work += std::ssize(writes) + std::ssize(suspects);
+  work += (std::ssize(writes) + std::ssize(suspects)) / 2;
   byteMarks.resize(chunkMarks.size() * kChunkBytes);
   std::uint32_t low = ~0U;
   std::uint32_t high = 0;

@@ -7,11 +7,6 @@
 namespace gcnregs::analysis {
 namespace {
 
-void forEachQueue(isa::Queues queues, auto visit) {
-  for (; queues != 0; queues &= queues - 1)
-    visit(static_cast<isa::Queue>(std::countr_zero(queues)));
-}
-
 void leaveInFlight(Timeline::Moment::Queue& queue, unsigned count) {
   if (queue.issued - queue.retired > count)
     queue.retired = queue.issued - count;
@@ -27,44 +22,39 @@ MissingWait Timeline::Moment::waitFor(const TimedAccess& access) const {
           queue.issuedAtWait - access.number};
 }
 
-void Timeline::count(const isa::Instruction& instruction, isa::Queues watched,
-                     const Hardware& hardware) {
-  now.instruction = &instruction;
-  forEachQueue(orderedQueuesOf(instruction, hardware) & watched, [&](isa::Queue name) {
+void Timeline::count(const SliceStep& step, const LdsSlice& slice) {
+  for (const auto [name, capacity] : slice.watched) {
+    if ((step.queues & maskOf(name)) == 0)
+      continue;
     Moment::Queue& queue = now.queues[static_cast<size_t>(name)];
     ++queue.issued;
-    leaveInFlight(queue, maximumOf(counterOf(name, hardware), hardware));
-  });
+    leaveInFlight(queue, capacity);
+  }
 }
 
-const TimedAccess& Timeline::add(TimedAccess access) {
-  access.number = now.queues[static_cast<size_t>(access.queue)].issued;
-  access.signals = signals;
-  access.round = round;
-  access.isInsideBarrier = isInsideBarrier();
+const TimedAccess& Timeline::add(const TimedAccess& access) {
+  TimedAccess& added = (access.queue == isa::Queue::Lds ? direct : copies).emplace_back(access);
+  added.number = now.queues[static_cast<size_t>(access.queue)].issued;
+  added.signals = signals;
+  added.round = round;
+  added.isInsideBarrier = isInsideBarrier();
+  now.instruction = access.instruction;
   freshWaits = 0;
-  return (access.queue == isa::Queue::Lds ? direct : copies).emplace_back(access);
+  return added;
 }
 
 // The latest wait is the cheapest to tighten. But if the wait just before it names the counter,
 // that is the one which its author meant.
-void Timeline::wait(const isa::Instruction& instruction, isa::Queues watched,
-                    const Hardware& hardware) {
-  const isa::Wait counts = waitOf(instruction, hardware);
-  forEachQueue(watched, [&](isa::Queue name) {
-    Moment::Queue& queue = now.queues[static_cast<size_t>(name)];
-    const isa::Counter counter = counterOf(name, hardware);
-    const bool isNamed = counts[counter] != isa::Wait::kAny;
-    if (isNamed) {
-      leaveInFlight(queue, counts[counter]);
-      freshWaits |= maskOf(name);
-    }
-    if (isNamed || ((freshWaits & maskOf(name)) == 0 &&
-                    hasField(instruction.opcode().waitKind, counter, hardware))) {
-      queue.wait = &instruction;
-      queue.issuedAtWait = queue.issued;
-    }
-  });
+void Timeline::wait(const SliceStep& step, const LdsSlice& slice) {
+  const QueueWait& wait = slice.waits[step.index];
+  for (isa::Queues rest = wait.named | (wait.nameable & ~freshWaits); rest != 0; rest &= rest - 1) {
+    const unsigned name = std::countr_zero(rest);
+    Moment::Queue& queue = now.queues[name];
+    leaveInFlight(queue, wait.counts[name]);
+    queue.wait = step.instruction;
+    queue.issuedAtWait = queue.issued;
+  }
+  freshWaits |= wait.named;
 }
 
 void Timeline::retireAll() {

@@ -5,33 +5,18 @@
 // of another wave if it was retired before a barrier's signal, and the other was issued after the
 // wait at that barrier.
 
-#include "analysis/lanes/lane_values.h"
+#include "analysis/lds/access_bytes.h"
 #include "analysis/lds/race.h"
 
 namespace gcnregs::analysis {
 
-/// The bytes that the lanes of a wave touch with one instruction, at one of its offsets.
-struct LdsBytes {
-  const LanePattern* pattern = nullptr; ///< Never null.
-  std::uint32_t offset = 0;
-  std::uint32_t width = 0; ///< The bytes of each lane.
-  LaneMask lanes = 0;
-  std::uint32_t low = 0; ///< All bytes lie from `low` up to, but not including, `high`.
-  std::uint32_t high = 0;
-
-  [[nodiscard]] std::uint32_t addressOf(unsigned lane) const {
-    return pattern->words[lane] + offset;
-  }
-};
-
 struct TimedAccess : RacingAccess {
   LdsBytes bytes;
   bool isAtomic = false;
-  unsigned number = 0;    ///< How many operations had entered its queue, with itself.
-  unsigned signals = 0;   ///< How many barriers the wave had signalled.
-  unsigned round = 0;     ///< How many barriers the wave had passed.
-  unsigned clock = 0;     ///< The instructions that the wave has run since it passed the last.
-  unsigned backJumps = 0; ///< The backward jumps that it has taken since then.
+  unsigned number = 0;  ///< How many operations had entered its queue, with itself.
+  unsigned signals = 0; ///< How many barriers the wave had signalled.
+  unsigned round = 0;   ///< How many barriers the wave had passed.
+  unsigned clock = 0;   ///< The instructions that the wave has run since it passed the last.
 };
 
 class Timeline {
@@ -56,11 +41,11 @@ public:
     [[nodiscard]] MissingWait waitFor(const TimedAccess& access) const;
   };
 
-  /// Counts an operation in those of the `watched` queues that it enters.
-  void count(const isa::Instruction& instruction, isa::Queues watched, const Hardware& hardware);
+  /// Counts an operation in the queues that it enters.
+  void count(const SliceStep& step, const LdsSlice& slice);
   /// Records an access of the instruction that has just been counted.
-  const TimedAccess& add(TimedAccess access);
-  void wait(const isa::Instruction& instruction, isa::Queues watched, const Hardware& hardware);
+  const TimedAccess& add(const TimedAccess& access);
+  void wait(const SliceStep& step, const LdsSlice& slice);
   void retireAll();
   void signal(const isa::Instruction& instruction);
   /// Lets the wave past the barrier that it has signalled, and drops the accesses that precede it.

@@ -16,36 +16,46 @@ bool hasEffect(const Instruction& instruction) {
 }
 
 /// Moves the taint over one instruction. Returns whether the instruction gives it an effect.
-bool passTaint(RegisterSet& tainted, const Instruction& instruction) {
+/// An instruction that may not have run clears no taint.
+bool passTaint(RegisterSet& tainted, const Instruction& instruction, bool hasSurelyRun) {
+  if (!namesAnyOf(instruction, tainted))
+    return false;
   const bool isTainted = std::ranges::any_of(instruction.reads(), [&](isa::Operand operand) {
     return tainted.overlaps(operand.registers);
   });
   for (const isa::Operand operand : instruction.writes())
-    if (isTainted || operand.access == isa::Access::Write)
+    if (isTainted || (hasSurelyRun && operand.access == isa::Access::Write))
       tainted.assign(slotOf(operand.registers), operand.registers.count, isTainted);
   return isTainted && hasEffect(instruction);
 }
 
 } // namespace
 
-bool reachesEffect(const Function& function, const Instruction& read,
-                   std::span<const BlockId> path) {
+bool reachesEffect(const LdsSlice& slice, const Instruction& read, std::span<const Visit> path) {
   if (read.result().count == 0) // It is a copy from LDS to memory.
     return true;
+  const Function& function = slice.function;
   RegisterSet tainted;
   tainted.insert(read.result());
-  for (const BlockId& id : path) {
-    const Block& block = function.blocks[id];
-    Instructions run = function.instructionsOf(block);
-    if (&id == path.data())
-      run = {&read + 1, &run.back() + 1};
-    for (const Instruction& instruction : run)
-      if (namesAnyOf(instruction, tainted) && passTaint(tainted, instruction))
-        return true;
+  auto hasEffectIn = [&](Instructions run, bool hasSurelyRun) {
+    return std::ranges::any_of(run, [&](const Instruction& instruction) {
+      return passTaint(tainted, instruction, hasSurelyRun);
+    });
+  };
+  for (const Visit& visit : path) {
+    const Block& block = function.blocks[visit.block];
+    const Instructions run = function.instructionsOf(block);
+    if (hasEffectIn(&visit == path.data() ? Instructions(&read + 1, &run.back() + 1) : run, true))
+      return true;
     if (tainted.empty() || block.isCall)
       return !tainted.empty();
+    if (visit.skipsToJoin && &visit != &path.back() &&
+        std::ranges::any_of(slice.control.blocksBeforeJoinOf(visit.block), [&](BlockId id) {
+          return hasEffectIn(function.instructionsOf(function.blocks[id]), false);
+        }))
+      return true;
   }
-  const Site last{&function, &function.lastOf(function.blocks[path.back()])};
+  const Site last{&function, &function.lastOf(function.blocks[path.back().block])};
   return !DefUse().nextRead({last, true}, tainted, Overwrites::Any).isSurelyNone();
 }
 

@@ -1,14 +1,20 @@
 #pragma once
 
-// Tells whether a read of LDS matters. Pipelined code reads one tile past the last, and drops it.
+// Tells whether what an LDS read has brought matters. A pipelined loop reads once more than it
+// needs, and such a read may race without harm.
 
-#include "analysis/cfg/function.h"
+#include "analysis/lanes/lds_slice.h"
 
 namespace gcnregs::analysis {
 
-/// Whether the result of `read` reaches an effect: a store, an address, a branch or EXEC. `path`
-/// has the blocks that the wave went through, from that of the read on.
-bool reachesEffect(const Function& function, const Instruction& read,
-                   std::span<const BlockId> path);
+/// A block on the path of a wave.
+struct Visit {
+  BlockId block = 0;
+  bool skipsToJoin = false; ///< The run has left out the code between the block and its join.
+};
+
+/// Whether the result of a read goes into memory, a branch or EXEC. `path` starts at the read's
+/// block.
+bool reachesEffect(const LdsSlice& slice, const Instruction& read, std::span<const Visit> path);
 
 } // namespace gcnregs::analysis

@@ -1,12 +1,8 @@
 // Takes the waves of a workgroup through the slice. Each wave runs until it waits at a barrier,
 // then the accesses of that round are compared, and all go on. Barriers are paired by their count,
-// since waves may meet at different instructions.
+// since waves may meet at different instructions. All paths of a run share one budget of steps.
 //
-// A branch on an argument gets an outcome when the first wave comes to it, and that assumption
-// binds all waves from then on. The run takes the side with more LDS code that it has not seen, and
-// goes round each loop twice. If the other side has such code too, a copy of the workgroup is put
-// aside, and is taken up after this path has ended. All paths share one budget of steps.
-//
+
 // The run never takes a path that it has reason to doubt. It skips the code that a wave's own data
 // chooses from, and it stops at any synchronisation that is not modelled.
 
@@ -14,10 +10,11 @@
 
 #include "analysis/cfg/calling_convention.h"
 #include "analysis/cfg/edges.h"
-#include "analysis/cfg/loops.h"
+#include "analysis/dataflow/exec_state.h"
 #include "analysis/dataflow/register_use.h"
+#include "analysis/lds/path_chooser.h"
 #include "analysis/lds/race_detector.h"
-#include "analysis/lds/unused_reads.h"
+#include "analysis/lds/skipped_code.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -26,30 +23,22 @@ namespace {
 
 using isa::Property;
 using isa::Trait;
-using Addressing = isa::LdsAccess::Addressing;
 
-// The budget of a run, in steps for each wave. A step is an instruction of the slice, or a block.
-constexpr std::int64_t kStepsPerKernel = 1000;
-constexpr std::int64_t kStepsPerInstruction = 2;
+/// A number of steps for each wave. A step is an instruction of the slice, or a block.
+struct StepBudget {
+  std::int64_t perKernel;
+  double perInstruction;
+};
+constexpr StepBudget kWholeBudget{750, 0.5};
+/// Once a run has used this much, it no longer starts a path from the launch.
+constexpr StepBudget kBudgetForRestarts{250, 0.02};
 constexpr unsigned kMostPaths = 12;
+/// More waves than this share the budget of this many, so that the time follows the size of the
+/// code.
+constexpr unsigned kMostBudgetedWaves = 4;
 /// A path goes on for this many rounds after the last new landmark that it can reach, so that a
 /// loop gets its second trip.
 constexpr unsigned kRoundsAfterLastLandmark = 6;
-
-constexpr auto kStridedLanes = [] {
-  std::array<LanePattern, 3> patterns{};
-  for (const unsigned stride : {4, 16}) {
-    LanePattern& pattern = patterns.at(stride / 16 + 1);
-    for (unsigned lane = 0; lane < kLaneCount; ++lane)
-      pattern.highest = static_cast<std::int32_t>(pattern.words.at(lane) = stride * lane);
-  }
-  return patterns;
-}();
-
-/// The addresses of lanes that are 0, 4 or 16 bytes apart.
-const LanePattern& patternOfStride(unsigned stride) {
-  return kStridedLanes.at(stride == 0 ? 0 : (stride / 16) + 1);
-}
 
 /// Whether a function or its callees may take part in a barrier.
 struct MaySynchronize {
@@ -64,84 +53,81 @@ struct MaySynchronize {
   bool value;
 };
 
-struct Wave {
-  enum class State : std::uint8_t { Running, AtBarrier, Ended, Stuck };
-
-  WaveRegisters registers;
-  Timeline timeline = {};
-  State state = State::Running;
-  std::vector<BlockId> path = {};        ///< The blocks that it has entered. It is in the last.
-  unsigned nextStep = 0;                 ///< An index in the steps of that block.
-  std::vector<std::uint8_t> visits = {}; ///< How often it has entered each block.
-  unsigned clockAtBarrier = 0;
-  unsigned backJumps = 0;
-  bool hasWorkedInTrip = false; ///< It has met a landmark since its last backward jump.
-  /// The last read of LDS that the slice used, and its address, if the wave has not written since.
-  std::tuple<const Instruction*, const LanePattern*, std::uint32_t> lastPoll = {};
-};
-
-/// A branch that had no outcome yet, at one visit of its block.
-struct Choice {
-  BlockId block = 0;
-  unsigned visit = 0;
-  bool isTaken = false;
-};
-
-struct Workgroup {
-  std::vector<Wave> waves;
-  std::vector<Choice> choices = {};
-};
-
-/// A path that was put aside.
-struct Alternative {
-  Workgroup workgroup;
-  std::vector<Symbols::Fact> assumptions;
-  Landmarks goal; ///< What this path can reach, and the one that was taken instead cannot.
-};
-
 class Runner {
 public:
   Runner(const Kernel& kernel, LdsSlice& slice, unsigned effort, WorkgroupRun& result)
       : kernel(kernel), hardware(kernel.processor()), slice(slice), function(slice.function),
         result(result), interpreter(kernel, slice, result.shape, result.patterns),
-        pathsLeft(effort * kMostPaths), unseen(slice.blocks[function.entries.front()].ahead) {
-    const unsigned waves = llvm::divideCeil(result.shape.size(), kernel.waveSize);
-    stepsLeft = std::int64_t{effort} * waves *
-                (kStepsPerKernel + (kStepsPerInstruction * std::ssize(function.instructions)));
-    for (unsigned index = 0; index < waves; ++index) {
-      Wave& wave = workgroup.waves.emplace_back(Wave{interpreter.launch(index)});
-      wave.visits.resize(function.blocks.size());
-      enter(wave, function.entries.front());
-    }
+        paths(slice, symbols, effort * kMostPaths),
+        waveCount(llvm::divideCeil(result.shape.size(), kernel.waveSize)) {
+    auto stepsOf = [&](StepBudget budget) {
+      return std::int64_t{effort} * std::min(waveCount, kMostBudgetedWaves) *
+             (budget.perKernel +
+              static_cast<std::int64_t>(budget.perInstruction *
+                                        static_cast<double>(function.instructions.size())));
+    };
+    stepsLeft = stepsOf(kWholeBudget);
+    stepsInReserve = stepsLeft - stepsOf(kBudgetForRestarts);
   }
 
   void run() {
+    std::optional<Workgroup> start;
     do {
+      workgroup = start ? std::move(*start) : launch();
       runPath();
       keepRealRaces();
-    } while (takeUpAlternative());
+    } while (stepsLeft > 0 && paths.takeUpAlternative(start, stepsLeft > stepsInReserve));
   }
 
 private:
+  Workgroup launch() {
+    Workgroup launched;
+    launched.waves.reserve(waveCount);
+    for (unsigned index = 0; index < waveCount; ++index) {
+      Wave& wave = launched.waves.emplace_back(Wave{interpreter.launch(index)});
+      wave.visits.resize(function.blocks.size());
+      enter(wave, function.entries.front());
+    }
+    return launched;
+  }
+
   void runPath() {
     llvm::SmallVector<const Timeline*, 16> timelines;
     for (const Wave& wave : workgroup.waves)
       timelines.push_back(&wave.timeline);
     for (unsigned idleRounds = 0; idleRounds < kRoundsAfterLastLandmark;) {
-      const Landmarks unseenBefore = unseen;
-      for (Wave& wave : workgroup.waves)
-        while (wave.state == Wave::State::Running)
-          runBlock(wave);
+      const Landmarks unseenBefore = paths.unseen;
+      // Each wave gets the same share of the budget, so that all stop at about the same place.
+      std::int64_t share = stepsLeft / std::ssize(workgroup.waves);
+      for (Wave& wave : workgroup.waves) {
+        const std::int64_t before = stepsLeft;
+        runToBarrier(wave, stepsLeft - share);
+        // The others need not go much farther than a wave that cannot go on.
+        if (wave.state == Wave::State::Stuck)
+          share = std::min(share, 2 * (before - stepsLeft));
+      }
+
       if (timelines.size() > 1)
         detector.checkRound(timelines);
-      stepsLeft -= std::exchange(detector.work, 0);
+      stepsLeft -= std::exchange(detector.work, 0) + std::exchange(paths.work, 0) +
+                   (std::exchange(symbols.work, 0) / 2);
       if (!releaseBarrier())
         return;
       const bool hasMoreAhead = llvm::any_of(workgroup.waves, [&](const Wave& wave) {
-        return (slice.blocks[wave.path.back()].ahead & unseen).any();
+        return (slice.blocks[wave.block()].ahead & paths.unseen).any();
       });
-      idleRounds = hasMoreAhead || unseen != unseenBefore ? 0 : idleRounds + 1;
+      idleRounds = hasMoreAhead || paths.unseen != unseenBefore ? 0 : idleRounds + 1;
     }
+  }
+
+  void runToBarrier(Wave& wave, std::int64_t lowestStepsLeft) {
+    // The first wave makes most choices, and for the others those are plain arithmetic.
+    symbols.foldsTests = &wave != workgroup.waves.data();
+    while (wave.state == Wave::State::Running)
+      if (stepsLeft > lowestStepsLeft)
+        runBlock(wave);
+      else
+        wave.state = Wave::State::Stuck;
   }
 
   /// A wave that has ended counts as having arrived, and all of its accesses are done.
@@ -160,34 +146,23 @@ private:
       wave.state = Wave::State::Running;
       ++wave.registers.barriers;
       wave.clockAtBarrier = clockAt(wave, *wave.timeline.now.instruction);
-      wave.backJumps = 0;
       wave.lastPoll = {};
     }
     return true;
   }
 
-  bool takeUpAlternative() {
-    auto gainOf = [&](const Alternative& alternative) {
-      return (alternative.goal & unseen).count();
-    };
-    const auto best = std::ranges::max_element(alternatives, {}, gainOf);
-    if (--pathsLeft == 0 || stepsLeft <= 0 || best == alternatives.end() || gainOf(*best) == 0)
-      return false;
-    workgroup = std::move(best->workgroup);
-    symbols.restore(best->assumptions);
-    alternatives.erase(best);
-    return true;
-  }
-
   void keepRealRaces() {
+    llvm::DenseSet<std::pair<const Instruction*, unsigned>> tried;
     auto matters = [&](const RacingAccess& access) {
       if (flags.contains(access.instruction))
         return false;
       if (access.writes || usedReads.contains(access.instruction))
         return true;
-      const std::span<const BlockId> path = workgroup.waves[access.wave].path;
+      if (!tried.insert({access.instruction, access.visit}).second)
+        return false;
+      const std::span<const Visit> path = workgroup.waves[access.wave].path;
       stepsLeft -= std::ssize(path) - access.visit;
-      return reachesEffect(function, *access.instruction, path.subspan(access.visit)) &&
+      return reachesEffect(slice, *access.instruction, path.subspan(access.visit)) &&
              usedReads.insert(access.instruction).second;
     };
     for (const Race& race : detector.takeRaces())
@@ -200,42 +175,37 @@ private:
   // Instructions
 
   [[nodiscard]] unsigned clockAt(const Wave& wave, const Instruction& instruction) const {
-    return wave.registers.clock + function.indexOf(instruction) -
-           function.blocks[wave.path.back()].first;
+    return wave.clock + function.indexOf(instruction) - function.blocks[wave.block()].first;
   }
 
   void runBlock(Wave& wave) {
-    const std::span<const SliceStep> steps = slice.stepsOf(wave.path.back());
+    const std::span<const SliceStep> steps = slice.stepsOf(wave.block());
+    stepsLeft -= 1 + std::ssize(steps) - wave.nextStep;
     while (wave.state == Wave::State::Running && wave.nextStep < steps.size())
       runStep(wave, steps.subspan(wave.nextStep++));
-    if (wave.state != Wave::State::Running)
-      return;
-    stepsLeft -= 1 + std::ssize(steps);
-    if (stepsLeft <= 0)
-      wave.state = Wave::State::Stuck;
-    else
+    if (wave.state == Wave::State::Running)
       leaveBlock(wave);
+    else
+      stepsLeft += std::ssize(steps) - wave.nextStep;
   }
 
   /// Runs the first of the steps that are left in the block.
   void runStep(Wave& wave, std::span<const SliceStep> rest) {
     const SliceStep& step = rest.front();
     const Instruction& instruction = *step.instruction;
-    if (instruction.form->queues != 0)
-      wave.timeline.count(instruction, slice.queues, hardware);
-    if (instruction.is(Property::TouchesLds))
-      access(wave, step);
-    else if (instruction.is(Property::Waits))
-      wave.timeline.wait(instruction, slice.queues, hardware);
-    else if (instruction.is(Property::IsBarrier))
-      meetBarrier(wave, instruction);
-    else if (!instruction.isUnderstood() || instruction.is(Property::SkipsVectors))
-      wave.state = Wave::State::Stuck;
-    else if (instruction.opcode().has(Trait::EndsIndexing))
-      wave.registers.isIndexing = false;
-    else if (instruction.opcode().has(Trait::WritesAnyVgpr) && !isValu(instruction))
-      wave.registers.isIndexing = true;
-    if (step.results != 0)
+    if (step.queues != 0)
+      wave.timeline.count(step, slice);
+    switch (step.kind) {
+      using enum SliceStep::Kind;
+    case Other: break;
+    case Access: access(wave, step); break;
+    case Wait: wave.timeline.wait(step, slice); break;
+    case Barrier: meetBarrier(wave, instruction); break;
+    case Obstacle: wave.state = Wave::State::Stuck; break;
+    case StartsIndexing:
+    case EndsIndexing: wave.registers.isIndexing = step.kind == StartsIndexing; break;
+    }
+    if (step.used.operands != 0)
       interpreter.execute(wave.registers, step,
                           instruction.is(Property::ChangesExec) &&
                               wantsNoLanes(wave, rest.subspan(1)));
@@ -261,85 +231,30 @@ private:
       wave.state = Wave::State::AtBarrier;
   }
 
-  /// The address of each lane that takes part in an access, without the instruction's offsets.
-  LaneValue addressOf(const Wave& wave, const LdsSlice::Access& access) {
-    const unsigned slot = slotOf(access.address);
-    auto scalarAt = [&](unsigned index) {
-      return interpreter.scalarAt(wave.registers, slot + index);
-    };
-    LaneValue address;
-    if (access.addressing == Addressing::Vector)
-      address = interpreter.vectorAt(wave.registers, slot);
-    else if (access.addressing == Addressing::Lanes)
-      address = {scalarAt(0), &patternOfStride(access.laneStride), kAllLanes};
-    else if (access.addressing == Addressing::Tensor && symbols.resolve(scalarAt(0)).is(1))
-      address = {scalarAt(1), nullptr, 1};
-    address.shared = symbols.settle(address.shared);
-    if (address.pattern == nullptr)
-      address.pattern = &patternOfStride(0);
-    return address.shared.isSure() ? address : LaneValue();
-  }
-
-  /// The end of the addresses at which an access does anything. Before gfx9, M0 may lower it.
-  std::uint32_t limitOf(const Wave& wave, const LdsSlice::Access& access) {
-    if (hardware.generation >= 9 || access.addressing != Addressing::Vector)
-      return hardware.maxLdsPerWorkgroup;
-    const Uniform bound =
-        symbols.resolve(interpreter.scalarAt(wave.registers, slotOf(isa::Special::M0)));
-    return bound.isSure() ? std::min(bound.offset, hardware.maxLdsPerWorkgroup)
-                          : hardware.maxLdsPerWorkgroup;
-  }
-
-  /// Fills in the range of the bytes, and drops the lanes past `limit`. Code switches lanes off by
-  /// giving them such addresses.
-  static void findRange(LdsBytes& bytes, std::uint32_t limit) {
-    const std::int64_t offset = static_cast<std::int32_t>(bytes.offset);
-    std::int64_t low = offset + bytes.pattern->lowest;
-    std::int64_t high = offset + bytes.pattern->highest + bytes.width;
-    const bool isWhole = bytes.lanes == kAllLanes ||
-                         (bytes.lanes == ~0U && bytes.addressOf(31) == bytes.addressOf(63));
-    if (!isWhole || low < 0 || high > limit) {
-      low = limit;
-      high = 0;
-      for (LaneMask rest = bytes.lanes; rest != 0; rest &= rest - 1) {
-        const std::int64_t address = bytes.addressOf(std::countr_zero(rest));
-        if (address + bytes.width > limit) {
-          bytes.lanes &= ~(rest & -rest);
-          continue;
-        }
-        low = std::min(low, address);
-        high = std::max(high, address + bytes.width);
-      }
-    }
-    bytes.low = low;
-    bytes.high = high;
-  }
-
   void access(Wave& wave, const SliceStep& step) {
-    const LdsSlice::Access& access = slice.accesses[step.access];
-    SeenAccess& seen = result.accesses[step.access];
+    const LdsSlice::Access& access = slice.accesses[step.index];
+    SeenAccess& seen = result.accesses[step.index];
     wave.hasWorkedInTrip = true;
     const WaveRegisters& registers = wave.registers;
-    const LaneMask on =
-        access.addressing == Addressing::Tensor ? 1 : registers.exec & ~registers.execDoubt;
-    if (on == 0) {
-      if (registers.execDoubt != 0)
-        seen.status = std::max(seen.status, LdsStatus::UnsureLanes);
+    const LdsBytes bytes = bytesOf(interpreter, registers, access);
+    if (bytes.lanes == 0) {
+      if ((registers.exec | registers.execDoubt) != 0)
+        seen.status = std::max(seen.status, registers.exec != 0 ? LdsStatus::UnknownAddress
+                                                                : LdsStatus::UnsureLanes);
       return;
     }
-    const LaneValue address = addressOf(wave, access);
-    const LaneMask lanes = on & address.known;
-    seen.status = std::max(seen.status, lanes != 0 ? LdsStatus::Judged : LdsStatus::UnknownAddress);
-    if (lanes == 0 || isPolling(wave, step, address))
+    seen.status = LdsStatus::Judged;
+    if (isPolling(wave, step, bytes))
       return;
-    if (lanes != seen.sample.lanes && std::popcount(lanes) > std::popcount(seen.sample.lanes))
-      seen.sample = {address.pattern, address.shared.offset, access.bytes, lanes};
+    if (bytes.lanes != seen.sample.lanes &&
+        std::popcount(bytes.lanes) > std::popcount(seen.sample.lanes))
+      seen.sample = bytes;
     const unsigned index = &wave - workgroup.waves.data();
+    const std::uint32_t limit = addressLimitOf(interpreter, registers, access, hardware);
     for (const std::int32_t offset : access.offsets) {
       TimedAccess timed{{step.instruction, index, access.writes, access.queue},
-                        {address.pattern, address.shared.offset + offset, access.bytes, lanes},
+                        bytes.movedBy(offset, limit),
                         access.isAtomic};
-      findRange(timed.bytes, limitOf(wave, access));
       if (timed.bytes.lanes == 0)
         continue;
       seen.low = std::min(seen.low, timed.bytes.low);
@@ -347,7 +262,6 @@ private:
         std::tie(seen.high, seen.highestWave) = std::pair(timed.bytes.high, index);
       timed.visit = wave.path.size() - 1;
       timed.clock = clockAt(wave, *step.instruction) - wave.clockAtBarrier;
-      timed.backJumps = wave.backJumps;
       const TimedAccess& added = wave.timeline.add(timed);
       if (!wave.timeline.copies.empty())
         detector.checkOwn(wave.timeline, added);
@@ -356,10 +270,10 @@ private:
 
   /// A wave that reads one place again and again, and branches on it, waits for a flag that another
   /// wave sets. What such a flag orders is not modelled, so the wave stops.
-  bool isPolling(Wave& wave, const SliceStep& step, const LaneValue& address) {
-    const std::tuple poll(step.instruction, address.pattern, address.shared.offset);
-    if (step.results == 0) {
-      if (slice.accesses[step.access].writes)
+  bool isPolling(Wave& wave, const SliceStep& step, const LdsBytes& bytes) {
+    const std::tuple poll(step.instruction, bytes.pattern, bytes.offset);
+    if (step.used.operands == 0) {
+      if (slice.accesses[step.index].writes)
         wave.lastPoll = {};
       return false;
     }
@@ -373,33 +287,35 @@ private:
   // Control flow
 
   void enter(Wave& wave, BlockId id) {
-    const LdsSlice::BlockFacts& facts = slice.blocks[id];
-    wave.path.push_back(id);
+    wave.path.push_back({id});
     wave.nextStep = 0;
     wave.visits[id] += wave.visits[id] != UINT8_MAX ? 1 : 0;
-    for (unsigned bit = facts.firstLandmark; bit < facts.endLandmark; ++bit)
-      unseen.reset(bit);
+    paths.see(id);
   }
 
   void leaveBlock(Wave& wave) {
-    const BlockId id = wave.path.back();
+    const BlockId id = wave.block();
     const Block& block = function.blocks[id];
     const Exits exits = exitsOf(function, block);
     std::optional<BlockId> next = exits.next;
     if (block.isCall && !stepOverCall(wave, block))
       next.reset();
-    else if (exits.next && exits.taken)
+    else if (exits.next && exits.taken && slice.blocks[id].isBranchInSlice)
       next = branch(wave, *exits.next, *exits.taken);
+    else if (exits.next && exits.taken)
+      next = skipToJoin(wave);
     if (!next || block.imprecision) {
-      wave.state =
-          function.lastOf(block).flow() == isa::Flow::End ? Wave::State::Ended : Wave::State::Stuck;
+      const bool hasEnded =
+          function.lastOf(block).flow() == isa::Flow::End || wave.path.back().skipsToJoin;
+      wave.state = hasEnded ? Wave::State::Ended : Wave::State::Stuck;
       return;
     }
-    wave.registers.clock += block.end - block.first;
-    if (*next <= id) {
-      ++wave.backJumps;
+    wave.clock += block.end - block.first;
+    // Code that a wave skips counts as run, so that the clocks of all waves agree after an `if`.
+    if (*next > id && next == slice.control.joinOf(id) && exits.taken)
+      wave.clock += function.blocks[*next].first - block.end;
+    if (*next <= id)
       wave.hasWorkedInTrip = false;
-    }
     enter(wave, *next);
     if (slice.blocks[*next].ahead.none()) {
       // The wave's path ends before this block, in which no step has been computed.
@@ -422,135 +338,87 @@ private:
       std::ranges::copy(convention::clobberedBy(*callee).words, lost.words.begin());
       lost.intersect(slice.registers);
       lost.forEach([&](unsigned slot) {
-        interpreter.forget(wave.registers, Slots(hardware).registerAt(slot),
-                           function.lastOf(block));
+        interpreter.forget(wave.registers, Slots(hardware).registerAt(slot));
       });
     }
     wave.timeline.retireAll();
     return true;
   }
 
-  /// Whether a branch that may leave a loop should be taken. The result is empty for other
-  /// branches.
-  [[nodiscard]] std::optional<bool> loopChoice(const Wave& wave, BlockId next,
-                                               BlockId taken) const {
-    const Loops& loops = function.cached<Loops>();
-    if (loops.depthOf(next) == loops.depthOf(taken))
-      return std::nullopt;
-    const BlockId id = wave.path.back();
-    // A test at the top of a loop runs once more than the body.
-    const bool staysIn = wave.visits[id] < (wave.hasWorkedInTrip ? 2 : 3);
-    if (std::min(loops.depthOf(next), loops.depthOf(taken)) >= loops.depthOf(id))
-      return std::nullopt;
-    return staysIn == (loops.depthOf(taken) > loops.depthOf(next));
-  }
-
   /// Whether a write of EXEC should turn off all lanes, because the branch that follows it ends a
   /// loop which has had its trips.
   [[nodiscard]] bool wantsNoLanes(const Wave& wave, std::span<const SliceStep> rest) const {
-    const Block& block = function.blocks[wave.path.back()];
+    const Block& block = function.blocks[wave.block()];
     const isa::Condition condition = function.lastOf(block).opcode().condition;
-    if ((condition != isa::Condition::Execz && condition != isa::Condition::Execnz) ||
-        llvm::any_of(rest, [](const SliceStep& step) {
+    if (!testsExec(condition) || llvm::any_of(rest, [](const SliceStep& step) {
           return step.instruction->is(Property::ChangesExec);
         }))
       return false;
     const Exits exits = exitsOf(function, block);
     return exits.next && exits.taken &&
-           loopChoice(wave, *exits.next, *exits.taken) == (condition == isa::Condition::Execz);
+           paths.loopChoice(wave, {*exits.next, *exits.taken}) ==
+               (condition == isa::Condition::Execz);
   }
 
   /// The block that a conditional branch leads to, or nothing if the wave cannot go on.
   std::optional<BlockId> branch(Wave& wave, BlockId next, BlockId taken) {
-    const BlockId id = wave.path.back();
+    const BlockId id = wave.block();
     const Instruction& instruction = function.lastOf(function.blocks[id]);
     if ((slice.blocks[next].ahead | slice.blocks[taken].ahead).none())
       return next;
-    const Uniform truth = interpreter.isTaken(wave.registers, instruction);
-    if (wave.registers.execDoubt == 0 && symbols.has(truth, Symbols::kVaries))
-      return skipRegion(wave);
-    if (truth.isKnown()) {
-      // Code that a guess has left without lanes still runs, so that what it writes becomes
-      // unknown.
-      const bool runsAnyway = truth.doubt != 0 &&
-                              instruction.opcode().condition == isa::Condition::Execz &&
-                              !loopChoice(wave, next, taken);
-      return truth.offset != 0 && !runsAnyway ? taken : next;
+    const Fork fork{next, taken, interpreter.isTaken(wave.registers, instruction)};
+    if (!fork.truth.hasDoubt()) {
+      const std::optional<bool> isTaken = paths.decide(workgroup, wave, fork);
+      return isTaken ? std::optional(fork.side(*isTaken)) : std::nullopt;
     }
-    return choose(wave, truth, next, taken);
+    return branchInDoubt(wave, fork, instruction.opcode().condition);
   }
 
-  std::optional<BlockId> choose(Wave& wave, Uniform truth, BlockId next, BlockId taken) {
-    const BlockId id = wave.path.back();
-    const auto earlier = llvm::find_if(llvm::reverse(workgroup.choices), [&](const Choice& choice) {
-      return choice.block == id && choice.visit == wave.visits[id];
-    });
-    const bool isFirst = earlier == workgroup.choices.rend();
-    bool isTaken = isFirst
-                       ? loopChoice(wave, next, taken).value_or(promiseOf(taken) > promiseOf(next))
-                       : earlier->isTaken;
-    stepsLeft -= 8;
-    if (isFirst)
-      putAside(wave, truth, !isTaken, isTaken ? next : taken, isTaken ? taken : next);
-    if (!symbols.assume(truth, isTaken) && !symbols.assume(truth, isTaken = !isTaken))
-      return std::nullopt;
-    if (isFirst)
-      workgroup.choices.push_back({id, wave.visits[id], isTaken});
-    return isTaken ? taken : next;
-  }
-
-  [[nodiscard]] Landmarks unseenIn(BlockId id) const {
-    Landmarks own;
-    for (unsigned bit = slice.blocks[id].firstLandmark; bit < slice.blocks[id].endLandmark; ++bit)
-      own[bit] = unseen[bit];
-    return own;
-  }
-
-  /// How much a run gains by going to a block. Within a loop, both sides of a branch reach the same
-  /// code, and the block's own landmarks decide.
-  [[nodiscard]] std::tuple<size_t, bool, bool> promiseOf(BlockId id) const {
-    return {(slice.blocks[id].ahead & unseen).count(), unseenIn(id).any(),
-            slice.blocks[id].ahead.any()};
-  }
-
-  /// Keeps a copy of the workgroup in which the branch has the given outcome, and leads to `side`.
-  void putAside(const Wave& wave, Uniform truth, bool isTaken, BlockId side, BlockId chosenSide) {
-    const Landmarks goal =
-        (slice.blocks[side].ahead & unseen & ~slice.blocks[chosenSide].ahead) | unseenIn(side);
-    const size_t count = symbols.assumptions().size();
-    if (goal.none() || pathsLeft <= 1 || alternatives.size() >= 4 * pathsLeft ||
-        !symbols.assume(truth, isTaken))
-      return;
-    Alternative& alternative = alternatives.emplace_back(
-        Alternative{workgroup, {symbols.assumptions().begin(), symbols.assumptions().end()}, goal});
-    alternative.workgroup.choices.push_back(
-        {wave.path.back(), wave.visits[wave.path.back()], isTaken});
-    symbols.retract(count);
-    stepsLeft -= 32 * std::ssize(workgroup.waves);
+  std::optional<BlockId> branchInDoubt(Wave& wave, const Fork& fork, isa::Condition condition) {
+    const std::optional<bool> endsLoop = paths.loopChoice(wave, fork, 1);
+    // A loop whose lanes are all in doubt ends as soon as it has made unknown what it writes.
+    if (testsExec(condition) && endsLoop)
+      return fork.side(*endsLoop);
+    // A wave is taken not to leave early.
+    if (!endsLoop &&
+        (slice.blocks[fork.next].ahead.none() || slice.blocks[fork.taken].ahead.none()))
+      return fork.side(slice.blocks[fork.next].ahead.none());
+    const SkippedCode& code = skipped.try_emplace(wave.block(), slice, wave.block()).first->second;
+    if (code.canBeSkipped)
+      return skip(wave, code, testsExec(condition));
+    if (testsExec(condition))
+      return fork.side(condition == isa::Condition::Execnz);
+    // All waves make the same trips through a loop that has a barrier.
+    if (endsLoop && code.hasBarrier)
+      return fork.side(*paths.loopChoice(wave, fork));
+    return std::nullopt;
   }
 
   /// Goes past the code that a branch on the wave's own data chooses from. Nothing is known of
   /// which waves run that code, so what it writes is forgotten, and any waits in it are taken to be
   /// enough.
-  std::optional<BlockId> skipRegion(Wave& wave) {
-    const std::optional<BranchRegion> region = regionOf(function, wave.path.back());
-    if (!region)
-      return std::nullopt;
-    for (const BlockId id : region->blocks) {
-      for (const SliceStep& step : slice.stepsOf(id)) {
-        const Instruction& instruction = *step.instruction;
-        if (instruction.is(Property::IsBarrier) || !instruction.isUnderstood())
-          return std::nullopt;
-        if (instruction.is(Property::Waits) || (instruction.form->queues & slice.queues) != 0)
-          wave.timeline.retireAll();
-        if (instruction.is(Property::ChangesExec))
-          wave.registers.execDoubt = RegisterSet::ones(kernel.waveSize);
-        for (const isa::Operand operand : instruction.writes())
-          interpreter.forget(wave.registers, operand.registers, instruction);
-        --stepsLeft;
-      }
-    }
-    return region->join;
+  std::optional<BlockId> skip(Wave& wave, const SkippedCode& code, bool isOnExec) {
+    WaveRegisters& registers = wave.registers;
+    for (const unsigned index : code.accesses)
+      result.accesses[index].status =
+          std::max(result.accesses[index].status, LdsStatus::UnsureLanes);
+    if (code.changesCounts)
+      wave.timeline.retireAll();
+    const bool staysInLanes = isOnExec && !code.mayReachOtherLanes;
+    for (const isa::Registers written : code.written)
+      interpreter.forget(registers, written, staysInLanes ? registers.execDoubt : kAllLanes);
+    if (code.changesExec && !staysInLanes)
+      std::tie(registers.exec, registers.execDoubt) = std::pair(0, registers.launched);
+    stepsLeft -= std::ssize(code.written) / 4;
+    const std::optional<BlockId> join = skipToJoin(wave);
+    if (function.summarized<ExecStates>().before(function.blocks[*join].first) != Lanes::Some)
+      registers.resetExec();
+    return join;
+  }
+
+  std::optional<BlockId> skipToJoin(Wave& wave) const {
+    wave.path.back().skipsToJoin = true;
+    return slice.control.joinOf(wave.block());
   }
 
   const Kernel& kernel;
@@ -562,10 +430,11 @@ private:
   Symbols& symbols = interpreter.symbols;
   RaceDetector detector;
   Workgroup workgroup;
-  std::vector<Alternative> alternatives;
+  PathChooser paths;
+  std::map<BlockId, SkippedCode> skipped;
+  const unsigned waveCount;
   std::int64_t stepsLeft = 0;
-  unsigned pathsLeft;
-  Landmarks unseen;
+  std::int64_t stepsInReserve = 0; ///< These are not spent on starting again from the launch.
   llvm::DenseSet<const Instruction*> usedReads; ///< The reads that are known to reach an effect.
   llvm::DenseSet<const Instruction*> flags;     ///< The reads with which a wave polls.
 };
