@@ -201,6 +201,7 @@ class Kernel:
     spills: Optional[Counts]
     callee_spills: Optional[int]
     compiled: bool
+    lds_coverage: Optional[dict[str, int]]
 
 
 @dataclass(frozen=True)

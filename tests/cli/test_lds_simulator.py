@@ -151,7 +151,8 @@ class Simulator:
 
     def moves(self, state, wave):
         run, (index, flying) = self.runs[wave], state[wave]
-        queues = {name: [one for one in flying if run[one].queue == name] for name in ("ds", "copy")}
+        names = ("ds", "copy")
+        queues = {name: [one for one in flying if run[one].queue == name] for name in names}
         for queue in filter(None, queues.values()):
             yield index, tuple(one for one in flying if one != queue[0])
         operation = run[index] if index < len(run) else None
@@ -190,7 +191,8 @@ class AgainstSimulator(Case):
                 self.assertLessEqual(reported[path], races)
                 # In a loop, the next trip overwrites what a read gave, so it may have no effect.
                 # Loads to LDS by two waves may bring the same data.
-                loads = {line for line, text in enumerate(program.lines, FIRST_LINE) if "_lds" in text}
+                lines = enumerate(program.lines, FIRST_LINE)
+                loads = {line for line, text in lines if "lds" in text}
                 if not program.has_loop and not any(pair <= loads for pair in races):
                     self.assertEqual(bool(reported[path]), bool(races), races)
         self.assertTrue(30 < racy < 120, racy)

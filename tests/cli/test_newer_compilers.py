@@ -36,12 +36,16 @@ def bundle_of(entries):
 
 
 class Clang23(Case):
-    def test_its_output_is_quiet_and_has_the_compilers_counts(self):
+    def test_its_output_has_no_false_finding_and_has_the_compilers_counts(self):
         self.assertGreaterEqual(len(DECODED), 3)
         for name in DECODED:
             with self.subTest(name):
                 result = run_json("check", "-", stdin=SOURCES[name])
-                self.assertEqual(result["findings"] + result["failures"] + result["assumed"], [])
+                self.assertEqual(result["failures"] + result["assumed"], [])
+                # The kernel's barrier has no fence, so clang need not wait for the write before it.
+                between = re.search(r"ds_(write|store).*?s_barrier", SOURCES[name], re.DOTALL)[0]
+                expected = [] if re.search("lgkmcnt|dscnt", between) else ["lds-wait"]
+                self.assertEqual([found["rule"] for found in result["findings"]], expected)
                 used = self.measure(SOURCES[name])["referenced"]
                 self.assertTrue(used["exact"])
                 self.assertEqual(used["vgprs"], compilers_figure(SOURCES[name], "NumVgprs"))

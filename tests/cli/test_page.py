@@ -200,7 +200,7 @@ class Header(Page):
         expected = [
             "VGPRs 44 allocated 3 live, 3 referenced",
             "SGPRs 32 allocated 1 live, 1 referenced",
-            "LDS 1,536 B 512 from the launch",
+            "LDS 1,536 B 512 from the launch; 0 of 1 instruction checked for races",
             "Scratch 48 B per work-item",
             "Waves per SIMD 5 of 10 limited by VGPRs; shed 1 VGPR for 6",
         ]

@@ -117,7 +117,8 @@ class Coverage(PairCase):
         self.assertEqual(self.coverage(*lines), {"judged": 1, "unsure_lanes": 1})
 
     def test_an_else_and_a_loop_on_data_end_their_doubt(self):
-        start = ["global_load_dword v3, v1, s[0:1]", "s_waitcnt vmcnt(0)", "v_cmp_lt_u32 vcc, 0, v3"]
+        start = ["global_load_dword v3, v1, s[0:1]", "s_waitcnt vmcnt(0)"]
+        start += ["v_cmp_lt_u32 vcc, 0, v3"]
         own = "ds_write_b32 v1, v0 offset:512"
         both = ["s_and_saveexec_b64 s[4:5], vcc", "s_xor_b64 s[4:5], exec, s[4:5]", own]
         both += ["s_andn2_saveexec_b64 s[4:5], s[4:5]", own]
@@ -132,6 +133,14 @@ class Coverage(PairCase):
         lines += [WRITE, READ_OWN, READ_OWN, "s_branch 2f", "1:", WRITE, READ, "2:"]
         self.assert_pair("lds-race", source(*lines))
         self.assertEqual(self.coverage(*lines), {"judged": 5})
+
+    def test_both_addresses_that_an_argument_selects_are_judged(self):
+        def selecting(other):
+            lines = ["s_load_dword s4, s[0:1], 0", WAIT, "s_cmp_eq_u32 s4, 3"]
+            lines += ["s_cselect_b64 vcc, -1, 0", f"v_cndmask_b32 v2, v1, {other}, vcc"]
+            return source(*lines, WRITE, READ)
+
+        self.assert_pair("lds-race", selecting("v2"), selecting("v1"))
 
     def test_branches_on_one_argument_agree(self):
         def guarded(second):

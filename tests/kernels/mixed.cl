@@ -24,7 +24,9 @@ __attribute__((reqd_work_group_size(256, 1, 1))) kernel void reduce(global doubl
   local double partial[256];
   partial[ITEM] = data[GROUP * 256 + ITEM];
   for (uint step = 128; step > 0; step /= 2) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
     __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
     if (ITEM < step)
       partial[ITEM] += partial[ITEM + step];
   }

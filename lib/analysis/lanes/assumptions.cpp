@@ -168,8 +168,10 @@ bool Symbols::likelyOutcomeOf(std::uint32_t test) const {
 
 bool Symbols::isLikely(Uniform truth) {
   const size_t count = facts.size();
+  const size_t settledCount = settledTests.size();
   const bool isOne = settle(truth).is(1);
   retract(count);
+  settledTests.resize(settledCount);
   return isOne;
 }
 
@@ -203,7 +205,11 @@ Uniform Symbols::settle(Uniform value) {
     const std::uint32_t test = entries[value.symbol].firstTest;
     const bool likely = likelyOutcomeOf(test);
     const size_t count = facts.size();
-    if ((!assume({test}, likely) && !assume({test}, !likely)) || facts.size() == count)
+    if (assume({test}, likely))
+      settledTests.emplace_back(Uniform{test}, likely);
+    else
+      assume({test}, !likely);
+    if (facts.size() == count)
       break;
   }
   return value;

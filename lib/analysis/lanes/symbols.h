@@ -104,6 +104,8 @@ public:
   /// Whether a new test that the assumptions decide becomes a constant at once. That is quicker,
   /// but hides which test a later branch rests on.
   bool foldsTests = false;
+  /// The tests to which `settle` has given their likely outcome, because nothing else decided them.
+  std::vector<std::pair<Uniform, bool>> settledTests;
   /// A measure of the time spent, in the steps of a run.
   std::int64_t work = 0;
 

@@ -108,8 +108,8 @@ std::optional<bool> PathChooser::choose(Workgroup& workgroup, const Wave& wave, 
   return choice.isTaken;
 }
 
-// A compiler joins the two sides of a branch, and then parts them again by a flag in VCC. So a sure
-// branch on VCC is blamed on the latest choice.
+// A compiler joins the two sides of a branch, and then parts them again by a flag in VCC, or by a
+// test of EXEC that cannot fail. So such a sure branch is blamed on the latest choice.
 void PathChooser::noteLoss(const Workgroup& workgroup, const Wave& wave, const Fork& fork,
                            bool isTaken) {
   const Function& function = slice.function;
@@ -119,7 +119,9 @@ void PathChooser::noteLoss(const Workgroup& workgroup, const Wave& wave, const F
     return;
   if (fork.truth.hasSymbol())
     addAlternative(lostBy(wave, fork, isTaken), fork.truth, !isTaken);
-  else if (testsVcc(condition) && !workgroup.choices.empty())
+  else if ((testsVcc(condition) ||
+            (testsExec(condition) && wave.registers.exec == wave.registers.launched)) &&
+           !workgroup.choices.empty())
     addAlternative(lostBy(wave, fork, isTaken), workgroup.choices.back().truth,
                    !workgroup.choices.back().isTaken);
 }
@@ -156,6 +158,22 @@ bool PathChooser::takeUpAlternative(std::optional<Workgroup>& workgroup, bool ma
       if (count == 0 || !mayRestart)
         break;
       best.workgroup.reset();
+    }
+  }
+  workgroup.reset();
+  return mayRestart && reverseSettledTest();
+}
+
+// Code also chooses between two addresses without a branch. The other address reaches no new
+// instruction, so it comes last.
+bool PathChooser::reverseSettledTest() {
+  while (pathsLeft != 0 && reversedTests < symbols.settledTests.size()) {
+    const auto [test, outcome] = symbols.settledTests[reversedTests++];
+    const auto earlier = std::span(symbols.settledTests).first(reversedTests - 1);
+    symbols.retract(0);
+    if (!llvm::is_contained(earlier, std::pair(test, outcome)) && symbols.assume(test, !outcome)) {
+      --pathsLeft;
+      return true;
     }
   }
   return false;

@@ -56,6 +56,7 @@ private:
   std::optional<bool> choose(Workgroup& workgroup, const Wave& wave, const Fork& fork);
   bool isWorthTaking(const Wave& wave, const Fork& fork);
   void noteLoss(const Workgroup& workgroup, const Wave& wave, const Fork& fork, bool isTaken);
+  bool reverseSettledTest();
   Alternative* addAlternative(const Landmarks& goal, Uniform truth, bool outcome);
   /// The unseen landmarks that the wave passes by if the branch has this outcome.
   Landmarks lostBy(const Wave& wave, const Fork& fork, bool isTaken);
@@ -64,6 +65,7 @@ private:
   Symbols& symbols;
   std::vector<Alternative> alternatives;
   unsigned pathsLeft;
+  size_t reversedTests = 0; ///< How many of `Symbols::settledTests` have had their turn.
 };
 
 } // namespace gcnregs::analysis

@@ -56,8 +56,8 @@ struct MaySynchronize {
 class Runner {
 public:
   Runner(const Kernel& kernel, LdsSlice& slice, unsigned effort, WorkgroupRun& result)
-      : kernel(kernel), hardware(kernel.processor()), slice(slice), function(slice.function),
-        result(result), interpreter(kernel, slice, result.shape, result.patterns),
+      : hardware(kernel.processor()), slice(slice), function(slice.function), result(result),
+        interpreter(kernel, slice, result.shape, result.patterns),
         paths(slice, symbols, effort * kMostPaths),
         waveCount(llvm::divideCeil(result.shape.size(), kernel.waveSize)) {
     auto stepsOf = [&](StepBudget budget) {
@@ -326,9 +326,11 @@ private:
 
   /// A callee may wait, so all accesses are taken to be done after it.
   bool stepOverCall(Wave& wave, const Block& block) {
+    if (llvm::any_of(block.callees, [](const Function* callee) {
+          return callee->summarized<MaySynchronize>().value;
+        }))
+      return false;
     for (const Function* callee : block.callees) {
-      if (callee->summarized<MaySynchronize>().value)
-        return false;
       const auto& use = callee->summarized<RegisterUse>();
       if (use.mayWriteAny ||
           (callee->has(Property::ChangesExec) && !convention::isKeptBy(*callee) &&
@@ -421,7 +423,6 @@ private:
     return slice.control.joinOf(wave.block());
   }
 
-  const Kernel& kernel;
   const Hardware& hardware;
   LdsSlice& slice;
   const Function& function;
