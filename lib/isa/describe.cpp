@@ -408,6 +408,23 @@ private:
     return 4 * std::max(instruction.result().count / (opcode.has(Trait::HasTwoOffsets) ? 2 : 1), 1);
   }
 
+  void describeMemoryAccess() {
+    if (opcode.format == Format::Smem) {
+      if (sourceIndices[1] == kNoIndex)
+        form.sources[1].kind = Form::SourcePlan::Kind::Constant;
+      // Before gfx8, the offset of a scalar load (SMRD) is in dwords.
+      form.displacement =
+          immediate(OperandName::Offset).value_or(0) * (hardware.generation < 8 ? 4 : 1);
+    }
+    if (opcode.unit == Unit::VectorMemory || opcode.unit == Unit::Lds) {
+      form.displacement = memoryOffset();
+      form.hasImmediate = variables.hasImmediate && (indexOf(OperandName::Offset) != kNoIndex ||
+                                                     opcode.has(Trait::HasTwoOffsets));
+    }
+    if (opcode.loads || opcode.stores)
+      form.accessBytes = accessBytes();
+  }
+
   void finish() {
     auto rank = [](const Entry& entry) { return std::max(entry.access, Access::Merge); };
     llvm::SmallVector<Entry, 16> sorted;
@@ -431,20 +448,7 @@ private:
       planSource(indexOf(Src1Y), secondSources[1]);
     }
 
-    if (opcode.format == Format::Smem) {
-      if (sourceIndices[1] == kNoIndex)
-        form.sources[1].kind = Form::SourcePlan::Kind::Constant;
-      // Before gfx8, the offset of a scalar load (SMRD) is in dwords.
-      form.displacement =
-          immediate(OperandName::Offset).value_or(0) * (hardware.generation < 8 ? 4 : 1);
-    }
-    if (opcode.unit == Unit::VectorMemory || opcode.unit == Unit::Lds) {
-      form.displacement = memoryOffset();
-      form.hasImmediate = variables.hasImmediate && (indexOf(OperandName::Offset) != kNoIndex ||
-                                                     opcode.has(Trait::HasTwoOffsets));
-    }
-    if (opcode.loads || opcode.stores)
-      form.accessBytes = accessBytes();
+    describeMemoryAccess();
     if (opcode.has(Trait::AddsToPc) && form.sources[0].kind == Form::SourcePlan::Kind::Constant) {
       const std::int64_t distance = form.sources[0].constant;
       form.flow = Flow::Branch;

@@ -85,6 +85,23 @@ Pair shiftRight(Pair a, Word amount, Primitive shift) {
           select(isFar, shift == ShiftRight ? Word(0) : shiftSigned(a.high, 31), high)};
 }
 
+/// The function of the bits of `inputs` that a truth table gives. The first input is the highest
+/// bit of an index into the table.
+Word ofTruthTable(unsigned table, std::span<const Input> inputs) {
+  if (inputs.empty())
+    return (table & 1) != 0 ? ~0U : 0;
+  const unsigned half = 1U << (inputs.size() - 1);
+  const unsigned ifClear = table & ((1U << half) - 1);
+  const unsigned flips = ifClear ^ (table >> half);
+  const Word rest = ofTruthTable(ifClear, inputs.subspan(1));
+  if (flips == 0)
+    return rest;
+  const Word change = flips == (1U << half) - 1
+                          ? Word(inputs[0])
+                          : Word(inputs[0]) & ofTruthTable(flips, inputs.subspan(1));
+  return ifClear == 0 ? change : rest ^ change;
+}
+
 class Table {
 public:
   Table() {
@@ -276,6 +293,17 @@ private:
 std::span<const NamedFormula> namedFormulas() {
   static const formulas::Table table;
   return table.rows;
+}
+
+const Formula& formulaOfTruthTable(std::uint8_t table) {
+  static const auto all = [] {
+    constexpr std::array kInputs{Input::Source0, Input::Source1, Input::Source2};
+    std::array<Formula, 256> made;
+    for (unsigned index = 0; index < made.size(); ++index)
+      made.at(index).result = formulas::ofTruthTable(index, kInputs).node;
+    return made;
+  }();
+  return all.at(table);
 }
 
 const Formula* formulaOf(std::string_view stem) {

@@ -59,6 +59,9 @@ struct NamedFormula {
 
 std::span<const NamedFormula> namedFormulas();
 
+/// The formula of `v_bitop3_b32` with this truth table.
+const Formula& formulaOfTruthTable(std::uint8_t table);
+
 /// The formula of the opcode with this stem (see opcode_names.h), or null if it has none.
 const Formula* formulaOf(std::string_view stem);
 

@@ -146,12 +146,13 @@ constexpr std::uint16_t kVaVdst = 0xf000; ///< VALU writes of VGPRs.
 /// Facts about an opcode that LLVM's tables leave out or get wrong. An opcode may have any number
 /// of traits.
 enum class Trait : std::uint8_t {
-  Accumulates,      ///< Reads its result register, though LLVM does not say so.
-  Merges,           ///< Preserves part of the old value of its result register.
-  WritesSource,     ///< Writes the operand that LLVM lists as a source.
-  Compares,         ///< A vector compare.
-  IgnoresSources,   ///< A compare that is always true or always false.
-  FindsEqualFloats, ///< A compare of floats for equality, which seldom holds.
+  Accumulates,       ///< Reads its result register, though LLVM does not say so.
+  Merges,            ///< Preserves part of the old value of its result register.
+  WritesSource,      ///< Writes the operand that LLVM lists as a source.
+  Compares,          ///< A vector compare.
+  IgnoresSources,    ///< A compare that is always true or always false.
+  HasWordTruthTable, ///< `v_bitop3_b32`, whose `Form::truthTable` holds for all 32 bits.
+  FindsEqualFloats,  ///< A compare of floats for equality, which seldom holds.
   /// If both sources are the same register, the result depends on at most a carry-in.
   CancelsItself,
   Subtracts,        ///< An integer subtraction, whose result may be negative.

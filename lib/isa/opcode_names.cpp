@@ -115,6 +115,7 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::PackedF32, "V_PK_ADD_F32 V_PK_MUL_F32 V_PK_FMA_F32"},
     {Trait::PackedMove, "V_PK_MOV_B32"},
     {Trait::SecondSelects, "V_DUAL_*_X_CNDMASK_B32"},
+    {Trait::HasWordTruthTable, "V_BITOP3_B32"},
     {Trait::FindsEqualFloats, "*_CMP*_EQ_F*"},
     {Trait::SavesExec, "S_*_SAVEEXEC_B* S_*_WREXEC_B*"},
     {Trait::NeedsM0, "DS_GWS_* DS_*_ADDTID_B32 DS_APPEND DS_CONSUME DS_ORDERED_COUNT"},

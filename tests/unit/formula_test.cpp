@@ -264,5 +264,12 @@ TEST_CASE("each formula agrees with the meaning of its instructions") {
   }
 }
 
+TEST_CASE("each bit of a truth table's formula is the table's entry for the bits of the sources") {
+  // In these three sources, bit N has the three bits of N.
+  const Inputs inputs{{0xf0f0f0f0, 0xcccccccc, 0xaaaaaaaa}, 0, 0, 0, 0};
+  for (unsigned table = 0; table < 256; ++table)
+    CHECK(valueOf(formulaOfTruthTable(table).result, inputs) == table * 0x01010101);
+}
+
 } // namespace
 } // namespace gcnregs::isa

@@ -105,8 +105,8 @@ ControlDependence::blocksBeforeJoinOf(BlockId id, std::optional<BlockId> side) c
   for (const BlockId next : function.blocks[id].successors)
     if (side.value_or(next) == next)
       add(next);
-  for (size_t index = 0; index < found.size(); ++index)
-    std::ranges::for_each(function.blocks[found[index]].successors, add);
+  for (size_t done = 0; done < found.size();)
+    std::ranges::for_each(function.blocks[found[done++]].successors, add);
   return found;
 }
 

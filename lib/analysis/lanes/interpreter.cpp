@@ -52,6 +52,8 @@ public:
       runScalar(*opcode.formulas[0]);
     else if (opcode.format == isa::Format::Vopd)
       runDual();
+    else if (opcode.has(Trait::HasWordTruthTable) && isPlain)
+      runVector(isa::formulaOfTruthTable(instruction.form->truthTable));
     else if (opcode.formulas[0] != nullptr && isPlain)
       runVector(*opcode.formulas[0]);
     else

@@ -171,7 +171,7 @@ LaneValue LaneArithmetic::apply(Primitive primitive, LaneValue a, LaneValue b, c
   using enum Primitive;
   const LaneMask known = a.known & b.known & c.known;
   const bool isFlat = a.pattern == nullptr && b.pattern == nullptr && c.pattern == nullptr;
-  if (primitive == Select && !(isFlat && known == kAllLanes))
+  if (primitive == Select && (!isFlat || known != kAllLanes))
     return a.known == 0 ? LaneValue() : select(a, b, c);
   if (known == 0)
     return {};

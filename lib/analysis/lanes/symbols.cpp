@@ -152,58 +152,66 @@ Uniform Symbols::test(Uniform value, Range range) {
   range = range.plus(-std::int64_t{static_cast<std::int32_t>(value.offset)});
   if (range.isEmpty() || (range.low == INT32_MIN && range.high == INT32_MAX))
     return Uniform::of(range.isEmpty() ? 0 : 1);
-  const Entry entry = entries[value.symbol];
-  const std::uint64_t identity = mix(mix(entry.fingerprint, range.low), range.high);
-
-  // A test of a multiple or a shift becomes a test of the operand, so that all tests of one number
-  // meet on one symbol.
-  const bool isOperation = entry.kind == Kind::Operation && (entry.traits & kOpen) != 0;
-  const auto [operand, second, unused] = entry.operands;
-  const std::int64_t constant = static_cast<std::int32_t>(second.offset);
-  if (isOperation && entry.primitive == Primitive::Add &&
-      static_cast<std::int64_t>(entry.fingerprint) < 0)
-    if (const Uniform opposite = scale({value.symbol}, ~0U);
-        identityOf(opposite) == -entry.fingerprint)
-      return test(opposite, range.negated());
-  if (isOperation && entry.primitive == Primitive::Multiply && second.isSure()) {
-    const std::int64_t factor = std::abs(constant);
-    return test(operand,
-                (constant < 0 ? range.negated() : range)
-                    .map([&](std::int64_t low) { return llvm::divideCeilSigned(low, factor); },
-                         [&](std::int64_t high) { return llvm::divideFloorSigned(high, factor); }));
-  }
-  const bool isUnsigned = entry.primitive == Primitive::ShiftRight;
-  if (isOperation && second.isSure() &&
-      (isUnsigned || entry.primitive == Primitive::ShiftRightSigned)) {
-    const std::int64_t unit = std::int64_t{1} << (constant & 31);
-    const Range wide = range.map([&](std::int64_t low) { return low * unit; },
-                                 [&](std::int64_t high) { return (high * unit) + unit - 1; });
-    if (!isUnsigned)
-      return test(operand, wide);
-    // Read as unsigned, the negative numbers follow the positive ones.
-    if (range.high >= (std::int64_t{1} << 32) / unit - 1 && wide.low <= INT32_MAX)
-      return negation(test(operand, {0, wide.low - 1}));
-    if (range.high < (std::int64_t{1} << 31) / unit)
-      return test(operand, {std::max<std::int64_t>(wide.low, 0), wide.high});
-  }
+  if (const std::optional<Uniform> simpler = testOperand(value.symbol, range))
+    return *simpler;
+  const std::uint64_t identity = mix(mix(entries[value.symbol].fingerprint, range.low), range.high);
   const Uniform truth{intern(identity, Kind::Test, {},
                              {{{value.symbol}, Uniform::of(range.low), Uniform::of(range.high)}},
                              0)};
   return foldsTests ? resolve(truth) : truth;
 }
 
+/// Turns a test of a multiple or a shift into a test of the operand, so that all tests of one
+/// number meet on one symbol.
+std::optional<Uniform> Symbols::testOperand(std::uint32_t symbol, Range range) {
+  const Entry entry = entries[symbol];
+  if (entry.kind != Kind::Operation || (entry.traits & kOpen) == 0)
+    return std::nullopt;
+  if (entry.primitive == Primitive::Add && static_cast<std::int64_t>(entry.fingerprint) < 0)
+    if (const Uniform opposite = scale({symbol}, ~0U); identityOf(opposite) == -entry.fingerprint)
+      return test(opposite, range.negated());
+  const auto [operand, second, unused] = entry.operands;
+  const std::int64_t constant = static_cast<std::int32_t>(second.offset);
+  if (!second.isSure())
+    return std::nullopt;
+  if (entry.primitive == Primitive::Multiply) {
+    const std::int64_t factor = std::abs(constant);
+    return test(operand,
+                (constant < 0 ? range.negated() : range)
+                    .map([&](std::int64_t low) { return llvm::divideCeilSigned(low, factor); },
+                         [&](std::int64_t high) { return llvm::divideFloorSigned(high, factor); }));
+  }
+  if (entry.primitive != Primitive::ShiftRight && entry.primitive != Primitive::ShiftRightSigned)
+    return std::nullopt;
+  const std::int64_t unit = std::int64_t{1} << (constant & 31);
+  const Range wide = range.map([&](std::int64_t low) { return low * unit; },
+                               [&](std::int64_t high) { return (high * unit) + unit - 1; });
+  if (entry.primitive == Primitive::ShiftRightSigned)
+    return test(operand, wide);
+  // Read as unsigned, the negative numbers follow the positive ones.
+  if (range.high >= ((std::int64_t{1} << 32) / unit) - 1 && wide.low <= INT32_MAX)
+    return negation(test(operand, {0, wide.low - 1}));
+  if (range.high < (std::int64_t{1} << 31) / unit)
+    return test(operand, {std::max<std::int64_t>(wide.low, 0), wide.high});
+  return std::nullopt;
+}
+
 Uniform Symbols::isNonzero(Uniform value) { return negation(apply(Primitive::Equal, value)); }
 
+/// Whether `a < b` as unsigned numbers, of which one is known.
+Uniform Symbols::compareUnsigned(Uniform a, Uniform b) {
+  if (a.is(~0U))
+    return {};
+  // `a < b` is `!(b < a + 1)`. Read as unsigned, the negative numbers follow the positive ones.
+  const std::int64_t bound = static_cast<std::int32_t>(b.isSure() ? b.offset : a.offset + 1);
+  const Uniform other = b.isSure() ? a : b;
+  const Uniform inside = test(other, bound >= 0 ? Range{0, bound - 1} : Range{bound, -1});
+  return (bound >= 0) == b.isSure() ? inside : negation(inside);
+}
+
 Uniform Symbols::compare(Primitive primitive, Uniform a, Uniform b) {
-  if (primitive == Primitive::Less && (a.isSure() || b.isSure())) {
-    if (a.is(~0U))
-      return {};
-    // `a < b` is `!(b < a + 1)`. Read as unsigned, the negative numbers follow the positive ones.
-    const std::int64_t bound = static_cast<std::int32_t>(b.isSure() ? b.offset : a.offset + 1);
-    const Uniform other = b.isSure() ? a : b;
-    const Uniform inside = test(other, bound >= 0 ? Range{0, bound - 1} : Range{bound, -1});
-    return (bound >= 0) == b.isSure() ? inside : negation(inside);
-  }
+  if (primitive == Primitive::Less && (a.isSure() || b.isSure()))
+    return compareUnsigned(a, b);
   if (!has(a, kOpen) && !has(b, kOpen))
     return opaque(primitive, a, b);
   if (a.isSure() || b.isSure()) {

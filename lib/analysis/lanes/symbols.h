@@ -8,6 +8,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -160,8 +161,10 @@ private:
   Uniform add(Uniform a, Uniform b);
   Uniform scale(Uniform value, std::uint32_t factor);
   Uniform applyBitwise(isa::Primitive primitive, Uniform a, Uniform b);
+  Uniform compareUnsigned(Uniform a, Uniform b);
   Uniform compare(isa::Primitive primitive, Uniform a, Uniform b);
   Uniform test(Uniform value, Range range);
+  std::optional<Uniform> testOperand(std::uint32_t symbol, Range range);
   Uniform negation(Uniform truth) { return apply(isa::Primitive::Xor, truth, Uniform::of(1)); }
 
   // assumptions.cpp keeps the facts, and simplifies symbols by them.

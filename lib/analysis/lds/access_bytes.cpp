@@ -11,7 +11,7 @@ using Addressing = isa::LdsAccess::Addressing;
 constexpr auto kStridedLanes = [] {
   std::array<LanePattern, 3> patterns{};
   for (const unsigned stride : {4, 16}) {
-    LanePattern& pattern = patterns.at(stride / 16 + 1);
+    LanePattern& pattern = patterns.at((stride / 16) + 1);
     for (unsigned lane = 0; lane < kLaneCount; ++lane)
       pattern.highest = static_cast<std::int32_t>(pattern.words.at(lane) = stride * lane);
   }

@@ -213,7 +213,7 @@ private:
 
   // Barrier -1 is the workgroup's. Barrier -3 is the cluster's, and orders nothing within one
   // workgroup. The others are named barriers, which only some waves may join.
-  void meetBarrier(Wave& wave, const Instruction& instruction) {
+  static void meetBarrier(Wave& wave, const Instruction& instruction) {
     const bool signals = instruction.opcode().has(Trait::SignalsBarrier);
     const bool waits = instruction.opcode().has(Trait::WaitsAtBarrier);
     const std::optional<int> barrier = barrierOf(instruction);

@@ -106,7 +106,8 @@ bool missesLds(const Subject& subject, analysis::Site access) {
     return start && llvm::any_of(kernel.metadata.arguments, [&](const Argument& argument) {
              return argument.isPointer &&
                     argument.offset + 4 ==
-                        *start + (4 * std::uint64_t(word.reg.first - word.load->result().first));
+                        *start + (4 * static_cast<std::uint64_t>(word.reg.first -
+                                                                 word.load->result().first));
            });
   };
   return arguments && std::ranges::any_of(access.instruction->reads(), [&](isa::Operand operand) {
