@@ -1,8 +1,8 @@
 // Turns the changes that rules ask for into edits of the source. Each change has a list of choices,
-// best first: to amend a wait or an `s_nop`, to insert before the call of a macro, and to insert
-// before the instruction itself. The source is assembled with every change at its current choice.
-// Where that would alter the meaning of the code, the changes to blame move on to their next
-// choice.
+// best first: to amend a wait, an `s_nop` or a mnemonic, to insert before the call of a macro, and
+// to insert before the instruction itself. The source is assembled with every change at its current
+// choice. Where that would alter the meaning of the code, the changes to blame move on to their
+// next choice.
 
 #include "edit/code_fixes.h"
 
@@ -23,6 +23,7 @@ void merge(Delay& delay, const Delay& other) {
   delay.wait.tighten(other.wait);
   delay.waitStates = std::max(delay.waitStates, other.waitStates);
   delay.aluDependency = std::max(delay.aluDependency, other.aluDependency);
+  delay.mnemonic = std::max(delay.mnemonic, other.mnemonic);
   for (const std::string& instruction : other.instructions)
     if (llvm::count(delay.instructions, instruction) < llvm::count(other.instructions, instruction))
       delay.instructions.push_back(instruction);
@@ -109,7 +110,7 @@ public:
         continue;
       Fix fix;
       for (const Site& site : request.choices.front()) {
-        fix.isSafe &= site.amended.has_value();
+        fix.isSafe &= site.amended && site.delay.mnemonic.empty();
         fix.edits.push_back(editFor(sites.at(keyOf(site))));
       }
       *request.fix = {std::move(fix)};
@@ -164,6 +165,16 @@ private:
 
   void addRequest(const rules::CodeFix& change, const Hardware& hardware, PlannedFix& fix) {
     Request& request = requests.emplace_back(Request{&fix});
+    if (!change.amendment.mnemonic.empty()) {
+      const input::Place& place = places.at(change.before);
+      fix.obstacle =
+          place.context.empty()
+              ? obstacleAt(place.location)
+              : Note{"there is no fix, since this line may be used more than once", place.location};
+      if (!fix.obstacle)
+        request.choices.push_back({{place.location, &hardware, change.amended, change.amendment}});
+      return;
+    }
     if (change.amended)
       if (const Location& written = places.at(change.amended->offset).location;
           isOwn(written) && amend(writtenAt(written), *change.amended, change.amendment, hardware))
@@ -301,6 +312,8 @@ private:
 
   [[nodiscard]] Edit amendmentAt(const Site& site) const {
     const WrittenStatement written = writtenAt(site.location);
+    if (!site.delay.mnemonic.empty())
+      return editAt(site, written.mnemonic, site.delay.mnemonic);
     return editAt(site, written.operands,
                   *amend(written, *site.amended, site.delay, *site.hardware));
   }

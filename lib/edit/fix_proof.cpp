@@ -46,6 +46,18 @@ bool isDirectBranch(const Instruction& instruction) {
   return llvm::is_contained({Branch, ConditionalBranch, Call}, instruction.flow());
 }
 
+/// Whether two instructions differ only in a way that a fix means them to: in which of SCC and VCC
+/// a branch tests, or in that a scalar addition takes the carry.
+bool isRespelled(const Instruction& old, const Instruction& changed) {
+  const isa::Opcode& from = old.opcode();
+  const isa::Opcode& to = changed.opcode();
+  if (old.flow() == isa::Flow::ConditionalBranch)
+    return from.condition <= isa::Condition::Vccnz && to.condition <= isa::Condition::Vccnz;
+  return from.has(isa::Trait::AddsWords) && to.has(isa::Trait::TakesCarry) &&
+         to.unit == isa::Unit::Scalar && old.numbers == changed.numbers &&
+         old.immediate == changed.immediate;
+}
+
 /// What the analysis knows of the code that a module's kernels and functions reach.
 struct Survey {
   struct Reached {
@@ -197,7 +209,7 @@ private:
   void checkBranch(const Instruction& branch) {
     const Instruction newBranch = newAt(branch.offset);
     const std::int64_t target = branch.target();
-    if (&newBranch.opcode() != &branch.opcode())
+    if (&newBranch.opcode() != &branch.opcode() && !isRespelled(branch, newBranch))
       return breach(branch.offset, kOtherCode);
     if (pairing.isSameJump(target, newBranch.target()))
       return;
@@ -234,7 +246,7 @@ private:
   bool mayChange(const Instruction& instruction) {
     const Instruction changed = newAt(instruction.offset);
     if (&changed.opcode() != &instruction.opcode())
-      return false;
+      return isRespelled(instruction, changed);
     const Hardware& hardware = kernelAt(instruction.offset).processor();
     if (instruction.opcode().waitKind == isa::WaitKind::Nop)
       return changed.immediate >= instruction.immediate;

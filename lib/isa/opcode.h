@@ -146,11 +146,17 @@ constexpr std::uint16_t kVaVdst = 0xf000; ///< VALU writes of VGPRs.
 /// Facts about an opcode that LLVM's tables leave out or get wrong. An opcode may have any number
 /// of traits.
 enum class Trait : std::uint8_t {
-  Accumulates,       ///< Reads its result register, though LLVM does not say so.
-  Merges,            ///< Preserves part of the old value of its result register.
-  WritesSource,      ///< Writes the operand that LLVM lists as a source.
-  Compares,          ///< A vector compare.
-  IgnoresSources,    ///< A compare that is always true or always false.
+  Accumulates,    ///< Reads its result register, though LLVM does not say so.
+  Merges,         ///< Preserves part of the old value of its result register.
+  WritesSource,   ///< Writes the operand that LLVM lists as a source.
+  Compares,       ///< A vector compare.
+  IgnoresSources, ///< A compare that is always true or always false.
+  AddsWords,      ///< A 32-bit integer addition or subtraction that takes no carry.
+  MakesCarry, ///< An unsigned addition or subtraction that writes its carry to SCC or to a mask.
+  TakesCarry,
+  Multiplies24,      ///< A multiplication of the low 24 bits of its first two sources.
+  HasOwnFormat,      ///< A typed buffer instruction, which ignores the format in its resource.
+  IndexesBuffer,     ///< A buffer instruction that takes the index of a record in a VGPR.
   HasWordTruthTable, ///< `v_bitop3_b32`, whose `Form::truthTable` holds for all 32 bits.
   FindsEqualFloats,  ///< A compare of floats for equality, which seldom holds.
   /// If both sources are the same register, the result depends on at most a carry-in.

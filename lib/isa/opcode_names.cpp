@@ -115,6 +115,13 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::PackedF32, "V_PK_ADD_F32 V_PK_MUL_F32 V_PK_FMA_F32"},
     {Trait::PackedMove, "V_PK_MOV_B32"},
     {Trait::SecondSelects, "V_DUAL_*_X_CNDMASK_B32"},
+    {Trait::AddsWords, "S_ADD_U32 S_ADD_I32 S_ADDK_I32 S_SUB_U32 S_SUB_I32 V_ADD_U32 V_ADD_CO_U32 "
+                       "V_SUB_U32 V_SUB_CO_U32 V_ADD3_U32 V_LSHL_ADD_U32 V_MAD_U32_U24"},
+    {Trait::MakesCarry, "S_ADD_U32 S_SUB_U32 V_ADD_CO_U32 V_SUB_CO_U32"},
+    {Trait::TakesCarry, "S_ADDC_U32 S_SUBB_U32 V_ADDC_U32 V_SUBB_U32 V_SUBBREV_U32"},
+    {Trait::Multiplies24, "V_MUL_U32_U24 V_MUL_I32_I24 V_MAD_U32_U24 V_MAD_I32_I24"},
+    {Trait::HasOwnFormat, "TBUFFER_*"},
+    {Trait::IndexesBuffer, "BUFFER_*_IDXEN* BUFFER_*_BOTHEN*"},
     {Trait::HasWordTruthTable, "V_BITOP3_B32"},
     {Trait::FindsEqualFloats, "*_CMP*_EQ_F*"},
     {Trait::SavesExec, "S_*_SAVEEXEC_B* S_*_WREXEC_B*"},

@@ -1,8 +1,8 @@
 // endless-loop: a loop never ends once it repeats, because each of its exits tests a value that is
-// the same in every round. For each loop of the graph, the rule traces SCC at each exit back
+// the same in every round. For each loop of the graph, the rule traces the flag of each exit back
 // through the writes inside the loop. A value is invariant if the loop does not write it, or
-// computes it anew in each round from invariant values. Only scalar code is judged, so a loop that
-// exits on VCC or EXEC is taken to end.
+// computes it anew in each round from invariant values. A mask that each round narrows or
+// widens by an invariant value is invariant too, from the second round on.
 
 #include "analysis/cfg/loops.h"
 #include "analysis/dataflow/def_use.h"
@@ -40,14 +40,19 @@ public:
         return false;
       if (!loops.isExit(header, id))
         continue;
-      if (function.lastOf(block).opcode().condition > isa::Condition::Scc1)
+      if (function.lastOf(block).opcode().condition == isa::Condition::Other)
         return false;
       exits.push_back(id);
     }
     std::ranges::sort(exits, std::greater());
     auto testsInvariant = [&](BlockId id) {
-      return isInvariant(isa::registersOf(isa::Special::Scc),
-                         {&function, &function.lastOf(function.blocks[id])});
+      const Instruction& branch = function.lastOf(function.blocks[id]);
+      const isa::Condition condition = branch.opcode().condition;
+      testsLanes |= condition > isa::Condition::Scc1;
+      const isa::Special mask = testsVcc(condition) ? isa::Special::VccLo : isa::Special::ExecLo;
+      return isInvariant(
+          isa::registersOf(condition > isa::Condition::Scc1 ? mask : isa::Special::Scc),
+          {&function, &branch});
     };
     // Every round must pass every exit. If the first round can skip an exit, then the fact that the
     // loop repeats does not show that a later round will not leave through that exit.
@@ -59,7 +64,8 @@ public:
            llvm::all_of(exits, isAlwaysPassed);
   }
 
-  Registers tested; ///< An SGPR that the last exit tests.
+  Registers tested;        ///< A register that the last exit tests.
+  bool testsLanes = false; ///< Some exit tests VCC or EXEC.
   /// The instruction in the loop that sets `tested` anew, or null if there is none.
   const Instruction* reset = nullptr;
 
@@ -73,8 +79,7 @@ private:
       const analysis::Instructions run = function.instructionsOf(function.blocks[id]);
       return !budget().spend(run.size(), run.front()) ||
              llvm::any_of(run, [&](const Instruction& instruction) {
-               return !instruction.isUnderstood() ||
-                      (instruction.is(Property::WritesScalar) && instruction.writes().overlap(reg));
+               return !instruction.isUnderstood() || instruction.writes().overlap(reg);
              });
     });
   }
@@ -85,10 +90,40 @@ private:
     // A source that is neither a register nor a constant is a value of the hardware, such as a
     // clock.
     const isa::Source source = instruction.source(0);
-    return opcode.unit == isa::Unit::Scalar && instruction.form->queues == 0 &&
+    const bool isOfOneLane = opcode.unit == isa::Unit::Vector && !opcode.isDpp &&
+                             !opcode.has(isa::Trait::PermutesLanes) &&
+                             !opcode.has(isa::Trait::ReadsFirstLane);
+    return (opcode.unit == isa::Unit::Scalar || isOfOneLane) && instruction.form->queues == 0 &&
            !opcode.has(isa::Trait::GetsHardwareRegister) &&
            instruction.operandAt(0).access == isa::Access::Write &&
            (source.isConstant || source.registers.count != 0);
+  }
+
+  /// If the loop changes a lane mask only by one instruction that gives the same result when it
+  /// runs again, such as an AND with another value, returns that instruction. The `if`s inside the
+  /// loop restore EXEC, so they do not count.
+  [[nodiscard]] std::optional<Site> soleStepOf(Registers mask, Site reader) const {
+    if (!testsLanes || mask.isVector())
+      return std::nullopt;
+    const Site next = DefUse().lastWrite(
+        {{&function, &function.lastOf(function.blocks[loops.closingBlockOf(header)])}}, mask);
+    if (next.instruction == nullptr || !loops.contains(header, next.block()))
+      return std::nullopt;
+    const Instruction& step = *next.instruction;
+    const bool isIdempotent = mask.isExec() ? step.form->execChange == isa::ExecChange::Narrows
+                                            : step.operation() == isa::Operation::Or &&
+                                                  step.reads().overlap(mask) &&
+                                                  !step.is(Property::ChangesExec);
+    auto isUndisturbed = [&](Site site) {
+      const analysis::FoundSites earlier = DefUse().lastWrites({site}, mask, 2, header);
+      return llvm::all_of(earlier.sites, [&](Site write) {
+        return write.instruction == &step ||
+               (mask.isExec() && write.instruction->form->execChange == isa::ExecChange::Restores &&
+                write.instruction->operation() == isa::Operation::Or);
+      });
+    };
+    return isIdempotent && isUndisturbed(next) && isUndisturbed(reader) ? std::optional(next)
+                                                                        : std::nullopt;
   }
 
   bool isInvariant(Registers reg, Site reader) {
@@ -96,10 +131,15 @@ private:
     llvm::DenseSet<const Instruction*> traced;
     while (!pending.empty()) {
       const auto [source, site] = pending.pop_back_val();
-      if (source.isVector() || source.isExec())
-        return false;
+      if (source.isVector() && !tested.isVector() && testsLanes)
+        tested = source;
       if (tested.count == 0 && source.file == RegisterFile::Sgpr)
         tested = source;
+      if (const std::optional<Site> step = soleStepOf(source, site)) {
+        if (traced.insert(step->instruction).second)
+          addSources(*step, pending);
+        continue;
+      }
       const analysis::FoundSites writes = DefUse().lastWrites({site}, source, 2, header);
       if (writes.sites.empty()) {
         if (isWrittenInLoop(source))
@@ -122,6 +162,8 @@ private:
 
   /// Adds the registers that an instruction reads, so that its first source is traced first.
   static void addSources(Site site, llvm::SmallVectorImpl<std::pair<Registers, Site>>& pending) {
+    if (site.instruction->opcode().readsExec)
+      pending.emplace_back(isa::registersOf(isa::Special::ExecLo), site);
     const size_t earlier = pending.size();
     for (const isa::Operand operand : site.instruction->reads())
       for (unsigned part = 0; part < operand.registers.count; ++part)
@@ -138,6 +180,7 @@ struct EndlessLoop {
   const Instruction* branch; ///< The branch that closes the loop.
   Registers tested;
   const Instruction* reset;
+  bool testsLanes;
 };
 
 /// The endless loops of a function. `Function::cached` computes the list once per function.
@@ -150,7 +193,7 @@ struct EndlessLoops : std::vector<EndlessLoop> {
       if (ExitTests tests(function, header);
           tests.areInvariant() && function.cached<analysis::SureBlocks>()[header])
         push_back({&function.lastOf(function.blocks[loops.closingBlockOf(header)]), tests.tested,
-                   tests.reset});
+                   tests.reset, tests.testsLanes});
   }
 };
 
@@ -160,6 +203,7 @@ Diagnostic reportLoop(const Subject& subject, const EndlessLoop& loop) {
                         formatted("has a loop that never ends once it repeats: its exit tests "
                                   "{}, which is the same in every round",
                                   nameOf(loop.tested))};
+  diagnostic.isCompilerHabit = loop.testsLanes;
   if (loop.reset != nullptr)
     diagnostic.notes.push_back(
         {loop.reset->offset,

@@ -1,9 +1,10 @@
 // lost-value: a value is overwritten before its use. A write that nothing reads is common in sound
-// code, so the rule asks for a sign that the value was still wanted. It knows five: a branch or a
+// code, so the rule asks for a sign that the value was still wanted. It knows six: a branch or a
 // select follows a compare whose flag was overwritten; an instruction reads one register twice
 // after that register's earlier value was lost; two loads in a row overlap at one end; two 16-bit
-// loads are meant to fill one register, where the hardware cannot do that; and a function
-// overwrites its return address. One pass over each block looks for the first four.
+// loads are meant to fill one register, where the hardware cannot do that; a function
+// overwrites its return address; and compiled code reads an SCC that inline assembly has written.
+// One pass over each block looks for the first four.
 
 #include "analysis/dataflow/def_use.h"
 #include "analysis/names/clobbers.h"
@@ -30,7 +31,7 @@ constexpr unsigned kPatternReach = 64;
 
 /// A value that is overwritten before its use, with the instructions that show the loss.
 struct Loss {
-  enum class Kind : std::uint8_t { Compare, Operand, Load, Half, ReturnAddress };
+  enum class Kind : std::uint8_t { Compare, Operand, Load, Half, ReturnAddress, Clobber };
 
   Kind kind;
   Registers registers;
@@ -40,18 +41,6 @@ struct Loss {
   /// A call of the function that loses the value, if that function is a callee.
   std::optional<Offset> call = {};
 };
-
-/// The flag registers that a compare writes. The result is empty if the instruction is no compare,
-/// or if it also writes EXEC.
-Registers flagOf(const Instruction& instruction) {
-  const isa::Opcode& opcode = instruction.opcode();
-  const bool isCompare = opcode.relation != isa::Relation::None ||
-                         opcode.has(isa::Trait::Compares) || opcode.format == isa::Format::Sopc;
-  return isCompare && instruction.form->writesEnd == 1 &&
-                 instruction.form->execChange == isa::ExecChange::None
-             ? instruction.operandAt(0).registers
-             : Registers();
-}
 
 /// Looks for a branch or a select that reads `flag` after an instruction other than a compare has
 /// overwritten the result of `compare`. `rest` holds the instructions after `compare` in its block.
@@ -72,7 +61,7 @@ std::optional<Loss> findLostCompare(const Instruction& compare, Registers flag,
                  ? std::optional(Loss{Loss::Kind::Compare, flag, &compare, write, &next})
                  : std::nullopt;
     }
-    if (isWritten && flagOf(next).count != 0)
+    if (isWritten && comparedFlagOf(next).count != 0)
       break;
     write = isWritten && write == nullptr ? &next : write;
   }
@@ -216,6 +205,25 @@ std::optional<Loss> findLostReturnAddress(const Function& function, Registers re
   return std::nullopt;
 }
 
+/// Finds compiled code that reads the SCC of `write`, an instruction in inline assembly. A compiler
+/// does that only if it takes SCC to be still its own.
+std::optional<Loss> findUndeclaredClobber(Site write) {
+  constexpr Registers kScc = isa::registersOf(isa::Special::Scc);
+  auto isInline = [&](Site site) {
+    return write.function->code->inlineAssembly.contains(site.instruction->offset);
+  };
+  auto isCompiled = [&](Site reader, const isa::Operand&) { return !isInline(reader); };
+  const Site reader =
+      DefUse().nextRead({write, true}, kScc, analysis::Overwrites::Any, isCompiled).first();
+  Site lost = write;
+  for (unsigned step = 0; step < kPatternReach && lost.instruction != nullptr && isInline(lost);
+       ++step)
+    lost = DefUse().lastWrite({lost}, kScc);
+  if (reader.instruction == nullptr || lost.instruction == nullptr)
+    return std::nullopt;
+  return Loss{Loss::Kind::Clobber, kScc, lost.instruction, write.instruction, reader.instruction};
+}
+
 /// The values that a function overwrites before their use. `Function::cached` computes the list
 /// once per function.
 struct Losses : std::vector<Loss> {
@@ -224,6 +232,13 @@ struct Losses : std::vector<Loss> {
       return;
     for (const analysis::Block& block : function.blocks)
       search(function, function.instructionsOf(block));
+    for (const Instruction& instruction :
+         function.code->inlineAssembly.empty() ? analysis::Instructions() : function.instructions)
+      if (instruction.writes().overlap(isa::registersOf(isa::Special::Scc)) &&
+          function.code->inlineAssembly.contains(instruction.offset) &&
+          !llvm::is_contained(llvm::map_range(*this, [](const Loss& loss) { return loss.write; }),
+                              &instruction))
+        add(findUndeclaredClobber({&function, &instruction}));
     const size_t others = size();
     for (const std::uint16_t half : {0, 1})
       if (function.key.link && size() == others &&
@@ -248,7 +263,7 @@ struct Losses : std::vector<Loss> {
           add(findLostHalf({&function, &instruction}));
         load = form.hasResult ? &instruction : nullptr;
       } else if (const Registers flag = instruction.is(isa::Property::WritesScalar)
-                                            ? flagOf(instruction)
+                                            ? comparedFlagOf(instruction)
                                             : Registers();
                  flag.count != 0) {
         add(findLostCompare(instruction, flag, {&instruction + 1, block.data() + block.size()}));
@@ -295,6 +310,14 @@ Diagnostic reportLoss(const Subject& subject, const Loss& loss) {
     diagnostic.notes.push_back({loss.reader->offset, "the function returns through it here"});
     return diagnostic;
   }
+  if (loss.kind == Loss::Kind::Clobber)
+    return {loss.write->offset,
+            {"undeclared-scc", write},
+            formatted("overwrites SCC with {} in inline assembly, and the compiler's {} then reads "
+                      "it; add \"scc\" to the clobbers",
+                      write, reader),
+            {{loss.lost->offset, "the compiler sets SCC here"},
+             {loss.reader->offset, "it is read here"}}};
   std::string message;
   Cause cause("load", registers);
   switch (loss.kind) {

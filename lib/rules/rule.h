@@ -31,6 +31,8 @@ struct Delay {
   std::vector<std::string> instructions = {};
   /// If this is not 0, the delay ends with an `s_delay_alu` that names this dependency.
   unsigned aluDependency = 0;
+  /// If this is set, there is no delay: the amended instruction gets this mnemonic instead.
+  std::string mnemonic = {};
 };
 
 /// The change to a kernel's code that fixes a finding. Amending an existing instruction is tried
@@ -142,6 +144,7 @@ Diagnostics agprOverflow(const Subject& subject);
 Diagnostics agprOverlap(const Subject& subject);
 Diagnostics argumentLayout(const Subject& subject);
 Diagnostics bankConflict(const Subject& subject);
+Diagnostics bufferResource(const Subject& subject);
 Diagnostics clobberedName(const Subject& subject);
 Diagnostics deadWrite(const Subject& subject);
 Diagnostics deviceLimit(const Subject& subject);
@@ -154,6 +157,7 @@ Diagnostics ldsOverrun(const Subject& subject);
 Diagnostics ldsRace(const Subject& subject);
 Diagnostics ldsWait(const Subject& subject);
 Diagnostics legacyWait(const Subject& subject);
+Diagnostics lostCarry(const Subject& subject);
 Diagnostics lostValue(const Subject& subject);
 Diagnostics maybeUninitialized(const Subject& subject);
 Diagnostics metadataMismatch(const Subject& subject);
@@ -161,6 +165,7 @@ Diagnostics misaligned(const Subject& subject);
 Diagnostics missingEndpgm(const Subject& subject);
 Diagnostics missingWait(const Subject& subject);
 Diagnostics misusedName(const Subject& subject);
+Diagnostics narrowIndex(const Subject& subject);
 Diagnostics needlessWait(const Subject& subject);
 Diagnostics overBudget(const Subject& subject);
 Diagnostics overDeclared(const Subject& subject);
@@ -173,7 +178,10 @@ Diagnostics stalePgmrsrc(const Subject& subject);
 Diagnostics strictHazard(const Subject& subject);
 Diagnostics undeclaredRegister(const Subject& subject);
 Diagnostics uninitializedRead(const Subject& subject);
+Diagnostics unpairedBarrier(const Subject& subject);
+Diagnostics unrestoredExec(const Subject& subject);
 Diagnostics vgprOverflow(const Subject& subject);
 Diagnostics waveSizeMismatch(const Subject& subject);
+Diagnostics wrongFlag(const Subject& subject);
 
 } // namespace gcnregs::rules

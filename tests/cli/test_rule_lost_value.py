@@ -1,7 +1,7 @@
 """lost-value: a value that is overwritten before its reader."""
 
 from rule_support import QUIET, gfx906_source
-from support import Case, lines_of
+from support import Case, kernel, lines_of
 
 
 class LostValue(Case):
@@ -55,3 +55,16 @@ class LostValue(Case):
         use = ["s_lshl_b32 s5, s6, 1", "v_mov_b32 v1, s5"]
         saved = calling("v_writelane_b32 v2, s5, 0", *use, "v_readlane_b32 s5, v2, 0")
         self.assert_pair(calling(*use), saved, lines=[7, 4, 9])
+
+
+class InlineAssembly(Case):
+    def test_compiled_code_reads_its_scc(self):
+        def source(inside, after="s_cselect_b32 s5, 1, 0"):
+            before = ["s_cmp_lt_u32 s0, 4", "s_cselect_b32 s4, 1, 0"]
+            lines = [*before, ";;#ASMSTART", inside, ";;#ASMEND", after]
+            return kernel("gfx906", "\n".join(lines))
+
+        add = "s_add_u32 s4, s4, 1"
+        self.assert_fires("lost-value", source(add), says='add "scc" to the clobbers', line=7)
+        self.assert_quiet(source("s_mul_i32 s4, s4, 3"))
+        self.assert_quiet(source(add + "\ns_addc_u32 s5, 0, 0", "s_nop 0"))

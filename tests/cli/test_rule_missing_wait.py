@@ -46,7 +46,8 @@ class MissingWait(WaitCase):
     def test_a_scalar_load_may_be_repeated_but_not_replaced(self):
         load = "s_load_dword s4, s[0:1], 0"
         self.assert_sound("gfx942", load, load)
-        self.assert_early("gfx942", [load, "s_add_u32 s0, s0, 4", load], "s_waitcnt lgkmcnt(0)")
+        step = ["s_add_u32 s0, s0, 4", "s_addc_u32 s1, s1, 0"]
+        self.assert_early("gfx942", [load, *step, load], "s_waitcnt lgkmcnt(0)")
 
     def test_halves_are_apart(self):
         low, high = "ds_read_u16_d16 v1, v0", "global_load_short_d16_hi v1, v0, s[0:1]"

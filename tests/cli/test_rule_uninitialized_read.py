@@ -208,7 +208,8 @@ class UninitializedRead(ValueCase):
     def test_the_scratch_offset_on_the_private_path_of_a_generic_pointer(self):
         def source(branch):
             body = "s_mov_b64 s[6:7], src_private_base;"
-            body += f"s_add_u32 s8, s0, s5; s_cmp_eq_u32 s4, s7; {branch};"
+            body += "s_add_u32 s8, s0, s5; s_addc_u32 s9, s1, 0;"
+            body += f"s_cmp_eq_u32 s4, s7; {branch};"
             body += "s_mov_b32 s9, s1; s_mov_b64 s[10:11], s[2:3];"
             body += "buffer_store_dword v0, off, s[8:11], 0; 1:"
             return value_source("gfx900", body, user_sgpr_private_segment_buffer=1)

@@ -66,4 +66,37 @@ BaseWords baseWordsOf(Site site, isa::Registers reg) {
   return BaseWordSearch().ofRegister(site, reg).value_or(BaseWords());
 }
 
+SumSources sumSourcesOf(Point point, isa::Registers reg) {
+  constexpr size_t kMostWrites = 64;
+  SumSources sources;
+  BaseWords followed;
+  llvm::SmallVector<std::pair<Point, isa::Registers>> pending{{point, reg}};
+  while (!pending.empty() && followed.size() < kMostWrites) {
+    const auto [reader, source] = pending.pop_back_val();
+    const FoundSites writes = DefUse().lastWrites(reader, source, 8);
+    if (writes.isOpen)
+      sources.words.push_back({nullptr, source});
+    for (const Site write : writes.sites) {
+      const Instruction& instruction = *write.instruction;
+      if (llvm::is_contained(followed, BaseWord{&instruction, source}))
+        continue;
+      followed.push_back({&instruction, source});
+      if (instruction.opcode().loads) {
+        sources.words.push_back(followed.back());
+        continue;
+      }
+      sources.writes.push_back(&instruction);
+      for (const isa::Registers addend : addendsOf(instruction, source))
+        pending.emplace_back(Point{write}, addend);
+      // The high word of a buffer's base shares its register with the stride.
+      if (instruction.operation() == isa::Operation::And ||
+          instruction.operation() == isa::Operation::Or)
+        for (const isa::Operand operand : instruction.reads())
+          if (operand.registers.count == 1)
+            pending.emplace_back(Point{write}, operand.registers);
+    }
+  }
+  return sources;
+}
+
 } // namespace gcnregs::analysis

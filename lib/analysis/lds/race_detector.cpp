@@ -126,7 +126,6 @@ void RaceDetector::record(const TimedAccess& first, const TimedAccess& second,
   const unsigned count = wait ? wait->count : 0;
   if (const auto known = counts.find(keyOf(race)); known != counts.end() && known->second <= count)
     return;
-  ++work;
   const auto bytes = sharedBytes(probe.bytes, lanes, (&probe == &first ? second : first).bytes);
   if (!bytes)
     return;
@@ -194,7 +193,7 @@ void RaceDetector::findSuspects(std::span<const Timeline* const> waves) {
 void RaceDetector::findPartners(const TimedAccess& suspect, LaneMask hits,
                                 std::span<const Timeline* const> waves) {
   const unsigned round = std::ranges::max(waves, {}, &Timeline::round)->round;
-  work += std::ssize(writes) / 32;
+  work += std::ssize(writes) / 128;
   for (const TimedAccess* write : writes) {
     // Two accesses of earlier rounds were compared then.
     if (write->wave == suspect.wave || std::max(write->round, suspect.round) != round ||

@@ -15,6 +15,7 @@
 #include "analysis/lds/path_chooser.h"
 #include "analysis/lds/race_detector.h"
 #include "analysis/lds/skipped_code.h"
+#include "analysis/timing/barrier_pairs.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -39,19 +40,6 @@ constexpr unsigned kMostBudgetedWaves = 4;
 /// A path goes on for this many rounds after the last new landmark that it can reach, so that a
 /// loop gets its second trip.
 constexpr unsigned kRoundsAfterLastLandmark = 6;
-
-/// Whether a function or its callees may take part in a barrier.
-struct MaySynchronize {
-  explicit MaySynchronize(const Function& function)
-      : value(function.has(Property::IsBarrier) || function.has(Property::NotUnderstood)) {
-    for (const Block& block : function.blocks)
-      value |=
-          block.imprecision || llvm::any_of(block.callees, [&](const Function* callee) {
-            return function.recursesInto(*callee) || callee->summarized<MaySynchronize>().value;
-          });
-  }
-  bool value;
-};
 
 class Runner {
 public:

@@ -19,6 +19,16 @@ std::string mnemonicOf(const Subject& subject, const isa::Instruction& instructi
   return mnemonic.str();
 }
 
+isa::Registers comparedFlagOf(const isa::Instruction& instruction) {
+  const isa::Opcode& opcode = instruction.opcode();
+  const bool isCompare = opcode.relation != isa::Relation::None ||
+                         opcode.has(isa::Trait::Compares) || opcode.format == isa::Format::Sopc;
+  return isCompare && instruction.form->writesEnd == 1 &&
+                 instruction.form->execChange == isa::ExecChange::None
+             ? instruction.operandAt(0).registers
+             : isa::Registers();
+}
+
 bool isBeyondDoubt(analysis::Site site, isa::Registers registers) {
   const analysis::Function& function = *site.function;
   return (registers.file == isa::RegisterFile::Special ||

@@ -15,6 +15,18 @@ namespace gcnregs::rules {
 /// Returns the instruction's mnemonic without the suffix _e32 or _e64, such as "v_add_f32".
 std::string mnemonicOf(const Subject& subject, const isa::Instruction& instruction);
 
+/// The flag registers that a compare writes. The result is empty if the instruction is no compare,
+/// or if it also writes EXEC.
+isa::Registers comparedFlagOf(const isa::Instruction& instruction);
+
+/// The fix that gives an instruction another mnemonic.
+inline CodeFix respelling(const isa::Instruction& instruction, std::string mnemonic) {
+  return {.amended = instruction,
+          .amendment = {.mnemonic = std::move(mnemonic)},
+          .before = instruction.offset,
+          .after = instruction.offset};
+}
+
 /// Whether the analysis is sure enough of the instruction at `site` to base an error on it. Known
 /// edges must lead to the instruction, and neither register indexing nor an unknown register bank
 /// may make its operands mean other registers than `registers`.

@@ -1,0 +1,212 @@
+// Tracing every address back would take longer than all other rules together. So one pass through
+// the text picks the suspects: it marks the registers that hold a word from a wide load, and those
+// in which such a word has gone through an addition whose carry no neighbour reads. Only an address
+// with that second mark is traced along the graph. Its carry is lost if its two words come from
+// neighbouring words of one load or of one launch value, or if the last write of its low word makes
+// a carry that nothing reads.
+
+#include "analysis/values/lost_carries.h"
+
+#include "analysis/dataflow/base_words.h"
+#include "analysis/dataflow/def_use.h"
+#include "isa/addends.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace gcnregs::analysis {
+namespace {
+
+using isa::Registers;
+using isa::Trait;
+
+/// The two halves of a 64-bit addition are at most this many instructions apart.
+constexpr unsigned kCarryReach = 64;
+
+/// The registers to which an addition writes its carry, or no registers.
+Registers carryOf(const Instruction& add) {
+  return add.opcode().has(Trait::MakesCarry) && add.form->writesEnd == 2
+             ? add.operandAt(1).registers
+             : Registers();
+}
+
+/// The 64-bit base of an access to memory, or no registers.
+Registers baseOf(const Instruction& access) {
+  const isa::Space space = access.opcode().space;
+  if (space != isa::Space::Global && space != isa::Space::Flat && space != isa::Space::Buffer)
+    return {};
+  for (const isa::Operand operand : access.reads())
+    if (operand.role == isa::Role::Address && !operand.isImplicit && operand.registers.count >= 2 &&
+        (space != isa::Space::Buffer || !operand.registers.isVector()))
+      return operand.registers;
+  return {};
+}
+
+class CarrySearch {
+public:
+  CarrySearch(const Function& function, std::vector<LostCarry>& found)
+      : function(function), found(found) {}
+
+  void run() {
+    fromWideLoad.assign(0, 32, true); // The user SGPRs.
+    for (const Instruction& instruction : function.instructions)
+      if (namesAnyOf(instruction, fromWideLoad) || instruction.form->queues != 0 ||
+          instruction.flow() != isa::Flow::Next || instruction.is(isa::Property::WritesScalar))
+        visit(instruction);
+  }
+
+private:
+  [[nodiscard]] Instructions after(const Instruction& instruction) const {
+    const Instructions rest =
+        Instructions(function.instructions).subspan(function.indexOf(instruction) + 1);
+    return rest.first(std::min<size_t>(rest.size(), kCarryReach));
+  }
+
+  [[nodiscard]] bool isCarryReadSoon(const Instruction& add) const {
+    const Registers carry = carryOf(add);
+    if (carry.count == 0)
+      return false;
+    for (const Instruction& next : after(add))
+      if (const bool isRead = next.reads().overlap(carry); isRead || next.writes().overlap(carry))
+        return isRead;
+    return false;
+  }
+
+  void visit(const Instruction& instruction) {
+    const isa::Opcode& opcode = instruction.opcode();
+    if (opcode.space != isa::Space::None)
+      checkAccess(instruction);
+    else if (instruction.flow() == isa::Flow::Branch ||
+             instruction.flow() == isa::Flow::ConditionalBranch)
+      checkNextTrip(instruction);
+    else if (opcode.has(Trait::TakesCarry) && opcode.unit == isa::Unit::Scalar)
+      checkCarrySource(instruction);
+    const Registers result = instruction.result();
+    if (result.count == 0)
+      return;
+    bool isFromLoad = opcode.loads && result.count >= 2;
+    bool isSuspect = false;
+    if (opcode.formulas[0] != nullptr || opcode.has(Trait::ReadsFirstLane))
+      for (const Registers addend : addendsOf(instruction, result.at(0))) {
+        isFromLoad |= fromWideLoad.overlaps(addend);
+        isSuspect |= suspects.overlaps(addend);
+      }
+    // Scalar code seldom makes a carry in vain, so that is a suspect wherever its sources come
+    // from.
+    const bool isScalarCarry = !result.isVector() && opcode.has(Trait::MakesCarry);
+    isSuspect |= (isFromLoad || isScalarCarry) && opcode.has(Trait::AddsWords) &&
+                 !isCarryReadSoon(instruction);
+    fromWideLoad.assign(slotOf(result), result.count, isFromLoad);
+    suspects.erase(result);
+    suspects.assign(slotOf(result), 1, isSuspect);
+  }
+
+  // A pointer that a loop steps at its end is used at its top.
+  void checkNextTrip(const Instruction& branch) {
+    if (branch.target() > branch.offset || suspects.empty())
+      return;
+    auto indexAt = [&](std::int64_t offset) {
+      return std::ranges::lower_bound(
+          function.memoryAccesses, offset, {},
+          [](const Instruction* access) { return std::int64_t{access->offset}; });
+    };
+    const std::span accesses(indexAt(branch.target()), indexAt(branch.offset));
+    if (SearchBudget::of(function, "lost carries").spend(accesses.size(), branch))
+      for (const Instruction* access : accesses)
+        checkAccess(*access);
+  }
+
+  void checkAccess(const Instruction& access) {
+    const Registers base = namesAnyOf(access, suspects) ? baseOf(access) : Registers();
+    if (base.count == 0 || !suspects.overlaps(base.at(0)))
+      return;
+    const SumSources low = sumSourcesOf({{&function, &access}}, base.at(0));
+    const SumSources high = sumSourcesOf({{&function, &access}}, base.at(1));
+    auto hasNeighbour = [&](const BaseWord& word) {
+      Registers next = word.reg;
+      ++next.first;
+      return llvm::is_contained(high.words, BaseWord{word.load, next}) &&
+             (word.load != nullptr || word.reg.first % 2 == 0);
+    };
+    for (const Instruction* add : low.writes) {
+      if (!add->opcode().has(Trait::AddsWords) || isCarryReadSoon(*add) || judged.contains(add))
+        continue;
+      const Point afterAdd{{&function, add}, true};
+      const Registers carry = carryOf(*add);
+      if (carry.count != 0 && !DefUse().nextRead(afterAdd, carry, Overwrites::Any).isSurelyNone())
+        continue;
+      if (llvm::any_of(sumSourcesOf(afterAdd, add->result()).words, hasNeighbour))
+        record({add, &access, base.at(1), true}, high);
+      else if (carry.count != 0 && isLastWrite(*add, access, base.at(0)) && !mayBeAperture(high))
+        record({add, &access, base.at(1)}, high);
+    }
+    suspects.erase(base.at(0));
+  }
+
+  [[nodiscard]] bool isLastWrite(const Instruction& add, const Instruction& access,
+                                 Registers low) const {
+    const FoundSites writes = DefUse().lastWrites({{&function, &access}}, low, 2);
+    return !writes.isOpen && writes.sites.size() == 1 && writes.first().instruction == &add;
+  }
+
+  /// A generic pointer to LDS or to scratch is a 32-bit address, with an aperture for its high
+  /// word.
+  static bool mayBeAperture(const SumSources& high) {
+    return llvm::any_of(high.writes, [](const Instruction* write) {
+      const isa::Source source = write->source(0);
+      return write->opcode().has(Trait::GetsHardwareRegister) ||
+             write->operation() == isa::Operation::Select ||
+             (!source.isConstant && source.registers.count == 0);
+    });
+  }
+
+  void record(LostCarry lost, const SumSources& high) {
+    const Instruction& add = *lost.add;
+    for (const Instruction& next : after(add)) {
+      if (next.flow() != isa::Flow::Next)
+        break;
+      if (llvm::is_contained(high.writes, &next) &&
+          (next.opcode().has(Trait::AddsWords) || next.opcode().has(Trait::TakesCarry))) {
+        lost.highAdd = &next;
+        break;
+      }
+      if (lost.overwrite == nullptr && next.writes().overlap(carryOf(add)))
+        lost.overwrite = &next;
+    }
+    judged.insert(&add);
+    std::erase_if(found, [&](const LostCarry& other) { return other.add == &add; });
+    found.push_back(lost);
+  }
+
+  // Code also feeds a compare or a mask into an addition with carry, to round up. Any other SCC is
+  // no carry, and the sign of a loss if an unread carry came just before it.
+  void checkCarrySource(const Instruction& highAdd) {
+    constexpr Registers kScc = isa::registersOf(isa::Special::Scc);
+    if (&highAdd == function.instructions.data() || (&highAdd - 1)->opcode().has(Trait::MakesCarry))
+      return;
+    const Instruction* source = nearbyWriteOf({&function, &highAdd}, kScc, kCarryReach);
+    using enum isa::Operation;
+    if (source == nullptr ||
+        !llvm::is_contained({ShiftLeft, ShiftRight, ShiftRightSigned, ExtractBits, AddSigned},
+                            source->operation()))
+      return;
+    const Instruction* add = source;
+    while (add != nullptr && !add->opcode().has(Trait::MakesCarry))
+      add = nearbyWriteOf({&function, add}, kScc, kCarryReach);
+    if (add != nullptr && !isCarryReadSoon(*add) &&
+        add->result().first + 1 == highAdd.result().first && !judged.contains(add))
+      found.push_back({add, nullptr, highAdd.result(), false, &highAdd, source});
+  }
+
+  const Function& function;
+  std::vector<LostCarry>& found;
+  RegisterSet fromWideLoad;
+  RegisterSet suspects;
+  llvm::DenseSet<const Instruction*> judged;
+};
+
+} // namespace
+
+LostCarries::LostCarries(const Function& function) { CarrySearch(function, *this).run(); }
+
+} // namespace gcnregs::analysis
