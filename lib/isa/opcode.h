@@ -152,6 +152,7 @@ enum class Trait : std::uint8_t {
   Compares,       ///< A vector compare.
   IgnoresSources, ///< A compare that is always true or always false.
   AddsWords,      ///< A 32-bit integer addition or subtraction that takes no carry.
+  AddsPairs,      ///< An addition of 64-bit integers in one instruction.
   MakesCarry, ///< An unsigned addition or subtraction that writes its carry to SCC or to a mask.
   TakesCarry,
   Multiplies24,      ///< A multiplication of the low 24 bits of its first two sources.

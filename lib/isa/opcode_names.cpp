@@ -117,6 +117,7 @@ constexpr auto kFacts = std::to_array<NamedFact>({
     {Trait::SecondSelects, "V_DUAL_*_X_CNDMASK_B32"},
     {Trait::AddsWords, "S_ADD_U32 S_ADD_I32 S_ADDK_I32 S_SUB_U32 S_SUB_I32 V_ADD_U32 V_ADD_CO_U32 "
                        "V_SUB_U32 V_SUB_CO_U32 V_ADD3_U32 V_LSHL_ADD_U32 V_MAD_U32_U24"},
+    {Trait::AddsPairs, "S_ADD_U64 V_ADD_U64 V_LSHL_ADD_U64 V_MAD_*64_*32"},
     {Trait::MakesCarry, "S_ADD_U32 S_SUB_U32 V_ADD_CO_U32 V_SUB_CO_U32"},
     {Trait::TakesCarry, "S_ADDC_U32 S_SUBB_U32 V_ADDC_U32 V_SUBB_U32 V_SUBBREV_U32"},
     {Trait::Multiplies24, "V_MUL_U32_U24 V_MUL_I32_I24 V_MAD_U32_U24 V_MAD_I32_I24"},

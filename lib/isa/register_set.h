@@ -154,6 +154,16 @@ constexpr ScalarSet kAllScalars{{~Word{0}, ~Word{0}, ~Word{0}}};
   return found != 0;
 }
 
+/// Whether the instruction writes a register of the set.
+[[gnu::always_inline]] inline bool writesAnyOf(const Instruction& instruction,
+                                               const RegisterSet& set) {
+  const Form& form = *instruction.form;
+  if (form.writesEnd == 1)
+    return overlapOf(instruction, form.probes[0], set) != 0;
+  return std::ranges::any_of(instruction.writes(),
+                             [&](Operand operand) { return set.overlaps(operand.registers); });
+}
+
 /// The way between registers and slots for one processor or kernel.
 class Slots {
 public:

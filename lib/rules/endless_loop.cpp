@@ -31,7 +31,8 @@ public:
       : function(function), loops(function.cached<analysis::Loops>()), header(header) {}
 
   /// Whether each way out of the loop rests on a test that comes out the same in every round.
-  bool areInvariant() {
+  /// With `judgesLanes` false, a loop that can exit on VCC or EXEC is taken to end.
+  bool areInvariant(bool judgesLanes) {
     llvm::SmallVector<BlockId> exits;
     for (const BlockId id : loops.blocksOf(header)) {
       const analysis::Block& block = function.blocks[id];
@@ -40,7 +41,8 @@ public:
         return false;
       if (!loops.isExit(header, id))
         continue;
-      if (function.lastOf(block).opcode().condition == isa::Condition::Other)
+      if (function.lastOf(block).opcode().condition >
+          (judgesLanes ? isa::Condition::Execnz : isa::Condition::Scc1))
         return false;
       exits.push_back(id);
     }
@@ -75,11 +77,13 @@ private:
   }
 
   [[nodiscard]] bool isWrittenInLoop(Registers reg) const {
+    isa::RegisterSet registers;
+    registers.insert(reg);
     return llvm::any_of(loops.blocksOf(header), [&](BlockId id) {
       const analysis::Instructions run = function.instructionsOf(function.blocks[id]);
       return !budget().spend(run.size(), run.front()) ||
              llvm::any_of(run, [&](const Instruction& instruction) {
-               return !instruction.isUnderstood() || instruction.writes().overlap(reg);
+               return !instruction.isUnderstood() || writesAnyOf(instruction, registers);
              });
     });
   }
@@ -185,13 +189,13 @@ struct EndlessLoop {
 
 /// The endless loops of a function. `Function::cached` computes the list once per function.
 struct EndlessLoops : std::vector<EndlessLoop> {
-  explicit EndlessLoops(const Function& function) {
+  EndlessLoops(const Function& function, bool judgesLanes) {
     if (function.has(Property::IndexesRegisters))
       return;
     const auto& loops = function.cached<analysis::Loops>();
     for (const BlockId header : loops.headers)
       if (ExitTests tests(function, header);
-          tests.areInvariant() && function.cached<analysis::SureBlocks>()[header])
+          tests.areInvariant(judgesLanes) && function.cached<analysis::SureBlocks>()[header])
         push_back({&function.lastOf(function.blocks[loops.closingBlockOf(header)]), tests.tested,
                    tests.reset, tests.testsLanes});
   }
@@ -218,9 +222,12 @@ Diagnostic reportLoop(const Subject& subject, const EndlessLoop& loop) {
 } // namespace
 
 Diagnostics endlessLoop(const Subject& subject) {
+  // Findings that would all be exempt are not looked for.
+  const bool judgesLanes =
+      !subject.kernel.byCompiler || !subject.kernel.code->inlineAssembly.empty();
   Diagnostics diagnostics;
   for (const Function* function : subject.analysis.functions)
-    for (const EndlessLoop& loop : function->cached<EndlessLoops>())
+    for (const EndlessLoop& loop : function->cached<EndlessLoops>(judgesLanes))
       diagnostics.push_back(reportLoop(subject, loop));
   return diagnostics;
 }

@@ -82,15 +82,16 @@ const Instruction* firstUnderMask(analysis::Point start, auto isWanted, auto end
 /// The VGPRs that only one instruction of a function writes.
 struct VgprsWrittenOnce : isa::RegisterSet {
   explicit VgprsWrittenOnce(const Function& function) {
-    isa::RegisterSet written;
-    written.assign(isa::kFirstVectorSlot, function.key.link ? 64 : 3, true); // Ids or arguments.
-    for (const Instruction& instruction : function.instructions)
+    isa::RegisterSet rewritten;
+    rewritten.assign(isa::kFirstVectorSlot, function.key.link ? 64 : 3, true); // Ids or arguments.
+    for (const Instruction& instruction : function.instructions) {
+      if (instruction.form->writesEnd == 1 && writesAnyOf(instruction, rewritten) &&
+          instruction.result().count == 1)
+        continue;
       for (const isa::Operand operand : instruction.writes())
-        if (operand.registers.isVector()) {
-          assign(slotOf(operand.registers), operand.registers.count,
-                 !written.overlaps(operand.registers));
-          written.insert(operand.registers);
-        }
+        (overlaps(operand.registers) ? rewritten : *this).insert(operand.registers);
+    }
+    subtract(rewritten);
   }
 };
 
@@ -100,8 +101,8 @@ public:
   explicit MaskFaults(const Function& function) : function(function) {
     if (!function.has(Property::ChangesExec))
       return;
-    for (const analysis::Block& block : function.blocks) {
-      const Instructions run = function.instructionsOf(block);
+    for (; current < function.blocks.size(); ++current) {
+      const Instructions run = function.instructionsOf(function.blocks[current]);
       for (const Instruction& instruction : run)
         if (instruction.is(Property::ChangesExec) && (narrows(instruction) || isElse(instruction)))
           checkNarrowing({&instruction, run.data() + run.size()});
@@ -149,7 +150,7 @@ private:
   /// there, or a fault was found.
   bool checkSkip(Instructions rest) {
     const Instruction& narrowing = rest.front();
-    const auto taken = exitsOf(function, function.blocks[siteOf(narrowing).block()]).taken;
+    const auto taken = exitsOf(function, function.blocks[current]).taken;
     if (!taken)
       return true;
     const Instructions target = function.instructionsOf(function.blocks[*taken]);
@@ -158,7 +159,7 @@ private:
     if (restore != target.end() && restore->form->execChange == ExecChange::Restores) {
       checkLateSave(rest, *restore);
       checkLateRestore(narrowing, {target.begin(), restore}, *restore);
-      if (*taken == siteOf(narrowing).block() + 2)
+      if (*taken == current + 2)
         checkValues(narrowing, {&rest.back() + 1, &*restore});
     }
     const bool isRestored = restore != target.end() && turnsLanesOn(*restore);
@@ -262,8 +263,7 @@ private:
 
   bool checkNextTrip(const Instruction& narrowing) {
     const Instruction* save = saveFor(narrowing);
-    if (function.cached<analysis::Loops>().depthOf(siteOf(narrowing).block()) == 0 ||
-        !isUnread(save) ||
+    if (function.cached<analysis::Loops>().depthOf(current) == 0 || !isUnread(save) ||
         firstUnderMask(
             {siteOf(narrowing), true}, [&](const Instruction& next) { return &next == save; },
             [](const Instruction&) { return false; }) == nullptr)
@@ -313,6 +313,7 @@ private:
   }
 
   const Function& function;
+  analysis::BlockId current = 0; ///< The block of the narrowing that is being checked.
 };
 
 Diagnostic reportMask(const Subject& subject, const MaskFault& fault) {

@@ -17,7 +17,7 @@ struct WriteSearch {
   bool walk(State&, const Function& function, Instructions run) {
     for (const Instruction& instruction : llvm::reverse(run)) {
       found.isOpen |= !instruction.isUnderstood();
-      if (instruction.writes().overlap(reg)) {
+      if (writesAnyOf(instruction, registers)) {
         // A write can be met twice, because the starting block is walked again if it lies in a
         // loop.
         if (std::ranges::count(found.sites, &instruction, &Site::instruction) == 0)
@@ -34,7 +34,7 @@ struct WriteSearch {
   void pathEnds(const State&, PathEnd) { found.isOpen = true; }
   [[nodiscard]] bool isDone() const { return found.sites.size() >= most; }
 
-  isa::Registers reg;
+  RegisterSet registers;
   size_t most;
   std::optional<BlockId> boundary;
 
@@ -128,7 +128,10 @@ FoundSites DefUse::run(Search search, Point point, Search::State state) const {
 
 FoundSites DefUse::lastWrites(Point point, isa::Registers reg, size_t most,
                               std::optional<BlockId> boundary) const {
-  return run(WriteSearch{reg, most, boundary}, point, {});
+  WriteSearch search{{}, most, boundary};
+  if (reg.count != 0)
+    search.registers.insert(reg);
+  return run(search, point, {});
 }
 
 FoundSites DefUse::nextRead(Point point, const RegisterSet& registers, Overwrites overwrites,

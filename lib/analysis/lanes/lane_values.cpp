@@ -167,6 +167,17 @@ LaneValue LaneArithmetic::compareAsWhole(Primitive primitive, const LaneValue& a
   return {symbols.apply(primitive, farthestOf(a), farthestOf(b)), nullptr, a.known & b.known};
 }
 
+/// Adds or subtracts the patterns and the shared parts apart. At least one value has a pattern.
+LaneValue LaneArithmetic::sum(Primitive primitive, const LaneValue& a, const LaneValue& b) {
+  const LaneMask known = a.known & b.known;
+  LaneValue result{{}, a.pattern != nullptr ? a.pattern : b.pattern, known};
+  if (b.pattern != nullptr && (a.pattern != nullptr || primitive == Primitive::Subtract))
+    result = combine(primitive, {{}, a.pattern, known}, {{}, b.pattern, known});
+  result.shared =
+      symbols.apply(Primitive::Add, result.shared, symbols.apply(primitive, a.shared, b.shared));
+  return result;
+}
+
 LaneValue LaneArithmetic::apply(Primitive primitive, LaneValue a, LaneValue b, const LaneValue& c) {
   using enum Primitive;
   const LaneMask known = a.known & b.known & c.known;
@@ -177,13 +188,8 @@ LaneValue LaneArithmetic::apply(Primitive primitive, LaneValue a, LaneValue b, c
     return {};
   if (isFlat)
     return {symbols.apply(primitive, a.shared, b.shared, c.shared), nullptr, known};
-  if (primitive == Add || primitive == Subtract) {
-    LaneValue result{{}, a.pattern != nullptr ? a.pattern : b.pattern, known};
-    if (b.pattern != nullptr && (a.pattern != nullptr || primitive == Subtract))
-      result = combine(primitive, {{}, a.pattern, known}, {{}, b.pattern, known});
-    result.shared = symbols.apply(Add, result.shared, symbols.apply(primitive, a.shared, b.shared));
-    return result;
-  }
+  if (primitive == Add || primitive == Subtract)
+    return sum(primitive, a, b);
   a.shared = symbols.resolve(a.shared);
   b.shared = symbols.resolve(b.shared);
   if (a.shared.isSure() && b.shared.isSure())

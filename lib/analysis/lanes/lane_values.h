@@ -65,6 +65,7 @@ public:
 
 private:
   LaneValue combine(isa::Primitive primitive, const LaneValue& a, const LaneValue& b);
+  LaneValue sum(isa::Primitive primitive, const LaneValue& a, const LaneValue& b);
   LaneValue select(const LaneValue& truth, const LaneValue& a, const LaneValue& b);
   LaneValue applyToAligned(isa::Primitive primitive, LaneValue a, LaneValue b);
   LaneValue compareAsWhole(isa::Primitive primitive, const LaneValue& a, const LaneValue& b);

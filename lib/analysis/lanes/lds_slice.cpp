@@ -91,15 +91,6 @@ struct LdsSlice::Domain {
   static void unknownJump(State&) {}
   static void returns(State&) {}
 
-  [[gnu::always_inline]] static bool writesAnyOf(const Instruction& instruction,
-                                                 const RegisterSet& set) {
-    if (instruction.form->writesEnd != 1)
-      return std::ranges::any_of(instruction.writes(), [&](isa::Operand operand) {
-        return set.overlaps(operand.registers);
-      });
-    return overlapOf(instruction, instruction.form->probes[0], set) != 0;
-  }
-
   /// Whether a run has to go through a block, whichever values it needs.
   [[nodiscard]] bool matters(const Block& block) const {
     return block.isCall || block.imprecision ||

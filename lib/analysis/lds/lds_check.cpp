@@ -79,7 +79,8 @@ bool showsTooManyWaves(const WorkgroupRun& run, const LdsSlice& slice, const Ker
   const std::uint64_t size =
       kernel.descriptor->ldsBytes + std::uint64_t{kernel.launch.ldsBytes.value_or(0)};
   for (const auto& [access, seen] : llvm::zip(slice.accesses, run.accesses))
-    if (access.writes && size != 0 && seen.high > size)
+    // LDS that the launch adds starts past the size, where no access from inside runs on to.
+    if (access.writes && seen.low < size && seen.high > size)
       return true;
   return llvm::any_of(run.races, [&](const Race& race) {
     const auto [first, last] = std::minmax(

@@ -9,7 +9,6 @@
 
 #include "analysis/dataflow/base_words.h"
 #include "analysis/dataflow/def_use.h"
-#include "isa/addends.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -49,10 +48,19 @@ public:
 
   void run() {
     fromWideLoad.assign(0, 32, true); // The user SGPRs.
-    for (const Instruction& instruction : function.instructions)
-      if (namesAnyOf(instruction, fromWideLoad) || instruction.form->queues != 0 ||
-          instruction.flow() != isa::Flow::Next || instruction.is(isa::Property::WritesScalar))
-        visit(instruction);
+    for (const Instruction& instruction : function.instructions) {
+      const isa::Opcode& opcode = instruction.opcode();
+      if (opcode.space != isa::Space::None)
+        passAccess(instruction);
+      else if (opcode.formulas[0] != nullptr || opcode.has(Trait::ReadsFirstLane))
+        passArithmetic(instruction);
+      else if (instruction.flow() == isa::Flow::Branch ||
+               instruction.flow() == isa::Flow::ConditionalBranch)
+        checkNextTrip(instruction);
+      else if (instruction.form->hasResult &&
+               overlapOf(instruction, instruction.form->probes[0], fromWideLoad) != 0)
+        mark(instruction.result(), false, false);
+    }
   }
 
 private:
@@ -62,43 +70,59 @@ private:
     return rest.first(std::min<size_t>(rest.size(), kCarryReach));
   }
 
-  [[nodiscard]] bool isCarryReadSoon(const Instruction& add) const {
+  /// The neighbour that reads the carry of an addition, or null.
+  [[nodiscard]] const Instruction* carryReaderOf(const Instruction& add) const {
     const Registers carry = carryOf(add);
     if (carry.count == 0)
-      return false;
+      return nullptr;
     for (const Instruction& next : after(add))
       if (const bool isRead = next.reads().overlap(carry); isRead || next.writes().overlap(carry))
-        return isRead;
-    return false;
+        return isRead ? &next : nullptr;
+    return nullptr;
   }
 
-  void visit(const Instruction& instruction) {
-    const isa::Opcode& opcode = instruction.opcode();
-    if (opcode.space != isa::Space::None)
-      checkAccess(instruction);
-    else if (instruction.flow() == isa::Flow::Branch ||
-             instruction.flow() == isa::Flow::ConditionalBranch)
-      checkNextTrip(instruction);
-    else if (opcode.has(Trait::TakesCarry) && opcode.unit == isa::Unit::Scalar)
-      checkCarrySource(instruction);
-    const Registers result = instruction.result();
-    if (result.count == 0)
-      return;
-    bool isFromLoad = opcode.loads && result.count >= 2;
-    bool isSuspect = false;
-    if (opcode.formulas[0] != nullptr || opcode.has(Trait::ReadsFirstLane))
-      for (const Registers addend : addendsOf(instruction, result.at(0))) {
-        isFromLoad |= fromWideLoad.overlaps(addend);
-        isSuspect |= suspects.overlaps(addend);
-      }
-    // Scalar code seldom makes a carry in vain, so that is a suspect wherever its sources come
-    // from.
-    const bool isScalarCarry = !result.isVector() && opcode.has(Trait::MakesCarry);
-    isSuspect |= (isFromLoad || isScalarCarry) && opcode.has(Trait::AddsWords) &&
-                 !isCarryReadSoon(instruction);
-    fromWideLoad.assign(slotOf(result), result.count, isFromLoad);
+  void mark(Registers result, bool isFromLoad, bool isSuspect) {
+    fromWideLoad.assign(slotOf(result), result.count, isFromLoad || isSuspect);
     suspects.erase(result);
     suspects.assign(slotOf(result), 1, isSuspect);
+  }
+
+  void passAccess(const Instruction& access) {
+    if (access.opcode().space != isa::Space::Lds)
+      checkAccess(access);
+    if (const Registers result = access.result(); result.count != 0)
+      mark(result, result.count >= 2, false);
+  }
+
+  void passArithmetic(const Instruction& instruction) {
+    const isa::Opcode& opcode = instruction.opcode();
+    const Registers result = instruction.result();
+    if (opcode.has(Trait::TakesCarry) && opcode.unit == isa::Unit::Scalar)
+      checkCarrySource(instruction);
+    if (result.count == 0)
+      return;
+    const bool adds = opcode.has(Trait::AddsWords);
+    const bool copies =
+        instruction.operation() == isa::Operation::Move || opcode.has(Trait::ReadsFirstLane);
+    if (!adds && !copies && !opcode.has(Trait::AddsPairs))
+      return mark(result, false, false);
+    // Scalar code seldom makes a carry in vain, so that counts wherever its sources come from.
+    bool isFromLoad = !result.isVector() && opcode.has(Trait::MakesCarry);
+    Registers suspect;
+    for (const isa::Operand operand : instruction.reads()) {
+      isFromLoad |= fromWideLoad.contains(slotOf(operand.registers));
+      if (suspects.contains(slotOf(operand.registers)) &&
+          (adds || copies || operand.registers.count == 2))
+        suspect = operand.registers.at(0);
+    }
+    if (!adds || !isFromLoad)
+      return mark(result, isFromLoad, suspect.count != 0);
+    // A sound addition hands a suspect on if that is the low half of its 64-bit source. Otherwise
+    // the suspect is only an offset.
+    const Instruction* highAdd = carryReaderOf(instruction);
+    ++suspect.first;
+    mark(result, true,
+         highAdd == nullptr || (suspect.count != 0 && highAdd->reads().overlap(suspect)));
   }
 
   // A pointer that a loop steps at its end is used at its top.
@@ -129,7 +153,8 @@ private:
              (word.load != nullptr || word.reg.first % 2 == 0);
     };
     for (const Instruction* add : low.writes) {
-      if (!add->opcode().has(Trait::AddsWords) || isCarryReadSoon(*add) || judged.contains(add))
+      if (!add->opcode().has(Trait::AddsWords) || carryReaderOf(*add) != nullptr ||
+          judged.contains(add))
         continue;
       const Point afterAdd{{&function, add}, true};
       const Registers carry = carryOf(*add);
@@ -193,7 +218,7 @@ private:
     const Instruction* add = source;
     while (add != nullptr && !add->opcode().has(Trait::MakesCarry))
       add = nearbyWriteOf({&function, add}, kScc, kCarryReach);
-    if (add != nullptr && !isCarryReadSoon(*add) &&
+    if (add != nullptr && carryReaderOf(*add) == nullptr &&
         add->result().first + 1 == highAdd.result().first && !judged.contains(add))
       found.push_back({add, nullptr, highAdd.result(), false, &highAdd, source});
   }
