@@ -245,8 +245,15 @@ bool matchesPattern(std::string_view stem, std::string_view pattern) {
 }
 
 bool matchesAnyPattern(std::string_view stem, std::string_view patterns) {
-  return llvm::any_of(llvm::split(patterns, ' '),
-                      [&](llvm::StringRef pattern) { return matchesPattern(stem, pattern); });
+  while (!patterns.empty()) {
+    const std::string_view pattern = patterns.substr(0, patterns.find(' '));
+    // Each opcode of a kernel is tried on all patterns, and most differ in their first letter.
+    if ((pattern.starts_with('*') || pattern.starts_with(stem.substr(0, 1))) &&
+        matchesPattern(stem, pattern))
+      return true;
+    patterns.remove_prefix(std::min(pattern.size() + 1, patterns.size()));
+  }
+  return false;
 }
 
 void addFactsByName(Opcode& opcode, std::string_view stem) {

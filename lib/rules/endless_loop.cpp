@@ -6,6 +6,7 @@
 
 #include "analysis/cfg/loops.h"
 #include "analysis/dataflow/def_use.h"
+#include "rules/support/code_findings.h"
 #include "rules/support/spelling.h"
 #include "support/format.h"
 
@@ -222,9 +223,7 @@ Diagnostic reportLoop(const Subject& subject, const EndlessLoop& loop) {
 } // namespace
 
 Diagnostics endlessLoop(const Subject& subject) {
-  // Findings that would all be exempt are not looked for.
-  const bool judgesLanes =
-      !subject.kernel.byCompiler || !subject.kernel.code->inlineAssembly.empty();
+  const bool judgesLanes = mayBeHandWritten(subject.kernel);
   Diagnostics diagnostics;
   for (const Function* function : subject.analysis.functions)
     for (const EndlessLoop& loop : function->cached<EndlessLoops>(judgesLanes))

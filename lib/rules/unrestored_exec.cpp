@@ -98,7 +98,8 @@ struct VgprsWrittenOnce : isa::RegisterSet {
 /// The faults of a function's masks. `Function::cached` computes the list once per function.
 class MaskFaults : public std::vector<MaskFault> {
 public:
-  explicit MaskFaults(const Function& function) : function(function) {
+  MaskFaults(const Function& function, bool checksValues)
+      : function(function), checksValues(checksValues) {
     if (!function.has(Property::ChangesExec))
       return;
     for (; current < function.blocks.size(); ++current) {
@@ -291,6 +292,8 @@ private:
 
   /// `body` is the code between a narrowing and its restore.
   void checkValues(const Instruction& narrowing, Instructions body) {
+    if (!checksValues || function.has(Property::IndexesRegisters))
+      return;
     const Instruction& restore = *(body.data() + body.size());
     auto isUsedInAllLanes = [&](Site reader, const isa::Operand& operand) {
       return (operand.role == isa::Role::Address || operand.role == isa::Role::Data) &&
@@ -300,7 +303,6 @@ private:
     for (const Instruction& write : body) {
       const Registers result = write.result();
       if (!result.isVector() || !write.opcode().readsExec ||
-          function.has(Property::IndexesRegisters) ||
           !function.cached<VgprsWrittenOnce>().overlaps(result))
         continue;
       if (const Instruction* use = DefUse()
@@ -313,6 +315,7 @@ private:
   }
 
   const Function& function;
+  const bool checksValues;
   analysis::BlockId current = 0; ///< The block of the narrowing that is being checked.
 };
 
@@ -377,7 +380,7 @@ Diagnostic reportMask(const Subject& subject, const MaskFault& fault) {
 Diagnostics unrestoredExec(const Subject& subject) {
   std::vector<MaskFault> faults;
   for (const Function* function : subject.analysis.functions)
-    llvm::append_range(faults, function->cached<MaskFaults>());
+    llvm::append_range(faults, function->cached<MaskFaults>(mayBeHandWritten(subject.kernel)));
   return reportByCause(
       subject, faults, [](const MaskFault& fault) { return fault.kind; },
       [&](const MaskFault& fault) { return reportMask(subject, fault); });

@@ -81,7 +81,9 @@ private:
     return nullptr;
   }
 
-  void mark(Registers result, bool isFromLoad, bool isSuspect) {
+  [[gnu::always_inline]] void mark(Registers result, bool isFromLoad, bool isSuspect) {
+    if (!isFromLoad && !isSuspect && !fromWideLoad.overlaps(result))
+      return;
     fromWideLoad.assign(slotOf(result), result.count, isFromLoad || isSuspect);
     suspects.erase(result);
     suspects.assign(slotOf(result), 1, isSuspect);

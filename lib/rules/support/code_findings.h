@@ -19,6 +19,12 @@ std::string mnemonicOf(const Subject& subject, const isa::Instruction& instructi
 /// or if it also writes EXEC.
 isa::Registers comparedFlagOf(const isa::Instruction& instruction);
 
+/// Whether some of the kernel's code may be written by hand. If none is, a rule need not look for
+/// what it would leave out in compiled code.
+inline bool mayBeHandWritten(const Kernel& kernel) {
+  return !kernel.byCompiler || !kernel.code->inlineAssembly.empty();
+}
+
 /// The fix that gives an instruction another mnemonic.
 inline CodeFix respelling(const isa::Instruction& instruction, std::string mnemonic) {
   return {.amended = instruction,
