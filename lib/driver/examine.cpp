@@ -140,7 +140,8 @@ public:
 private:
   void examineKernel(Kernel& kernel) {
     kernel.launch.overlay(selection.launchOf(kernel.name));
-    kernel.ldsEffort = std::clamp(selection.options.ldsEffort.value_or(1), 1U, Options::kMostLdsEffort);
+    kernel.ldsEffort =
+        std::clamp(selection.options.ldsEffort.value_or(1), 1U, Options::kMostLdsEffort);
     const analysis::Analysis analysis = analyzeAtRightWaveSize(kernel, analyzer);
     uncalled.addKernel(analysis);
     KernelReport& report = result.kernels.emplace_back(analysis::reportOf(kernel, analysis));

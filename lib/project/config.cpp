@@ -181,7 +181,7 @@ constexpr auto kKeys = std::to_array<Key>({
     {"workgroup-size",
      [](N node, Options& options) { options.workgroupSize = workgroupSizeIn(node); }},
     {"lds", [](N node, Options& options) { options.launchLdsBytes = node.count(); }},
-{"lds-effort", [](N node, Options& options) { options.ldsEffort = node.count(); }},
+    {"lds-effort", [](N node, Options& options) { options.ldsEffort = node.count(); }},
     {"launches",
      [](N node, Options& options) {
        for (N item : node.items())

@@ -367,12 +367,13 @@ Diagnostic reportMask(const Subject& subject, const MaskFault& fault) {
              {fault.other->offset, "this restores EXEC from the new value"}}};
   case PartialValue: break;
   }
-  return {
-      fault.place->offset,
-      {"partial-value", registers, name},
-      formatted("uses {} in all lanes, but sets it only while EXEC is narrowed; set it before that",
-                spelledName(subject, fault.place->offset, fault.registers)),
-      {{fault.other->offset, "this is its only write"}, narrowed}};
+  return {.anchor = fault.place->offset,
+          .cause = {"partial-value", registers, name},
+          .message = formatted(
+              "uses {} in all lanes, but sets it only while EXEC is narrowed; set it before that",
+              spelledName(subject, fault.place->offset, fault.registers)),
+          .notes = {{fault.other->offset, "this is its only write"}, narrowed},
+          .isCompilerHabit = true};
 }
 
 } // namespace

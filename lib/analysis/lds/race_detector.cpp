@@ -119,22 +119,23 @@ RaceDetector::Key RaceDetector::keyOf(const Race& race) {
           race.wait ? race.wait->place() : nullptr};
 }
 
-void RaceDetector::record(const TimedAccess& first, const TimedAccess& second,
+bool RaceDetector::record(const TimedAccess& first, const TimedAccess& second,
                           std::optional<MissingWait> wait, const TimedAccess& probe,
                           LaneMask lanes) {
   Race race{first, second, 0, 0, wait};
   const unsigned count = wait ? wait->count : 0;
   if (const auto known = counts.find(keyOf(race)); known != counts.end() && known->second <= count)
-    return;
+    return true;
   const auto bytes = sharedBytes(probe.bytes, lanes, (&probe == &first ? second : first).bytes);
   if (!bytes)
-    return;
+    return false;
   std::tie(race.firstByte, race.lastByte) = *bytes;
   race.lag = first.round == second.round ? std::max(second.clock, first.clock) - first.clock : ~0U;
   counts[keyOf(race)] = count;
   if (!wait)
     unordered.insert(probe.instruction);
   races.push_back(race);
+  return true;
 }
 
 void RaceDetector::dismiss(const Race& race) {
@@ -157,10 +158,10 @@ void RaceDetector::checkOwn(const Timeline& wave, const TimedAccess& access) {
 }
 
 void RaceDetector::findSuspects(std::span<const Timeline* const> waves) {
-  auto forEachAccess = [&](auto visit) {
+  auto forEachList = [&](auto visit) {
     for (const Timeline* wave : waves)
       for (const std::vector<TimedAccess>* list : {&wave->direct, &wave->copies})
-        std::ranges::for_each(*list, visit);
+        visit(*list);
   };
   auto chunksOf = [&](const LdsBytes& bytes) {
     const size_t end = ((bytes.high - 1) / kChunkBytes) + 1;
@@ -171,42 +172,55 @@ void RaceDetector::findSuspects(std::span<const Timeline* const> waves) {
   writes.clear();
   suspects.clear();
   std::ranges::fill(chunkMarks, 0);
-  forEachAccess([&](const TimedAccess& access) {
+  listEnds.clear();
+  auto markChunks = [&](const TimedAccess& access) {
     if (!access.writes)
       return;
     writes.push_back(&access);
     const std::uint8_t own = kMarks[access.wave];
     for (std::uint8_t& marks : chunksOf(access.bytes))
       marks |= own;
+  };
+  forEachList([&](const std::vector<TimedAccess>& list) {
+    std::ranges::for_each(list, markChunks);
+    listEnds.push_back(writes.size());
   });
   if (writes.empty())
     return;
-  forEachAccess([&](const TimedAccess& access) {
+  auto checkChunks = [&](const TimedAccess& access) {
     std::uint8_t all = 0;
     for (const std::uint8_t marks : chunksOf(access.bytes))
       all |= marks;
     if ((all & ~kMarks[access.wave]) != 0)
       suspects.push_back(&access);
-  });
+  };
+  forEachList(
+      [&](const std::vector<TimedAccess>& list) { std::ranges::for_each(list, checkChunks); });
 }
 
 void RaceDetector::findPartners(const TimedAccess& suspect, LaneMask hits,
                                 std::span<const Timeline* const> waves) {
   const unsigned round = std::ranges::max(waves, {}, &Timeline::round)->round;
   work += std::ssize(writes) / 128;
-  for (const TimedAccess* write : writes) {
-    // Two accesses of earlier rounds were compared then.
-    if (write->wave == suspect.wave || std::max(write->round, suspect.round) != round ||
-        !mayConflict(*write, suspect))
+  bool isNamed = unordered.contains(suspect.instruction);
+  for (size_t index = 0; index < writes.size();) {
+    const TimedAccess& write = *writes[index];
+    // One partner shows a missing barrier, so the other writes of this round add nothing then.
+    if (write.wave == suspect.wave || (write.round == round && suspect.round == round && isNamed)) {
+      index = *std::ranges::upper_bound(listEnds, index);
       continue;
-    const bool isWriteFirst = placeInTime(*write) < placeInTime(suspect);
-    const TimedAccess& first = isWriteFirst ? *write : suspect;
-    const TimedAccess& second = isWriteFirst ? suspect : *write;
+    }
+    ++index;
+    // Two accesses of earlier rounds were compared then.
+    if (std::max(write.round, suspect.round) != round || !mayConflict(write, suspect))
+      continue;
+    const bool isWriteFirst = placeInTime(write) < placeInTime(suspect);
+    const TimedAccess& first = isWriteFirst ? write : suspect;
+    const TimedAccess& second = isWriteFirst ? suspect : write;
     if (first.signals < second.round)
       record(first, second, waves[first.wave]->passedSignal.waitFor(first), suspect, hits);
-    else if (!unordered.contains(suspect.instruction) &&
-             !areBothLoads(first, second)) // One partner shows the missing barrier.
-      record(first, second, std::nullopt, suspect, hits);
+    else if (!isNamed && !areBothLoads(first, second))
+      isNamed = record(first, second, std::nullopt, suspect, hits);
   }
 }
 

@@ -29,8 +29,8 @@ private:
   void findPartners(const TimedAccess& suspect, LaneMask hits,
                     std::span<const Timeline* const> waves);
   /// Records the race of two accesses if some lane of `lanes` in `probe` meets the other access.
-  /// `probe` is one of the two.
-  void record(const TimedAccess& first, const TimedAccess& second, std::optional<MissingWait> wait,
+  /// `probe` is one of the two. Returns whether they race.
+  bool record(const TimedAccess& first, const TimedAccess& second, std::optional<MissingWait> wait,
               const TimedAccess& probe, LaneMask lanes);
 
   using Key = std::tuple<const isa::Instruction*, const isa::Instruction*, const isa::Instruction*>;
@@ -40,7 +40,9 @@ private:
   llvm::DenseMap<Key, unsigned> counts; ///< The lowest count that each known race needs.
   /// The instructions for which a race without a barrier is known.
   llvm::DenseSet<const isa::Instruction*> unordered;
+  /// The writes of each wave's two lists, in their order, and where each list ends among them.
   std::vector<const TimedAccess*> writes;
+  std::vector<size_t> listEnds;
   std::vector<const TimedAccess*> suspects;
   /// The marks of the waves that write each chunk of LDS, and each byte.
   std::vector<std::uint8_t> chunkMarks;

@@ -2,7 +2,6 @@
 // then the accesses of that round are compared, and all go on. Barriers are paired by their count,
 // since waves may meet at different instructions. All paths of a run share one budget of steps.
 //
-
 // The run never takes a path that it has reason to doubt. It skips the code that a wave's own data
 // chooses from, and it stops at any synchronisation that is not modelled.
 
