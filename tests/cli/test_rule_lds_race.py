@@ -42,6 +42,11 @@ class LdsRace(PairCase):
         finding = self.assert_pair("lds-race", loop(), loop("s_barrier"), says="overwrites LDS")
         self.assertEqual((finding["severity"], lines_of(finding)), ("warning", [9, 12]))
 
+    def test_a_race_after_many_barriers_in_one_block(self):
+        start = ["s_barrier"] * 20
+        good = source(*start, WRITE, WAIT, "s_barrier", READ)
+        self.assert_pair("lds-race", source(*start, WRITE, WAIT, READ), good)
+
     def test_only_bytes_that_both_touch_count(self):
         def bytes_at(offset):
             return source("ds_write_b8 v1, v0", WAIT, f"ds_read_u8 v3, v2 offset:{offset}")

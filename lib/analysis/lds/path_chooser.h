@@ -19,7 +19,7 @@ class PathChooser {
 public:
   PathChooser(const LdsSlice& slice, Symbols& symbols, unsigned mostPaths);
 
-  /// Notes that some wave has entered a block.
+  /// Notes that some wave has come to the end of a block.
   void see(BlockId id) {
     for (unsigned bit = slice.blocks[id].firstLandmark; bit < slice.blocks[id].endLandmark; ++bit)
       unseen.reset(bit);

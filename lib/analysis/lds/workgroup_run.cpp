@@ -273,16 +273,16 @@ private:
 
   // Control flow
 
-  void enter(Wave& wave, BlockId id) {
+  static void enter(Wave& wave, BlockId id) {
     wave.path.push_back({id});
     wave.nextStep = 0;
     wave.visits[id] += wave.visits[id] != UINT8_MAX ? 1 : 0;
-    paths.see(id);
   }
 
   void leaveBlock(Wave& wave) {
     const BlockId id = wave.block();
     const Block& block = function.blocks[id];
+    paths.see(id);
     const Exits exits = exitsOf(function, block);
     std::optional<BlockId> next = exits.next;
     if (block.isCall && !stepOverCall(wave, block))
