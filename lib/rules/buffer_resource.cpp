@@ -38,10 +38,21 @@ bool mayHaveStride(Site access, Registers second) {
   });
 }
 
+/// The buffer access that is the next to read a register, as the last word of its resource. The
+/// site has no instruction if anything else reads the register first.
+Site accessAfter(Site write, Registers last) {
+  const Site reader = DefUse().nextRead({write, true}, last, analysis::Overwrites::Any).first();
+  const Registers resource =
+      reader.instruction != nullptr ? bufferResourceOf(*reader.instruction) : Registers();
+  return resource.count != 0 && resource.at(3) == last ? reader : Site();
+}
+
 /// Code that selects the last word of a resource switches its accesses on and off in that way.
 bool isSwitched(const Function& function, Registers last) {
   return llvm::any_of(function.instructions, [&](const Instruction& instruction) {
-    return instruction.operation() == isa::Operation::Select && instruction.result().overlaps(last);
+    return instruction.operation() == isa::Operation::Select &&
+           instruction.result().overlaps(last) &&
+           accessAfter({&function, &instruction}, last).instruction != nullptr;
   });
 }
 
@@ -68,11 +79,10 @@ struct BadResources : std::vector<BadResource> {
     if (source.isConstant &&
         !isa::faultOfResource(source.constant >> (32 * (result.count - 1)), nullptr, hardware))
       return;
-    const Site access = DefUse().nextRead({move, true}, last, analysis::Overwrites::Any).first();
-    const Registers resource =
-        access.instruction != nullptr ? bufferResourceOf(*access.instruction) : Registers();
-    if (resource.count == 0 || resource.at(3) != last)
+    const Site access = accessAfter(move, last);
+    if (access.instruction == nullptr)
       return;
+    const Registers resource = bufferResourceOf(*access.instruction);
     const analysis::Value word = valueOf(access, last);
     const std::optional<ResourceFault> fault =
         word.isConstant() ? faultOfResource(word.offset, &access.instruction->opcode(), hardware)

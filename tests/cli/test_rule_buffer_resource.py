@@ -6,6 +6,8 @@ The values are from the sections "Buffer Resource" of AMD's ISA manuals.
 from rule_support import QUIET, PairCase, wait_source
 from support import lines_of
 
+STORE = "buffer_store_dword v0, off, s[4:7], 0"
+
 
 def source(target, word, *between, mode="offen", store="buffer_store_dword"):
     wait = "s_wait_kmcnt 0" if target.startswith("gfx12") else "s_waitcnt lgkmcnt(0)"
@@ -37,7 +39,7 @@ class BufferResource(PairCase):
             source("gfx906", 0, "s_mov_b32 s6, 0"),
             source("gfx906", 0, "s_or_b32 s7, s7, 0x27000"),
             source("gfx906", 0, "s_cbranch_scc0 1f", "s_mov_b32 s7, 0x27000", "1:"),
-            source("gfx906", 0).replace("s_endpgm", "s_cselect_b32 s7, 0x27000, 0\ns_endpgm"),
+            source("gfx906", 0, STORE, "s_cselect_b32 s7, 0x27000, 0"),
             source("gfx1250", 0),
         ):
             self.assert_quiet(text, *QUIET)

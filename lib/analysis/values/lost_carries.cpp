@@ -9,6 +9,7 @@
 
 #include "analysis/dataflow/base_words.h"
 #include "analysis/dataflow/def_use.h"
+#include "isa/buffer_resource.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -48,6 +49,9 @@ public:
 
   void run() {
     fromWideLoad.assign(0, 32, true); // The user SGPRs.
+    for (const Instruction* access : function.memoryAccesses)
+      if (const Registers resource = bufferResourceOf(*access); resource.count != 0)
+        bufferBases.insert(resource.at(0));
     for (const Instruction& instruction : function.instructions) {
       const isa::Opcode& opcode = instruction.opcode();
       if (opcode.space != isa::Space::None)
@@ -108,8 +112,7 @@ private:
         instruction.operation() == isa::Operation::Move || opcode.has(Trait::ReadsFirstLane);
     if (!adds && !copies && !opcode.has(Trait::AddsPairs))
       return mark(result, false, false);
-    // Scalar code seldom makes a carry in vain, so that counts wherever its sources come from.
-    bool isFromLoad = !result.isVector() && opcode.has(Trait::MakesCarry);
+    bool isFromLoad = false;
     Registers suspect;
     for (const isa::Operand operand : instruction.reads()) {
       isFromLoad |= fromWideLoad.contains(slotOf(operand.registers));
@@ -117,6 +120,9 @@ private:
           (adds || copies || operand.registers.count == 2))
         suspect = operand.registers.at(0);
     }
+    // The base of a buffer that is stepped in place counts wherever it comes from.
+    isFromLoad |= opcode.has(Trait::MakesCarry) && bufferBases.overlaps(result) &&
+                  instruction.reads().overlap(result);
     if (!adds || !isFromLoad)
       return mark(result, isFromLoad, suspect.count != 0);
     // A sound addition hands a suspect on if that is the low half of its 64-bit source. Otherwise
@@ -229,6 +235,7 @@ private:
   std::vector<LostCarry>& found;
   RegisterSet fromWideLoad;
   RegisterSet suspects;
+  RegisterSet bufferBases; ///< The first register of each buffer resource.
   llvm::DenseSet<const Instruction*> judged;
 };
 
