@@ -118,11 +118,8 @@ Diagnostic reportResource(const Subject& subject, const BadResource& bad) {
 } // namespace
 
 Diagnostics bufferResource(const Subject& subject) {
-  std::vector<BadResource> found;
-  for (const Function* function : subject.analysis.functions)
-    llvm::append_range(found, function->cached<BadResources>());
   return reportByCause(
-      subject, found, [](const BadResource& bad) { return bad.word; },
+      subject, faultsOf<BadResources>(subject), [](const BadResource& bad) { return bad.word; },
       [&](const BadResource& bad) { return reportResource(subject, bad); });
 }
 

@@ -67,11 +67,8 @@ Diagnostic reportCarry(const Subject& subject, const LostCarry& lost) {
 } // namespace
 
 Diagnostics lostCarry(const Subject& subject) {
-  std::vector<LostCarry> losses;
-  for (const analysis::Function* function : subject.analysis.functions)
-    llvm::append_range(losses, function->cached<analysis::LostCarries>());
   return reportByCause(
-      subject, losses,
+      subject, faultsOf<analysis::LostCarries>(subject),
       [](const LostCarry& lost) {
         return std::tuple(&lost.add->opcode(), slotOf(lost.high), lost.isOfOnePointer);
       },

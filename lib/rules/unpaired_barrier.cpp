@@ -38,11 +38,8 @@ Diagnostic reportBarrier(const UnpairedBarrier& fault) {
 } // namespace
 
 Diagnostics unpairedBarrier(const Subject& subject) {
-  std::vector<UnpairedBarrier> faults;
-  for (const analysis::Function* function : subject.analysis.functions)
-    llvm::append_range(faults, function->cached<analysis::UnpairedBarriers>());
   return reportByCause(
-      subject, faults,
+      subject, faultsOf<analysis::UnpairedBarriers>(subject),
       [](const UnpairedBarrier& fault) { return std::pair(fault.kind, fault.isOnEveryPath); },
       reportBarrier);
 }

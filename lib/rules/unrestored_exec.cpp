@@ -58,6 +58,11 @@ bool isElse(const Instruction& instruction) {
          instruction.operation() != isa::Operation::Or;
 }
 
+bool copiesExec(const Instruction& instruction) {
+  return instruction.operation() == isa::Operation::Move &&
+         instruction.source(0).registers.isExec();
+}
+
 bool branchesOnExec(const Instruction& instruction) {
   return instruction.flow() == isa::Flow::ConditionalBranch &&
          testsExec(instruction.opcode().condition);
@@ -183,8 +188,7 @@ private:
 
   void checkLateSave(Instructions rest, const Instruction& restore) {
     for (const Instruction& save : rest.subspan(1))
-      if (save.operation() == isa::Operation::Move && save.source(0).registers.isExec() &&
-          save.result() == restore.restoredMask() &&
+      if (copiesExec(save) && save.result() == restore.restoredMask() &&
           DefUse().lastWrites({siteOf(restore)}, save.result(), 2).sites.size() == 1 &&
           (restore.operation() == isa::Operation::Move ||
            restore.operation() == isa::Operation::Or))
@@ -224,7 +228,7 @@ private:
                                                         .last(std::min(index, kNeighbourhood)))) {
       if (earlier.is(Property::ChangesExec) || earlier.flow() != isa::Flow::Next)
         break;
-      if (earlier.operation() == isa::Operation::Move && earlier.source(0).registers.isExec())
+      if (copiesExec(earlier))
         return &earlier;
     }
     return nullptr;
@@ -379,11 +383,9 @@ Diagnostic reportMask(const Subject& subject, const MaskFault& fault) {
 } // namespace
 
 Diagnostics unrestoredExec(const Subject& subject) {
-  std::vector<MaskFault> faults;
-  for (const Function* function : subject.analysis.functions)
-    llvm::append_range(faults, function->cached<MaskFaults>(mayBeHandWritten(subject.kernel)));
   return reportByCause(
-      subject, faults, [](const MaskFault& fault) { return fault.kind; },
+      subject, faultsOf<MaskFaults>(subject, mayBeHandWritten(subject.kernel)),
+      [](const MaskFault& fault) { return fault.kind; },
       [&](const MaskFault& fault) { return reportMask(subject, fault); });
 }
 

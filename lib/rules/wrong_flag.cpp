@@ -68,11 +68,9 @@ Diagnostic reportFlag(const Subject& subject, const WrongFlag& wrong) {
 } // namespace
 
 Diagnostics wrongFlag(const Subject& subject) {
-  std::vector<WrongFlag> found;
-  for (const Function* function : subject.analysis.functions)
-    llvm::append_range(found, function->cached<WrongFlags>());
   return reportByCause(
-      subject, found, [](const WrongFlag& wrong) { return &wrong.compare->opcode(); },
+      subject, faultsOf<WrongFlags>(subject),
+      [](const WrongFlag& wrong) { return &wrong.compare->opcode(); },
       [&](const WrongFlag& wrong) { return reportFlag(subject, wrong); });
 }
 

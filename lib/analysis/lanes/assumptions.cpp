@@ -139,7 +139,6 @@ void Symbols::restore(std::span<const Fact> earlier) {
 /// Gives a test an outcome. Returns false if that contradicts an earlier fact, and the caller then
 /// has to retract what was added.
 bool Symbols::decide(std::uint32_t test, bool outcome) {
-
   const auto [subject, low, high] = entries[test].operands;
   const size_t earlierCount = facts.size();
   addFact({subject.symbol, static_cast<std::int32_t>(low.offset),

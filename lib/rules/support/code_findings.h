@@ -6,6 +6,7 @@
 #include "rules/rule.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <map>
@@ -49,6 +50,16 @@ inline Diagnostics asOneFault(Diagnostics places) {
   for (Diagnostic& place : places)
     place.isRepeat = &place != places.data();
   return places;
+}
+
+/// Joins the faults of all of the kernel's functions. `List` is a vector of the faults of one
+/// function, which `Function::cached` computes once with the given keys.
+template <typename List>
+std::vector<typename List::value_type> faultsOf(const Subject& subject, auto... keys) {
+  std::vector<typename List::value_type> faults;
+  for (const analysis::Function* function : subject.analysis.functions)
+    llvm::append_range(faults, function->cached<List>(keys...));
+  return faults;
 }
 
 /// Groups the faults by the key that `causeOf` returns, and reports each group as one fault with

@@ -212,9 +212,7 @@ void dropCuredPairs(std::vector<GradedPair>& faults) {
 } // namespace
 
 Diagnostics reportClosePairs(const Subject& subject, HazardRule rule) {
-  std::vector<GradedPair> faults;
-  for (const analysis::Function* function : subject.analysis.functions)
-    llvm::append_range(faults, function->cached<GradedPairs>(rule));
+  std::vector<GradedPair> faults = faultsOf<GradedPairs>(subject, rule);
   dropCuredPairs(faults);
   // Of the pairs that end at one instruction, the one that lacks the most comes first.
   std::ranges::stable_sort(faults, {}, [](const GradedPair& fault) {
