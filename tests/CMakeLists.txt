@@ -7,7 +7,8 @@ gcnregs_configure_target(unit_tests)
 gcnregs_use_llvm(unit_tests)
 target_link_libraries(unit_tests PRIVATE gcnregs_library doctest::doctest)
 target_compile_definitions(unit_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_compile_options(unit_tests PRIVATE -O0) # They run in less time than optimising them takes.
+# They run in less time than optimising them takes. The precompiled headers need some optimisation.
+target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-Og>)
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME unit COMMAND unit_tests)
 

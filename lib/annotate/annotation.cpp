@@ -47,6 +47,7 @@ public:
     for (const FunctionLiveness* liveness : listed)
       describeFlow(liveness->function);
     labelTargets();
+    findPrivateAccess();
     annotation.byCompiler = kernel.byCompiler;
     annotation.maxWavesPerSimd = kernel.processor().maxWavesPerSimd;
     annotation.sharesVectorFile = kernel.processor().unifiedRegisterFile;
@@ -182,6 +183,17 @@ private:
     for (const analysis::SpillSite& site :
          code.spills[&function] = analysis::findSpills(kernel, analysis, function))
       annotation.rows[rowAt(site.instruction->offset)].spill = site.spill;
+  }
+
+  void findPrivateAccess() {
+    // Where scratch has no instructions of its own, a compiler's buffer accesses are taken for it.
+    const bool usesBuffers = !kernel.processor().architectedFlatScratch;
+    for (const auto [index, row, site] : llvm::enumerate(annotation.rows, code.sites))
+      if (!annotation.privateAccessRow && !row.spill &&
+          (site.instruction->is(isa::Property::AccessesScratch) ||
+           (usesBuffers && site.instruction->is(isa::Property::AccessesBuffer))))
+        annotation.privateAccessRow = static_cast<unsigned>(index);
+    annotation.hasCalls = analysis.functions.size() > 1 || analysis.callsUnknownCode();
   }
 
   /// The start of a function has its symbol for a label.

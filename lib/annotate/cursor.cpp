@@ -1,10 +1,17 @@
+// Finds the instruction or operand that an editor's cursor stands on, and asks the analyses about
+// it. The cursor gives only a line and a word, so the instructions that have the word are located
+// in the source until one lies on that line.
+
 #include "annotate/cursor.h"
 
 #include "analysis/dataflow/def_use.h"
 #include "analysis/timing/in_flight.h"
+#include "annotate/instruction_facts.h"
 #include "support/files.h"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include <set>
 
 namespace gcnregs::annotate {
 namespace {
@@ -23,6 +30,13 @@ public:
       : cursor(cursor), kernel(kernel), analysis(analysis), module(module), decoders(decoders) {}
 
   void describe(CursorFacts& facts) {
+    if (const std::optional<analysis::Site> site =
+            cursor.mnemonicColumn != 0 ? findInstruction() : std::nullopt) {
+      facts.instruction = describeInstruction(*site, kernel, *analysis.decoder, [&](Offset offset) {
+        return placeOf(offset).location;
+      });
+      return;
+    }
     const Names& names = module.code.names;
     const std::optional<Occurrence> found = findOccurrence();
     NameId id = found ? found->name : NameId::None;
@@ -61,9 +75,10 @@ private:
     unsigned nearestLine = 0;
     for (auto [query, place] : llvm::zip(queries, module.locate(queries, decoders))) {
       place.context.insert(place.context.begin(), {"", place.location});
-      for (const auto& [message, location] : place.context)
-        if (location.line > nearestLine && location.line <= cursor.line &&
-            absolutePath(location.file) == cursor.file) {
+      for (const Note& step : place.context)
+        if (const Location& location = step.location; location.line > nearestLine &&
+                                                      location.line <= cursor.line &&
+                                                      absolutePath(location.file) == cursor.file) {
           nearest = std::get<NameId>(query.anchor);
           nearestLine = location.line;
         }
@@ -128,6 +143,38 @@ private:
     return std::nullopt;
   }
 
+  /// The first instruction that the statement at the cursor makes.
+  std::optional<analysis::Site> findInstruction() {
+    std::vector<analysis::Site> sites;
+    std::vector<Offset> offsets;
+    for (const analysis::Function* function : analysis.functions)
+      for (const isa::Instruction& instruction : function->instructions) {
+        sites.push_back({function, &instruction});
+        offsets.push_back(instruction.offset);
+      }
+    // Locating an instruction in a macro or an include is slow, so only likely ones are tried:
+    // those that the cursor's line leads to, and those that are spelled with its word.
+    const bool isInSource = absolutePath(module.texts.front().name) == cursor.file;
+    std::vector<analysis::Site> likely;
+    for (const auto [site, place] : llvm::zip(sites, module.linesOf(offsets)))
+      if (isInSource && place.line == cursor.line)
+        likely.push_back(site);
+    if (likely.empty())
+      llvm::copy_if(sites, std::back_inserter(likely), [&](analysis::Site site) {
+        return llvm::StringRef(
+                   analysis.decoder->print(module.code.bytes.subspan(site.instruction->offset)))
+            .starts_with_insensitive(cursor.word);
+      });
+    std::vector<input::Query> queries;
+    for (const analysis::Site site : llvm::ArrayRef(likely).take_front(kMostLocated))
+      queries.push_back({&kernel, site.instruction->offset});
+    for (const auto [site, place] : llvm::zip(likely, module.locate(queries, decoders)))
+      if (place.location.line == cursor.line && place.location.column == cursor.mnemonicColumn &&
+          absolutePath(place.location.file) == cursor.file)
+        return site;
+    return std::nullopt;
+  }
+
   std::optional<Location> locationOf(const isa::Instruction* instruction) {
     return instruction == nullptr ? std::nullopt
                                   : std::optional(placeOf(instruction->offset).location);
@@ -170,6 +217,18 @@ private:
 void describeCursor(const Cursor& cursor, const Kernel& kernel, const analysis::Analysis& analysis,
                     input::Module& module, isa::DecoderPool& decoders, CursorFacts& facts) {
   CursorReader(cursor, kernel, analysis, module, decoders).describe(facts);
+}
+
+std::vector<NamedRegisters> namedRegistersOf(const Names& names) {
+  std::set<std::tuple<NameId, char, unsigned, unsigned>> distinct;
+  for (const Spelling& spelling : names.spellings)
+    if (spelling.name != NameId::None && spelling.file != Spelling::kConstant)
+      distinct.emplace(names[spelling.name].first, spelling.file, spelling.first, spelling.count);
+  std::vector<NamedRegisters> named;
+  named.reserve(distinct.size());
+  for (const auto& [name, file, first, count] : distinct)
+    named.push_back({names[name].text, file, first, count});
+  return named;
 }
 
 } // namespace gcnregs::annotate

@@ -11,4 +11,7 @@ namespace gcnregs::annotate {
 void describeCursor(const Cursor& cursor, const Kernel& kernel, const analysis::Analysis& analysis,
                     input::Module& module, isa::DecoderPool& decoders, CursorFacts& facts);
 
+/// Each range of registers that some operand names through a symbol, once.
+std::vector<NamedRegisters> namedRegistersOf(const Names& names);
+
 } // namespace gcnregs::annotate

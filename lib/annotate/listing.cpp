@@ -11,6 +11,8 @@ namespace gcnregs::annotate {
 
 void Listings::add(const Kernel& kernel, const analysis::Analysis& analysis, bool abridges) {
   AnnotatedCode code = annotationOf(kernel, analysis, edit::Redefiner{module, decoders}, abridges);
+  if (!labels)
+    labels = module.labels();
   const FunctionSymbol* previous = nullptr;
   for (auto [row, site] : llvm::zip(code.annotation.rows, code.sites)) {
     const Offset offset = offsets.emplace_back(site.instruction->offset);
@@ -19,6 +21,13 @@ void Listings::add(const Kernel& kernel, const analysis::Analysis& analysis, boo
       row.symbol = function->name;
     row.offset = offset - function->start + function->headerSize;
     row.text = analysis.decoder->print(module.code.bytes.subspan(offset));
+    // A compiler labels many places only for its debug information.
+    if (!kernel.byCompiler || !row.label.empty())
+      for (const auto& [place, name] : llvm::make_range(labels->equal_range(offset)))
+        if (name != function->name && (!kernel.byCompiler || !name.starts_with(".Ltmp")))
+          row.ownLabels.push_back(name);
+    if (!row.label.empty() && row.symbol.empty() && !row.ownLabels.empty())
+      row.label = row.ownLabels.back();
   }
   if (input::DebugInfo* debugInfo = module.debugInfo()) {
     SourceView view(code, *debugInfo, texts);
@@ -37,8 +46,26 @@ void Listings::addFigures(const Kernel& kernel, const analysis::Analysis& analys
   annotations.push_back(std::move(code.annotation));
 }
 
+/// For each instruction, the outermost line of the edited file that leads to it, or no line.
+std::vector<Location> Listings::linesInInclude() {
+  std::vector<input::Query> queries;
+  for (const Offset offset : offsets)
+    queries.push_back({&module.kernels.front(), offset});
+  const std::string& file = module.texts[module.editedText].name;
+  std::vector<Location> lines;
+  for (const input::Place& place : module.locate(queries, decoders)) {
+    unsigned& line = lines.emplace_back().line;
+    if (place.location.file == file)
+      line = place.location.line;
+    for (const Note& step : place.context)
+      if (step.location.file == file && step.kind != Note::Kind::Repetition)
+        line = step.location.line;
+  }
+  return lines;
+}
+
 std::vector<Annotation> Listings::finish(std::span<const KernelReport> reports) {
-  std::vector<Location> lines = module.linesOf(offsets);
+  std::vector<Location> lines = module.editedText == 0 ? module.linesOf(offsets) : linesInInclude();
   auto line = lines.begin();
   for (auto [annotation, report] : llvm::zip(annotations, reports)) {
     annotation.kernel = report;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/cfg/analysis.h"
-#include "annotate/source_texts.h"
+#include "input/elf/source_texts.h"
 #include "input/module.h"
 #include "model/annotation.h"
 
@@ -20,9 +20,12 @@ public:
   std::vector<Annotation> finish(std::span<const KernelReport> reports);
 
 private:
+  std::vector<Location> linesInInclude();
+
+  std::optional<std::multimap<Offset, std::string>> labels; ///< Read for the first listing.
   input::Module& module;
   isa::DecoderPool& decoders;
-  SourceTexts texts;
+  input::SourceTexts texts;
   std::vector<Annotation> annotations;
   std::vector<Offset> offsets; ///< Of all rows, in order.
 };

@@ -6,7 +6,7 @@
 
 namespace gcnregs::annotate {
 
-SourceView::SourceView(AnnotatedCode& code, input::DebugInfo& debugInfo, SourceTexts& texts)
+SourceView::SourceView(AnnotatedCode& code, input::DebugInfo& debugInfo, input::SourceTexts& texts)
     : debugInfo(debugInfo), texts(texts), code(code) {
   findWrappers();
   chargeRows();

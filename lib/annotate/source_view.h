@@ -1,7 +1,7 @@
 #pragma once
 
 #include "annotate/annotation.h"
-#include "annotate/source_texts.h"
+#include "input/elf/source_texts.h"
 
 namespace gcnregs::annotate {
 
@@ -9,7 +9,7 @@ namespace gcnregs::annotate {
 /// its call, except where the kernel is little more than that one call.
 class SourceView {
 public:
-  SourceView(AnnotatedCode& code, input::DebugInfo& debugInfo, SourceTexts& texts);
+  SourceView(AnnotatedCode& code, input::DebugInfo& debugInfo, input::SourceTexts& texts);
 
   /// Whether DWARF has no line for any of the kernel's instructions.
   [[nodiscard]] bool isEmpty() const { return code.annotation.sourceLines.empty(); }
@@ -24,7 +24,7 @@ public:
   void finish();
 
   input::DebugInfo& debugInfo;
-  SourceTexts& texts;
+  input::SourceTexts& texts;
 
 private:
   using Key = std::pair<const input::CompiledFile*, unsigned>;

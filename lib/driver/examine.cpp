@@ -13,9 +13,11 @@
 #include "annotate/cursor.h"
 #include "annotate/listing.h"
 #include "driver/rule_runner.h"
+#include "input/bytes.h"
 #include "input/triton.h"
 #include "isa/hazards.h"
 #include "isa/llvm_target.h"
+#include "support/files.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/xxhash.h>
@@ -90,9 +92,13 @@ void applyAuthor(Author author, input::Module& module) {
 }
 
 void recordSources(input::Module& module, const JobOptions& jobOptions, Outcome& outcome) {
-  if (jobOptions.digests && module.syntax)
+  if (jobOptions.digests != JobOptions::Digests::None && module.syntax)
     outcome.digests.push_back(
-        llvm::xxh3_64bits(llvm::ArrayRef(module.contents().data(), module.contents().size())));
+        llvm::xxh3_64bits(jobOptions.digests == JobOptions::Digests::Object
+                              ? input::asText(module.contents()).str()
+                              : input::asText(module.code.bytes).str() + module.constantData()));
+  if (jobOptions.onlyFigures)
+    outcome.namedRegisters = annotate::namedRegistersOf(module.code.names);
   if (jobOptions.dependencies)
     for (const input::SourceText& text : module.texts)
       outcome.dependencies.push_back(text.name);
@@ -115,7 +121,8 @@ public:
   Examiner(input::Module& module, const Input& input, const Selection& selection,
            isa::DecoderPool& decoders, const input::SkippedComments& skippedComments)
       : module(module), jobOptions(input.jobOptions), selection(selection), decoders(decoders),
-        listings(module, input.path, decoders), usages(module, selection, skippedComments) {}
+        listings(module, input.path, decoders),
+        usages(module, input.path, selection, skippedComments) {}
 
   Outcome run() {
     for (Kernel& kernel : module.kernels)
@@ -157,7 +164,7 @@ private:
       report.ldsCoverage = analysis::ldsCoverageOf(kernel, analysis);
     if (jobOptions.annotations && analysis.isDecoded)
       addListing(kernel, analysis, jobOptions, module.syntax.has_value(), listings);
-    if (jobOptions.cursor && module.syntax && analysis.isDecoded && !outcome.atCursor.operand)
+    if (jobOptions.cursor && module.syntax && analysis.isDecoded && !outcome.atCursor.isSettled())
       annotate::describeCursor(*jobOptions.cursor, kernel, analysis, module, decoders,
                                outcome.atCursor);
     const std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
@@ -213,6 +220,10 @@ private:
 Outcome examine(input::Module& module, const Input& input, const Selection& selection,
                 isa::DecoderPool& decoders, const input::SkippedComments& skippedComments) {
   applyAuthor(selection.options.author.value_or(Author::Guessed), module);
+  for (const auto [index, text] : llvm::enumerate(module.texts))
+    if (!input.jobOptions.editedFile.empty() &&
+        absolutePath(text.name) == input.jobOptions.editedFile)
+      module.editedText = index;
   const std::optional<std::string> tritonFile = input::tritonFileOf(input.path);
   if (tritonFile)
     input::applyTritonFile(*tritonFile, module);

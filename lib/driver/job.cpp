@@ -21,11 +21,12 @@ void Outcome::append(Outcome other) {
   hasHarmfulFixes |= other.hasHarmfulFixes;
   warningsFail |= other.warningsFail;
   toleratedFindings += other.toleratedFindings;
-  if (!atCursor.operand && (other.atCursor.operand || other.atCursor.definition))
+  if (!atCursor.isSettled() && (other.atCursor.isSettled() || other.atCursor.definition))
     atCursor = std::move(other.atCursor);
   if (other.syntax)
     syntax = other.syntax;
   std::ranges::move(other.annotations, std::back_inserter(annotations));
+  std::ranges::move(other.namedRegisters, std::back_inserter(namedRegisters));
   std::ranges::move(other.usages, std::back_inserter(usages));
   std::ranges::move(other.entries, std::back_inserter(entries));
   std::ranges::move(other.fixedSources, std::back_inserter(fixedSources));

@@ -19,6 +19,8 @@ namespace gcnregs::driver {
 /// What a job should compute besides its `Result`.
 struct JobOptions {
   enum class Fixes : std::uint8_t { None, Safe, All };
+  /// What `Outcome::digests` covers: the whole object with its symbols, or only the code and data.
+  enum class Digests : std::uint8_t { None, Object, Code };
 
   bool annotations = false;
   /// The annotations will be written beside a source's lines. A line needs only one annotation, so
@@ -28,13 +30,16 @@ struct JobOptions {
   bool onlyFigures = false;
   bool locatesLowerBounds = false;
   bool dependencies = false;
-  bool digests = false;
+  Digests digests = Digests::None;
   bool targetsOnly = false; ///< Code objects are listed as entries, and not read.
   Fixes fixes = Fixes::None;
   /// If set, the usual rules are replaced by those that find reasons why the code would not run
   /// correctly on this processor.
   const Processor* realDevice = nullptr;
   std::optional<Cursor> cursor = {};
+  /// The absolute path of an included file that an editor shows. If it is set, the lines of the
+  /// annotations and the edits of the fixes are those of that file.
+  std::string editedFile = {};
 };
 
 /// A file to read, and the options that hold for it.
@@ -92,6 +97,8 @@ struct Outcome {
   /// A hash of the object that a source assembles to, for each device.
   std::vector<std::uint64_t> digests;
   CursorFacts atCursor;
+  /// Filled with `JobOptions::onlyFigures`. Each entry stands once for each device.
+  std::vector<NamedRegisters> namedRegisters;
   /// Whether some fixes were left out because, applied together, they would do harm.
   bool hasHarmfulFixes = false;
   /// Whether the options of at least one input make warnings fail the run.

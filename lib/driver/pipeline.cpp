@@ -151,6 +151,9 @@ private:
     if ((format == Other || format == HostFile) && input::hasZipExtension(name()) &&
         input::hasZipDirectory(bytes))
       format = Zip;
+    // The inline assembly of a HIP source can make it look like assembly.
+    if (format == Other || format == Assembly)
+      refuseIfUncompiled();
     const bool isCostly = format == CodeObject ||
                           (format == Stream && kind == MemberKind::GpuCode) ||
                           input::asText(bytes).starts_with("CCOB");
@@ -183,6 +186,16 @@ private:
       if (mayBeSource || format == Intermediate)
         skip(std::string(reason));
     }
+  }
+
+  void refuseIfUncompiled() const {
+    const std::vector<Target>& devices =
+        options.devices.empty() ? options.fallbackDevices : options.devices;
+    if (const std::optional<std::string> advice =
+            isNamed() ? input::adviceToCompile(input.path,
+                                               devices.empty() ? "gfx942" : devices.front().id())
+                      : std::nullopt)
+      throw Error(*advice);
   }
 
   void refuseIfMisnamed(Bytes bytes, MemberKind kind) const {

@@ -5,10 +5,13 @@
 
 #include "driver/rule_runner.h"
 
+#include "driver/finding_notes.h"
+#include "isa/llvm_target.h"
 #include "rules/override.h"
 #include "rules/support/spelling.h"
 #include "support/format.h"
-#include "support/text.h"
+#include "support/kernel_names.h"
+#include "support/scanner.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -57,12 +60,12 @@ void attach(edit::PlannedFix planned, Finding& finding, JobOptions::Fixes wanted
   finding.fix = std::move(planned.fix);
   if (wanted != JobOptions::Fixes::None && planned.obstacle)
     finding.notes.push_back(std::move(*planned.obstacle));
+  if (finding.fix && planned.remark)
+    finding.notes.push_back(std::move(*planned.remark));
   if (wanted == JobOptions::Fixes::Safe && finding.fix && !finding.fix->isSafe)
-    finding.notes.push_back({formatted("the fix {}, so it takes --unsafe-fixes",
-                                       finding.fix->edits.front().size == 0
-                                           ? "inserts an instruction"
-                                           : "replaces an expression or lowers a count"),
-                             finding.fix->edits.front().location});
+    finding.notes.push_back(
+        {formatted("the fix is to {}, which takes --unsafe-fixes", edit::describe(*finding.fix)),
+         finding.fix->edits.front().location});
 }
 
 } // namespace
@@ -72,7 +75,7 @@ void RuleRunner::check(const Kernel& kernel, const analysis::Analysis& analysis,
   const bool hasBaseline = !selection.options.baseline.value_or("").empty();
   rules::Subject subject{kernel, analysis, budgets};
   for (const rules::Rule& rule : selection.rules) {
-    subject.hasLineComments = usages.hasLineComment(rule.name);
+    subject.hasLineComments = usages.mayHaveLineComment(rule.name);
     subject.listsAllPlaces = module.syntax || hasBaseline || subject.hasLineComments;
     add(subject, rule, diagnosticsOf(rule, subject));
   }
@@ -117,7 +120,60 @@ void RuleRunner::add(const rules::Subject& subject, const rules::Rule& rule,
   }
 }
 
-std::vector<Finding> RuleRunner::locate(isa::DecoderPool& decoders) {
+RuleRunner::Located RuleRunner::findingOf(Pending& origin, std::span<input::Place> places,
+                                          isa::DecoderPool& decoders) const {
+  auto& [kernel, rule, diagnostic] = origin;
+  const input::Place& own = places.front();
+  Located located{
+      {{.rule = std::string(rule->name),
+        .severity = selection.severityOf(*rule, diagnostic.isCertain),
+        .message = formatted("{} '{}' {}", kernel->isFunction ? "function" : "kernel",
+                             shortenedName(kernel->name), diagnostic.message),
+        .kernel = kernel->name,
+        .target = kernel->target.id(),
+        .location = own.location,
+        .notes = {},
+        .measure = std::move(diagnostic.measure),
+        .source = own.source,
+        .cause = std::move(diagnostic.cause.name),
+        .registers = diagnostic.registers.count == 0 ? "" : nameOf(diagnostic.registers),
+        .figures = std::move(diagnostic.cause.figures),
+        .isCertain = diagnostic.isCertain,
+        .predicate = std::move(diagnostic.message)},
+       std::move(diagnostic.symptomOf)}};
+  std::vector<Note>& notes = located.finding.notes;
+  const Offset* offset = std::get_if<Offset>(&diagnostic.anchor);
+  // A directive such as `.long` does not show which instruction it makes.
+  if (offset != nullptr && module.syntax &&
+      statementAt(own.location.text, own.location.column, dialectOf(*module.syntax))
+          .mnemonic.starts_with(".") &&
+      !isa::obstacleToDecoding(kernel->processor()))
+    if (const std::string text = decoders.get(kernel->processor(), kernel->waveSize)
+                                     .print(module.code.bytes.subspan(*offset));
+        !text.starts_with("."))
+      notes.push_back({"this encodes " + text, own.location});
+
+  const input::Place* partner = nullptr;
+  for (const auto& [note, place] : llvm::zip(diagnostic.notes, places.subspan(1)))
+    if (partner == nullptr && std::holds_alternative<Offset>(note.anchor) &&
+        note.anchor != diagnostic.anchor)
+      partner = &place;
+  if (const std::optional<unsigned> call =
+          offset != nullptr ? findGuiltyCall(own, partner) : std::nullopt)
+    located.guiltyCall = *call + static_cast<unsigned>(notes.size());
+
+  NoteList list(notes);
+  list.addStepsTo(own);
+  for (auto [note, place] : llvm::zip(diagnostic.notes, places.subspan(1))) {
+    if (!note.rewrite.empty())
+      located.rewrites.emplace_back(notes.size(), std::move(note.rewrite));
+    notes.push_back({std::move(note.message), place.location});
+    list.addStepsTo(place);
+  }
+  return located;
+}
+
+std::vector<RuleRunner::Located> RuleRunner::locate(isa::DecoderPool& decoders) {
   std::vector<input::Query> queries;
   for (const auto& [kernel, rule, diagnostic] : pending) {
     queries.push_back({kernel, diagnostic.anchor});
@@ -126,32 +182,12 @@ std::vector<Finding> RuleRunner::locate(isa::DecoderPool& decoders) {
   }
   std::vector<input::Place> places = module.locate(queries, decoders);
 
-  std::vector<Finding> findings;
-  auto place = places.begin();
-  for (auto& [kernel, rule, diagnostic] : pending) {
-    Finding finding{.rule = std::string(rule->name),
-                    .severity = selection.severityOf(*rule, diagnostic.isCertain),
-                    .message = formatted("{} '{}' {}", kernel->isFunction ? "function" : "kernel",
-                                         demangled(kernel->name), diagnostic.message),
-                    .kernel = kernel->name,
-                    .target = kernel->target.id(),
-                    .location = std::move(place->location),
-                    .notes = std::move(place->context),
-                    .measure = std::move(diagnostic.measure),
-                    .source = std::move(place->source),
-                    .cause = std::move(diagnostic.cause.name),
-                    .registers =
-                        diagnostic.registers.count == 0 ? "" : nameOf(diagnostic.registers),
-                    .figures = std::move(diagnostic.cause.figures),
-                    .isCertain = diagnostic.isCertain,
-                    .predicate = std::move(diagnostic.message)};
-    ++place;
-    for (rules::Remark& note : diagnostic.notes) {
-      finding.notes.push_back({std::move(note.message), std::move(place->location)});
-      std::ranges::move(place->context, std::back_inserter(finding.notes));
-      ++place;
-    }
-    findings.push_back(std::move(finding));
+  std::vector<Located> findings;
+  std::span rest = places;
+  for (Pending& origin : pending) {
+    const size_t count = origin.diagnostic.notes.size() + 1;
+    findings.push_back(findingOf(origin, rest.first(count), decoders));
+    rest = rest.subspan(count);
   }
   return findings;
 }
@@ -160,28 +196,33 @@ void RuleRunner::finish(isa::DecoderPool& decoders, JobOptions::Fixes wanted, Ou
   outcome.result.exempted = std::move(exempted);
   if (pending.empty())
     return;
-  std::vector<Finding> findings = locate(decoders);
+  std::vector<Located> places = locate(decoders);
   // Drop the code change of each suppressed place, so that the place cannot decide a value that the
   // fixes of other places share.
   std::vector<bool> isHidden;
-  for (auto [finding, fixRequest] : llvm::zip(findings, fixRequests)) {
-    isHidden.push_back(usages.hide(finding));
+  for (auto [place, fixRequest] : llvm::zip(places, fixRequests)) {
+    isHidden.push_back(usages.hide(place.finding));
     if (isHidden.back())
       fixRequest.change.reset();
   }
-  if (module.syntax)
-    for (auto [finding, planned] : llvm::zip(findings, planFixes(fixRequests, module, decoders)))
-      attach(std::move(planned), finding, wanted);
+  std::vector<edit::PlannedFix> fixes = module.syntax
+                                            ? planFixes(fixRequests, module, decoders)
+                                            : std::vector<edit::PlannedFix>(places.size());
+  for (auto [place, planned] : llvm::zip(places, fixes)) {
+    // Several faults may share one wait, and then the fix makes it stricter than each one needs.
+    for (const auto& [note, rewrite] : place.rewrites)
+      place.finding.notes[note].message += planned.amended.empty() ? rewrite : planned.amended;
+    attach(std::move(planned), place.finding, wanted);
+  }
 
-  for (auto [index, origin, finding] : llvm::enumerate(pending, findings)) {
+  for (auto [index, origin, place] : llvm::enumerate(pending, places)) {
     if (!origin.diagnostic.isRepeat)
       outcome.faults.push_back(
           {{}, origin.diagnostic.unlisted, selection.userSeverityOf(*origin.rule).has_value()});
     if (isHidden[index])
       ++outcome.result.ignored;
     else
-      outcome.faults.back().occurrences.push_back(
-          {std::move(finding), std::move(origin.diagnostic.symptomOf)});
+      outcome.faults.back().occurrences.push_back(std::move(static_cast<Occurrence&>(place)));
   }
   std::erase_if(outcome.faults, [](const Fault& fault) { return fault.occurrences.empty(); });
 }

@@ -31,8 +31,17 @@ private:
     rules::Diagnostic diagnostic;
   };
 
+  /// A diagnostic that has become one place of a fault.
+  struct Located : Occurrence {
+    /// The index of each note that ends in a `Remark::rewrite`, with the rule's text for it.
+    std::vector<std::pair<size_t, std::string>> rewrites = {};
+  };
+
   void add(const rules::Subject& subject, const rules::Rule& rule, rules::Diagnostics diagnostics);
-  std::vector<Finding> locate(isa::DecoderPool& decoders);
+  std::vector<Located> locate(isa::DecoderPool& decoders);
+  /// `places` holds the place of the diagnostic's anchor, and then that of each of its notes.
+  Located findingOf(Pending& origin, std::span<input::Place> places,
+                    isa::DecoderPool& decoders) const;
 
   input::Module& module;
   const Selection& selection;

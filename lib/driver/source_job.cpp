@@ -179,6 +179,8 @@ private:
       outcome.append(examine(*source.module, input, selection, decoders, source.skippedComments));
     } else {
       outcome.append(refusal(std::move(source.errors)));
+      if (input.jobOptions.dependencies)
+        llvm::append_range(outcome.dependencies, source.filesRead);
     }
   }
 

@@ -24,9 +24,9 @@ std::optional<Finding> findingAboutSettings(const Selection& selection, std::str
                  .predicate = message};
 }
 
-UsageTracker::UsageTracker(const input::Module& module, const Selection& selection,
-                           const input::SkippedComments& skipped)
-    : module(module), selection(selection), skipped(skipped),
+UsageTracker::UsageTracker(input::Module& module, const std::string& path,
+                           const Selection& selection, const input::SkippedComments& skipped)
+    : module(module), compiledTexts(path), selection(selection), skipped(skipped),
       comments(edit::findSuppressions(module)) {
   for (const edit::Suppression& comment : comments.valid) {
     if (isSkipped(comment))
@@ -37,7 +37,27 @@ UsageTracker::UsageTracker(const input::Module& module, const Selection& selecti
   }
 }
 
+// A comment in a compiled source is never reported as unused. The file is read only if a finding
+// lies in it, and its other comments may serve code objects that this run does not see.
+void UsageTracker::readCommentsOf(const std::string& compiledSource) {
+  if (!readSources.insert(compiledSource).second)
+    return;
+  const input::SourceTexts::Text& text =
+      compiledTexts.of(*module.debugInfo()->fileNamed(compiledSource));
+  if (text.lines.empty() && text.buffer && text.buffer->getBuffer().contains(edit::kIgnoreMarker))
+    module.assumptions.push_back(
+        formatted("{} {}, so its {} comments are not used; compile it again", compiledSource,
+                  text.problem, edit::kIgnoreMarker.str()));
+  const edit::Suppressions found = edit::findSuppressions({compiledSource, text.contents});
+  for (const edit::Suppression& comment : found.valid)
+    scopes.emplace(comment.scope, false);
+  llvm::append_range(comments.invalid, found.invalid);
+}
+
 bool UsageTracker::hide(const Finding& finding) {
+  for (const Note& note : finding.notes)
+    if (note.kind == Note::Kind::CompiledLine)
+      readCommentsOf(note.location.file);
   bool isHidden = false;
   if (!scopes.empty())
     for (const edit::Scope& scope : edit::scopesOf(finding))
@@ -67,8 +87,10 @@ std::vector<Usage> UsageTracker::conclude() const {
                              origin),
         isUsed || selection.rule(rule) == nullptr || !options.kernelPattern.empty());
   };
-  for (const auto& [message, origin] : comments.invalid)
-    add(findingAboutSettings(selection, rules::kInvalidIgnoreRule, message, origin), false);
+  for (const Note& problem : comments.invalid)
+    add(findingAboutSettings(selection, rules::kInvalidIgnoreRule, problem.message,
+                             problem.location),
+        false);
   for (const edit::Suppression& comment : comments.valid)
     addIgnore(comment.scope.rule, comment.origin, !isSkipped(comment) && scopes.at(comment.scope));
   for (const Ignore& ignore : options.ignores)

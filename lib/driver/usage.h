@@ -3,6 +3,7 @@
 #include "driver/job.h"
 #include "driver/selection.h"
 #include "edit/comments.h"
+#include "input/elf/source_texts.h"
 #include "input/module.h"
 
 #include <map>
@@ -13,11 +14,13 @@ namespace gcnregs::driver {
 /// Tracks the suppressions and budgets that apply to a module, and which of them the module uses.
 class UsageTracker {
 public:
-  UsageTracker(const input::Module& module, const Selection& selection,
+  UsageTracker(input::Module& module, const std::string& path, const Selection& selection,
                const input::SkippedComments& skipped);
 
-  [[nodiscard]] bool hasLineComment(std::string_view rule) const {
-    return rulesOnLines.contains(rule);
+  /// Whether a comment may silence the rule on a single line. The compiled sources that DWARF names
+  /// are read only when a finding lies in them, so they may always have one.
+  [[nodiscard]] bool mayHaveLineComment(std::string_view rule) const {
+    return rulesOnLines.contains(rule) || module.hasDebugInfo();
   }
   /// Returns whether a comment or the config suppresses the finding, and marks that suppression as
   /// used.
@@ -31,7 +34,11 @@ private:
     return skipped.contains({comment.origin.file, comment.origin.line});
   }
 
-  const input::Module& module;
+  void readCommentsOf(const std::string& compiledSource);
+
+  input::Module& module;
+  input::SourceTexts compiledTexts;
+  std::set<std::string> readSources; ///< The paths that `readCommentsOf` has been called for.
   const Selection& selection;
   const input::SkippedComments& skipped;
   edit::Suppressions comments;

@@ -27,13 +27,13 @@ namespace {
   }
 
 GCNREGS_FIELDS(Location, file, member, line, column, symbol, offset, text)
-GCNREGS_FIELDS(Note, message, location)
+GCNREGS_FIELDS(Note, message, location, kind)
 GCNREGS_FIELDS(Edit, location, size, replacement)
 GCNREGS_FIELDS(Fix, isSafe, edits)
 GCNREGS_FIELDS(Measure, name, amount, limit)
 GCNREGS_FIELDS(Finding, rule, severity, message, kernel, target, location, notes, fix, targets,
                measure, source, cause, registers, figures, isCertain, places, predicate)
-GCNREGS_FIELDS(Occurrence, finding, symptomOf)
+GCNREGS_FIELDS(Occurrence, finding, symptomOf, guiltyCall)
 GCNREGS_FIELDS(Fault, occurrences, unlisted, hasUserLevel)
 GCNREGS_FIELDS(Referenced, vgprs, agprs, sgprs, vcc, exact)
 GCNREGS_FIELDS(Live, vgprs, agprs, sgprs)
@@ -63,7 +63,7 @@ GCNREGS_FIELDS(SourceLine, file, line, text, instructions, live, spills, reloads
 GCNREGS_FIELDS(BankCycles, taken, fewest)
 GCNREGS_FIELDS(LdsUse, status, low, high, cycles)
 GCNREGS_FIELDS(Row, symbol, offset, text, line, compiledFrom, live, label, target, namesTarget,
-               loopDepth, spill, sourceLine, lds)
+               loopDepth, spill, sourceLine, lds, ownLabels)
 GCNREGS_FIELDS(ValueGroup, file, count, registers, name, sourceLine, writtenAt, lastWrittenAt,
                readAt)
 GCNREGS_FIELDS(Move, name, file, from, to)
@@ -75,15 +75,19 @@ GCNREGS_FIELDS(PendingLoad, registers, row, isRetired)
 GCNREGS_FIELDS(WaitRow, row, loads)
 GCNREGS_FIELDS(Annotation, kernel, rows, tracks, waits, peakRow, lowerBoundRows, atPeak,
                unreferenced, atLaunch, steps, sharesVectorFile, maxWavesPerSimd, byCompiler,
-               peakGroups, spilledGroups, sourceLines, remarks, headroom)
+               peakGroups, spilledGroups, sourceLines, remarks, headroom, privateAccessRow,
+               hasCalls)
 GCNREGS_FIELDS(Usage, ifUnused, isUsed)
 GCNREGS_FIELDS(PackageEntry, file, member, target, genericVersion, kernels, obstacle)
 GCNREGS_FIELDS(FixedSource, file, before, after, fixed)
 GCNREGS_FIELDS(OperandFacts, registers, isRead, writtenAt, readAt, loadInFlight)
-GCNREGS_FIELDS(CursorFacts, value, definition, operand)
+GCNREGS_FIELDS(OperationAtWait, registers, location, isRetired)
+GCNREGS_FIELDS(InstructionFacts, text, writes, reads, counters, hazards, waitStates, inFlight)
+GCNREGS_FIELDS(NamedRegisters, name, file, first, count)
+GCNREGS_FIELDS(CursorFacts, value, definition, operand, instruction)
 GCNREGS_FIELDS(Outcome, result, faults, syntax, annotations, usages, entries, fixedSources,
-               dependencies, unfit, digests, atCursor, hasHarmfulFixes, warningsFail,
-               toleratedFindings)
+               dependencies, unfit, digests, atCursor, namedRegisters, hasHarmfulFixes,
+               warningsFail, toleratedFindings)
 GCNREGS_FIELDS(JobResult, outcome, parts, otherTargets, elsewhere, expandedBytes, expansionLimit)
 GCNREGS_FIELDS(Definition, name, value, text)
 GCNREGS_FIELDS(Budget, kernelPattern, targets, maxVgprs, maxSgprs, maxLdsBytes, maxScratchBytes,
@@ -94,9 +98,9 @@ GCNREGS_FIELDS(Options, devices, fallbackDevices, requiredFeatures, includeDirec
                syntax, waveSize, workgroupSize, kernelPattern, levels, budgets, ignores,
                measureLiveness, maxExpandedBytes, maxStatements, maxNesting, preprocessor,
                launchLdsBytes, launches, unsavedFiles, author, baseline, warningsFail, ldsEffort)
-GCNREGS_FIELDS(Cursor, file, line, word, occurrence, statement)
+GCNREGS_FIELDS(Cursor, file, line, word, occurrence, statement, mnemonicColumn)
 GCNREGS_FIELDS(JobOptions, annotations, marksLines, onlyFigures, locatesLowerBounds, dependencies,
-               digests, targetsOnly, fixes, realDevice, cursor)
+               digests, targetsOnly, fixes, realDevice, cursor, editedFile)
 GCNREGS_FIELDS(Request, path, isNamed, jobOptions, part, hasContents, contents, options)
 
 template <typename Value>

@@ -7,10 +7,10 @@
 #include "edit/code_fixes.h"
 
 #include "edit/fix_proof.h"
-#include "edit/statement.h"
 #include "isa/hazards.h"
 #include "isa/instruction_group.h"
 #include "support/format.h"
+#include "support/scanner.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,7 +23,6 @@ void merge(Delay& delay, const Delay& other) {
   delay.wait.tighten(other.wait);
   delay.waitStates = std::max(delay.waitStates, other.waitStates);
   delay.aluDependency = std::max(delay.aluDependency, other.aluDependency);
-  delay.mnemonic = std::max(delay.mnemonic, other.mnemonic);
   for (const std::string& instruction : other.instructions)
     if (llvm::count(delay.instructions, instruction) < llvm::count(other.instructions, instruction))
       delay.instructions.push_back(instruction);
@@ -84,15 +83,33 @@ std::optional<std::string> amend(const WrittenStatement& written,
     return kind == isa::WaitKind::Combined ? withCounts(written.operands, delay.wait, hardware)
                                            : std::nullopt;
   return start + spelledAs(last, kind == isa::WaitKind::Nop
-                                     ? *literal + delay.waitStates
+                                     ? waitStatesOf(instruction, hardware) - 1 + delay.waitStates
                                      : tightened(kind, *literal, delay.wait, hardware));
+}
+
+/// The part of a statement that a respelling replaces, and its new text. The result is empty if the
+/// name is not written in a plain form, as in `s_alpha + 1`.
+std::optional<std::pair<llvm::StringRef, std::string>> respell(const WrittenStatement& written,
+                                                               const rules::Respelling& change) {
+  if (!change.mnemonic.empty())
+    return std::pair(written.mnemonic, change.mnemonic);
+  for (llvm::StringRef operand : llvm::split(written.operands, ',')) {
+    operand = operand.trim();
+    if (change.oldFile == Spelling::kConstant && operand == change.name)
+      return std::pair(operand, formatted("{}[{}]", change.newFile, change.name));
+    const auto words = wordsOf(operand);
+    const llvm::StringRef* file = llvm::find(words, llvm::StringRef(&change.oldFile, 1));
+    if (file != words.end() && llvm::is_contained(words, change.name))
+      return std::pair(*file, std::string(1, change.newFile));
+  }
+  return std::nullopt;
 }
 
 class CodePlanner {
 public:
   CodePlanner(input::Module& module, isa::DecoderPool& decoders)
       : module(module), decoders(decoders) {
-    module.texts.front().text.split(lines, '\n');
+    module.texts[module.editedText].text.split(lines, '\n');
   }
 
   void plan(std::span<const FixRequest> fixRequests, std::span<PlannedFix> fixes) {
@@ -110,10 +127,15 @@ public:
         continue;
       Fix fix;
       for (const Site& site : request.choices.front()) {
-        fix.isSafe &= site.amended && site.delay.mnemonic.empty();
+        fix.isSafe &= site.amended.has_value();
         fix.edits.push_back(editFor(sites.at(keyOf(site))));
       }
-      *request.fix = {std::move(fix)};
+      const Site& first = request.choices.front().front();
+      const std::string amended = first.amended
+                                      ? formatted("{} {}", writtenAt(first.location).mnemonic.str(),
+                                                  fix.edits.front().replacement)
+                                      : "";
+      *request.fix = {.fix = std::move(fix), .amended = amended};
     }
   }
 
@@ -122,8 +144,11 @@ private:
   struct Site {
     Location location;
     const Hardware* hardware = nullptr;
-    std::optional<isa::Instruction> amended; ///< If this is not set, the delay is inserted.
+    std::optional<isa::Instruction> amended; ///< The wait or `s_nop` that takes the delay, if any.
     Delay delay = {};
+    std::optional<rules::Respelling> respelling = {};
+
+    [[nodiscard]] bool isInsertion() const { return !amended && !respelling; }
   };
   using SiteKey = std::tuple<unsigned, unsigned, bool>;
 
@@ -135,7 +160,7 @@ private:
   };
 
   static SiteKey keyOf(const Site& site) {
-    return {site.location.line, site.location.column, site.amended.has_value()};
+    return {site.location.line, site.location.column, !site.isInsertion()};
   }
 
   void findChoices(std::span<const FixRequest> fixRequests, std::span<PlannedFix> fixes) {
@@ -165,14 +190,15 @@ private:
 
   void addRequest(const rules::CodeFix& change, const Hardware& hardware, PlannedFix& fix) {
     Request& request = requests.emplace_back(Request{&fix});
-    if (!change.amendment.mnemonic.empty()) {
+    if (change.respelling) {
       const input::Place& place = places.at(change.before);
-      fix.obstacle =
-          place.context.empty()
-              ? obstacleAt(place.location)
-              : Note{"there is no fix, since this line may be used more than once", place.location};
-      if (!fix.obstacle)
-        request.choices.push_back({{place.location, &hardware, change.amended, change.amendment}});
+      if (place.isExpanded())
+        fix.obstacle = {"there is no fix, since this line may be used more than once",
+                        place.location};
+      else
+        fix.obstacle = obstacleAt(place.location);
+      if (!fix.obstacle && respell(writtenAt(place.location), *change.respelling))
+        request.choices.push_back({{place.location, &hardware, {}, {}, change.respelling}});
       return;
     }
     if (change.amended)
@@ -255,11 +281,11 @@ private:
   /// insertions go, and failing that the amendments.
   void reject(const FixProof& proof, bool rejectsAll) {
     std::map<SiteKey, const Breach*> blamed = sitesToBlame(proof);
-    const bool hasInsertions = llvm::any_of(llvm::make_second_range(sites),
-                                            [](const Site& site) { return !site.amended; });
+    const bool hasInsertions =
+        llvm::any_of(llvm::make_second_range(sites), std::mem_fn(&Site::isInsertion));
     if (blamed.empty() || rejectsAll)
       for (const auto& [key, site] : sites)
-        if (!site.amended || !hasInsertions)
+        if (site.isInsertion() || !hasInsertions)
           blamed.try_emplace(key, &proof.breaches.front());
 
     std::vector<input::Query> queries;
@@ -284,11 +310,12 @@ private:
   }
 
   [[nodiscard]] bool isOwn(const Location& location) const {
-    return location.file == module.texts.front().name && location.line - 1 < lines.size();
+    return location.file == module.texts[module.editedText].name &&
+           location.line - 1 < lines.size();
   }
 
   [[nodiscard]] WrittenStatement writtenAt(const Location& location) const {
-    return statementAt(lines[location.line - 1], location.column, *module.syntax);
+    return statementAt(lines[location.line - 1], location.column, dialectOf(*module.syntax));
   }
 
   [[nodiscard]] std::optional<Note> obstacleAt(const Location& use) const {
@@ -300,7 +327,7 @@ private:
   }
 
   [[nodiscard]] Edit editFor(const Site& site) const {
-    return site.amended ? amendmentAt(site) : insertionAt(site);
+    return site.isInsertion() ? insertionAt(site) : amendmentAt(site);
   }
 
   [[nodiscard]] Edit editAt(const Site& site, llvm::StringRef old, std::string replacement) const {
@@ -312,8 +339,10 @@ private:
 
   [[nodiscard]] Edit amendmentAt(const Site& site) const {
     const WrittenStatement written = writtenAt(site.location);
-    if (!site.delay.mnemonic.empty())
-      return editAt(site, written.mnemonic, site.delay.mnemonic);
+    if (site.respelling) {
+      const auto [old, replacement] = *respell(written, *site.respelling);
+      return editAt(site, old, replacement);
+    }
     return editAt(site, written.operands,
                   *amend(written, *site.amended, site.delay, *site.hardware));
   }

@@ -76,7 +76,10 @@ Step stepFor(llvm::ArrayRef<Bytes> olds, llvm::ArrayRef<Bytes> news, isa::Decode
     return Step::Inserted;
   if (isPadding(old))
     return Step::Dropped;
-  return old.size() == next.size() ? Step::Changed : Step::Mismatch;
+  // An operand in another register file may take another encoding, and so change the size.
+  const bool areInstructions =
+      instruction.form->size == next.size() && decoder.decode(old).form->size == old.size();
+  return old.size() == next.size() || areInstructions ? Step::Changed : Step::Mismatch;
 }
 
 } // namespace
@@ -100,7 +103,8 @@ CodePairing::CodePairing(const input::Module& before, const input::Module& after
       return;
     const Pair& pair = pairs.emplace_back(
         Pair{static_cast<Offset>(olds.front().data() - before.code.bytes.data()),
-             static_cast<Offset>(olds.front().size()), lead, newOffset(), step == Step::Changed});
+             static_cast<Offset>(olds.front().size()), lead, newOffset(), step == Step::Changed,
+             step == Step::Changed && olds.front().size() != news.front().size()});
     if (pair.newLead != pair.newStart)
       insertions.insert(pair.start);
     if (step != Step::Dropped)

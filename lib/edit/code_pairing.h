@@ -16,6 +16,7 @@ public:
     Offset newLead = 0; ///< Where the instructions start that were inserted before it.
     Offset newStart = 0;
     bool isChanged = false; ///< Its bytes differ, and it is no padding.
+    bool isResized = false; ///< It is one instruction, which now has another size.
   };
 
   CodePairing(const input::Module& before, const input::Module& after, isa::Decoder& decoder);

@@ -3,6 +3,7 @@
 #include "gcnregs/error.h"
 #include "rules/registry.h"
 #include "support/format.h"
+#include "support/scanner.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -10,14 +11,14 @@
 namespace gcnregs::edit {
 namespace {
 
-/// A text's lines, and what each of them has outside comments, in either dialect.
+/// A text's lines, and what each of them has outside comments.
 class CommentedLines {
 public:
-  explicit CommentedLines(llvm::StringRef text) {
+  CommentedLines(llvm::StringRef text, Dialect dialect) {
     text.split(lines, '\n');
-    bool isInBlock = false;
+    CommentScanner scanner(dialect);
     for (const llvm::StringRef line : lines)
-      code.push_back(withoutComments(line, isInBlock));
+      code.push_back(scanner.codeOf(line));
   }
 
   [[nodiscard]] size_t size() const { return lines.size(); }
@@ -35,27 +36,6 @@ public:
   }
 
 private:
-  /// `isInBlock` says whether a block comment is open, before the line and then after it.
-  static std::string withoutComments(llvm::StringRef rest, bool& isInBlock) {
-    std::string code;
-    for (bool isInString = false; !rest.empty();) {
-      if (!isInString && rest.consume_front(isInBlock ? "*/" : "/*")) {
-        isInBlock = !isInBlock;
-        continue;
-      }
-      if (!isInString && !isInBlock &&
-          (rest.front() == ';' || rest.front() == '#' || rest.starts_with("//")))
-        break;
-      const size_t length = isInString && rest.front() == '\\' ? 2 : 1;
-      if (!isInBlock && rest.front() == '"')
-        isInString = !isInString;
-      if (!isInBlock)
-        code += rest.take_front(length);
-      rest = rest.substr(length);
-    }
-    return code;
-  }
-
   llvm::SmallVector<llvm::StringRef, 0> lines;
   std::vector<std::string> code;
 };
@@ -75,16 +55,14 @@ std::vector<llvm::StringRef> namesIn(llvm::StringRef text) {
 
 class Finder {
 public:
-  static constexpr llvm::StringRef kMarker = "gcnregs-ignore";
-
-  Finder(const input::SourceText& source, bool isMain, const llvm::StringSet<>& kernelNames,
-         Suppressions& found)
-      : source(source), isMain(isMain), kernelNames(kernelNames), found(found), lines(source.text) {
-  }
+  Finder(const input::SourceText& source, Dialect dialect, bool isMain,
+         const llvm::StringSet<>& kernelNames, Suppressions& found)
+      : source(source), dialect(dialect), isMain(isMain), kernelNames(kernelNames), found(found),
+        lines(source.text, dialect) {}
 
   void find() {
     for (size_t index = 0; index < lines.size(); ++index) {
-      if (const std::optional<llvm::StringRef> rest = lines.after(index, kMarker))
+      if (const std::optional<llvm::StringRef> rest = lines.after(index, kIgnoreMarker))
         read(index, *rest);
       if (const llvm::StringRef name = kernelNamedAt(index); !name.empty())
         lastKernel = name;
@@ -107,7 +85,7 @@ private:
     Location& origin = suppression.origin;
     origin.file = source.name;
     origin.line = static_cast<unsigned>(index + 1);
-    origin.column = static_cast<unsigned>(lines[index].find(kMarker) + 1);
+    origin.column = static_cast<unsigned>(lines[index].find(kIgnoreMarker) + 1);
     origin.text = lines[index].rtrim().take_front(400);
 
     target = std::max(target, index);
@@ -123,7 +101,10 @@ private:
       scope.kernel = lastKernel;
       if (lastKernel.empty())
         return found.invalid.push_back(
-            {"this comment is in no kernel; put it after the kernel's label", origin});
+            {dialect == Dialect::Cpp
+                 ? "only assembly takes this comment; name the kernel under 'ignore' in the config"
+                 : "this comment is in no kernel; put it after the kernel's label",
+             origin});
     } else if (scope.kernel.empty()) {
       scope.file = source.name;
       scope.line = static_cast<unsigned>(target + 1);
@@ -144,6 +125,7 @@ private:
   }
 
   const input::SourceText& source;
+  Dialect dialect;
   bool isMain;
   const llvm::StringSet<>& kernelNames;
   Suppressions& found;
@@ -171,13 +153,22 @@ Suppressions findSuppressions(const input::Module& module) {
   Suppressions found;
   llvm::StringSet<> kernelNames;
   for (const input::SourceText& source : module.texts) {
-    if (!source.text.contains(Finder::kMarker))
+    if (!source.text.contains(kIgnoreMarker))
       continue;
     if (kernelNames.empty())
       for (const Kernel& kernel : module.kernels)
         kernelNames.insert(kernel.name);
-    Finder(source, &source == module.texts.data(), kernelNames, found).find();
+    Finder(source, dialectOf(module.syntax.value_or(Syntax::Llvm)), &source == module.texts.data(),
+           kernelNames, found)
+        .find();
   }
+  return found;
+}
+
+Suppressions findSuppressions(const input::SourceText& compiledSource) {
+  Suppressions found;
+  if (compiledSource.text.contains(kIgnoreMarker))
+    Finder(compiledSource, Dialect::Cpp, /*isMain=*/false, {}, found).find();
   return found;
 }
 
@@ -187,7 +178,7 @@ std::vector<const Feature*> findRequirements(const input::SourceText& source,
   std::vector<const Feature*> required;
   if (!source.text.contains(kMarker))
     return required;
-  const CommentedLines lines(source.text);
+  const CommentedLines lines(source.text, Dialect::Llvm); // Its comments include those of CLRX.
   for (unsigned index = 0; index < lines.size(); ++index) {
     for (const llvm::StringRef name : namesIn(lines.after(index, kMarker).value_or("")))
       if (const Feature& feature = resolveFeature(name);

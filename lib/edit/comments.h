@@ -8,6 +8,8 @@ namespace gcnregs::edit {
 
 // What users tell gcnregs in the comments of a source.
 
+constexpr llvm::StringRef kIgnoreMarker = "gcnregs-ignore";
+
 /// Where the findings of one rule are suppressed.
 struct Scope {
   std::string rule;
@@ -34,6 +36,8 @@ struct Suppressions {
 
 /// A comment for the main file covers all that this includes.
 Suppressions findSuppressions(const input::Module& module);
+/// The same for a file of HIP or OpenCL that a code object's DWARF names.
+Suppressions findSuppressions(const input::SourceText& compiledSource);
 
 /// The features of its `gcnregs-requires` comments. Throws `Error` for an unknown one.
 std::vector<const Feature*> findRequirements(const input::SourceText& source,

@@ -10,6 +10,7 @@
 #include "analysis/values/code_addresses.h"
 #include "edit/code_pairing.h"
 #include "isa/counters.h"
+#include "isa/hazards.h"
 #include "isa/instruction_group.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -226,6 +227,10 @@ private:
   void checkStatement(const CodePairing::Pair& pair) {
     if (before.isDescriptorAt(pair.start) || (pair.size % 4 != 0 && !pair.isChanged))
       return;
+    if (pair.isChanged && movesNameToOtherFile(pair))
+      return;
+    if (pair.isResized)
+      return breach(pair.start, kOtherValue);
     // Code that no known path reaches may still be run from outside.
     if (const Instruction first = oldAt(pair.start); !old->instructions.contains(pair.start) &&
                                                      first.form->size == pair.size &&
@@ -243,13 +248,22 @@ private:
     }
   }
 
+  /// Whether a statement uses the same names as before, and one of them in another register file.
+  /// Only a fix of `misused-name` does that, and it means to change the instruction.
+  [[nodiscard]] bool movesNameToOtherFile(const CodePairing::Pair& pair) const {
+    const std::span<const Spelling> olds = before.code.names.spellingsAt(pair.start);
+    const std::span<const Spelling> news = after.code.names.spellingsAt(pair.newStart);
+    return std::ranges::equal(olds, news, {}, &Spelling::name, &Spelling::name) &&
+           !std::ranges::equal(olds, news, {}, &Spelling::file, &Spelling::file);
+  }
+
   bool mayChange(const Instruction& instruction) {
     const Instruction changed = newAt(instruction.offset);
     if (&changed.opcode() != &instruction.opcode())
       return isRespelled(instruction, changed);
     const Hardware& hardware = kernelAt(instruction.offset).processor();
     if (instruction.opcode().waitKind == isa::WaitKind::Nop)
-      return changed.immediate >= instruction.immediate;
+      return waitStatesOf(changed, hardware) >= waitStatesOf(instruction, hardware);
     if (instruction.opcode().waitKind != isa::WaitKind::None &&
         instruction.opcode().waitKind <= isa::WaitKind::Idle) {
       isa::Wait both = waitOf(changed, hardware);

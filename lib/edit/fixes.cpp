@@ -1,8 +1,13 @@
+// Plans the fixes that change a kernel's counts, and applies edits to a text. Each setting is
+// traced to the place where its value is written. Kernels that share such a place get the largest
+// value that any of them needs. The fixes that change code are planned in code_fixes.cpp.
+
 #include "edit/fixes.h"
 
 #include "edit/code_fixes.h"
-#include "model/syntax.h"
+#include "edit/redefinitions.h"
 #include "support/format.h"
+#include "support/scanner.h"
 #include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -17,11 +22,8 @@ using Lines = llvm::SmallVector<llvm::StringRef, 0>;
 
 /// The value after a directive or a YAML key, without any comment.
 llvm::StringRef valueIn(llvm::StringRef setting, Syntax syntax) {
-  setting = setting.drop_while(
-      [](char c) { return llvm::isAlnum(c) || llvm::StringRef("._\"'").contains(c); });
-  setting = setting.ltrim(" \t:=");
-  setting = setting.take_front(setting.find_first_of(";#}"));
-  setting = setting.take_front(std::min(setting.find("/*"), setting.find(commentStartOf(syntax))));
+  setting = setting.drop_while([](char c) { return isInWord(c) || c == '"' || c == '\''; });
+  setting = firstStatementOf(setting.ltrim(" \t:="), dialectOf(syntax)).split('}').first;
   int depth = 0;
   return setting
       .take_while([&](char c) {
@@ -38,12 +40,14 @@ struct Site {
   std::vector<const Kernel*> kernels;
   std::int64_t value = 0;
   bool suitsAll = true;
+  /// If the setting is written as a symbol, the site is the value in that symbol's definition.
+  NameId symbol = NameId::None;
 };
 
 class Planner {
 public:
   explicit Planner(input::Module& module) : module(module) {
-    module.texts.front().text.split(lines, '\n');
+    module.texts[module.editedText].text.split(lines, '\n');
   }
 
   std::vector<PlannedFix> plan(std::span<const FixRequest> fixRequests,
@@ -57,6 +61,11 @@ public:
       }
     }
     findSites(fields, decoders);
+    for (const auto& [place, site] : sites)
+      if (site.symbol != NameId::None && !changesOnlyItsSetting(site, std::get<Field>(place)))
+        pinnedSymbols.insert(site.symbol);
+    if (!pinnedSymbols.empty())
+      findSites(fields, decoders);
     for (auto& [place, site] : sites)
       site.suitsAll = llvm::all_of(site.kernels, [&, field = std::get<Field>(place),
                                                   value = site.value](const Kernel* kernel) {
@@ -71,7 +80,52 @@ public:
 private:
   using Setting = std::pair<const Kernel*, Field>;
 
+  [[nodiscard]] bool isEditable(const Location& location) const {
+    return location.file == module.texts[module.editedText].name && location.line != 0;
+  }
+
+  /// Moves a site that is written as a symbol to the value in the symbol's definition. That needs a
+  /// symbol with a single definition, which stands in the same file and in no macro.
+  void followSymbol(Site& site, isa::DecoderPool& decoders) const {
+    const std::vector<Name>& names = module.code.names.definitions;
+    if (std::ranges::count(names, site.written.str(), &Name::text) != 1)
+      return;
+    const auto symbol = static_cast<NameId>(
+        std::ranges::find(names, site.written.str(), &Name::text) - names.begin());
+    const input::Query query{&module.kernels.front(), symbol};
+    input::Place place = std::move(module.locate({&query, 1}, decoders).front());
+    if (pinnedSymbols.contains(symbol) || !isEditable(place.location) || place.isExpanded())
+      return;
+    const llvm::StringRef line = lines[place.location.line - 1];
+    site = {.location = place.location,
+            .written = definedValueIn(line, place.location.column, *module.syntax),
+            .kernels = {},
+            .symbol = symbol};
+  }
+
+  /// Whether a new value for the site's symbol leaves the code and all other settings as they are.
+  [[nodiscard]] bool changesOnlyItsSetting(const Site& site, Field field) const {
+    const std::shared_ptr<input::Module> after =
+        site.written.empty() ? nullptr : module.withEdits({{editFor(site)}});
+    if (!after || !std::ranges::equal(module.code.bytes, after->code.bytes) ||
+        !hasSameSettings(module, *after))
+      return false;
+    for (const auto& [kernel, changed] : llvm::zip(module.kernels, after->kernels))
+      for (const Field other : {Field::Vgprs, Field::Sgprs, Field::AccumOffset})
+        if ((other != field || !llvm::is_contained(site.kernels, &kernel)) &&
+            rules::currentValue(kernel, other) != rules::currentValue(changed, other))
+          return false;
+    return true;
+  }
+
+  static Edit editFor(const Site& site) {
+    return {site.location, static_cast<unsigned>(site.written.size()),
+            site.written.starts_with("0x") ? formatted("{:#x}", site.value)
+                                           : std::to_string(site.value)};
+  }
+
   void findSites(const std::set<Field>& fields, isa::DecoderPool& decoders) {
+    sites.clear();
     std::vector<input::Query> queries;
     for (const Kernel& kernel : module.kernels)
       for (const Field field : fields)
@@ -79,20 +133,24 @@ private:
           queries.push_back({&kernel, field});
     for (const auto& [query, place] : llvm::zip(queries, module.locate(queries, decoders))) {
       // Other sources may include the same file, and what they need is not known.
-      Location location = place.location;
+      const Location& location = place.location;
       const Setting setting{query.kernel, std::get<Field>(query.anchor)};
-      if (!place.isSetting || location.file != module.texts.front().name || location.line == 0) {
+      if (!place.isSetting || !isEditable(location)) {
         outOfReach[setting] = {place.isSetting
                                    ? "there is no fix, since other sources may include this file"
                                    : "there is no fix, since the setting has to be added",
                                location};
         continue;
       }
-      const llvm::StringRef line = lines[location.line - 1];
-      Site& site = sites[{location.line, location.column, setting.second}];
-      site.written = valueIn(line.substr(location.column - 1), *module.syntax);
-      location.column = static_cast<unsigned>(site.written.data() - line.data() + 1);
-      site.location = std::move(location);
+      Site found{location,
+                 valueIn(lines[location.line - 1].substr(location.column - 1), *module.syntax),
+                 {}};
+      followSymbol(found, decoders);
+      found.location.column =
+          static_cast<unsigned>(found.written.data() - lines[found.location.line - 1].data() + 1);
+      Site& site =
+          sites.try_emplace({found.location.line, found.location.column, setting.second}, found)
+              .first->second;
       site.kernels.push_back(query.kernel);
       site.value = std::max(site.value, wanted.contains(setting)
                                             ? wanted[setting]
@@ -103,6 +161,7 @@ private:
 
   PlannedFix fixOf(const FixRequest& fixRequest) {
     Fix fix;
+    std::optional<Note> remark;
     for (const auto [field, value] : fixRequest.assignments) {
       const Site* site = sitesBySetting[{fixRequest.kernel, field}];
       if (site == nullptr)
@@ -119,12 +178,17 @@ private:
       if (value < current && site->value >= current)
         return decline("another kernel needs this value");
       std::int64_t number = 0;
-      fix.isSafe &= !site->written.getAsInteger(0, number) && value > current;
-      fix.edits.push_back({site->location, static_cast<unsigned>(site->written.size()),
-                           site->written.starts_with("0x") ? formatted("{:#x}", site->value)
-                                                           : std::to_string(site->value)});
+      // A symbol may have other uses in code that this device's conditions leave out.
+      fix.isSafe &=
+          !site->written.getAsInteger(0, number) && value > current && site->symbol == NameId::None;
+      fix.edits.push_back(editFor(*site));
+      if (site->value != value)
+        remark = {
+            formatted("the fix writes {}, since another kernel shares this value", site->value),
+            site->location};
     }
-    return fix.edits.empty() ? PlannedFix() : PlannedFix{std::move(fix)};
+    return fix.edits.empty() ? PlannedFix()
+                             : PlannedFix{.fix = std::move(fix), .remark = std::move(remark)};
   }
 
   input::Module& module;
@@ -133,6 +197,8 @@ private:
   std::map<std::tuple<unsigned, unsigned, Field>, Site> sites;
   std::map<Setting, const Site*> sitesBySetting;
   std::map<Setting, Note> outOfReach;
+  /// The symbols that must keep their values. A setting that uses one gets a number in its place.
+  std::set<NameId> pinnedSymbols;
 };
 
 } // namespace
@@ -142,6 +208,31 @@ std::vector<PlannedFix> planFixes(std::span<const FixRequest> fixRequests, input
   std::vector<PlannedFix> fixes = Planner(module).plan(fixRequests, decoders);
   planCodeFixes(fixRequests, module, decoders, fixes);
   return fixes;
+}
+
+std::string describe(const Fix& fix) {
+  const auto& [place, size, replacement] = fix.edits.front();
+  std::string text;
+  if (size == 0) {
+    std::vector<llvm::StringRef> instructions;
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(replacement).trim(), '\n'))
+      instructions.push_back(line.trim());
+    text = "insert " + llvm::join(instructions, " and ");
+  } else {
+    const llvm::StringRef line = place.text;
+    // The line may have block comments and, in CLRX, other statements before the one that changes.
+    const std::string before =
+        CommentScanner(Dialect::Cpp).codeOf(line.take_front(place.column - 1));
+    const std::string changed =
+        before.substr(before.rfind(';') + 1) + replacement +
+        firstStatementOf(line.substr(place.column - 1 + size), Dialect::Llvm).str();
+    llvm::SmallVector<llvm::StringRef> parts;
+    llvm::SplitString(changed, parts);
+    text = "write " + llvm::join(parts, " ");
+  }
+  return fix.edits.size() == 1
+             ? text
+             : formatted("{}, and make {}", text, counted(fix.edits.size() - 1, "more edit"));
 }
 
 std::string applyEdits(llvm::StringRef text, std::vector<Edit> edits) {

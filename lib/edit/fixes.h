@@ -15,12 +15,19 @@ struct FixRequest {
 struct PlannedFix {
   std::optional<Fix> fix = {};
   std::optional<Note> obstacle = {}; ///< Why a fixRequest has no fix.
+  /// Says why the fix writes another count than the finding asks for, if it does.
+  std::optional<Note> remark = {};
+  /// If the fix amends a wait or an `s_nop`, this is the whole new text of that instruction.
+  std::string amended = {};
 };
 
 /// The edits for each fixRequest, where the source itself holds all of its settings. A setting that
 /// several kernels share gets a value that suits them all.
 std::vector<PlannedFix> planFixes(std::span<const FixRequest> fixRequests, input::Module& module,
                                   isa::DecoderPool& decoders);
+
+/// Says what a fix writes, as in "insert s_waitcnt vmcnt(0)" or "write .amdhsa_next_free_vgpr 10".
+std::string describe(const Fix& fix);
 
 /// The text with the edits made. Of several at one place, the largest number wins, or else the
 /// first.

@@ -3,8 +3,8 @@
 
 #include "edit/redefinitions.h"
 
-#include "edit/statement.h"
 #include "support/format.h"
+#include "support/scanner.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -30,18 +30,15 @@ std::optional<Edit> editFor(const input::Module& module, Location definition, st
   for (unsigned line = 1; line < definition.line; ++line)
     rest = rest.split('\n').second;
   const llvm::StringRef line = rest.split('\n').first;
-  // The value follows the comma of `.set name, value`, or the sign of `name = value`.
-  const llvm::StringRef operands = statementAt(line, definition.column, *module.syntax).operands;
-  const size_t separator = operands.find_first_of(",=");
-  if (separator == llvm::StringRef::npos)
+  const llvm::StringRef old = definedValueIn(line, definition.column, *module.syntax);
+  if (old.empty())
     return std::nullopt;
-  const llvm::StringRef old = operands.substr(separator + 1).ltrim();
   definition.column = static_cast<unsigned>(old.data() - line.data() + 1);
   return Edit{std::move(definition), static_cast<unsigned>(old.size()), spelledLike(old, value)};
 }
 
 /// Whether the hardware is told the same about a kernel, apart from how many registers it has.
-bool hasSameSettings(const Kernel& kernel, const Kernel& other) {
+bool isSetUpAlike(const Kernel& kernel, const Kernel& other) {
   std::optional<Descriptor> descriptor = other.descriptor;
   if (descriptor && kernel.descriptor)
     std::tie(descriptor->vgprs, descriptor->sgprs, descriptor->accumOffset) = std::tie(
@@ -51,6 +48,17 @@ bool hasSameSettings(const Kernel& kernel, const Kernel& other) {
 }
 
 } // namespace
+
+llvm::StringRef definedValueIn(llvm::StringRef line, unsigned column, Syntax syntax) {
+  // The value follows the comma of `.set name, value`, or the sign of `name = value`.
+  const llvm::StringRef operands = statementAt(line, column, dialectOf(syntax)).operands;
+  return operands.drop_until([](char c) { return c == ',' || c == '='; }).substr(1).ltrim();
+}
+
+bool hasSameSettings(const input::Module& before, const input::Module& after) {
+  return before.constantData() == after.constantData() &&
+         std::ranges::equal(before.kernels, after.kernels, isSetUpAlike);
+}
 
 std::shared_ptr<const Code>
 Redefiner::operator()(std::span<const annotate::Redefinition> redefinitions) const {
@@ -68,8 +76,7 @@ Redefiner::operator()(std::span<const annotate::Redefinition> redefinitions) con
     edits.push_back(std::move(*edit));
   }
   const std::shared_ptr<input::Module> after = module.withEdits(edits);
-  if (!after || after->constantData() != module.constantData() ||
-      !std::ranges::equal(module.kernels, after->kernels, hasSameSettings))
+  if (!after || !hasSameSettings(module, *after))
     return nullptr;
   return {after, &after->code};
 }

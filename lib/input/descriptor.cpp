@@ -49,7 +49,7 @@ LaunchInputs launchInputs(const kernel_descriptor_t& raw, const Hardware& hardwa
   };
 }
 
-unsigned waveSizeOf(const kernel_descriptor_t& raw, const Hardware& hardware) {
+unsigned encodedWaveSizeOf(const kernel_descriptor_t& raw, const Hardware& hardware) {
   const unsigned stated =
       flag(raw.kernel_code_properties, KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32) ? 32 : 64;
   return hardware.supportsWaveSize(stated) ? stated : hardware.defaultWaveSize();
@@ -86,7 +86,7 @@ Descriptor decode(const kernel_descriptor_t& raw, const Hardware& hardware, unsi
 }
 
 void read(const kernel_descriptor_t& raw, Kernel& kernel) {
-  kernel.waveSize = waveSizeOf(raw, kernel.processor());
+  kernel.waveSize = encodedWaveSizeOf(raw, kernel.processor());
   kernel.descriptor = decode(raw, kernel.processor(), kernel.waveSize);
 }
 

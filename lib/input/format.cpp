@@ -7,6 +7,7 @@
 #include "input/elf/legacy_kernels.h"
 #include "input/listing/parser.h"
 #include "isa/encoding.h"
+#include "support/format.h"
 #include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -214,8 +215,20 @@ std::string_view damageOfUnknownFile(std::string_view path, Bytes bytes, bool is
 }
 
 bool hasSourceExtension(std::string_view path) {
-  return llvm::is_contained({".s", ".asm", ".isa", ".gcn", ".amdgcn", ".rocmasm", ".clrx"},
-                            extensionOf(path));
+  return llvm::is_contained(kSourceExtensions, extensionOf(path));
+}
+
+std::optional<std::string> adviceToCompile(std::string_view path, std::string_view processor) {
+  const std::string extension = extensionOf(path);
+  const bool isOpenCl = extension == ".cl";
+  if (!isOpenCl && !llvm::is_contained({".hip", ".cu", ".cpp", ".cc", ".cxx"}, extension))
+    return std::nullopt;
+  return formatted("it is {0} source, which has no registers yet; compile it first, as in '{1}{2} "
+                   "-O3 -g -S {3} -o {4}.s', and check {4}.s",
+                   isOpenCl ? "OpenCL" : "HIP",
+                   isOpenCl ? "clang -target amdgcn-amd-amdhsa -mcpu="
+                            : "hipcc --cuda-device-only --offload-arch=",
+                   processor, path, llvm::sys::path::stem(path).str());
 }
 
 bool hasZipExtension(std::string_view path) {

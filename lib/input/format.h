@@ -4,7 +4,9 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -60,8 +62,16 @@ bool hasSourceExtension(std::string_view path);
 /// Whether it is named as a zip file or a wheel.
 bool hasZipExtension(std::string_view path);
 
+/// If the path names a source in HIP or OpenCL, returns the advice to compile it first, with the
+/// command for that. `processor` is the one to compile for.
+std::optional<std::string> adviceToCompile(std::string_view path, std::string_view processor);
+
 /// Whether a zip file or a compressed file that turns up in a folder is worth opening. Documents,
 /// data sets and models come in those formats too.
 bool hasArchiveExtension(std::string_view path);
+
+/// The suffixes of assembly sources, in lower case.
+constexpr auto kSourceExtensions =
+    std::to_array<std::string_view>({".s", ".asm", ".isa", ".gcn", ".amdgcn", ".rocmasm", ".clrx"});
 
 } // namespace gcnregs::input

@@ -52,6 +52,17 @@ private:
 
 } // namespace
 
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> overlay(llvm::IntrusiveRefCntPtr<vfs::FileSystem> below,
+                                                  llvm::IntrusiveRefCntPtr<vfs::FileSystem> above) {
+  // LLVM's overlay reads the working folder without a check, and so crashes if that is deleted. No
+  // relative path leads anywhere then, so the root can take its place.
+  if (!below->getCurrentWorkingDirectory())
+    below->setCurrentWorkingDirectory("/");
+  const auto both = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(std::move(below));
+  both->pushOverlay(std::move(above));
+  return both;
+}
+
 llvm::IntrusiveRefCntPtr<vfs::FileSystem>
 includedFiles(const std::map<std::string, std::string>& unsaved) {
   if (unsaved.empty())
@@ -59,9 +70,7 @@ includedFiles(const std::map<std::string, std::string>& unsaved) {
   const auto texts = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   for (const auto& [path, text] : unsaved)
     texts->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text, path));
-  const auto both = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
-  both->pushOverlay(texts);
-  return llvm::makeIntrusiveRefCnt<IncludedFiles>(both, true);
+  return llvm::makeIntrusiveRefCnt<IncludedFiles>(overlay(vfs::getRealFileSystem(), texts), true);
 }
 
 } // namespace gcnregs::input

@@ -12,4 +12,9 @@ namespace gcnregs::input {
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 includedFiles(const std::map<std::string, std::string>& unsaved = {});
 
+/// A file system in which the files of `above` hide those of `below`.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+overlay(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> below,
+        llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> above);
+
 } // namespace gcnregs::input

@@ -28,6 +28,14 @@ struct Place {
   std::vector<Note> context; ///< The macro calls and includes that lead there, innermost first.
   bool isSetting = false;    ///< The asked-for field is written right there, and not left out.
   std::optional<Location> source = {}; ///< As in `Finding`.
+  /// The line that a compiler made the instruction from, and then each call that it was inlined at.
+  std::vector<Note> compiledFrom = {};
+
+  /// Whether the place is in a macro or a repetition, so that its text may be used more than once.
+  [[nodiscard]] bool isExpanded() const {
+    return std::ranges::any_of(context,
+                               [](const Note& step) { return step.kind != Note::Kind::Include; });
+  }
 };
 
 /// A file that the reader opened.
@@ -60,6 +68,12 @@ public:
   /// Null unless a compiler has left the lines of its own source in it.
   virtual DebugInfo* debugInfo() { return nullptr; }
 
+  /// Whether `debugInfo` would return anything. This question costs no time.
+  [[nodiscard]] virtual bool hasDebugInfo() const { return false; }
+
+  /// The labels that the author wrote in the code, as far as the input has kept them.
+  [[nodiscard]] virtual std::multimap<Offset, std::string> labels() const { return {}; }
+
   /// What a source assembles to.
   [[nodiscard]] virtual Bytes contents() const { return code.bytes; }
 
@@ -76,6 +90,9 @@ public:
 
   std::optional<Syntax> syntax;  ///< If it is a source.
   std::vector<SourceText> texts; ///< Of a source: itself, and then all that it includes.
+  /// The index in `texts` of the one file that fixes may change. It is the source itself, unless an
+  /// editor has an included file open.
+  size_t editedText = 0;
   Code code;
   std::vector<Kernel> kernels;
   /// The other functions and exported labels of the code, in order, as kernels with no descriptor.

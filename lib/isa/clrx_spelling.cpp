@@ -177,7 +177,7 @@ private:
     for (const llvm::StringRef written : {"_e32", "_e64", "_sdwa", "_dpp"}) {
       if (instruction.mnemonic.ends_with(written)) {
         suffix = is("v_") ? written : "";
-        instruction.mnemonic.resize(instruction.mnemonic.size() - written.size());
+        instruction.mnemonic.erase(instruction.mnemonic.size() - written.size());
       }
     }
     if (has("dst_ src0_sel src1_sel") ||

@@ -208,6 +208,20 @@ std::string_view nameOf(Counter counter, const Hardware& hardware) {
   return kNames.at(static_cast<size_t>(counter));
 }
 
+llvm::SmallVector<std::string_view, 2> counterNamesOf(const Instruction& instruction,
+                                                      const Hardware& hardware) {
+  llvm::SmallVector<std::string_view, 2> names;
+  // From gfx10 on, a store has a counter of its own. It guards no register, and so has no queue.
+  const Opcode& opcode = instruction.opcode();
+  if (hardware.generation >= 10 && opcode.unit == Unit::VectorMemory && opcode.stores &&
+      (instruction.form->queues & ~maskOf(Queue::Lds)) == 0)
+    names.emplace_back(hardware.generation >= 12 ? "storecnt" : "vscnt");
+  for (Queues queues = instruction.form->allQueues; queues != 0; queues &= queues - 1)
+    names.push_back(
+        nameOf(counterOf(static_cast<Queue>(std::countr_zero(queues)), hardware), hardware));
+  return names;
+}
+
 unsigned maximumOf(Counter counter, const Hardware& hardware) {
   switch (counter) {
   case Counter::Loads: return hardware.generation < 9 ? 15 : 63;

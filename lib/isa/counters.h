@@ -113,6 +113,10 @@ inline Counter counterOf(Queue queue, const Hardware& hardware) {
 /// The counter's name in the assembly of this hardware, such as "vmcnt" or "loadcnt".
 std::string_view nameOf(Counter counter, const Hardware& hardware);
 
+/// The names of the counters that count an instruction until it is done. A name may repeat.
+llvm::SmallVector<std::string_view, 2> counterNamesOf(const Instruction& instruction,
+                                                      const Hardware& hardware);
+
 /// The counter's highest value; a wait for this value has no effect. A full counter stalls issue,
 /// so an operation has finished once this many younger operations have entered its queue.
 unsigned maximumOf(Counter counter, const Hardware& hardware);

@@ -20,8 +20,8 @@ void addOffsets(const Instruction& instruction, LdsAccess& access) {
     access.offsets = {offset};
     return;
   }
-  const int unit = access.bytes * (instruction.opcode().has(Trait::HasStride64) ? 64 : 1);
-  access.offsets = {(offset & 0xff) * unit, (offset >> 8) * unit};
+  access.offsetUnit = access.bytes * (instruction.opcode().has(Trait::HasStride64) ? 64 : 1);
+  access.offsets = {(offset & 0xff) * access.offsetUnit, (offset >> 8) * access.offsetUnit};
 }
 
 } // namespace

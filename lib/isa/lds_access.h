@@ -25,6 +25,8 @@ struct LdsAccess {
   std::uint8_t bytes = 0; ///< What one lane accesses at one offset.
   /// The constants that are added to the address. `ds_read2` and its like have two.
   llvm::SmallVector<std::int32_t, 2> offsets = {};
+  /// The bytes that one step of an offset stands for, as the instruction is written.
+  std::int32_t offsetUnit = 1;
   Queue queue = Queue::Lds; ///< The queue that counts the access until it is done.
   bool writes = false;
   bool isAtomic = false;

@@ -61,6 +61,7 @@ struct Row {
   std::optional<Spill> spill;
   std::optional<unsigned> sourceLine; ///< An index into `Annotation::sourceLines`.
   std::optional<LdsUse> lds;
+  std::vector<std::string> ownLabels; ///< The labels that the author wrote before the instruction.
 };
 
 /// A load that may be in flight at a wait.
@@ -152,6 +153,9 @@ struct Annotation {
   std::vector<SourceLine> sourceLines; ///< From DWARF. Those of each file are in order.
   std::vector<std::string> remarks;    ///< Why the text of a source is not shown.
   std::optional<Headroom> headroom;
+  /// The first row that accesses scratch, and is neither a spill nor a reload.
+  std::optional<unsigned> privateAccessRow;
+  bool hasCalls = false;
 };
 
 } // namespace gcnregs

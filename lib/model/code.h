@@ -40,6 +40,7 @@ struct Code {
   std::set<Offset> narrowSpellings = {};
   /// The instructions that a compiler's output marks as inline assembly.
   std::set<Offset> inlineAssembly = {};
+  bool marksInlineAssembly = false; ///< True for a source. A binary has lost those marks.
   Names names = {};
 
   [[nodiscard]] const FunctionSymbol* functionAt(std::int64_t offset) const {

@@ -27,7 +27,10 @@ struct Difference {
   Trend trend = Trend::Same;
   std::vector<FigureChange> changes = {}; ///< A new or gone kernel has its figures on one side.
   std::string formerName = {};            ///< Set if the kernel's template arguments have changed.
-  std::string formerTarget = {};          ///< Set if its target features have.
+  std::string formerTarget = {};          ///< Set if the kernel's target features have changed.
+  std::vector<Finding> newFindings = {};  ///< The findings that only the new build has.
+  std::optional<unsigned> exceededLdsLimit =
+      {}; ///< The device's LDS, if the kernel has outgrown that.
 };
 
 } // namespace gcnregs

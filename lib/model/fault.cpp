@@ -10,6 +10,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace gcnregs {
 namespace {
@@ -23,14 +24,15 @@ void dropSymptoms(std::vector<Fault>& faults) {
   };
   std::map<Key, Fault*> causes;
   for (const Fault& fault : faults)
-    for (const auto& [finding, symptomOf] : fault.occurrences)
-      if (!symptomOf.empty())
-        causes.emplace(keyOf(finding, symptomOf), nullptr);
+    for (const Occurrence& place : fault.occurrences)
+      if (!place.symptomOf.empty())
+        causes.emplace(keyOf(place.finding, place.symptomOf), nullptr);
   if (causes.empty())
     return;
   for (Fault& fault : faults)
-    for (const auto& [finding, symptomOf] : fault.occurrences)
-      if (const auto entry = causes.find(keyOf(finding, finding.cause)); entry != causes.end())
+    for (const Occurrence& place : fault.occurrences)
+      if (const auto entry = causes.find(keyOf(place.finding, place.finding.cause));
+          entry != causes.end())
         entry->second = &fault;
 
   for (Fault& fault : faults)
@@ -65,6 +67,21 @@ std::optional<Fix> mergedFix(const Fault& fault) {
   return merged;
 }
 
+/// Lets the finding stand at the macro call that causes it. A note then shows the instruction.
+void moveToGuiltyCall(Occurrence& place) {
+  if (!place.guiltyCall)
+    return;
+  Finding& finding = place.finding;
+  const auto note = finding.notes.begin() + *place.guiltyCall;
+  Location call = std::move(note->location);
+  call.symbol = finding.location.symbol;
+  call.offset = finding.location.offset;
+  finding.notes.erase(note);
+  finding.notes.insert(finding.notes.begin(),
+                       {"that call expands to this instruction",
+                        std::exchange(finding.location, std::move(call)), Note::Kind::MacroBody});
+}
+
 } // namespace
 
 std::vector<Finding> foldFaults(std::vector<Fault> faults) {
@@ -73,6 +90,7 @@ std::vector<Finding> foldFaults(std::vector<Fault> faults) {
   for (Fault& fault : faults) {
     if (fault.occurrences.empty())
       continue;
+    std::ranges::for_each(fault.occurrences, moveToGuiltyCall);
     std::optional<Fix> fix = mergedFix(fault);
     Finding& finding = findings.emplace_back(std::move(fault.occurrences.front().finding));
     finding.fix = std::move(fix);

@@ -14,6 +14,9 @@ struct Occurrence {
   /// The `Finding::cause` of another fault that would explain this place. While the kernel has a
   /// finding with that cause, this place is not reported.
   std::string symptomOf = {};
+  /// The index of the note that names the macro call which causes this place, if one call does. The
+  /// finding moves there only when it is folded, since baselines know it by its instruction.
+  std::optional<unsigned> guiltyCall = {};
 };
 
 struct Fault {

@@ -41,10 +41,8 @@ std::span<const Spelling> Names::spellingsAt(std::uint32_t offset) const {
 }
 
 void Names::finish() {
-  if (spellings.empty()) {
-    definitions.clear();
+  if (spellings.empty())
     return;
-  }
   if (!std::ranges::is_sorted(spellings, {}, &Spelling::offset))
     std::ranges::stable_sort(spellings, {}, &Spelling::offset);
   std::unordered_map<std::string_view, NameId> firsts;

@@ -61,6 +61,8 @@ struct Compatibility {
   unsigned missingParts = 0;
   std::vector<MissingKernel> missing = {};
   std::vector<Override> overrides = {};
+  std::string cardName =
+      {}; ///< What the user called the device, if that is not its processor's name.
 };
 
 } // namespace gcnregs

@@ -1,7 +1,12 @@
+// Compares the kernels of two builds. `Pairing` finds each new kernel's partner in the old build,
+// by ever looser keys. A pair is worse if a figure that costs time has worsened, if the kernel has
+// a new finding, or if its LDS no longer fits the device.
+
 #include "project/compare.h"
 
 #include "gcnregs/device/target.h"
 #include "project/first_release.h"
+#include "project/new_findings.h"
 #include "support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -125,6 +130,17 @@ Difference unpaired(const KernelReport& kernel, Trend trend) {
   return difference;
 }
 
+/// The LDS that the device has for a workgroup, if the kernel takes more, and more than `before`.
+std::optional<unsigned> ldsLimitPassedBy(const KernelReport& kernel, const KernelReport* before) {
+  const FigureColumn& column = figureNamed("lds_bytes");
+  const Processor* processor = findProcessor(processorOf(kernel));
+  const unsigned old = before != nullptr ? column.of(*before).value.value_or(0) : 0;
+  if (processor == nullptr ||
+      column.of(kernel).value <= std::max<unsigned>(old, processor->maxLdsPerWorkgroup))
+    return std::nullopt;
+  return processor->maxLdsPerWorkgroup;
+}
+
 /// The demangled name without template arguments and parameters.
 std::string templateOf(const KernelReport& kernel) {
   std::string bare;
@@ -215,16 +231,36 @@ private:
 
 } // namespace
 
-std::vector<Difference> compare(std::span<const KernelReport> before,
-                                std::span<const KernelReport> after) {
-  const Pairing pairing(before, after);
+std::vector<Difference> compare(const Result& before, const Result& after) {
+  const Pairing pairing(before.kernels, after.kernels);
+  const FindingsByKernel oldFindings(before);
+  const FindingsByKernel findings(after);
   std::vector<Difference> differences;
-  differences.reserve(after.size());
-  for (const auto [kernel, partner] : llvm::zip(after, pairing.partners))
-    differences.push_back(partner != nullptr ? differenceOf(comparableWith(*partner, kernel),
-                                                            comparableWith(kernel, *partner))
-                                             : unpaired(kernel, Trend::New));
-  for (const auto [kernel, isTaken] : llvm::zip(before, pairing.isTaken))
+  differences.reserve(after.kernels.size());
+  for (const auto [kernel, partner] : llvm::zip(after.kernels, pairing.partners)) {
+    Difference& difference =
+        differences.emplace_back(partner != nullptr ? differenceOf(comparableWith(*partner, kernel),
+                                                                   comparableWith(kernel, *partner))
+                                                    : unpaired(kernel, Trend::New));
+    difference.newFindings =
+        newAmong(findings.of(kernel), partner != nullptr ? oldFindings.of(*partner) : Findings());
+    difference.exceededLdsLimit = ldsLimitPassedBy(kernel, partner);
+    // A new kernel has nothing to be worse than. Its findings are listed all the same.
+    if (partner != nullptr && (!difference.newFindings.empty() || difference.exceededLdsLimit))
+      difference.trend = Trend::Worse;
+  }
+  for (const auto& [key, own] : findings.outsideKernels) {
+    const auto old = oldFindings.outsideKernels.find(key);
+    const std::vector<Finding> added =
+        newAmong(own, old == oldFindings.outsideKernels.end() ? Findings() : old->second);
+    if (!added.empty())
+      differences.push_back({.name = key.first,
+                             .target = key.second,
+                             .file = added.front().location.file,
+                             .trend = Trend::Worse,
+                             .newFindings = added});
+  }
+  for (const auto [kernel, isTaken] : llvm::zip(before.kernels, pairing.isTaken))
     if (!isTaken)
       differences.push_back(unpaired(kernel, Trend::Gone));
   std::ranges::stable_sort(differences, {}, &Difference::trend);

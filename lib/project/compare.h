@@ -9,7 +9,6 @@ namespace gcnregs::project {
 
 /// Kernels are matched by name and target; of several, first by the name of their file. Those that
 /// are left are matched if only their target's features or their template arguments differ.
-std::vector<Difference> compare(std::span<const KernelReport> before,
-                                std::span<const KernelReport> after);
+std::vector<Difference> compare(const Result& before, const Result& after);
 
 } // namespace gcnregs::project

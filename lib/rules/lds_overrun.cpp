@@ -107,6 +107,26 @@ bool isSeenWithin(const analysis::LdsCheck* check, Site access, std::int64_t siz
   return seen.low < seen.high && seen.high <= size;
 }
 
+/// The note that says how to cure an access that ends at byte `end`, past `size`. The two offsets
+/// of an instruction such as `ds_write2_b32` count elements. If they look like bytes and would fit
+/// as bytes, they are the likely mistake. Otherwise the note is `raiseSize`.
+Remark cureOfOverrun(const Instruction& access, std::int64_t end, std::int64_t size,
+                     std::string raiseSize) {
+  if (access.opcode().has(isa::Trait::HasTwoOffsets)) {
+    const isa::LdsAccess place = ldsAccessOf(access);
+    const int first = place.offsets[0] / place.offsetUnit;
+    const int second = place.offsets[1] / place.offsetUnit;
+    if (first % place.offsetUnit == 0 && second % place.offsetUnit == 0 &&
+        end - (std::int64_t{std::max(first, second)} * (place.offsetUnit - 1)) <= size)
+      return {access.offset,
+              formatted("offset0 and offset1 count units of {} bytes; if {} and {} are meant as "
+                        "bytes, write offset0:{} offset1:{}",
+                        place.offsetUnit, first, second, first / place.offsetUnit,
+                        second / place.offsetUnit)};
+  }
+  return {Field::LdsBytes, std::move(raiseSize)};
+}
+
 // Only writes count here. Code reads past its last row on purpose, and then drops what it got.
 std::optional<Diagnostic> writtenBeyond(const Subject& subject, const analysis::LdsCheck& check,
                                         std::int64_t size) {
@@ -117,17 +137,18 @@ std::optional<Diagnostic> writtenBeyond(const Subject& subject, const analysis::
       std::tie(worst, farthest) = std::pair(access.instruction, seen);
   if (worst == nullptr)
     return std::nullopt;
-  Diagnostic diagnostic{
-      .anchor = worst->offset,
-      .cause = {"write-past-size", size},
-      .message = formatted("writes LDS up to byte {} in wave {}, but has only {} bytes",
-                           farthest.high - 1, farthest.highestWave, size),
-      .notes = {{Field::LdsBytes,
-                 formatted("raise this size to {} or more, unless the launch adds LDS",
-                           farthest.high - subject.kernel.launch.ldsBytes.value_or(0))}},
-      .isCertain =
-          !subject.kernel.byCompiler && (check.isSizeCertain() || farthest.highestWave == 0),
-      .isCompilerHabit = !subject.kernel.launch.ldsBytes};
+  Diagnostic diagnostic{.anchor = worst->offset,
+                        .cause = {"write-past-size", size},
+                        .message =
+                            formatted("writes LDS up to byte {} in wave {}, but has only {} bytes",
+                                      farthest.high - 1, farthest.highestWave, size),
+                        .notes = {cureOfOverrun(
+                            *worst, farthest.high, size,
+                            formatted("raise this size to {} or more, unless the launch adds LDS",
+                                      farthest.high - subject.kernel.launch.ldsBytes.value_or(0)))},
+                        .isCertain = !subject.kernel.byCompiler &&
+                                     (check.isSizeCertain() || farthest.highestWave == 0),
+                        .isCompilerHabit = !subject.kernel.launch.ldsBytes};
   if (farthest.highestWave != 0)
     noteAssumedSize(subject, diagnostic);
   return diagnostic;
@@ -155,7 +176,8 @@ std::optional<Diagnostic> beyondSize(const Subject& subject, const analysis::Lds
                     .cause = {"past-size", highest, size},
                     .message = formatted("accesses LDS at byte {} or higher, but has only {} bytes",
                                          highest, size),
-                    .notes = {{Field::LdsBytes, "raise this size, unless the launch adds LDS"}},
+                    .notes = {cureOfOverrun(*worst.instruction, highest + 4, size,
+                                            "raise this size, unless the launch adds LDS")},
                     .isCertain = false,
                     .isCompilerHabit = !kernel.launch.ldsBytes};
 }

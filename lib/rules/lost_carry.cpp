@@ -54,7 +54,7 @@ Diagnostic reportCarry(const Subject& subject, const LostCarry& lost) {
     if (!isTaken && lost.overwrite == nullptr && !isValu(add) &&
         add.opcode().has(Trait::MakesCarry) && lost.highAdd->opcode().format == isa::Format::Sop2 &&
         lost.highAdd->opcode().has(Trait::Subtracts) == add.opcode().has(Trait::Subtracts))
-      diagnostic.change = respelling(*lost.highAdd, taker);
+      diagnostic.change = respelling(lost.highAdd->offset, {taker});
   }
   if (lost.access != nullptr)
     diagnostic.notes.push_back(

@@ -293,6 +293,12 @@ llvm::DenseMap<const Function*, Offset> callsIn(const analysis::Analysis& analys
   return calls;
 }
 
+/// Whether inline assembly overwrites a value that the compiler has prepared as one of its inputs.
+bool isOutputOverInput(const Code& code, const Loss& loss) {
+  return code.inlineAssembly.contains(loss.write->offset) &&
+         !code.inlineAssembly.contains(loss.lost->offset);
+}
+
 Diagnostic reportLoss(const Subject& subject, const Loss& loss) {
   const std::string name = spelledName(subject, loss.write->offset, loss.registers);
   const std::string write = mnemonicOf(subject, *loss.write);
@@ -330,8 +336,12 @@ Diagnostic reportLoss(const Subject& subject, const Loss& loss) {
   case Loss::Kind::Operand:
     cause = {"operand", write, registers, reader};
     message = formatted("loses this value, since {} overwrites {} unread, and {} reads the new "
-                        "value twice; give one of the two another register",
-                        write, name, reader);
+                        "value twice; {}",
+                        write, name, reader,
+                        isOutputOverInput(*subject.kernel.code, loss)
+                            ? formatted("make this output of the asm statement \"=&{}\"",
+                                        letterOf(loss.registers.file))
+                            : "give one of the two another register");
     break;
   case Loss::Kind::Half:
     cause = {"half", registers, write};

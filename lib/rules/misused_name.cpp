@@ -43,11 +43,14 @@ Diagnostic reportMisuse(const Subject& subject, const Spelling& use, NameId prop
           : formatted("has {1}[{0}], though {0} names {2}; write {3}[{0}], or use another name",
                       name.text, use.file, file == RegisterFile::Sgpr ? "an SGPR" : "a VGPR",
                       letterOf(file));
-  return {use.offset,
-          {use.file == Spelling::kConstant ? "as-constant" : "in-other-file",
-           use.file == Spelling::kConstant ? name.text : formatted("{}[{}]", use.file, name.text)},
-          message,
-          {definitionOf(subject, proper, file)}};
+  return {.anchor = use.offset,
+          .cause = {use.file == Spelling::kConstant ? "as-constant" : "in-other-file",
+                    use.file == Spelling::kConstant ? name.text
+                                                    : formatted("{}[{}]", use.file, name.text)},
+          .message = message,
+          .notes = {definitionOf(subject, proper, file)},
+          .change = respelling(
+              use.offset, {.name = name.text, .oldFile = use.file, .newFile = letterOf(file)})};
 }
 
 } // namespace

@@ -19,6 +19,9 @@ namespace gcnregs::rules {
 struct Remark {
   Anchor anchor;
   std::string message;
+  /// For a note on a wait or an `s_nop` that falls short, the text that the instruction should
+  /// have. It ends the message. If the source gets a fix there, the fix's text takes its place.
+  std::string rewrite = {};
 };
 
 /// The kind of change to a kernel's declared register counts that fixes a finding.
@@ -31,8 +34,16 @@ struct Delay {
   std::vector<std::string> instructions = {};
   /// If this is not 0, the delay ends with an `s_delay_alu` that names this dependency.
   unsigned aluDependency = 0;
-  /// If this is set, there is no delay: the amended instruction gets this mnemonic instead.
+};
+
+/// A change to the spelling of one instruction. It either gives the instruction another mnemonic,
+/// or makes an operand use a name in another register file.
+struct Respelling {
   std::string mnemonic = {};
+  std::string name = {};
+  char oldFile =
+      Spelling::kConstant; ///< How the operand uses `name` today, as in `Spelling::file`.
+  char newFile = Spelling::kConstant;
 };
 
 /// The change to a kernel's code that fixes a finding. Amending an existing instruction is tried
@@ -53,6 +64,8 @@ struct CodeFix {
   /// half applies to. The pair holds both. The fix turns the second half into a separate
   /// `s_delay_alu`, right before the instruction that it applies to.
   std::optional<std::pair<isa::Instruction, Offset>> splitDelay = {};
+  /// If this is set, the fix adds no delay, and respells the instruction at `before` instead.
+  std::optional<Respelling> respelling = {};
 
   /// Returns `insertion` with its wait counts lowered for a place earlier than `before`.
   /// `isSkipped` says whether the instruction at an offset is one that the insertion moves in front

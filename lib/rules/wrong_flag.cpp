@@ -62,7 +62,7 @@ Diagnostic reportFlag(const Subject& subject, const WrongFlag& wrong) {
               testsVcc(condition) ? "VCC" : "SCC", compare, testsVcc(condition) ? "SCC" : "VCC",
               meant),
           .notes = {{wrong.compare->offset, "this compare is not used"}},
-          .change = respelling(*wrong.branch, meant)};
+          .change = respelling(wrong.branch->offset, {meant})};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "server/diagnostics.h"
 
+#include "edit/fixes.h"
 #include "rules/registry.h"
 #include "support/files.h"
 #include "support/format.h"
@@ -14,29 +15,26 @@ namespace {
 struct Shown {
   const Finding* finding = nullptr;
   const Location* place = nullptr;
-  const Document* source = nullptr;
 };
 
-/// A source shows what lies in its included files at the line that leads there.
-std::vector<Shown> findingsIn(const Document& document, const Documents& documents) {
+/// A document shows each finding that lies in it, or that one of its lines leads to through a macro
+/// or an include.
+std::vector<Shown> findingsIn(const Document& document) {
   static const Location kStart;
   auto isHere = [&](const Location& place) { return absolutePath(place.file) == document.path; };
   std::vector<Shown> shown;
   std::set<std::tuple<unsigned, unsigned, std::string_view>> seen;
-  for (const auto& [path, source] : documents.byPath) {
-    // On its own, an included file lacks the symbols and the target that its source gives it.
-    if (&documents.sourceOf(source) != &source)
-      continue;
-    for (const Finding& finding : source.result.findings) {
-      const Location* place = isHere(finding.location) ? &finding.location : nullptr;
-      if (place == nullptr && &source == &document) {
-        const auto note =
-            llvm::find_if(finding.notes, [&](const Note& own) { return isHere(own.location); });
-        place = note != finding.notes.end() ? &note->location : &kStart;
-      }
-      if (place != nullptr && seen.emplace(place->line, place->column, finding.message).second)
-        shown.push_back({&finding, place, &source});
-    }
+  for (const Finding& finding : document.result.findings) {
+    const auto step = llvm::find_if(finding.notes, [&](const Note& note) {
+      return isHere(note.location) && (note.kind != Note::Kind::Remark || document.isOwnSource());
+    });
+    const Location* place = document.isOwnSource() ? &kStart : nullptr;
+    if (isHere(finding.location))
+      place = &finding.location;
+    else if (step != finding.notes.end())
+      place = &step->location;
+    if (place != nullptr && seen.emplace(place->line, place->column, finding.message).second)
+      shown.push_back({&finding, place});
   }
   return shown;
 }
@@ -44,7 +42,7 @@ std::vector<Shown> findingsIn(const Document& document, const Documents& documen
 class DiagnosticWriter {
 public:
   DiagnosticWriter(const Document& document, const Documents& documents)
-      : lines(document.text), documents(documents) {}
+      : lines(document.lines()), documents(documents) {}
 
   /// LLVM's `Diagnostic` has no field for the code.
   static llvm::json::Value write(lsp::Diagnostic diagnostic, std::string_view code) {
@@ -112,8 +110,11 @@ llvm::json::Value fixOf(const Finding& finding, const Document& document, const 
   for (const auto& [place, size, replacement] : finding.fix->edits)
     edits.push_back(
         {lines.rangeOf(place.line - 1, place.column - 1, size), validUtf8(replacement)});
-  return actionOf(formatted("Fix {}{}", finding.rule, finding.fix->isSafe ? "" : " (unsafe)"),
-                  finding.fix->isSafe, document, std::move(edits), std::move(diagnostic));
+  // Other sources may include the same file, and what they need is not known.
+  const bool isSafe = finding.fix->isSafe && document.isOwnSource();
+  return actionOf(validUtf8(formatted("Fix {}: {}{}", finding.rule, edit::describe(*finding.fix),
+                                      isSafe ? "" : " (unsafe)")),
+                  isSafe, document, std::move(edits), std::move(diagnostic));
 }
 
 } // namespace
@@ -121,7 +122,7 @@ llvm::json::Value fixOf(const Finding& finding, const Document& document, const 
 llvm::json::Array diagnosticsOf(const Document& document, const Documents& documents) {
   DiagnosticWriter writer(document, documents);
   llvm::json::Array all;
-  for (const Shown& shown : findingsIn(document, documents))
+  for (const Shown& shown : findingsIn(document))
     all.push_back(writer.write(shown));
   auto addAtStart = [&](std::span<const Unchecked> inputs, lsp::DiagnosticSeverity severity,
                         std::string_view code) {
@@ -133,8 +134,15 @@ llvm::json::Array diagnosticsOf(const Document& document, const Documents& docum
       all.push_back(DiagnosticWriter::write(std::move(diagnostic), code));
     }
   };
-  if (&documents.sourceOf(document) != &document)
+  if (!document.isOwnSource()) {
+    if (!document.isAssembled && all.empty() && !document.sources.empty())
+      addAtStart(std::array{Unchecked{
+                     "", "",
+                     formatted("{} includes this file, but cannot be checked; open it to see why",
+                               document.sources.front())}},
+                 lsp::DiagnosticSeverity::Information, "not-checked");
     return all;
+  }
   addAtStart(document.result.failures, lsp::DiagnosticSeverity::Error, "not-checked");
   addAtStart(document.result.assumed, lsp::DiagnosticSeverity::Information, "assumed");
   return all;
@@ -145,12 +153,12 @@ llvm::json::Array actionsAt(const Document& document, lsp::Range range, Document
   const Lines& lines = writer.lines;
   const std::string lineEnd = llvm::StringRef(document.text).contains("\r\n") ? "\r\n" : "\n";
   llvm::json::Array actions;
-  for (const Shown& shown : findingsIn(document, documents)) {
+  for (const Shown& shown : findingsIn(document)) {
     const Finding& finding = *shown.finding;
     const int line = lines.rangeOf(*shown.place).start.line;
     if (line < range.start.line || line > range.end.line || finding.rule == rules::kAssemblerRule)
       continue;
-    if (finding.fix && shown.source == &document &&
+    if (finding.fix && absolutePath(finding.fix->edits.front().location.file) == document.path &&
         (finding.fix->isSafe || documents.allowsUnsafeFixes(document)))
       actions.push_back(fixOf(finding, document, lines, writer.write(shown)));
     if (finding.kernel.empty())
@@ -163,7 +171,7 @@ llvm::json::Array actionsAt(const Document& document, lsp::Range range, Document
           formatted("Ignore {} {}", finding.rule, where), false, document,
           {{lsp::Position(static_cast<int>(above)),
             formatted("{}{} gcnregs-ignore{}: {}{}", lines[above].take_while(llvm::isSpace).str(),
-                      commentStartOf(shown.source->syntax), suffix, finding.rule, lineEnd)}},
+                      commentStartOf(document.syntax), suffix, finding.rule, lineEnd)}},
           writer.write(shown)));
     };
     if (shown.place->line != 0)

@@ -1,5 +1,11 @@
+// Keeps the open documents and the result of each one's latest check. A change marks the documents
+// that depend on the changed file as stale, and the server then checks those one by one. A document
+// that some source includes is checked by reading that source, with the document as its edited
+// file.
+
 #include "server/documents.h"
 
+#include "driver/include_graph.h"
 #include "gcnregs/error.h"
 #include "input/format.h"
 #include "rules/registry.h"
@@ -7,6 +13,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace gcnregs::server {
@@ -28,27 +35,65 @@ void takeOutcome(Document& document, driver::Outcome outcome) {
         return finding.rule == rules::kAssemblerRule;
       });
   if (document.isAssembled || !result.kernels.empty()) {
-    document.hasKernels = !result.kernels.empty();
-    document.hints = Hints(outcome.annotations, Lines(document.text));
+    document.hints = Hints(outcome.annotations, document.lines(), document.isOwnSource());
+    document.namedRegisters = std::move(outcome.namedRegisters);
     document.dependencies.clear();
   }
-  // A source that does not assemble tells what it includes only by the places of its errors.
-  for (const Finding& finding : result.findings) {
-    outcome.dependencies.push_back(finding.location.file);
-    for (const Note& note : finding.notes)
-      outcome.dependencies.push_back(note.location.file);
-  }
-  for (const std::string& path : outcome.dependencies)
+  for (const std::string& path :
+       llvm::concat<const std::string>(outcome.dependencies, document.sources))
     document.dependencies.insert(absolutePath(path));
+  std::set<std::string> targets;
+  for (const KernelReport& kernel : result.kernels)
+    targets.insert(kernel.target);
+  for (const Finding& finding : result.findings)
+    if (!finding.target.empty())
+      targets.insert(finding.target);
+  if (!targets.empty())
+    document.targets = std::move(targets);
+}
+
+/// The nearest folder around a file that has a config or is a Git repository, or else the file's
+/// own.
+std::string projectFolderOf(const std::string& file) {
+  namespace path = llvm::sys::path;
+  for (llvm::StringRef folder = path::parent_path(file); !folder.empty();
+       folder = path::parent_path(folder))
+    if (llvm::sys::fs::exists(folder + "/.git") || llvm::sys::fs::exists(folder + "/.gcnregs.yaml"))
+      return folder.str();
+  return path::parent_path(file).str();
+}
+
+/// A source that declares a kernel is taken to stand alone, which saves a search of the project.
+bool mayBeIncluded(const Document& document) {
+  const llvm::StringRef text = document.text;
+  return !input::hasSourceExtension(document.path) ||
+         !(text.contains(".amdhsa_kernel") || text.contains(".amd_kernel_code_t") ||
+           text.contains(".kernel"));
+}
+
+/// Replaces the statement at a location by blanks. Any label before it stays.
+void blankStatement(std::string& text, const Location& place, Syntax syntax) {
+  const Lines lines(text, syntax);
+  const llvm::StringRef line = lines[place.line - 1];
+  if (line.empty())
+    return;
+  const size_t start = lines.mnemonicColumnAt(place.line - 1, std::max(place.column, 1U) - 1) - 1;
+  const llvm::StringRef statement = firstStatementOf(line.substr(start), lines.dialect);
+  std::fill_n(text.begin() + (statement.data() - text.data()), statement.size(), ' ');
 }
 
 } // namespace
 
 bool isConfig(const std::string& path) { return path.ends_with(".yaml") || path.ends_with(".yml"); }
 
-void Documents::update(const lsp::URIForFile& uri, std::string text, std::int64_t version) {
+void Documents::update(const lsp::URIForFile& uri,
+                       std::span<const lsp::TextDocumentContentChangeEvent> edits,
+                       std::int64_t version) {
   const std::string path = absolutePath(uri.file().str());
   Document& document = byPath.try_emplace(path, Document{uri, path}).first->second;
+  for (const lsp::TextDocumentContentChangeEvent& edit : edits)
+    applyChange(document.received, edit);
+  std::string text = withoutBareCr(document.received);
   workspace.setBuffer(path, text);
   document.hints.follow(LineMap(Lines(document.text), Lines(text)));
   document.text = std::move(text);
@@ -65,24 +110,35 @@ void Documents::close(const lsp::URIForFile& uri) {
 
 // A file with kernels of its own is seldom included. Without that guess, a source that hangs would
 // be checked again at each key that is typed in another.
-bool Documents::mayDependOn(const Document& source, const std::string& path) const {
-  if (!input::hasSourceExtension(source.path))
+bool Documents::mayDependOn(const Document& document, const std::string& path) const {
+  if (isConfig(document.path))
     return false;
   const auto other = byPath.find(path);
-  return source.path == path || source.dependencies.contains(path) || isConfig(path) ||
-         (!source.isAssembled && (other == byPath.end() || !other->second.hasKernels));
+  return document.path == path || document.dependencies.contains(path) || isConfig(path) ||
+         (document.isOwnSource() && !document.isAssembled &&
+          (other == byPath.end() || mayBeIncluded(other->second)));
 }
 
 void Documents::markDependents(const std::string& path) {
-  for (Document& source : llvm::make_second_range(byPath))
-    if (mayDependOn(source, path))
-      source.staleSince = ++changes;
+  for (Document& document : llvm::make_second_range(byPath))
+    if (mayDependOn(document, path))
+      document.staleSince = ++changes;
+}
+
+void Documents::noteChangeOnDisk(const std::string& path) {
+  // The file may have gained or lost an include.
+  for (Document& document : llvm::make_second_range(byPath))
+    if (std::exchange(document.includersOnDisk, std::nullopt) && !document.isOwnSource())
+      document.staleSince = ++changes;
+  markDependents(path);
 }
 
 void Documents::markAllStale() {
-  for (auto& [path, document] : byPath)
-    if (input::hasSourceExtension(path))
+  for (auto& [path, document] : byPath) {
+    document.includersOnDisk.reset();
+    if (!isConfig(path))
       document.staleSince = ++changes;
+  }
 }
 
 const Document* Documents::find(const lsp::URIForFile& uri) const {
@@ -90,23 +146,38 @@ const Document* Documents::find(const lsp::URIForFile& uri) const {
   return found == byPath.end() ? nullptr : &found->second;
 }
 
-const Document& Documents::sourceOf(const Document& document) const {
-  const Document* outermost = &document;
-  for (const auto& [path, source] : byPath)
-    if (source.dependencies.contains(outermost->path) && !outermost->dependencies.contains(path))
-      outermost = &source;
-  return *outermost;
+std::vector<std::string> Documents::sourcesOf(Document& document) const {
+  std::vector<std::string> sources;
+  for (const auto& [path, other] : byPath)
+    if (path != document.path && other.isOwnSource() && other.dependencies.contains(document.path))
+      sources.push_back(path);
+  if (!sources.empty())
+    return sources;
+  if (mayBeIncluded(document)) {
+    if (!document.includersOnDisk)
+      document.includersOnDisk = driver::IncludeGraph::below(projectFolderOf(document.path))
+                                     .outermostSourcesOf(document.path);
+    // What an open file includes is known from its own text, which may differ from the disk.
+    for (const std::string& path : *document.includersOnDisk)
+      if (!byPath.contains(path))
+        return {path};
+  }
+  if (input::hasSourceExtension(document.path))
+    sources.push_back(document.path);
+  return sources;
 }
 
 const Document* Documents::awaitedBy(const Document& document) const {
-  if (document.staleSince != 0)
-    return &document;
-  // A source that has failed may hang again, so only what it is known to include waits for it.
-  for (const Document& source : llvm::make_second_range(byPath))
-    if (source.staleSince != 0 && mayDependOn(source, document.path) &&
-        (source.result.failures.empty() || source.dependencies.contains(document.path)))
+  // Any other source that may include the document goes first, since its check tells whether it
+  // does. A source that has failed may hang again, so only what it is known to include waits for
+  // it.
+  for (const auto& [path, source] : byPath)
+    if (path != document.path && source.staleSince != 0 &&
+        (source.isOwnSource() || (source.sources.empty() && input::hasSourceExtension(path))) &&
+        (source.dependencies.contains(document.path) ||
+         (!source.isAssembled && source.result.failures.empty() && mayBeIncluded(document))))
       return &source;
-  return nullptr;
+  return document.staleSince != 0 ? &document : nullptr;
 }
 
 std::string Documents::textOf(const std::string& path) const {
@@ -118,58 +189,123 @@ std::string Documents::textOf(const std::string& path) const {
   const auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                                 /*RequiresNullTerminator=*/true,
                                                 /*IsVolatile=*/true);
-  return file ? (*file)->getBuffer().str() : "";
+  return file ? withoutBareCr((*file)->getBuffer()) : "";
+}
+
+std::string Documents::uriOf(const std::string& path) const {
+  const auto open = byPath.find(absolutePath(path));
+  return (open != byPath.end() ? open->second.uri
+                               : llvm::cantFail(lsp::URIForFile::fromFile(absolutePath(path))))
+      .uri()
+      .str();
 }
 
 llvm::json::Value Documents::locationOf(const std::string& path, lsp::Range range) const {
-  const auto open = byPath.find(absolutePath(path));
-  const lsp::URIForFile uri = open != byPath.end()
-                                  ? open->second.uri
-                                  : llvm::cantFail(lsp::URIForFile::fromFile(absolutePath(path)));
-  return llvm::json::Object{{"uri", ownedUri(uri)}, {"range", range}};
+  return llvm::json::Object{{"uri", uriOf(path)}, {"range", range}};
+}
+
+std::vector<std::string> Documents::filesAround(const Document& document) {
+  std::vector paths{document.path};
+  llvm::copy_if(document.dependencies, std::back_inserter(paths), [&](const std::string& path) {
+    return path != document.path && !isConfig(path) && !path.ends_with(".json");
+  });
+  return paths;
+}
+
+std::set<std::string> Documents::filesSharing(const std::string& path) {
+  driver::IncludeGraph graph = driver::IncludeGraph::below(projectFolderOf(path));
+  std::set<std::string> files;
+  for (const std::string& source : graph.outermostSourcesOf(path))
+    files.merge(graph.filesReadBy(source));
+  return files;
 }
 
 void Documents::check(const std::string& path, const driver::Progress& progress) {
   const std::uint64_t change = byPath.at(path).staleSince;
+  const std::vector<std::string> sources = sourcesOf(byPath.at(path));
   driver::Outcome outcome;
   try {
     driver::Baselines baselines(driver::Baselines::Use::Filter);
     // An editor sends any assembly, so a source that is for a CPU is passed over as in a folder.
-    outcome = workspace.read(
-        {.paths = {path},
-         .jobOptions = {.annotations = true, .onlyFigures = true, .dependencies = true},
-         .excludesNamedFiles = true,
-         .allowsHostOnlyFiles = true,
-         .allowsNoKernel = true,
-         .baselines = &baselines,
-         .progress = progress});
+    outcome = workspace.read({.paths = sources,
+                              .jobOptions = {.annotations = true,
+                                             .onlyFigures = true,
+                                             .dependencies = true,
+                                             .editedFile = path},
+                              .excludesNamedFiles = true,
+                              .allowsHostOnlyFiles = true,
+                              .allowsNoKernel = true,
+                              .baselines = &baselines,
+                              .progress = progress});
   } catch (const Error& error) {
     outcome.result.failures.push_back({path, "", error.what()});
   }
-  if (const auto open = byPath.find(path);
-      open != byPath.end() && open->second.staleSince == change)
-    takeOutcome(open->second, std::move(outcome));
+  const auto open = byPath.find(path);
+  if (open == byPath.end() || open->second.staleSince != change)
+    return;
+  open->second.sources = sources;
+  takeOutcome(open->second, std::move(outcome));
+  // The check may have shown that this source includes another document, or no longer does.
+  for (Document& other : llvm::make_second_range(byPath))
+    if (other.path != path && other.staleSince == 0 && !isConfig(other.path) &&
+        sourcesOf(other) != other.sources)
+      other.staleSince = ++changes;
 }
 
+driver::Outcome Documents::assembleWith(const Document& document,
+                                        const std::map<std::string, std::string>& texts,
+                                        driver::JobOptions jobOptions) {
+  const llvm::SaveAndRestore restored(workspace.settings.options);
+  Options& options = workspace.settings.options;
+  options.measureLiveness = false;
+  driver::keepOnlyMeasuringRules(options);
+  for (const auto& [path, text] : texts)
+    options.unsavedFiles[path] = text;
+  return workspace.read(
+      {.paths = document.sources, .jobOptions = std::move(jobOptions), .excludesNamedFiles = true});
+}
+
+// A text that does not assemble is read without the statements at fault. Leaving those out can make
+// others fail, so this takes a few rounds.
 CursorFacts Documents::factsAt(const Document& document, Cursor cursor) {
-  const Document& source = sourceOf(document);
-  if (source.result.kernels.empty())
+  constexpr unsigned kMostRounds = 4;
+  if (document.result.kernels.empty() &&
+      (document.isAssembled || !document.result.failures.empty()))
     return {};
   cursor.file = document.path;
-  Options& options = workspace.settings.options;
-  const llvm::SaveAndRestore levels(options.levels);
-  const llvm::SaveAndRestore liveness(options.measureLiveness, false);
-  driver::keepOnlyMeasuringRules(options);
-  return workspace.read({.paths = {source.path}, .jobOptions = {.cursor = std::move(cursor)}})
-      .atCursor;
+  std::map<std::string, std::string> repaired;
+  std::vector<Finding> findings = document.result.findings;
+  for (unsigned round = 0; round < kMostRounds; ++round) {
+    for (const Finding& error : findings)
+      if (const std::string file = absolutePath(error.location.file);
+          error.rule == rules::kAssemblerRule && error.location.line != 0)
+        blankStatement(repaired.try_emplace(file, textOf(file)).first->second, error.location,
+                       document.syntax);
+    driver::Outcome outcome = assembleWith(document, repaired, {.cursor = cursor});
+    if (!outcome.result.kernels.empty() || !outcome.result.failures.empty())
+      return std::move(outcome.atCursor);
+    findings = std::move(outcome.result.findings);
+  }
+  return {};
 }
 
-bool Documents::allowsUnsafeFixes(const Document& source) {
-  std::optional<bool>& known = byPath.at(source.path).allowsUnsafeFixes;
+bool Documents::keepsCode(const Document& document,
+                          const std::map<std::string, std::string>& texts) {
+  const driver::JobOptions job{.digests = driver::JobOptions::Digests::Code};
+  return assembleWith(document, {}, job).digests == assembleWith(document, texts, job).digests;
+}
+
+bool Documents::allowsUnsafeFixes(const Document& document) {
+  // `check` fixes no included file. Each fix there has been proved on its own, for the sources
+  // read.
+  if (!document.isOwnSource())
+    return true;
+  std::optional<bool>& known = byPath.at(document.path).allowsUnsafeFixes;
   if (!known) {
     const driver::Outcome fixed = workspace.read(
-        {.paths = {source.path}, .jobOptions = {.fixes = driver::JobOptions::Fixes::All}});
-    known = fixed.result.failures.size() <= source.result.failures.size() && !fixed.hasHarmfulFixes;
+        {.paths = {document.path}, .jobOptions = {.fixes = driver::JobOptions::Fixes::All}});
+    known =
+        fixed.result.failures.size() <= document.result.failures.size() && !fixed.hasHarmfulFixes;
   }
   return *known;
 }

@@ -10,59 +10,84 @@ namespace gcnregs::server {
 /// A file that is open in the editor.
 struct Document {
   lsp::URIForFile uri;
-  std::string path; ///< As `absolutePath` gives it.
-  std::string text = {};
+  std::string path;          ///< As `absolutePath` gives it.
+  std::string received = {}; ///< The text just as the editor has it.
+  std::string text = {};     ///< The same text, with LF in place of any bare CR.
   std::int64_t version = 0;
-  /// The number of the latest change that it has yet to be checked for, or 0 if there is none.
+  /// The number of the latest change that the document has yet to be checked for, or 0 if there is
+  /// none.
   std::uint64_t staleSince = 0;
+  /// The sources on disk that include the document. It is empty until they have been looked for.
+  std::optional<std::vector<std::string>> includersOnDisk = {};
 
+  /// The sources that the latest check has read: the document itself, or those that include it.
+  std::vector<std::string> sources = {};
   Result result = {};
   std::optional<std::int64_t> checkedVersion = {};
-  bool isAssembled = false; ///< For all of its devices. If not, it may have more dependencies.
+  /// Whether the sources assembled for all of their devices. If not, there may be more
+  /// dependencies.
+  bool isAssembled = false;
   Syntax syntax = Syntax::Llvm;
   std::optional<bool> allowsUnsafeFixes = {}; ///< Found out when it is first needed.
-  /// These three are of the latest text that assembled.
-  bool hasKernels = false;
+  std::set<std::string> targets = {};         ///< Those of the latest check that knew any.
+
+  // The remaining fields come from the latest text that assembled.
   Hints hints = {};
+  std::vector<NamedRegisters> namedRegisters = {};
   std::set<std::string> dependencies = {};
+
+  [[nodiscard]] bool isOwnSource() const { return sources.size() == 1 && sources.front() == path; }
+  [[nodiscard]] Lines lines() const { return Lines(text, syntax); }
 };
 
 bool isConfig(const std::string& path);
 
 /// The open files, and what was last found in them. An included file is checked as a part of the
-/// open sources that include it.
+/// open sources that include it, or else of one on disk.
 class Documents {
 public:
   explicit Documents(driver::Workspace& workspace) : workspace(workspace) {}
 
-  /// Opens the file if need be.
-  void update(const lsp::URIForFile& uri, std::string text, std::int64_t version);
+  /// Opens the file if need be, and applies the changes to its text.
+  void update(const lsp::URIForFile& uri,
+              std::span<const lsp::TextDocumentContentChangeEvent> edits, std::int64_t version);
   void close(const lsp::URIForFile& uri);
-  /// Marks the sources that may depend on a file which has changed.
-  void markDependents(const std::string& path);
+  /// Marks the documents that may depend on a file which has changed on disk.
+  void noteChangeOnDisk(const std::string& path);
   void markAllStale();
 
-  /// Null if it is not open.
+  /// Returns null if the file is not open.
   [[nodiscard]] const Document* find(const lsp::URIForFile& uri) const;
-  /// An outermost open source that includes the document, or else the document itself.
-  [[nodiscard]] const Document& sourceOf(const Document& document) const;
-  /// A source that has to be checked before anything is said of the document, or null.
+  /// A document that has to be checked before anything is said of this one, or null.
   [[nodiscard]] const Document* awaitedBy(const Document& document) const;
   /// The editor's text, or else that on disk. Empty if there is neither.
   [[nodiscard]] std::string textOf(const std::string& path) const;
-  /// An open file has the editor's URI, since that may spell it in its own way.
+  /// An open file has the editor's URI, since the editor may spell it in its own way.
+  [[nodiscard]] std::string uriOf(const std::string& path) const;
   [[nodiscard]] llvm::json::Value locationOf(const std::string& path, lsp::Range range) const;
+  /// The files that are assembled together with the document. The document itself comes first.
+  [[nodiscard]] static std::vector<std::string> filesAround(const Document& document);
+  /// All files of the project that are assembled together with the file at `path`, in any source.
+  [[nodiscard]] static std::set<std::string> filesSharing(const std::string& path);
 
   /// `progress` may change the documents. If that outdates the check, its result is dropped.
   void check(const std::string& path, const driver::Progress& progress);
   CursorFacts factsAt(const Document& document, Cursor cursor);
-  /// Whether `check --unsafe-fixes` would make them, which it does not if they move a branch.
-  bool allowsUnsafeFixes(const Document& source);
+  /// Whether `check --unsafe-fixes` would make all fixes, which it does not if one moves a branch.
+  bool allowsUnsafeFixes(const Document& document);
+  /// Whether the document's sources assemble to the same code if some files get other texts.
+  bool keepsCode(const Document& document, const std::map<std::string, std::string>& texts);
 
   std::map<std::string, Document> byPath;
 
 private:
-  [[nodiscard]] bool mayDependOn(const Document& source, const std::string& path) const;
+  void markDependents(const std::string& path);
+  [[nodiscard]] bool mayDependOn(const Document& document, const std::string& path) const;
+  [[nodiscard]] std::vector<std::string> sourcesOf(Document& document) const;
+  /// Reads the document's sources with no rules, and with other texts for some files.
+  driver::Outcome assembleWith(const Document& document,
+                               const std::map<std::string, std::string>& texts,
+                               driver::JobOptions jobOptions);
 
   driver::Workspace& workspace;
   std::uint64_t changes = 0;

@@ -38,7 +38,7 @@ std::string titleOf(const Annotation& annotation) {
 
 } // namespace
 
-Hints::Hints(std::span<const Annotation> annotations, const Lines& lines) {
+Hints::Hints(std::span<const Annotation> annotations, const Lines& lines, bool isSource) {
   struct Mark {
     Live live;
     bool hasAgprs = false;
@@ -49,8 +49,9 @@ Hints::Hints(std::span<const Annotation> annotations, const Lines& lines) {
   for (const Annotation& annotation : annotations) {
     const size_t first =
         annotation.rows.empty() ? 0 : std::max(annotation.rows.front().line, 1U) - 1;
-    titles.emplace_back(lines.findKernel(annotation.kernel.name, first).value_or(first),
-                        titleOf(annotation));
+    if (const std::optional<size_t> label = lines.findKernel(annotation.kernel.name, first);
+        label || isSource)
+      titles.emplace_back(label.value_or(first), titleOf(annotation));
     for (const auto [index, row] : llvm::enumerate(annotation.rows)) {
       if (row.line == 0)
         continue;

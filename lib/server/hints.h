@@ -12,7 +12,8 @@ namespace gcnregs::server {
 class Hints {
 public:
   Hints() = default;
-  Hints(std::span<const Annotation> annotations, const Lines& lines);
+  /// In an included file, a kernel gets a lens only if its label stands there.
+  Hints(std::span<const Annotation> annotations, const Lines& lines, bool isSource);
 
   void follow(const LineMap& map);
 

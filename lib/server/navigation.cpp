@@ -1,29 +1,14 @@
+// Finds where a word is defined, and lists a document's symbols. The assembler is asked first,
+// since it alone knows which of several definitions holds. The text serves for all that it does not
+// know.
+
 #include "server/navigation.h"
 
-#include "support/files.h"
-#include "support/format.h"
-#include "support/text.h"
-
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Support/Regex.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace gcnregs::server {
 namespace {
-
-/// The range of the word in a line that defines it. This needs no text that assembles.
-std::optional<lsp::Range> findDefinition(const Lines& lines, const std::string& word) {
-  const llvm::Regex definition(
-      formatted(R"(^[[:space:]]*(((\.(set|equ|equiv|eqv|macro|kernel)|# *define)[[:space:]]+){0})"
-                R"(([^[:alnum:]_.$]|$)|{0}[[:space:]]*(:|=[^=])))",
-                llvm::Regex::escape(word)));
-  llvm::SmallVector<llvm::StringRef> parts;
-  for (size_t index = 0; index < lines.size(); ++index)
-    if (lines[index].contains(word) && definition.match(lines[index], &parts))
-      return lines.rangeOf(index, parts[1].data() - lines[index].data() + parts[2].size(),
-                           word.size());
-  return std::nullopt;
-}
 
 /// "1b" is the nearest "1:" above, and "1f" the nearest below.
 std::optional<lsp::Range> findNumberedLabel(const Lines& lines, const Cursor& cursor) {
@@ -40,42 +25,9 @@ std::optional<lsp::Range> findNumberedLabel(const Lines& lines, const Cursor& cu
 
 } // namespace
 
-llvm::json::Value hoverAt(const Document& document, lsp::Position position, Documents& documents) {
-  const auto word = Lines(document.text).wordAt(position);
-  const CursorFacts facts = word ? documents.factsAt(document, word->first) : CursorFacts();
-  auto nameOfPlace = [&](const Location& place) {
-    const std::string where =
-        absolutePath(place.file) == document.path
-            ? formatted("line {}", place.line)
-            : formatted("{}:{}", llvm::sys::path::filename(place.file).str(), place.line);
-    return formatted("{}: {}", where, llvm::StringRef(place.text).trim().str());
-  };
-  std::vector<std::string> lines;
-  if (facts.value)
-    lines.push_back(formatted("{} is {}", word->first.word, *facts.value));
-  if (const std::optional<OperandFacts>& operand = facts.operand) {
-    lines.push_back(operand->registers);
-    if (!operand->isRead)
-      lines.emplace_back("written here");
-    else
-      lines.push_back(operand->writtenAt ? "written at " + nameOfPlace(*operand->writtenAt)
-                                         : "not written since the launch");
-    lines.push_back(operand->readAt ? "next read at " + nameOfPlace(*operand->readAt)
-                                    : "not read again");
-    lines.push_back(operand->loadInFlight
-                        ? "a load into it is in flight, from " + nameOfPlace(*operand->loadInFlight)
-                        : "no earlier load into it is in flight");
-  }
-  if (lines.empty())
-    return nullptr;
-  lsp::Hover hover(word->second);
-  hover.contents = {lsp::MarkupKind::PlainText, validUtf8(llvm::join(lines, "\n"))};
-  return hover;
-}
-
 llvm::json::Value definitionAt(const Document& document, lsp::Position position,
                                Documents& documents) {
-  const auto word = Lines(document.text).wordAt(position);
+  const auto word = document.lines().wordAt(position);
   if (!word)
     return nullptr;
   const std::string& name = word->first.word;
@@ -94,15 +46,40 @@ llvm::json::Value definitionAt(const Document& document, lsp::Position position,
                                     ? lines.rangeOf(*place)
                                     : lines.rangeOf(place->line - 1, start, name.size()));
   }
-  const Document& source = documents.sourceOf(document);
-  std::vector paths{document.path, source.path};
-  llvm::append_range(paths, source.dependencies);
-  std::erase_if(paths, isConfig);
-  for (const std::string& path : paths)
-    if (const std::string text = documents.textOf(path);
-        const std::optional<lsp::Range> range = findDefinition(Lines(text), name))
-      return documents.locationOf(path, *range);
-  return nullptr;
+  const std::optional<WrittenDefinition> written = findDefinition(document, name, documents);
+  return written ? documents.locationOf(written->path, written->range) : nullptr;
+}
+
+std::optional<WrittenDefinition> findDefinition(const Document& document, llvm::StringRef word,
+                                                const Documents& documents) {
+  for (const std::string& path : Documents::filesAround(document)) {
+    const std::string text = documents.textOf(path);
+    if (!llvm::StringRef(text).contains(word))
+      continue;
+    const Lines lines(text, document.syntax);
+    for (const Mention& mention : mentionsIn(lines))
+      if (mention.defines && mention.word == word)
+        return WrittenDefinition{
+            path, mention.rangeIn(lines), *mention.defines,
+            firstStatementOf(lines[mention.line].substr(mention.byte), lines.dialect).str()};
+  }
+  return std::nullopt;
+}
+
+llvm::json::Array symbolsOf(const Document& document) {
+  static constexpr std::array kKinds{lsp::SymbolKind::Variable, lsp::SymbolKind::Function,
+                                     lsp::SymbolKind::Key};
+  const Lines lines = document.lines();
+  llvm::json::Array symbols;
+  llvm::StringSet<> seen;
+  for (const Mention& mention : mentionsIn(lines))
+    if (mention.defines && seen.insert(mention.word).second)
+      symbols.push_back(llvm::json::Object{
+          {"name", mention.word.str()},
+          {"kind", static_cast<int>(kKinds.at(static_cast<size_t>(*mention.defines)))},
+          {"location", llvm::json::Object{{"uri", ownedUri(document.uri)},
+                                          {"range", mention.rangeIn(lines)}}}});
+  return symbols;
 }
 
 } // namespace gcnregs::server

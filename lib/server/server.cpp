@@ -6,12 +6,19 @@
 #include "server/server.h"
 
 #include "gcnregs/error.h"
+#include "input/format.h"
+#include "server/completion.h"
 #include "server/diagnostics.h"
+#include "server/hover.h"
 #include "server/navigation.h"
+#include "server/references.h"
 #include "support/files.h"
+#include "support/format.h"
+#include "support/json.h"
 #include "support/text.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/LSP/Transport.h>
 #include <poll.h>
 
@@ -41,17 +48,33 @@ struct DocumentParams {
   lsp::TextDocumentIdentifier textDocument;
   lsp::Range range;
   lsp::Position position;
+  std::string newName;
+  bool includeDeclaration = true;
 };
 
 // NOLINTNEXTLINE(readability-identifier-naming): as above.
 bool fromJSON(const Value& value, DocumentParams& params, llvm::json::Path path) {
   llvm::json::ObjectMapper mapper(value, path);
+  if (const Object* context = mapper ? value.getAsObject()->getObject("context") : nullptr)
+    params.includeDeclaration = context->getBoolean("includeDeclaration").value_or(true);
   return mapper && mapper.map("textDocument", params.textDocument) &&
          mapper.mapOptional("range", params.range) &&
-         mapper.mapOptional("position", params.position);
+         mapper.mapOptional("position", params.position) &&
+         mapper.mapOptional("newName", params.newName);
 }
 
-enum class Question : std::uint8_t { Hints, Lenses, Actions, Hover, Definition };
+enum class Question : std::uint8_t {
+  Hints,
+  Lenses,
+  Actions,
+  Hover,
+  Definition,
+  References,
+  Highlights,
+  Rename,
+  Symbols,
+  Completions
+};
 
 std::optional<Question> questionOf(llvm::StringRef method) {
   return llvm::StringSwitch<std::optional<Question>>(method)
@@ -60,6 +83,11 @@ std::optional<Question> questionOf(llvm::StringRef method) {
       .Case("textDocument/codeAction", Question::Actions)
       .Case("textDocument/hover", Question::Hover)
       .Case("textDocument/definition", Question::Definition)
+      .Case("textDocument/references", Question::References)
+      .Case("textDocument/documentHighlight", Question::Highlights)
+      .Case("textDocument/rename", Question::Rename)
+      .Case("textDocument/documentSymbol", Question::Symbols)
+      .Case("textDocument/completion", Question::Completions)
       .Default(std::nullopt);
 }
 
@@ -124,11 +152,13 @@ private:
       return;
     }
     // Editors pass on the bytes of a file that is not UTF-8, such as Latin-1 in a comment.
-    llvm::Expected<Value> message = llvm::json::parse(validUtf8(text));
-    if (!message)
-      return transport.reply(
-          nullptr, refusal(lsp::ErrorCode::ParseError, llvm::toString(message.takeError())));
-    Object* object = message->getAsObject();
+    Value message = nullptr;
+    try {
+      message = parseJson(validUtf8(text));
+    } catch (const Error& error) {
+      return transport.reply(nullptr, refusal(lsp::ErrorCode::ParseError, error.what()));
+    }
+    Object* object = message.getAsObject();
     if (object == nullptr)
       return transport.reply(nullptr, refusal(lsp::ErrorCode::InvalidRequest, "it is no object"));
     dispatch(*object);
@@ -143,6 +173,10 @@ private:
     const std::optional<llvm::StringRef> method = message.getString("method");
     if (!method)
       transport.reply(id, refusal(lsp::ErrorCode::InvalidRequest, "it has no method"));
+    else if (!isInitialized && isRequest && *method != "initialize")
+      transport.reply(id, refusal(lsp::ErrorCode::ServerNotInitialized, "send 'initialize' first"));
+    else if (!isInitialized && !isRequest && *method != "exit")
+      return; // The protocol has such notifications dropped (LSP, "Initialize Request").
     else if (!isRequest)
       hasLeft = !handler.onNotify(*method, std::move(params));
     else if (isShutDown)
@@ -154,6 +188,7 @@ private:
   }
 
   void initialize(const RawParams& params, Reply reply) {
+    isInitialized = true;
     for (const std::string feature : {"inlayHint", "codeLens"})
       if (offers(params, feature, "refreshSupport"))
         refreshes.insert("workspace/" + feature + "/refresh");
@@ -163,21 +198,30 @@ private:
                {"capabilities",
                 Object{{"textDocumentSync",
                         Object{{"openClose", true},
-                               {"change", static_cast<int>(lsp::TextDocumentSyncKind::Full)},
+                               {"change", static_cast<int>(lsp::TextDocumentSyncKind::Incremental)},
                                {"save", true}}},
                        {"inlayHintProvider", true},
                        {"codeLensProvider", Object{{"resolveProvider", false}}},
                        {"codeActionProvider",
                         Object{{"codeActionKinds", llvm::json::Array{lsp::CodeAction::kQuickFix}}}},
                        {"hoverProvider", true},
-                       {"definitionProvider", true}}}});
+                       {"definitionProvider", true},
+                       {"referencesProvider", true},
+                       {"documentHighlightProvider", true},
+                       {"renameProvider", true},
+                       {"documentSymbolProvider", true},
+                       {"completionProvider",
+                        Object{{"triggerCharacters", llvm::json::Array{".", "["}}}}}}});
   }
 
   void watchFiles(const lsp::NoParams&) {
     if (!canWatch)
       return;
     llvm::json::Array watchers;
-    for (const char* pattern : {"**/.gcnregs.yaml", "**/*.{s,S,asm,inc,h,clrx}"})
+    std::string suffixes = "S,inc,h";
+    for (const std::string_view extension : input::kSourceExtensions)
+      suffixes.append(",").append(extension.substr(1));
+    for (const std::string& pattern : {std::string("**/.gcnregs.yaml"), "**/*.{" + suffixes + "}"})
       watchers.push_back(Object{{"globPattern", pattern}});
     Object registration{{"id", "files"},
                         {"method", "workspace/didChangeWatchedFiles"},
@@ -211,17 +255,16 @@ private:
 
   void open(const lsp::DidOpenTextDocumentParams& params) {
     const lsp::TextDocumentItem& item = params.textDocument;
-    update(item.uri, item.text, item.version);
+    update(item.uri, {{.range = {}, .rangeLength = {}, .text = item.text}}, item.version);
   }
 
   void change(const lsp::DidChangeTextDocumentParams& params) {
-    if (!params.contentChanges.empty())
-      update(params.textDocument.uri, params.contentChanges.back().text,
-             params.textDocument.version);
+    update(params.textDocument.uri, params.contentChanges, params.textDocument.version);
   }
 
-  void update(const lsp::URIForFile& uri, const std::string& text, std::int64_t number) {
-    documents.update(uri, text, number);
+  void update(const lsp::URIForFile& uri,
+              const std::vector<lsp::TextDocumentContentChangeEvent>& edits, std::int64_t number) {
+    documents.update(uri, edits, number);
     focus = uri;
     needsPublishing = true;
     drop(lsp::ErrorCode::ContentModified, "the document has changed",
@@ -245,7 +288,7 @@ private:
       for (const Value& change : *changes) {
         llvm::json::Path::Root root;
         if (lsp::TextDocumentIdentifier file; lsp::fromJSON(change, file, root))
-          documents.markDependents(absolutePath(file.uri.file().str()));
+          documents.noteChangeOnDisk(absolutePath(file.uri.file().str()));
       }
   }
 
@@ -277,41 +320,54 @@ private:
     });
   }
 
-  void writeResult(const Pending& request, llvm::json::OStream& json) {
+  /// Returns the JSON of a request's result. Throws `Error` if the request cannot be served.
+  std::string resultOf(const Pending& request) {
     const Document* document = documents.find(request.uri());
     if (document == nullptr)
-      return json.value(nullptr);
-    const auto& [identifier, range, position] = request.params;
+      return "null";
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    llvm::json::OStream json(stream);
+    const auto& [identifier, range, position, newName, withDefinitions] = request.params;
     switch (request.question) {
-    case Question::Hints: return document->hints.writeInlays(Lines(document->text), range, json);
-    case Question::Lenses: return json.value(document->hints.lenses());
-    case Question::Actions: return json.value(actionsAt(*document, range, documents));
-    case Question::Hover: return json.value(hoverAt(*document, position, documents));
-    case Question::Definition: return json.value(definitionAt(*document, position, documents));
+    case Question::Hints: document->hints.writeInlays(document->lines(), range, json); break;
+    case Question::Lenses: json.value(document->hints.lenses()); break;
+    case Question::Actions: json.value(actionsAt(*document, range, documents)); break;
+    case Question::Hover: json.value(hoverAt(*document, position, documents)); break;
+    case Question::Definition: json.value(definitionAt(*document, position, documents)); break;
+    case Question::References:
+      json.value(referencesAt(*document, position, withDefinitions, documents));
+      break;
+    case Question::Highlights: json.value(highlightsAt(*document, position)); break;
+    case Question::Rename: json.value(renameAt(*document, position, newName, documents)); break;
+    case Question::Symbols: json.value(symbolsOf(*document)); break;
+    case Question::Completions:
+      json.value(completer.completionsAt(*document, position, documents));
+      break;
     }
+    return text;
   }
 
-  /// The transport cannot send a result that is streamed.
   void answer(std::list<Pending>::iterator request) {
-    std::string body;
-    llvm::raw_string_ostream stream(body);
-    llvm::json::OStream json(stream);
-    json.objectBegin();
-    json.attribute("id", request->id);
-    json.attribute("jsonrpc", "2.0");
-    json.attributeBegin("result");
     try {
-      writeResult(*request, json);
+      send(formatted(R"({{"id":{},"jsonrpc":"2.0","result":{}}})",
+                     llvm::formatv("{0}", request->id).str(), resultOf(*request)));
     } catch (const Error& error) {
-      // A config may have been broken on disk since the check.
+      // Editors show a failed request to the user, who asks for a rename but not for a hover. A
+      // hover can fail if a config was broken on disk since the check.
       lsp::Logger::error("{0}", error.what());
-      json.value(nullptr);
+      if (request->question == Question::Rename)
+        transport.reply(request->id, refusal(lsp::ErrorCode::RequestFailed, error.what()));
+      else
+        transport.reply(request->id, Value(nullptr));
     }
-    json.attributeEnd();
-    json.objectEnd();
+    pending.erase(request);
+  }
+
+  /// LLVM's transport can send neither a result that is streamed, nor a request without parameters.
+  void send(const std::string& body) {
     out << "Content-Length: " << body.size() << "\r\n\r\n" << body;
     out.flush();
-    pending.erase(request);
   }
 
   [[nodiscard]] const Document* nextToCheck() const {
@@ -320,7 +376,7 @@ private:
         return awaited;
     for (const Document& document : llvm::make_second_range(documents.byPath))
       if (document.staleSince != 0)
-        return &document;
+        return documents.awaitedBy(document);
     return nullptr;
   }
 
@@ -350,7 +406,7 @@ private:
     // An editor asks again by itself only for a document that it has changed.
     if (!isEdited)
       for (const std::string& method : refreshes)
-        transport.call(method, nullptr, ++requestCount);
+        send(formatted(R"({{"id":{},"jsonrpc":"2.0","method":"{}"}})", ++requestCount, method));
   }
 
   /// Sends the diagnostics of each document that is settled, unless the editor has them.
@@ -367,6 +423,7 @@ private:
   }
 
   Documents documents;
+  Completer completer;
   const std::string version;
   const int descriptor;
   lsp::JSONTransportInputOverFile input;
@@ -378,6 +435,7 @@ private:
   std::set<std::string> refreshes;
   lsp::URIForFile focus; ///< The document of the latest edit or request.
   std::int64_t requestCount = 0;
+  bool isInitialized = false;
   bool canWatch = false;
   bool needsPublishing = false;
   bool isShutDown = false;

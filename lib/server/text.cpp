@@ -17,8 +17,6 @@ int unitsOf(char byte) {
   return (byte & 0xf8) == 0xf0 ? 2 : 1;
 }
 
-bool isInWord(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
-
 /// How many of the pieces have the word, not counting the last piece.
 unsigned countEarlier(llvm::StringRef text, char separator, llvm::StringRef word) {
   unsigned count = 0;
@@ -38,7 +36,34 @@ size_t findWord(llvm::StringRef text, llvm::StringRef word, size_t from) {
   return at;
 }
 
-Lines::Lines(llvm::StringRef text) {
+std::string withoutBareCr(llvm::StringRef text) {
+  std::string plain = text.str();
+  for (size_t at = text.find('\r'); at != llvm::StringRef::npos; at = text.find('\r', at + 1))
+    if (!text.substr(at + 1).starts_with("\n"))
+      plain[at] = '\n';
+  return plain;
+}
+
+void applyChange(std::string& text, const lsp::TextDocumentContentChangeEvent& change) {
+  if (!change.range) {
+    text = change.text;
+    return;
+  }
+  const std::string plain = withoutBareCr(text);
+  const Lines lines(plain);
+  // A position past the end of its line, or of the text, means that end (LSP, "Position").
+  auto offsetOf = [&](lsp::Position position) -> size_t {
+    if (position.line < 0)
+      return 0;
+    return std::cmp_less(position.line, lines.size())
+               ? lines[position.line].data() - plain.data() + lines.byteAt(position)
+               : plain.size();
+  };
+  const size_t start = offsetOf(change.range->start);
+  text.replace(start, std::max(offsetOf(change.range->end), start) - start, change.text);
+}
+
+Lines::Lines(llvm::StringRef text, Syntax syntax) : dialect(dialectOf(syntax)) {
   text.consume_front(kByteOrderMark);
   text.split(all, '\n');
 }
@@ -64,12 +89,7 @@ lsp::Range Lines::rangeOf(const Location& location) const {
   // Some errors lie at the end of their line, where a range would be too narrow to be seen.
   const bool isInLine = location.column != 0 && location.column <= line.size();
   const size_t start = isInLine ? location.column - 1 : line.size() - line.ltrim().size();
-  const llvm::StringRef statement =
-      line.substr(start)
-          .split("//")
-          .first.split("/*")
-          .first.take_until([](char c) { return c == ';' || c == '#'; })
-          .rtrim();
+  const llvm::StringRef statement = firstStatementOf(line.substr(start), dialect);
   return {positionOf(index, start),
           statement.empty() ? endOf(index) : positionOf(index, start + statement.size())};
 }
@@ -103,10 +123,19 @@ std::optional<std::pair<Cursor, lsp::Range>> Lines::wordAt(lsp::Position positio
   const llvm::StringRef before = line.take_front(start);
   if (word.empty() || before.ends_with("\\")) // A macro's parameter is no symbol.
     return std::nullopt;
+  const unsigned mnemonicColumn = mnemonicColumnAt(position.line, start);
   return std::pair(Cursor{"", static_cast<unsigned>(position.line) + 1, spelled,
                           countEarlier(before.substr(before.rfind(';') + 1), ',', word),
-                          countEarlier(before, ';', word)},
+                          countEarlier(before, ';', word),
+                          mnemonicColumn == start + 1 ? mnemonicColumn : 0},
                    rangeOf(position.line, start, word.size()));
+}
+
+unsigned Lines::mnemonicColumnAt(size_t index, size_t byte) const {
+  const std::string code = CommentScanner(dialect).codeOf((*this)[index]);
+  const auto start = static_cast<unsigned>(llvm::StringRef(code).rfind(';', byte) + 1);
+  const llvm::StringRef mnemonic = statementAt(code, start + 1, dialect).mnemonic;
+  return static_cast<unsigned>(mnemonic.empty() ? byte : mnemonic.data() - code.data()) + 1;
 }
 
 std::optional<size_t> Lines::findKernel(llvm::StringRef name, size_t below) const {

@@ -4,6 +4,7 @@
 // and columns in UTF-16 units.
 
 #include "model/cursor.h"
+#include "support/scanner.h"
 
 #include <llvm/Support/LSP/Protocol.h>
 
@@ -14,7 +15,7 @@ namespace lsp = llvm::lsp;
 /// The lines of a text that lies elsewhere, without their ends.
 class Lines {
 public:
-  explicit Lines(llvm::StringRef text);
+  explicit Lines(llvm::StringRef text, Syntax syntax = Syntax::Llvm);
 
   /// `index` counts from 0. A line past the end is empty.
   [[nodiscard]] llvm::StringRef operator[](size_t index) const {
@@ -36,6 +37,11 @@ public:
   /// The nearest line, from `below` upwards, that has a kernel's label or CLRX's `.kernel`.
   [[nodiscard]] std::optional<size_t> findKernel(llvm::StringRef name, size_t below) const;
 
+  /// The column, counted from 1, of the mnemonic of the statement around a byte of a line.
+  [[nodiscard]] unsigned mnemonicColumnAt(size_t index, size_t byte) const;
+
+  const Dialect dialect;
+
 private:
   llvm::SmallVector<llvm::StringRef, 0> all;
 };
@@ -53,6 +59,13 @@ private:
   size_t endBefore; ///< From these lines on the two are alike.
   size_t endAfter;
 };
+
+/// The text with LF in place of each CR that no LF follows. The protocol takes such a CR for a line
+/// end, and with LF there, LLVM counts the same lines.
+std::string withoutBareCr(llvm::StringRef text);
+
+/// Applies one change that an editor has sent. A change without a range replaces the whole text.
+void applyChange(std::string& text, const lsp::TextDocumentContentChangeEvent& change);
 
 /// As `StringRef::find`, but not within a longer symbol.
 size_t findWord(llvm::StringRef text, llvm::StringRef word, size_t from = 0);

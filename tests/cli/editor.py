@@ -4,7 +4,7 @@ import json
 import subprocess
 import threading
 
-from support import GCNREGS
+from support import GCNREGS, Case
 
 
 def frame(message, encoding="utf-8"):
@@ -44,10 +44,10 @@ def edited(text, edits):
 class Editor:
     whole = {"start": {"line": 0, "character": 0}, "end": {"line": 1 << 30, "character": 0}}
 
-    def __init__(self, *flags, capabilities=None, env=None):
+    def __init__(self, *flags, capabilities=None, initializes=True, **options):
         pipe = subprocess.PIPE
         command = [GCNREGS, "server", *map(str, flags)]
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=env)
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, **options)
         # A server that never answers would otherwise hold up the suite for good.
         self.watchdog = threading.Timer(300, self.process.kill)
         self.watchdog.daemon = True
@@ -57,8 +57,9 @@ class Editor:
         self.published = []  # The parameters of each publishDiagnostics.
         self.asked = []  # The server's own requests.
         self.replies = {}
-        self.ask("initialize", capabilities=capabilities or {})
-        self.notify("initialized")
+        if initializes:
+            self.ask("initialize", capabilities=capabilities or {})
+            self.notify("initialized")
 
     def kill(self):
         self.watchdog.cancel()
@@ -160,3 +161,35 @@ class Editor:
             for action in self.about(path, "codeAction", range=diagnostic["range"], context=context)
             if action["diagnostics"] == [diagnostic]
         }
+
+
+class Served(Case):
+    def setUp(self):
+        super().setUp()
+        self.editor = self.start()
+        self.path = self.folder / "k.s"
+
+    def start(self, *flags, **options):
+        editor = Editor(*flags, **options)
+        self.addCleanup(editor.kill)
+        return editor
+
+    def type(self, text, name="k.s"):
+        return self.editor.type(self.folder / name, text)
+
+    def codes(self, text, name="k.s"):
+        return self.editor.codes(self.type(text, name))
+
+    def only_diagnostic(self, path):
+        (diagnostic,) = self.editor.diagnostics(path)
+        return diagnostic
+
+    def text_at(self, location):
+        """The file's name, the line counted from 1, and the text that the range covers."""
+        files = [*self.editor.texts, *self.folder.rglob("*")]
+        path = next(path for path in files if path.as_uri() == location["uri"])
+        text = self.editor.texts[path] if path in self.editor.texts else path.read_text()
+        return path.name, location["range"]["start"]["line"] + 1, covered(text, location["range"])
+
+    def notes_of(self, diagnostic):
+        return [self.text_at(note["location"]) for note in diagnostic["relatedInformation"]]

@@ -1,4 +1,5 @@
--- Types in the buffer that Neovim was started with, applies the first fix, and prints what it saw.
+-- Types in the buffer that Neovim was started with, uses the server's features, and prints
+-- what it saw.
 
 local seen = {}
 
@@ -40,6 +41,29 @@ local function fix()
   seen.text = table.concat(vim.fn.getline(1, '$'), '\n') .. '\n'
 end
 
+local function rename()
+  vim.fn.setline(4, { 'v_sum = 1', 'v_mov_b32 v[v_sum], 0' })
+  vim.api.nvim_win_set_cursor(0, { 5, 13 })
+  vim.lsp.buf.rename('v_total')
+  await('the new name', function() return vim.fn.getline(4) ~= 'v_sum = 1' end)
+  seen.renamed = vim.fn.getline(4, 5)
+end
+
+local function complete()
+  vim.fn.setline(5, 'v_mov_b32 v[v_to')
+  seen.completions = vim.tbl_map(function(item) return item.label end,
+    ask('textDocument/completion', { position = { line = 4, character = 16 } }))
+end
+
+-- The source that includes this file is on disk, and is not open.
+local function readIncludedFile()
+  vim.cmd('edit! ' .. vim.fn.fnameescape(vim.fn.expand('%:p:h') .. '/part.inc'))
+  vim.bo.filetype = 'asm'
+  await('a finding in the include', function() return #vim.diagnostic.get(0) > 0 end)
+  local finding = vim.diagnostic.get(0)[1]
+  seen.included = { finding.code, finding.lnum }
+end
+
 local isDone, problem = pcall(function()
   await('a client', function()
     local _, client = next((vim.lsp.get_clients or vim.lsp.get_active_clients)())
@@ -48,6 +72,9 @@ local isDone, problem = pcall(function()
   vim.fn.setline(4, '/* é😀 */ v_add_u32 v9, v0, v0')
   readHint(readFinding())
   fix()
+  rename()
+  complete()
+  readIncludedFile()
 end)
 io.stdout:write(vim.fn.json_encode(isDone and seen or { problem = problem }))
 vim.cmd('qall!')

@@ -31,7 +31,9 @@ class Targets(Case):
         )
         for device, chosen in (("gfx1100", "gfx1100"), ("gfx1102", "gfx11-generic")):
             self.assertTrue(run_json("compat", fat, device)["chosen"]["member"].endswith(chosen))
-        self.assertRegex(run("compat", fat, "MI300X").stdout, "^no.*\n  gfx1100: .*\n  gfx11-gen")
+        self.assertRegex(run("compat", fat, "MI300X").stdout, "^no.*\n.*: gfx1100, gfx11-generic\n")
+        reasons = run("compat", fat, "MI300X", "-v").stdout
+        self.assertRegex(reasons, "^no.*\n  gfx1100: .*\n  gfx11-gen")
         unversioned = bytearray(parts[0].read_bytes())
         unversioned[51] = 0  # The top byte of e_flags.
         self.assertIn(

@@ -125,7 +125,7 @@ class Differences(Case):
             (saxpy,) = run_json("diff", old, fast, "--kernel", "^saxpy$")["kernels"]
             self.assertEqual((saxpy["status"], saxpy["changes"]["scratch_bytes"][1]), ("better", 0))
         self.assertEqual(run("diff", fast, slow).returncode, 1)
-        self.assertEqual(run("diff", saved, slow).stdout, "10 kernels: 10 same\n")
+        self.assertRegex(run("diff", saved, slow).stdout, "^10 kernels: 10 same; findings were not")
 
     def test_only_growth_that_costs_fails(self):
         def side(folder, **kernels):

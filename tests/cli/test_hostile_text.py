@@ -27,9 +27,10 @@ def doubling(times):
 
 class Names(Case):
     def shown(self, name):
-        done = run("check", "-", stdin=kernel("gfx900", "v_mov_b32 v9, 0", name=name))
-        self.assertEqual(done.returncode, 1, done.stderr)
-        return done.stdout.split("'")[1]
+        source = kernel("gfx900", "v_mov_b32 v9, 0", name=name)
+        self.assertEqual(run("check", "-", stdin=source).returncode, 1)
+        # A finding shortens the name, and the heading of a listing does not.
+        return run("annotate", "-", stdin=source).stdout.split("@regs ")[1].split(" (gfx900")[0]
 
     def test_an_ordinary_name_is_demangled(self):
         self.assertEqual(self.shown(doubling(1)), "f(a<int, int>, a<a<int, int>, a<int, int>>)")

@@ -22,17 +22,15 @@ class Output(Case):
             "      |   ^\n"
             "bad.s:22:3: note: 8 VGPRs are declared here; the kernel needs 9\n"
             "   22 |   .amdhsa_next_free_vgpr 8\n"
-            "      |   ^\n"
             "bad.s:3:1: note: v_data is v5, so v8 is v_data+3\n"
             "    3 | .set v_data, 5\n"
-            "      | ^\n"
             "1 error in 1 kernel (gfx906)\n",
         )
 
     def test_a_finding_in_a_binary_names_the_instruction(self):
         source = self.write("k.s", kernel("gfx900", "s_nop 0\nv_mov_b32 v9, 0", name="_Z4copyPf"))
         text = run("check", assemble(source, self.folder / "k.o", "gfx900")).stdout
-        self.assertIn("k.o: copy(float*)+0x4: error:", text)
+        self.assertIn("k.o: +0x4: error: kernel 'copy(float*)'", text)
         self.assertIn("v_mov_b32_e32 v9, 0", text)
 
     def test_bytes_from_the_input_stay_text(self):

@@ -131,7 +131,7 @@ class Packages(Case):
                 self.write(f"{name}.d/k.co", self.code)
                 done = run("check", self.folder / f"{name}.d", "--max-size", 2, "--max-nesting", 4)
                 self.assert_refused(done, name, cause)
-                self.assertIn("k.co: k+0x0", done.stdout)
+                self.assertIn("k.co: +0x0", done.stdout)
 
     def test_the_rest_of_an_archive_is_read_after_a_bad_member(self):
         members = {"zeros": bytes(3 << 20), "cut.co": self.code[:200], "k.co": self.code}

@@ -390,9 +390,9 @@ class Controls(Page):
         self.assertEqual(self.text("#marks"), "peak spill reload register is live written read")
         self.assertEqual(self.text("#plot-legend"), "VGPRs SGPRs loop spill reload")
 
-    def test_the_keys_work_wherever_the_focus_is(self):
+    def test_the_keys_work_wherever_the_focus_is_but_in_a_list(self):
         self.show(two_kernels(), address="#kernel=b%242")
-        for selector in "#kernel", "#register", "#peak .link", "#show-source", "#listing":
+        for selector in "#peak .link", "#show-source", "#listing":
             with self.subTest(selector):
                 browser.evaluate("document.querySelector(arguments[0]).focus()", selector)
                 browser.press(END + UP)
@@ -468,3 +468,79 @@ class Widths(Page):
             self.assertNotIn("folders/", self.text("body"))
             self.assertNotIn(folder.name, self.text("body"))
         self.assertIn("// attention.hip:34 acc[d] =", self.text("#listing"))
+
+
+class Reach(Page):
+    """Each way to a place ends with that place on the screen."""
+
+    PHONE = (390, 700)
+    LATE = "global_load_dword v1, v[2:3], off\n" + "s_nop 0\n" * 80 + "ds_write_b32 v0, v1"
+
+    def assert_on_screen(self):
+        browser.settle()
+        band = self.box(".band.chosen")
+        self.assertTrue(0 <= band["top"] and band["bottom"] <= self.PHONE[1], band)
+
+    def late_use(self, **options):
+        self.show(kernel("gfx906", "v_mov_b32 v2, 0\nv_mov_b32 v3, 0\n" + self.LATE), **options)
+
+    def test_the_peak_and_a_link_to_a_line_come_into_view_on_a_phone(self):
+        self.show(attention(), size=self.PHONE)
+        self.assertEqual(browser.evaluate("scrollY"), 0)
+        browser.drag(middle(self.box("#peak-marker text")))
+        self.assert_on_screen()
+        browser.evaluate("scrollTo(0, 0)")
+        browser.press("p")
+        self.assert_on_screen()
+        self.show(attention(), address="#line=attention.hip:20", size=self.PHONE)
+        self.assert_on_screen()
+
+    def test_the_labels_of_the_author_are_shown_and_found(self):
+        self.show(ROOT / "samples/gemm_cdna.s")
+        self.go("locate_output")
+        self.assertEqual(self.text("#message"), "")
+        self.assertEqual(self.text_at(self.box(".band.chosen")["top"] - 9)[-1], "locate_output:")
+
+    def test_a_line_of_another_kernel_leads_there(self):
+        self.show(two_kernels())
+        self.go("18")
+        self.assertEqual((self.text("h1"), self.chosen()[0]), ("b$2", "18"))
+        self.assertEqual(self.text("#message"), "18 is in the kernel b$2.")
+
+    def test_a_note_is_a_link_and_back_undoes_the_key_to_a_finding(self):
+        self.late_use(address="#line=4")
+        browser.press("f")
+        self.assertEqual(self.chosen()[0], "87")
+        browser.click(".sheet .notice p .link")
+        self.assertIn("global_load_dword", self.chosen()[-1])
+        for line in ("87", "4"):
+            browser.send("/back")
+            self.assertEqual(self.chosen()[0], line)
+
+    def test_find_sees_rules_and_offsets(self):
+        self.late_use()
+        browser.press("/missing-wait" + ENTER)
+        self.assertEqual(self.chosen()[0], "87")
+        self.show(attention(), address="#view=instructions&at=0x0")
+        browser.press("/+0x8" + ENTER)
+        self.assertEqual(self.chosen()[0], "+0x8")
+
+    def test_the_listing_scrolls_back_after_find(self):
+        self.show(kernel("gfx906", f"s_nop 0 // {'x' * 300} needle\ns_nop 1"))
+        browser.press("/needle" + ENTER)
+        self.assertGreater(browser.evaluate("document.getElementById('listing').scrollLeft"), 0)
+        browser.press(ESCAPE + DOWN)
+        self.assertEqual(browser.evaluate("document.getElementById('listing').scrollLeft"), 0)
+
+    def test_the_arrow_keys_move_through_a_list(self):
+        self.show(two_kernels())
+        browser.evaluate("document.getElementById('kernel').focus()")
+        browser.press(DOWN)
+        self.assertEqual(self.text("h1"), "b$2")
+
+    def test_a_long_file_name_leaves_the_counts_in_the_readout(self):
+        source = folder / f"{'long_' * 30}name.s"
+        source.write_text(kernel("gfx906", LOOP))
+        self.show(source, size=self.PHONE)
+        self.assertIn("VGPRs", self.text("#readout span"))
+        self.assertLessEqual(self.box("#readout span")["right"], self.box("figure")["right"])

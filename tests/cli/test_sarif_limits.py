@@ -27,8 +27,8 @@ class Limits(Case):
         self.assertEqual(len(sarif_of(".", "--show-all", cwd=self.folder)["results"]), 26002)
 
     def test_sarif_is_under_10_mb_after_gzip(self):
-        # Random names do not compress: each takes 100 kB, several times in its result.
-        names = ["k" + random.Random(seed).randbytes(100_000).hex() for seed in range(40)]
+        # Random names do not compress: each takes 100 kB, twice in its result.
+        names = ["k" + random.Random(seed).randbytes(100_000).hex() for seed in range(70)]
         for index, name in enumerate(names):
             self.write(f"{index}.s", kernel("gfx900", "v_mov_b32 v8, 0", name=name))
         done = run("check", self.folder, "--format", "sarif")

@@ -4,8 +4,8 @@ import os
 import time
 from pathlib import Path
 
-from editor import Editor, covered, position
-from support import ROOT, Case, kernel, run_json
+from editor import Served, covered, position
+from support import ROOT, kernel, run_json
 
 GOOD = kernel("gfx900", "v_mov_b32 v1, 0\nv_add_u32 v2, v1, v0\nv_add_u32 v3, v2, v1")
 BAD = kernel("gfx900", "  v_mov_b32 v9, 0 // One too far.")
@@ -17,43 +17,12 @@ STORE = "global_store_dword v[0:1], v0, off"
 HANG = GOOD + "".join(f"a{n + 1} = a{n} + a{n}\n" for n in range(27))
 HANG += ".rept 100000\n.long a27\n.endr\na0 = 1\n"
 NO_LIMIT = ["--max-statements", 1 << 30]
+RAISE = "Fix vgpr-overflow: write .amdhsa_next_free_vgpr 10"
 CONTENT_MODIFIED, CANCELLED = -32801, -32800
 
 
 def with_arguments(body):
     return kernel("gfx900", body, user_sgpr_kernarg_segment_ptr=1, kernarg_size=8)
-
-
-class Served(Case):
-    def setUp(self):
-        super().setUp()
-        self.editor = self.start()
-        self.path = self.folder / "k.s"
-
-    def start(self, *flags, **options):
-        editor = Editor(*flags, **options)
-        self.addCleanup(editor.kill)
-        return editor
-
-    def type(self, text, name="k.s"):
-        return self.editor.type(self.folder / name, text)
-
-    def codes(self, text, name="k.s"):
-        return self.editor.codes(self.type(text, name))
-
-    def only_diagnostic(self, path):
-        (diagnostic,) = self.editor.diagnostics(path)
-        return diagnostic
-
-    def text_at(self, location):
-        """The file's name, the line counted from 1, and the text that the range covers."""
-        files = [*self.editor.texts, *self.folder.rglob("*")]
-        path = next(path for path in files if path.as_uri() == location["uri"])
-        text = self.editor.texts[path] if path in self.editor.texts else path.read_text()
-        return path.name, location["range"]["start"]["line"] + 1, covered(text, location["range"])
-
-    def notes_of(self, diagnostic):
-        return [self.text_at(note["location"]) for note in diagnostic["relatedInformation"]]
 
 
 class Diagnostics(Served):
@@ -98,8 +67,8 @@ class Diagnostics(Served):
     def test_a_macro_leads_to_its_call(self):
         text = ".macro clear r\nv_mov_b32 \\r, 0\n.endm\n" + kernel("gfx900", "clear v9")
         diagnostic = self.only_diagnostic(self.type(text))
-        self.assertEqual(covered(text, diagnostic["range"]), "v_mov_b32 \\r, 0")
-        self.assertIn(("k.s", 7, "clear v9"), self.notes_of(diagnostic))
+        self.assertEqual(covered(text, diagnostic["range"]), "clear v9")
+        self.assertIn(("k.s", 2, "v_mov_b32 \\r, 0"), self.notes_of(diagnostic))
 
     def test_an_unsaved_include_in_both_syntaxes(self):
         clrx = CLRX.replace("v_mul_f32 v1, factor, v1", '.include "body.inc"')
@@ -192,9 +161,10 @@ class Diagnostics(Served):
         config = self.write(".gcnregs.yaml", "devices: gfx900")
         editor.notify("workspace/didChangeWatchedFiles", changes=[{"uri": config.as_uri()}])
         self.assertEqual(editor.codes(self.path), ["vgpr-overflow"])
-        self.assertEqual(
-            [one["method"] for one in editor.asked[1:]], ["workspace/inlayHint/refresh"]
-        )
+        self.assertIn("rocmasm", str(editor.asked[0]["params"]))
+        (refresh,) = editor.asked[1:]
+        self.assertEqual(refresh["method"], "workspace/inlayHint/refresh")
+        self.assertNotIn("params", refresh)  # JSON-RPC allows no null there.
 
     def test_text_and_paths_that_are_not_ascii(self):
         wide = "/* é€😀 */ "
@@ -209,7 +179,7 @@ class Diagnostics(Served):
         self.assertEqual(covered(text, hover["range"]), "v9")
         hints = self.editor.about(path, "inlayHint", range=self.editor.whole)
         self.assertEqual(hints[0]["position"], position(text, "One 😀.|"))
-        fixed = self.editor.actions(path, diagnostic)["Fix vgpr-overflow"]
+        fixed = self.editor.actions(path, diagnostic)[RAISE]
         self.assertEqual(fixed, text.replace("vgpr 8", "vgpr 10"))
 
     def test_bytes_that_are_not_utf8(self):
@@ -292,7 +262,6 @@ class Navigation(Served):
         )
         self.assertEqual(self.editor.hover(self.path, "s[4:|5]")[:2], ["s[4:5]", "written here"])
         self.assertEqual(self.editor.hover(self.path, "|s[0:1]")[1], "not written since the launch")
-        self.assertIsNone(self.editor.hover(self.path, "s_wait|cnt"))
 
     def test_hover_tells_operands_and_statements_apart(self):
         self.type(kernel("gfx900", "a = 1\nab = 0\nv_add3_u32 v[ab], v[a], v[a+1], v[a+2]"))
@@ -351,17 +320,19 @@ class Actions(Served):
     def test_each_clears_its_finding(self):
         early = f"{LOAD}\nv_mov_b32 v0, s4\nv_mov_b32 v1, 0\n{STORE}"
         stale = kernel("gfx900", "v_mov_b32 v1, 0", dict(vgpr_count=1))
+        raised = "write .amdhsa_next_free_vgpr 10"
+        clrx = CLRX.replace("s_endpgm", "v_mov_b32 v9, 0\ns_endpgm")
         for rule, remark, text in [
-            ("vgpr-overflow", "", BAD),
-            ("vgpr-overflow", "", BAD.replace("\n", "\r\n")),
-            ("vgpr-overflow", "", CLRX.replace("s_endpgm", "v_mov_b32 v9, 0\ns_endpgm")),
-            ("missing-wait", " (unsafe)", with_arguments(early)),
-            ("stale-count", "", stale),
+            ("vgpr-overflow", raised, BAD),
+            ("vgpr-overflow", raised, BAD.replace("\n", "\r\n")),
+            ("vgpr-overflow", "write .vgprsnum 10", clrx),
+            ("missing-wait", "insert s_waitcnt lgkmcnt(0) (unsafe)", with_arguments(early)),
+            ("stale-count", "write .vgpr_count: 2", stale),
         ]:
             actions = self.actions(text)
             self.assertEqual(
                 list(actions),
-                [f"Fix {rule}{remark}", f"Ignore {rule} here", f"Ignore {rule} in this kernel"],
+                [f"Fix {rule}: {remark}", f"Ignore {rule} here", f"Ignore {rule} in this kernel"],
             )
             for title, result in actions.items():
                 with self.subTest(title):
@@ -386,7 +357,7 @@ class Actions(Served):
     def test_no_fix_that_would_move_a_branch(self):
         start = f".macro skip n\ns_cbranch_execz \\n\n.endm\n{LOAD}\n"
         rest = f"\nv_mov_b32 v0, s4\nv_mov_b32 v1, 0\n{STORE}\n.Lend:"
-        fix = "Fix missing-wait (unsafe)"
+        fix = "Fix missing-wait: insert s_waitcnt lgkmcnt(0) (unsafe)"
         self.assertIn(fix, self.actions(with_arguments(start + "skip .Lend" + rest)))
         self.assertNotIn(fix, self.actions(with_arguments(start + "skip 4" + rest)))
 
@@ -476,6 +447,32 @@ class Protocol(Served):
             for method in ("hover", "definition"):
                 place = {"line": line, "character": character}
                 self.assertIsNone(self.editor.about(self.path, method, position=place))
+
+    def test_deeply_nested_json_is_refused(self):
+        self.editor.send(b"[" * 200_000 + b"]" * 200_000)
+        self.assertEqual(self.error_of({"id": None}), -32700)
+        self.assertEqual(self.codes(BAD), ["vgpr-overflow"])
+
+    def test_a_request_before_initialize_is_refused(self):
+        self.editor = self.start(initializes=False)
+        self.editor.send(request := self.lens_request(self.path))
+        self.assertEqual(self.error_of(request), -32002)
+
+    def test_edits_with_a_range_and_lines_that_end_in_a_bare_cr(self):
+        self.type(GOOD.replace("k:\n", "k: /* 😀 */\r"))
+        for (line, start, end), text in [((3, 11, 12), "9"), ((2, 11, 99), "\r")]:
+            span = {"start": dict(line=line, character=start), "end": dict(line=line, character=end)}
+            document = {"uri": self.path.as_uri(), "version": 2}
+            changes = [{"range": span, "text": text}]
+            self.editor.notify("textDocument/didChange", textDocument=document, contentChanges=changes)
+        found = {one["code"]: one["range"]["start"] for one in self.editor.diagnostics(self.path)}
+        self.assertEqual(found["vgpr-overflow"], {"line": 4, "character": 0})
+
+    def test_a_deleted_working_folder_does_no_harm(self):
+        (gone := self.folder / "gone").mkdir()
+        self.editor = self.start(cwd=gone)
+        gone.rmdir()
+        self.assertEqual(self.codes(BAD + ".if 0\n// gcnregs-ignore: hazard\n.endif\n")[0], "vgpr-overflow")
 
     def test_nothing_is_served_after_a_shutdown(self):
         self.assertIsNone(self.editor.ask("shutdown"))

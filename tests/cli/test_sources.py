@@ -43,8 +43,9 @@ class Places(Case):
         body = ".macro inner r\n  v_mov_b32 v\\r, 0\n.endm\n"
         body += ".macro outer\ninner 1\ninner 9\n.endm\nouter"
         finding = self.assert_fires("vgpr-overflow", kernel("gfx900", body))
-        self.assertEqual(lines_of(finding)[:3], [5, 9, 11])
-        self.assertEqual([finding["location"]["column"], finding["location"]["offset"]], [3, 4])
+        self.assertEqual(lines_of(finding)[:3], [9, 5, 11])
+        body = finding["notes"][0]["location"]
+        self.assertEqual([body["column"], body["offset"], finding["location"]["offset"]], [3, 4, 4])
 
     def test_an_include_beside_the_source(self):
         self.write("a folder/body.inc", f"s_nop 0\n{OVERFLOW}\n")

@@ -2,7 +2,6 @@
 
 #include "device/triple.h"
 #include "edit/comments.h"
-#include "edit/statement.h"
 #include "gcnregs/check.h"
 #include "gcnregs/error.h"
 #include "input/assembly/branch_probe.h"
@@ -26,9 +25,14 @@
 #include "project/device_names.h"
 #include "project/saved_report.h"
 #include "project/settings.h"
+#include "server/references.h"
+#include "server/server.h"
+#include "server/symbols.h"
+#include "support/format.h"
 #include "support/json.h"
 #include "support/kernel_names.h"
 #include "support/pattern.h"
+#include "support/scanner.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/ELF.h>
@@ -87,6 +91,7 @@ inline void feedSource(llvm::StringRef bytes) {
   module.texts = {{"k.s", bytes}, {"k.inc", bytes}};
   module.kernels.emplace_back().name = "k";
   edit::findSuppressions(module);
+  edit::findSuppressions(module.texts.front());
   input::Probes().insertInto(module.texts.front(), true);
   output::stripAnnotations(bytes);
   output::isDepfile(bytes);
@@ -97,7 +102,7 @@ inline void feedSource(llvm::StringRef bytes) {
   input::findForeignCharacter(bytes);
   for (const llvm::StringRef line : llvm::split(bytes, '\n')) {
     input::findCause({{}, "invalid instruction"}, line, *findProcessor("gfx900"));
-    edit::statementAt(line, 1, Syntax::Llvm);
+    statementAt(line, 1, Dialect::Llvm);
   }
   edit::findRequirements(module.texts.front(), {});
 }
@@ -134,8 +139,38 @@ inline void feedName(const std::string& text) {
   attempt([&] { project::parseWorkgroupSize(text); });
 }
 
-/// Gives the bytes to a parser: "binary", "note", "clrx", "listing", "source", "lines", "decoder",
-/// "config", "triton", "name" or "saved". It may refuse them.
+/// Takes the bytes for a document in an editor. Its first bytes also give a position in it.
+inline void feedDocument(llvm::StringRef bytes) {
+  const server::lsp::Position position(bytes.size() < 2 ? 0 : bytes[0] % 8,
+                                       bytes.size() < 2 ? 0 : bytes[1] % 32);
+  for (const Syntax syntax : {Syntax::Llvm, Syntax::Clrx}) {
+    server::Document document{{}, "/absent/k.s", bytes.str(), server::withoutBareCr(bytes)};
+    document.syntax = syntax;
+    server::highlightsAt(document, position);
+    for (const server::Mention& mention : server::mentionsIn(document.lines()))
+      std::ignore = document.lines().mnemonicColumnAt(mention.line, mention.byte);
+    server::applyChange(document.received,
+                        {server::lsp::Range(position, {position.line + 1, 2}), {}, "\r"});
+  }
+}
+
+/// Takes each line of the bytes for a message to the language server. All of them have arrived
+/// before the server is idle, so it checks nothing, and reads no file.
+inline void feedMessages(llvm::StringRef bytes) {
+  static driver::Workspace workspace({});
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> input(std::tmpfile(), std::fclose);
+  llvm::raw_fd_ostream messages(fileno(input.get()), /*shouldClose=*/false, /*unbuffered=*/true);
+  const std::string all = R"({"id":0,"method":"initialize","params":{}})"
+                          "\n" +
+                          bytes.str();
+  for (const llvm::StringRef line : llvm::split(all, '\n'))
+    messages << formatted("Content-Length: {}\r\n\r\n{}", line.size(), line.str());
+  messages.seek(0);
+  server::serve(workspace, input.get(), llvm::nulls(), "0");
+  workspace.settings.options.unsavedFiles.clear();
+}
+
+/// Gives the bytes to a parser: docs/architecture.md lists the names. The parser may refuse them.
 inline void feed(std::string_view parser, llvm::StringRef bytes) {
   try {
     if (parser == "binary") {
@@ -152,6 +187,10 @@ inline void feed(std::string_view parser, llvm::StringRef bytes) {
       feedNote(bytes);
     } else if (parser == "source") {
       feedSource(bytes);
+    } else if (parser == "document") {
+      feedDocument(bytes);
+    } else if (parser == "messages") {
+      feedMessages(bytes);
     } else if (parser == "name") {
       feedName(bytes.str());
     } else if (parser == "triton") {
@@ -170,8 +209,8 @@ inline void feed(std::string_view parser, llvm::StringRef bytes) {
       baseline.record({finding.location.file, true, true, false, {}, isSelected}, faults);
       std::ignore = baseline.text();
     } else {
-      const std::vector<KernelReport> kernels = project::readSavedReport(bytes, "report").kernels;
-      project::compare(kernels, kernels);
+      const Result report = project::readSavedReport(bytes, "report");
+      project::compare(report, report);
     }
   } catch (const Error&) { // NOLINT(bugprone-empty-catch): a refusal is a right answer.
   }

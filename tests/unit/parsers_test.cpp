@@ -25,6 +25,9 @@ TEST_CASE("damaged text is read or refused, and nothing else is thrown") {
                            "amdhsa.kernels\x91\x82\xa5.name\xa1k\xab.vgpr_count\x08";
   const std::string name = "_Z1f1aIiiES_IS0_S0_E([[:alpha:]]{2,3}|gfx906:xnack+)\\1";
   const std::string triton = R"({"name": "k", "shared": 1024, "num_warps": 4})";
+  const std::string messages =
+      R"({"method":"textDocument/didChange","params":{"textDocument":{"uri":"file:///absent/k.s","version":1},)"
+      R"("contentChanges":[{"range":{"start":{"line":0,"character":1},"end":{"line":2,"character":0}},"text":"a"}]}})";
   std::mt19937 random(8); // NOLINT(bugprone-random-generator-seed): the same damage in every run.
   for (const auto& [parser, sound] : {std::pair{"clrx", clrx},
                                       {"listing", listing},
@@ -32,6 +35,8 @@ TEST_CASE("damaged text is read or refused, and nothing else is thrown") {
                                       {"config", config},
                                       {"saved", baseline},
                                       {"source", source},
+                                      {"document", source},
+                                      {"messages", messages},
                                       {"note", note},
                                       {"name", name},
                                       {"triton", triton}}) {

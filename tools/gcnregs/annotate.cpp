@@ -37,7 +37,8 @@ public:
       reading.measureOnly();
     else
       reading.printMeasuringFindings();
-    reading.order.jobOptions.digests = strips || format == "text";
+    if (strips || format == "text")
+      reading.order.jobOptions.digests = driver::JobOptions::Digests::Object;
     if (strips)
       return strip(text);
 
@@ -73,7 +74,9 @@ private:
   std::vector<std::uint64_t> digestsOf(std::string_view text) {
     reading.flags.measureLiveness = false;
     return reading.workspace()
-        .read({.paths = {path}, .contents = text, .jobOptions = {.digests = true}})
+        .read({.paths = {path},
+               .contents = text,
+               .jobOptions = {.digests = driver::JobOptions::Digests::Object}})
         .digests;
   }
 

@@ -27,9 +27,14 @@ public:
   }
 
   ExitCode run() override {
-    std::vector<Target> devices;
+    std::vector<std::pair<Target, std::string>> devices; // Each with the name of its card, if any.
     for (const std::string& name : splitAtCommas(names))
-      llvm::append_range(devices, project::targetsNamed(name, false));
+      for (const Target& device : project::targetsNamed(name, false))
+        devices.emplace_back(
+            device, project::namesDevice(name) &&
+                            !llvm::StringRef(name).starts_with_insensitive(device.processor->name)
+                        ? name
+                        : "");
     std::vector<PackageEntry> entries = listCode();
     if (!isWhole)
       return ExitCode::NotChecked;
@@ -38,8 +43,9 @@ public:
     const output::PackageView view{package.targets(), package.partCount(), verbose};
     const bool isText = format == "text";
     std::vector<Compatibility> answers;
-    for (const Target& device : devices) {
+    for (const auto& [device, cardName] : devices) {
       Compatibility& answer = answers.emplace_back(package.on(device));
+      answer.cardName = cardName;
       if (isText) {
         output::writeVerdict(llvm::outs(), view, answer);
         llvm::outs().flush(); // Examining the overrides takes much longer.
@@ -48,6 +54,8 @@ public:
         examineOverrides(answer);
       if (isText && !quiet)
         output::writeOverrides(llvm::outs(), view, answer);
+      if (isText)
+        output::writeReasons(llvm::outs(), view, answer);
     }
     if (!isText)
       output::writeCompatibilityJson(llvm::outs(), view, answers);

@@ -4,6 +4,8 @@
 #include "project/compare.h"
 #include "reading.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace gcnregs::tool {
 namespace {
 
@@ -19,18 +21,23 @@ public:
   }
 
   ExitCode run() override {
-    reading.measureOnly();
+    reading.printMeasuringFindings();
     reading.flags.measureLiveness = false;
-    const std::vector<KernelReport> before = kernelsOf(paths[0]);
-    const std::vector<KernelReport> after = kernelsOf(paths[1]);
-    if (!isWhole && (before.empty() || after.empty()))
+    const Result before = read(paths[0]);
+    if (reading.hasReadSavedReport)
+      reading.measureOnly();
+    Result after = read(paths[1]);
+    if (!isWhole && (before.kernels.empty() || after.kernels.empty()))
       return ExitCode::NotChecked;
+    const bool comparesFindings = !reading.hasReadSavedReport;
+    if (!comparesFindings)
+      after.findings.clear();
     const std::vector<Difference> differences = project::compare(before, after);
     if (format == "json")
-      output::writeDifferencesJson(llvm::outs(), differences);
+      output::writeDifferencesJson(llvm::outs(), differences, comparesFindings);
     else
       output::writeDifferences(llvm::outs(), differences, format == "markdown",
-                               format == "text" ? terminalWidth() : std::nullopt);
+                               format == "text" ? terminalWidth() : std::nullopt, comparesFindings);
     if (!isWhole)
       return ExitCode::NotChecked;
     return std::ranges::count(differences, Trend::Worse, &Difference::trend) != 0
@@ -39,10 +46,13 @@ public:
   }
 
 private:
-  std::vector<KernelReport> kernelsOf(const std::string& path) {
+  Result read(const std::string& path) {
     Result result = reading.readReports({path});
-    isWhole &= exitCodeOf(result) == ExitCode::Success;
-    return std::move(result.kernels);
+    isWhole &=
+        result.failures.empty() && llvm::none_of(result.findings, [](const Finding& finding) {
+          return finding.severity == Severity::Error && driver::isMeasuringRule(finding.rule);
+        });
+    return result;
   }
 
   std::array<std::string, 2> paths;

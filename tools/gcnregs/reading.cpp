@@ -124,6 +124,7 @@ Result Reading::readReports(const std::vector<std::string>& paths) {
             ? readFile(path)
             : nullptr;
     if (file && project::mayBeSavedReport(file->getBuffer())) {
+      hasReadSavedReport = true;
       result.append(selectFrom(project::readSavedReport(file->getBuffer(), path)));
       continue;
     }

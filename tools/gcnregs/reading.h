@@ -40,6 +40,7 @@ public:
   driver::ReadRequest order;   ///< Its paths and contents are filled in for each read.
   bool expandsGeneric = false; ///< A generic target stands for its processors.
   std::optional<unsigned> timeout;
+  bool hasReadSavedReport = false; ///< Whether `readReports` has met one so far.
 
 private:
   driver::Outcome read(const std::vector<std::string>& paths,

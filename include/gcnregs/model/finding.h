@@ -19,9 +19,22 @@ struct Location {
   std::string text;                    ///< The source line, or the disassembled instruction.
 };
 
+/// A further place that helps to understand a finding.
 struct Note {
+  /// A `Remark` says something of its own. Each other kind is one step on the way between an
+  /// instruction and the text that its author wrote.
+  enum class Kind : std::uint8_t {
+    Remark,
+    MacroCall,
+    MacroBody,
+    Repetition,
+    Include,
+    CompiledLine
+  };
+
   std::string message;
   Location location;
+  Kind kind = Kind::Remark;
 };
 
 enum class Severity : std::uint8_t { Warning, Error };

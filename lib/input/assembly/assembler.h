@@ -71,6 +71,13 @@ struct Statement {
   bool isInlineAssembly = false; ///< It stands between a compiler's marks for inline assembly.
 };
 
+/// A label that the source defines in a section of code.
+struct SectionLabel {
+  std::string name;
+  unsigned section = 0; ///< The index of the section in the object.
+  std::uint64_t offset = 0;
+};
+
 /// An operand such as `v[tile+2:tile+3]`, and the numbers that it came to.
 struct RegisterRange {
   std::string text;
@@ -109,6 +116,8 @@ struct Assembly {
   Names names;                       ///< The offsets of its spellings count within their sections.
   std::vector<unsigned> spellingSections; ///< One for each of those.
   std::vector<Position> definitions;      ///< One for each name.
+  std::map<std::string, Position> macros; ///< Where each macro is first defined, by its name.
+  std::vector<SectionLabel> labels;
   std::set<size_t> reachedProbes;
   std::vector<unsigned> includedBuffers; ///< Those of `.include`, and not those of `.incbin`.
 };

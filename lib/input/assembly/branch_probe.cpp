@@ -3,7 +3,9 @@
 
 #include "input/assembly/branch_probe.h"
 
+#include "input/included_files.h"
 #include "support/format.h"
+#include "support/scanner.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -35,30 +37,6 @@ private:
   std::vector<unsigned> starts;
 };
 
-/// Whether a block comment is open after the line.
-bool endsInBlockComment(llvm::StringRef line, bool isOpen) {
-  while (!line.empty()) {
-    if (line.consume_front(isOpen ? "*/" : "/*"))
-      isOpen = !isOpen;
-    else if (!isOpen && (line.starts_with("//") || line.starts_with(";")))
-      break;
-    else
-      line = !isOpen && line.consume_front("\"") ? line.split('"').second : line.drop_front();
-  }
-  return isOpen;
-}
-
-/// The line from its first word on, past any comment and labels.
-llvm::StringRef statementOf(llvm::StringRef line, bool startsInComment) {
-  line = line.ltrim();
-  if (startsInComment || line.starts_with("/*"))
-    line = line.split("*/").second.ltrim();
-  auto isInLabel = [](char c) { return llvm::isAlnum(c) || llvm::StringRef("_.$\\@").contains(c); };
-  while (line.drop_while(isInLabel).starts_with(":"))
-    line = line.split(':').second.ltrim();
-  return line;
-}
-
 /// The key is the line that a probe precedes, and whether the probe is the preprocessor's.
 using ProbesByLine = std::map<std::pair<unsigned, bool>, size_t>;
 
@@ -80,9 +58,16 @@ std::string withProbes(llvm::ArrayRef<llvm::StringRef> lines, const ProbesByLine
 std::string Probes::insertInto(const SourceText& file, bool isPreprocessed) {
   llvm::SmallVector<llvm::StringRef, 0> lines;
   file.text.split(lines, '\n');
-  std::vector<bool> startsInComment{false};
-  for (const llvm::StringRef line : lines)
-    startsInComment.push_back(endsInBlockComment(line, startsInComment.back()));
+  std::vector<bool> startsInComment;
+  std::vector<std::string> code;
+  // The preprocessor runs first, and to it a line that starts with `#` is no comment.
+  CommentScanner scanner(Dialect::Llvm);
+  for (llvm::StringRef line : lines) {
+    startsInComment.push_back(scanner.isInBlockComment());
+    line = line.ltrim();
+    const bool isHash = isPreprocessed && !startsInComment.back() && line.consume_front("#");
+    code.push_back((isHash ? "#" : "") + scanner.codeOf(line));
+  }
 
   OpenBlocks ofAssembler;
   OpenBlocks ofPreprocessor;
@@ -101,8 +86,9 @@ std::string Probes::insertInto(const SourceText& file, bool isPreprocessed) {
       addComment(index, ofAssembler);
       addComment(index, ofPreprocessor);
     }
-    llvm::StringRef statement = statementOf(lines[index], startsInComment[index]);
-    const bool isHash = isPreprocessed && statement.consume_front("#");
+    llvm::StringRef statement = code[index];
+    const bool isHash = statement.consume_front("#");
+    statement = statementAt(statement, 1, Dialect::Llvm).mnemonic;
     if (!isHash && !statement.consume_front("."))
       continue;
     unsigned next = index + 1;
@@ -110,7 +96,7 @@ std::string Probes::insertInto(const SourceText& file, bool isPreprocessed) {
            (startsInComment[next] || lines[next - 1].rtrim().ends_with("\\")))
       ++next;
     const llvm::StringRef word =
-        statement.ltrim().take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+        statement.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
     if (!word.contains('_'))
       (isHash ? ofPreprocessor : ofAssembler).follow(word.lower(), next);
   }
@@ -127,10 +113,8 @@ SkippedComments findSkippedComments(const Source& source, Attempt& attempt,
   auto hasComment = [](const SourceText& file) { return file.text.contains(kCommentPrefix); };
   if (llvm::none_of(texts, hasComment))
     return {};
-  const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
-      attempt.assembly.sources.manager().getVirtualFileSystem());
   const auto copies = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  files->pushOverlay(copies);
+  const auto files = overlay(attempt.assembly.sources.manager().getVirtualFileSystem(), copies);
   Probes probes;
   std::string text = probes.insertInto(texts.front(), preprocessed.has_value());
   for (const SourceText& file : llvm::drop_begin(texts))

@@ -1,6 +1,7 @@
 #include "input/assembly/causes.h"
 
 #include "support/format.h"
+#include "support/scanner.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
@@ -68,6 +69,20 @@ std::optional<Cause> oldGlobalAddress(const AssemblerError& error, llvm::StringR
                          single)};
 }
 
+// For old assemblers, a load to LDS named a data register, although it writes none.
+std::optional<Cause> oldLoadToLds(llvm::StringRef code) {
+  const auto [mnemonic, operands] = statementAt(code, 1, Dialect::Llvm);
+  const size_t oldCommas = mnemonic.starts_with("buffer_") ? 3 : 2;
+  if (!mnemonic.contains("_load") || !llvm::is_contained(wordsOf(operands), "lds") ||
+      operands.count(',') != oldCommas)
+    return std::nullopt;
+  const std::string data = operands.split(',').first.trim().str();
+  return Cause{"lds " + data,
+               formatted("a load to LDS writes no register, so remove the first operand, {}; only "
+                         "old assemblers took one here",
+                         data)};
+}
+
 } // namespace
 
 std::optional<std::pair<size_t, Cause>> findForeignCharacter(llvm::StringRef text) {
@@ -96,13 +111,14 @@ std::optional<std::pair<size_t, Cause>> findForeignCharacter(llvm::StringRef tex
 
 std::optional<Cause> findCause(const AssemblerError& error, llvm::StringRef line,
                                const Processor& processor) {
-  const llvm::StringRef code =
-      line.take_front(std::min({line.find_first_of(";\"#"), line.find("//"), line.find("/*")}));
+  const llvm::StringRef code = firstStatementOf(line, Dialect::Llvm).split('"').first;
   if (auto foreign = findForeignCharacter(code))
     return std::move(foreign->second);
   const llvm::StringRef message = error.message;
   if (!message.contains("regist") && !message.contains("operand"))
     return std::nullopt;
+  if (std::optional<Cause> cause = oldLoadToLds(code))
+    return cause;
   if (std::optional<Cause> cause = oldGlobalAddress(error, code))
     return cause;
   for (const auto check : {outOfRange, misalignment})

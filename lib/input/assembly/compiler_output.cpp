@@ -2,6 +2,8 @@
 
 #include "input/assembly/compiler_output.h"
 
+#include "support/scanner.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
@@ -81,7 +83,7 @@ private:
   void blankAll(const std::string& name,
                 llvm::function_ref<bool(StringRef, StringRef)> isHarmless) {
     for (const StringRef line : llvm::split(text, '\n'))
-      if (const auto [word, operands] = llvm::getToken(line.split(';').first);
+      if (const auto [word, operands] = llvm::getToken(firstStatementOf(line, Dialect::Llvm));
           isHarmless(word, operands))
         blank(line, name);
   }

@@ -6,6 +6,7 @@
 #include "input/assembly/causes.h"
 #include "input/assembly/metadata_text.h"
 #include "support/format.h"
+#include "support/scanner.h"
 #include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -13,9 +14,50 @@
 namespace gcnregs::input {
 namespace {
 
+/// The candidate that `name` is likely to be a typo for, or an empty string if none is that near.
+std::string_view likelyMeaning(llvm::StringRef name, std::span<const std::string_view> candidates) {
+  constexpr size_t kMostEdits = 2; // Two letters that change places count as two edits.
+  const std::string_view nearest = candidates.empty() ? "" : nearestName(name, candidates);
+  return name.edit_distance_insensitive(nearest) <= std::min(kMostEdits, name.size() / 2) ? nearest
+                                                                                          : "";
+}
+
 Hint undefinedSymbol(llvm::StringRef name) {
   return {
       formatted("'{0}' is not defined here; define it earlier, or pass -D {0}=VALUE", name.str())};
+}
+
+Hint misspeltSymbol(llvm::StringRef name, const Assembly& assembly) {
+  const std::vector<Name>& definitions = assembly.names.definitions;
+  std::vector<std::string_view> texts;
+  for (const Name& defined : definitions)
+    texts.push_back(defined.text);
+  const std::string_view meant = likelyMeaning(name, texts);
+  if (meant.empty())
+    return undefinedSymbol(name);
+  const Position position = assembly.definitions[llvm::find(texts, meant) - texts.begin()];
+  if (llvm::is_contained(texts, std::string_view(name)))
+    return {
+        formatted("'{}' is defined only here, after its use; move the definition up", name.str()),
+        assembly.definitions[llvm::find(texts, std::string_view(name)) - texts.begin()]};
+  return {formatted("'{}' is not defined; did you mean '{}', which is defined here?", name.str(),
+                    meant),
+          position};
+}
+
+std::optional<Hint> misspeltMacro(llvm::StringRef name, const Assembly& assembly) {
+  std::vector<std::string_view> names;
+  for (const std::string& macro : llvm::make_first_range(assembly.macros))
+    names.push_back(macro);
+  const std::string meant(assembly.macros.contains(name.str()) ? std::string_view(name)
+                                                               : likelyMeaning(name, names));
+  if (meant.empty())
+    return std::nullopt;
+  return Hint{
+      meant == name
+          ? formatted("the macro '{}' is defined here, but does not exist at that call", meant)
+          : formatted("did you mean the macro '{}', which is defined here?", meant),
+      assembly.macros.at(meant)};
 }
 
 /// The symbol of an `.ifndef` on the line before, as in ".ifndef X / .error ...".
@@ -43,7 +85,7 @@ std::optional<Hint> metadataFault(const AssemblerError& error, const Assembly& a
     const auto fault = MetadataText::parse(text).fault;
     // A no-break space upsets the indentation, so the YAML parser may blame another line.
     for (const llvm::StringRef line : llvm::split(text.split(".end_amdgpu_metadata").first, '\n'))
-      if (const auto foreign = findForeignCharacter(line.split('#').first.split(';').first))
+      if (const auto foreign = findForeignCharacter(firstStatementOf(line, Dialect::Llvm)))
         return Hint{foreign->second.explanation,
                     {block.buffer, static_cast<unsigned>(block.offset + foreign->first +
                                                          (line.data() - text.data()))}};
@@ -124,7 +166,7 @@ std::vector<Hint> hintsFor(const AssemblerError& error, const Attempt& attempt) 
   if (sources.isExpanded(error.position.buffer))
     hints.push_back({formatted("the line expands to: {}", line.trim().take_front(200).str())});
   for (const std::string& name : error.undefinedSymbols)
-    hints.push_back(undefinedSymbol(name));
+    hints.push_back(misspeltSymbol(name, attempt.assembly));
   if (const llvm::StringRef name = guardedSymbol(sources, error.position); !name.empty())
     hints.push_back(undefinedSymbol(name));
 
@@ -138,6 +180,8 @@ std::vector<Hint> hintsFor(const AssemblerError& error, const Attempt& attempt) 
   std::optional<Hint> advice;
   if (message == "invalid HSA metadata")
     advice = metadataFault(error, attempt.assembly);
+  else if (message.starts_with("invalid instruction") || message == "unknown directive")
+    advice = misspeltMacro(statementAt(line, 1, Dialect::Llvm).mnemonic, attempt.assembly);
   else if (message.contains("user SGPRs"))
     advice = userSgprHint(error, attempt);
   else

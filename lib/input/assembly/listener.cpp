@@ -9,6 +9,7 @@
 #include <llvm/MC/MCAssembler.h>
 #include <llvm/MC/MCSection.h>
 #include <llvm/MC/MCStreamer.h>
+#include <llvm/MC/MCSymbol.h>
 
 namespace gcnregs::input {
 namespace {
@@ -203,6 +204,12 @@ bool Listener::parsePrimaryExpr(const llvm::MCExpr*& result, llvm::SMLoc& end) {
   return reference != nullptr && !guard.admitSymbol(reference->getSymbol());
 }
 
+void Listener::doBeforeLabelEmit(llvm::MCSymbol* symbol, llvm::SMLoc loc) {
+  // For a numbered label such as `1:`, LLVM makes up a name that the author has never seen.
+  if (!llvm::isDigit(*loc.getPointer()) && getStreamer().getCurrentSectionOnly()->isText())
+    labels.push_back(symbol);
+}
+
 void Listener::onEndOfFile() {
   // An error keeps LLVM from laying the sections out.
   if (!guard.admitLayout())
@@ -237,6 +244,8 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
   if (name == ".macro" || name == ".purgem" || name == ".include") {
     // Later positions lead back to this one, when its macro calls can no longer be asked for.
     diagnostics.traceExpansions(position);
+    if (name == ".macro")
+      assembly.macros.try_emplace(getTok().getString().str(), position);
     if (name == ".include")
       assembly.includedBuffers.push_back(assembly.sources.manager().getNumBuffers() + 1);
   } else if (name == kProbeDirective) {
@@ -420,6 +429,10 @@ void Listener::finish(bool failed) {
     assembly.statements.push_back({fragment->getParent()->getOrdinal(),
                                    assembler.getFragmentOffset(*fragment) + offset, position,
                                    isInline});
+  for (const llvm::MCSymbol* label : labels)
+    if (label->isInSection() && !label->isVariable())
+      assembly.labels.push_back({label->getName().str(), label->getSection().getOrdinal(),
+                                 assembler.getSymbolOffset(*label)});
   for (Spelling& spelling : assembly.names.spellings) {
     const Statement& statement = assembly.statements.at(spelling.offset);
     assembly.spellingSections.push_back(statement.section);

@@ -43,6 +43,7 @@ public:
     inner.convertToMapAndConstraints(kind, operands);
   }
   bool equalIsAsmAssignment() override;
+  void doBeforeLabelEmit(llvm::MCSymbol* symbol, llvm::SMLoc loc) override;
   void onBeginOfFile() override { inner.onBeginOfFile(); }
   void onEndOfFile() override;
 
@@ -85,6 +86,7 @@ private:
   NameRecorder names;
   std::vector<Emitted> emitted;
   std::vector<Deferred> deferred;
+  std::vector<const llvm::MCSymbol*> labels;
   bool isInInlineAssembly = false;
   bool codeMayBeMisaligned = false;
 };

@@ -2,6 +2,7 @@
 
 #include "isa/encoding.h"
 #include "isa/llvm_target.h"
+#include "support/scanner.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/MCContext.h>
@@ -14,23 +15,12 @@
 namespace gcnregs::input {
 namespace {
 
-bool isInSymbol(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
-
 /// LLVM's buffers end in a zero byte.
 llvm::StringRef symbolAt(const char* text) {
   const char* end = text;
-  while (isInSymbol(*end))
+  while (isInWord(*end))
     ++end;
   return {text, static_cast<size_t>(end - text)};
-}
-
-void forEachSymbol(llvm::StringRef expression, auto visit) {
-  while (!(expression = expression.drop_until(isInSymbol)).empty()) {
-    const llvm::StringRef word = expression.take_while(isInSymbol);
-    if (!llvm::isDigit(word.front()))
-      visit(word);
-    expression = expression.drop_front(word.size());
-  }
 }
 
 } // namespace
@@ -44,16 +34,14 @@ void NameRecorder::evaluate(Name& name) const {
 }
 
 void NameRecorder::define(llvm::StringRef statement, Position position) {
-  const llvm::StringRef text = statement.take_while(isInSymbol);
-  llvm::StringRef value =
-      statement.drop_front(text.size()).take_until([](char c) { return c == '\n' || c == ';'; });
-  value = value.split("//").first.split("/*").first.trim(" \t\r,=");
+  const llvm::StringRef text = statement.take_while(isInWord);
+  const llvm::StringRef value =
+      firstStatementOf(statement.drop_front(text.size()), Dialect::Llvm).ltrim(" \t,=");
   Name name{text.str()};
-  forEachSymbol(value, [&](llvm::StringRef symbol) {
+  for (const llvm::StringRef symbol : wordsOf(value))
     if (const auto base = current.find(symbol); base != current.end())
       name.bases.push_back(base->second);
-  });
-  name.isOffset = value.drop_while(isInSymbol).find_first_not_of(" \t+0") != llvm::StringRef::npos;
+  name.isOffset = value.drop_while(isInWord).find_first_not_of(" \t+0") != llvm::StringRef::npos;
   // The value of a symbol that no operand has is still wanted, to tell whether a register has a
   // name.
   if (latest != NameId::None)
@@ -84,13 +72,13 @@ NameId NameRecorder::nameInBrackets(const char* text, char file) {
   NameId found = NameId::None;
   bool isLikeFile = false;
   const auto [start, end] = llvm::StringRef(text, std::strcspn(text, "]\n")).split(':');
-  forEachSymbol(start, [&](llvm::StringRef symbol) {
+  for (const llvm::StringRef symbol : wordsOf(start)) {
     const auto known = current.find(symbol);
     if (known == current.end() || isLikeFile)
-      return;
+      continue;
     isLikeFile = symbol.front() == file;
     found = isLikeFile || found == NameId::None ? known->second : found;
-  });
+  }
   if (found == NameId::None)
     return found;
   Name& name = assembly.names.definitions[static_cast<size_t>(found)];

@@ -236,7 +236,8 @@ void Preprocessed::restore(Place& place) const {
   for (Note& note : place.context)
     restore(note.location);
   for (; includer; includer = includes[*includer].includer)
-    place.context.push_back({"in the file included here", locationOf(includes[*includer])});
+    place.context.push_back(
+        {"in the file included here", locationOf(includes[*includer]), Note::Kind::Include});
 }
 
 unsigned Preprocessed::lineInMainFile(unsigned line) const {

@@ -108,6 +108,7 @@ public:
     for (const Statement& statement : assembly.statements)
       if (statement.isInlineAssembly)
         code.inlineAssembly.insert(offsetOf(statement));
+    code.marksInlineAssembly = true;
     code.names = std::move(attempt->assembly.names);
     for (auto [spelling, section] : llvm::zip(code.names.spellings, assembly.spellingSections))
       spelling.offset += image.startOf(section);
@@ -142,6 +143,7 @@ public:
       }
       if (preprocessed)
         preprocessed->restore(places[index]);
+      addCompiledLines(queries[index], places[index]);
     }
     return places;
   }
@@ -157,6 +159,13 @@ public:
       lines[index].line = preprocessed ? preprocessed->lineInMainFile(line) : line;
     }
     return lines;
+  }
+
+  [[nodiscard]] std::multimap<Offset, std::string> labels() const override {
+    std::multimap<Offset, std::string> labels;
+    for (const auto& [name, section, offset] : attempt->assembly.labels)
+      labels.emplace(static_cast<Offset>(image.startOf(section) + offset), name);
+    return labels;
   }
 
   [[nodiscard]] std::vector<Offset> statementStarts() const override {
@@ -337,6 +346,8 @@ SourceResult readSource(llvm::StringRef text, const std::string& name, const Opt
   }
   if (!result.errors.empty()) {
     refuseIfTooNew(source, *attempt, result.errors.front());
+    for (const SourceText& file : assembly.sources.files())
+      result.filesRead.push_back(file.name);
     return result;
   }
   for (const unsigned buffer : assembly.includedBuffers) {

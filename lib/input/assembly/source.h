@@ -17,6 +17,8 @@ struct SourceResult {
   bool namesTarget = false;
   Syntax syntax = Syntax::Llvm;
   SkippedComments skippedComments = {}; ///< Known only if there is a module.
+  /// The names of the files that were read, if there are errors. A module has them in its `texts`.
+  std::vector<std::string> filesRead = {};
 };
 
 /// Throws `Error` for a definition that only the C preprocessor could take.

@@ -156,10 +156,10 @@ Location SourceMap::locationOf(Position position) {
 Note SourceMap::noteFor(Position inside, const Expansion& expansion) {
   if (expansion.body)
     return {formatted("in the macro '{}', called here", expansion.macroName),
-            locationOf(expansion.call)};
+            locationOf(expansion.call), Note::Kind::MacroCall};
   return {formatted("in round {} of this {}",
                     (lineIndex(inside) / repeatedBody(expansion).second) + 1, expansion.macroName),
-          locationOf(expansion.call)};
+          locationOf(expansion.call), Note::Kind::Repetition};
 }
 
 Position SourceMap::includerOf(unsigned buffer) {
@@ -205,7 +205,8 @@ Place SourceMap::placeOf(Position position) {
     }
     position = includerOf(position.buffer);
     if (position)
-      place.context.push_back({"in the file included here", locationOf(position)});
+      place.context.push_back(
+          {"in the file included here", locationOf(position), Note::Kind::Include});
   }
   return place;
 }

@@ -161,13 +161,13 @@ private:
     substitutions["@"] = std::to_string(calls++);
     const llvm::SaveAndRestore inside(openMacros, openMacros + 1);
     const size_t open = conditions.size();
-    runWith(macro.body, substitutions, {Context::Kind::Macro, origin, macro.name});
+    runWith(macro.body, substitutions, {Context::Kind::MacroCall, origin, macro.name});
     if (std::exchange(leavesMacro, false))
       conditions.resize(std::min(open, conditions.size()));
   }
 
   void repeat(const std::string& name, Cursor& cursor, Origin origin, Statements body) {
-    Context context{Context::Kind::Round, origin, name};
+    Context context{Context::Kind::Repetition, origin, name};
     if (name == ".irp" || name == ".irpc") {
       const llvm::StringRef variable = cursor.expectName();
       for (cursor.take(","); !isOver() && (context.round == 0 || !cursor.atEnd());

@@ -94,6 +94,8 @@ bool Program::sharesCode() const {
 
 void Program::addLabel(llvm::StringRef name) {
   symbols.defineLabel(name, sections.here());
+  if (sections.isInCode() && !llvm::isDigit(name.front()))
+    codeLabels.emplace_back(name, sections.here());
   if (KernelConfig* kernel = kernelsByName.lookup(name); kernel != nullptr && sections.isInCode())
     owner = kernel;
 }

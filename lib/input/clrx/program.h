@@ -31,8 +31,9 @@ public:
   std::vector<Origin> definitions;   ///< One for each of `symbols.names`.
   std::vector<int> spellingSections; ///< Their offsets count within these.
   std::optional<Target> stated;
-  bool lacksTarget = false; ///< A statement needed one.
-  bool hasHeaders = true;   ///< In shared code, a kernel's label may be followed by its header.
+  std::vector<std::pair<std::string, Value>> codeLabels; ///< Numbered labels are left out.
+  bool lacksTarget = false;                              ///< A statement needed one.
+  bool hasHeaders = true; ///< In shared code, a kernel's label may be followed by its header.
 
 private:
   Target requireTarget();

@@ -62,6 +62,13 @@ public:
     return lines;
   }
 
+  [[nodiscard]] std::multimap<Offset, std::string> labels() const override {
+    std::multimap<Offset, std::string> labels;
+    for (const auto& [name, place] : program.codeLabels)
+      labels.emplace(static_cast<Offset>(starts[place.section] + place.number), name);
+    return labels;
+  }
+
   [[nodiscard]] std::vector<Offset> statementStarts() const override {
     const auto offsets = llvm::make_first_range(statements);
     return {offsets.begin(), offsets.end()};
@@ -228,6 +235,9 @@ SourceResult readClrxSource(llvm::StringRef text, const std::string& name, const
   if (result.errors.empty()) {
     result.skippedComments = module->sources.skippedComments();
     result.module = std::move(module);
+  } else {
+    for (const SourceText& file : module->texts)
+      result.filesRead.push_back(file.name);
   }
   return result;
 }

@@ -92,9 +92,9 @@ private:
 };
 
 std::string describe(const Context& context) {
-  if (context.kind == Context::Kind::Macro)
+  if (context.kind == Context::Kind::MacroCall)
     return formatted("in the macro '{}', called here", context.name);
-  if (context.kind == Context::Kind::Round)
+  if (context.kind == Context::Kind::Repetition)
     return formatted("in round {} of this {}", context.round + 1, context.name);
   return "in the file included here";
 }
@@ -173,13 +173,13 @@ Location Sources::locationOf(Origin origin) const {
 Place Sources::placeOf(Origin origin) const {
   Place place{locationOf(origin), {}};
   for (const Context* context = origin.context; context != nullptr; context = context->call.context)
-    place.context.push_back({describe(*context), locationOf(context->call)});
+    place.context.push_back({describe(*context), locationOf(context->call), context->kind});
   return place;
 }
 
 unsigned Sources::lineInMainFile(Origin origin) {
   for (const Context* context = origin.context; context != nullptr; context = context->call.context)
-    if (context->kind != Context::Kind::Round)
+    if (context->kind != Context::Kind::Repetition)
       origin = context->call;
   return origin.line;
 }

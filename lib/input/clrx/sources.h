@@ -23,7 +23,7 @@ struct Origin {
 };
 
 struct Context {
-  enum class Kind : std::uint8_t { Macro, Round, Include };
+  using Kind = Note::Kind;
 
   Kind kind = Kind::Include;
   Origin call;

@@ -28,14 +28,14 @@ struct Entry {
 };
 
 /// A bundle or an offload binary, as its header describes it.
-struct Listing {
+struct EntryList {
   std::vector<Entry> entries;
   std::uint64_t size = 0;
 };
 
-Listing listBundle(Bytes bytes) {
+EntryList listBundle(Bytes bytes) {
   constexpr std::string_view kWhat = "the bundle's header";
-  Listing listing;
+  EntryList listing;
   std::uint64_t at = kBundleMagic.size();
   auto next = [&] { return numberAt<std::uint64_t>(bytes, std::exchange(at, at + 8), kWhat); };
   for (std::uint64_t left = next(); left > 0; --left) {
@@ -53,7 +53,7 @@ Listing listBundle(Bytes bytes) {
 }
 
 // LLVM's OffloadBinary.h. Version 1 has one entry. Version 2 has several, and sizes its strings.
-Listing listOffloadBinary(Bytes bytes) {
+EntryList listOffloadBinary(Bytes bytes) {
   constexpr std::string_view kWhat = "the offload binary's header";
   constexpr std::uint64_t kHeaderSize = 32;
   constexpr std::uint64_t kEntrySize = 40;
@@ -67,7 +67,7 @@ Listing listOffloadBinary(Bytes bytes) {
     return asText(bytes).substr(offset, 256).split('\0').first;
   };
   const std::uint64_t size = field(0, 1);
-  Listing listing{{}, size > bytes.size() ? kHeaderSize : std::max(size, kHeaderSize)};
+  EntryList listing{{}, size > bytes.size() ? kHeaderSize : std::max(size, kHeaderSize)};
   std::uint64_t stringsLeft = bytes.size() / 16; // Damaged entries may all share one long table.
   for (std::uint64_t index = 0, count = version == 1 ? 1 : field(0, 3); index < count; ++index) {
     const std::uint64_t entry = field(0, 2) + (index * kEntrySize);
@@ -135,7 +135,7 @@ void expand(const Compressed& bundle, ExpansionBudget& budget, MemberVisitor& vi
   visitor.member("", expanded);
 }
 
-Listing list(Bytes bytes) {
+EntryList list(Bytes bytes) {
   if (asText(bytes).starts_with(kBundleMagic))
     return listBundle(bytes);
   if (asText(bytes).starts_with(kBinaryMagic))

@@ -290,17 +290,31 @@ std::string obstacleToLoading(Bytes bytes, bool isLinkerInput) {
 
 std::vector<Place> CodeObject::locate(std::span<const Query> queries, isa::DecoderPool& decoders) {
   std::vector<Place> places = Module::locate(queries, decoders);
-  for (auto [query, place] : llvm::zip(queries, places)) {
-    const Offset* offset = std::get_if<Offset>(&query.anchor);
-    // A setting is shown at the kernel's first line.
-    std::vector<Note> lines = sourceLinesOf(offset != nullptr ? *offset : query.kernel->entry);
-    if (!lines.empty())
-      place.source = lines.back().location;
-    if (offset != nullptr)
-      place.context = std::move(lines);
-  }
+  for (auto [query, place] : llvm::zip(queries, places))
+    addCompiledLines(query, place);
   return places;
 }
+
+void CodeObject::addCompiledLines(const Query& query, Place& place) {
+  const Offset* offset = std::get_if<Offset>(&query.anchor);
+  // A setting is shown at the kernel's first line.
+  std::vector<Note> lines = sourceLinesOf(offset != nullptr ? *offset : query.kernel->entry);
+  if (!lines.empty())
+    place.source = lines.back().location;
+  if (offset != nullptr)
+    place.compiledFrom = std::move(lines);
+}
+
+std::multimap<Offset, std::string> CodeObject::labels() const {
+  std::multimap<Offset, std::string> labels;
+  for (const ElfFile::Symbol& symbol : file.symbols)
+    if (symbol.type == llvm::ELF::STT_NOTYPE && !symbol.name.empty() &&
+        isInCode(image.placeOf(symbol)))
+      labels.emplace(static_cast<Offset>(image.placeOf(symbol)), symbol.name);
+  return labels;
+}
+
+bool CodeObject::hasDebugInfo() const { return file.sectionNamed(".debug_line") != nullptr; }
 
 std::vector<Location> CodeObject::linesOf(std::span<const Offset> offsets) {
   std::vector<Location> lines(offsets.size());
@@ -311,7 +325,7 @@ std::vector<Location> CodeObject::linesOf(std::span<const Offset> offsets) {
 }
 
 DebugInfo* CodeObject::debugInfo() {
-  if (!dwarf && file.sectionNamed(".debug_line") != nullptr)
+  if (!dwarf && hasDebugInfo())
     dwarf.emplace(bytes, file, image);
   return dwarf ? &*dwarf : nullptr;
 }
@@ -328,6 +342,7 @@ std::vector<Note> CodeObject::sourceLinesOf(Offset offset) {
     note.location.file = frame.file->path;
     note.location.line = frame.line;
     note.location.column = frame.column;
+    note.kind = Note::Kind::CompiledLine;
   }
   return notes;
 }

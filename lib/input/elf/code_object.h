@@ -18,12 +18,16 @@ public:
   std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool& decoders) override;
   std::vector<Location> linesOf(std::span<const Offset> offsets) override;
   DebugInfo* debugInfo() override;
+  [[nodiscard]] bool hasDebugInfo() const override;
+  [[nodiscard]] std::multimap<Offset, std::string> labels() const override;
   [[nodiscard]] Bytes contents() const override { return bytes; }
 
   [[nodiscard]] std::string constantData() const override;
 
 protected:
   void addMetadataV2(llvm::StringRef yaml);
+  /// Adds the lines of the compiled source that DWARF gives for the query.
+  void addCompiledLines(const Query& query, Place& place);
 
   ElfFile file;
   Image image;

@@ -150,6 +150,11 @@ public:
     return frames;
   }
 
+  [[nodiscard]] const CompiledFile* fileNamed(const std::string& path) const {
+    const auto found = files.find(path);
+    return found == files.end() ? nullptr : &found->second;
+  }
+
   const Variables& variablesAt(Offset offset) {
     const llvm::SmallVector<llvm::DWARFDie, 4> chain = inlinedChainAt(offset);
     const auto [entry, isNew] = variables.try_emplace(chain.empty() ? 0 : chain.back().getOffset());
@@ -249,6 +254,10 @@ DebugInfo::DebugInfo(Bytes object, const ElfFile& file, const Image& image)
 DebugInfo::~DebugInfo() = default;
 
 std::vector<SourcePoint> DebugInfo::framesAt(Offset offset) { return reader->framesAt(offset); }
+
+const CompiledFile* DebugInfo::fileNamed(const std::string& path) const {
+  return reader->fileNamed(path);
+}
 
 std::optional<Variable> DebugInfo::variableIn(isa::Registers reg, Offset offset) {
   const Variables& variables = reader->variablesAt(offset);

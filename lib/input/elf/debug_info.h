@@ -38,6 +38,9 @@ public:
   /// The line that an instruction was compiled from, then those that it was inlined at. A line is 0
   /// where the compiler made the code up.
   std::vector<SourcePoint> framesAt(Offset offset);
+  /// The file with this path, among those that `framesAt` has returned so far. Null if there is
+  /// none.
+  [[nodiscard]] const CompiledFile* fileNamed(const std::string& path) const;
   /// The variable that a register holds before an instruction. Of several, it is the outermost.
   std::optional<Variable> variableIn(isa::Registers reg, Offset offset);
   /// The variable that a name means at a line of the function around an instruction.

@@ -41,6 +41,7 @@ public:
     addCounts();
     addPeak();
     addSpills();
+    addScratch();
     addAll("advice", adviceOf(annotation));
     if (!annotation.unreferenced.empty())
       add("never named", formatted("{}", fmt::join(annotation.unreferenced, ", ")));
@@ -173,6 +174,19 @@ private:
                     reloaded));
   }
 
+  void addScratch() {
+    const std::string text = describeScratch(annotation);
+    if (text.empty())
+      return;
+    add("scratch", text);
+    if (const std::optional<unsigned> row = annotation.privateAccessRow) {
+      const std::optional<unsigned> line = annotation.rows[*row].sourceLine;
+      add("", "first used at " + (line ? formatted("{}  {}", placeOf(annotation.sourceLines[*line]),
+                                                   excerptOf(annotation.sourceLines[*line]))
+                                       : nameRow(*row)));
+    }
+  }
+
   void addSourceLines() {
     const bool withAgprs = kernel.referenced.agprs != 0;
     auto addRow = [&](const std::array<std::string, 7>& cells, std::string_view text) {
@@ -205,6 +219,23 @@ private:
 
 std::string placeOf(const SourceLine& line) {
   return formatted("{}:{}", llvm::sys::path::filename(line.file).str(), line.line);
+}
+
+std::string describeScratch(const Annotation& annotation) {
+  // A compiler that spills also sets a few bytes aside, and rounds the frame up.
+  constexpr unsigned kSlack = 16;
+  const KernelReport& kernel = annotation.kernel;
+  const unsigned bytes = kernel.scratchBytes.value_or(0);
+  const unsigned spilled =
+      4 * (kernel.spills.value_or(RegisterCounts()).vgprs + kernel.calleeSpills.value_or(0));
+  if (!annotation.byCompiler || bytes <= spilled + (spilled == 0 ? 0 : kSlack) ||
+      (!annotation.privateAccessRow && !annotation.hasCalls))
+    return "";
+  return formatted("{} are no spills, but {}local variables that are indexed at run time or have "
+                   "their address taken",
+                   spilled == 0 ? formatted("its {} B", bytes)
+                                : formatted("at least {} of its {} B", bytes - spilled, bytes),
+                   annotation.hasCalls ? "the stack of its calls, or " : "");
 }
 
 std::vector<std::string> adviceOf(const Annotation& annotation) {

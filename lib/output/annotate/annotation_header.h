@@ -20,4 +20,8 @@ std::string placeOf(const SourceLine& line);
 /// What it takes to win a wave, as sentences. None if the peak does not allow one.
 std::vector<std::string> adviceOf(const Annotation& annotation);
 
+/// Says what a compiled kernel keeps in scratch besides spills. It is empty if there is nothing
+/// else.
+std::string describeScratch(const Annotation& annotation);
+
 } // namespace gcnregs::output

@@ -20,6 +20,13 @@ constexpr std::string_view kPage =
 #include "annotation_page.inc"
     ;
 
+void writeTexts(JsonWriter& json, llvm::StringRef key, const std::vector<std::string>& texts) {
+  json.attributeArray(key, [&] {
+    for (const std::string& text : texts)
+      json.value(validUtf8(text));
+  });
+}
+
 void writeLdsUse(JsonWriter& json, const LdsUse& use) {
   auto ifTouched = [&](std::uint32_t byte) {
     return use.low < use.high ? std::optional(byte) : std::nullopt;
@@ -51,6 +58,8 @@ void writeRow(JsonWriter& json, const Annotation& annotation, const Row& row,
   // The keys that most rows do without are left out, since a kernel may have very many rows.
   if (!row.label.empty())
     json.text("label", row.label);
+  if (!row.ownLabels.empty())
+    writeTexts(json, "own_labels", row.ownLabels);
   if (row.target)
     json.attribute("target", *row.target);
   if (row.namesTarget)
@@ -93,13 +102,6 @@ void writeSourceLine(JsonWriter& json, const SourceLine& line) {
   json.attribute("spills", line.spills);
   json.attribute("reloads", line.reloads);
   json.attribute("loop_depth", line.loopDepth);
-}
-
-void writeTexts(JsonWriter& json, llvm::StringRef key, const std::vector<std::string>& texts) {
-  json.attributeArray(key, [&] {
-    for (const std::string& text : texts)
-      json.value(validUtf8(text));
-  });
 }
 
 void writeHeadroom(JsonWriter& json, const Annotation& annotation, const Headroom& headroom) {
@@ -178,6 +180,8 @@ void writeAnnotation(JsonWriter& json, const Annotation& annotation,
   json.objectOrNull("advice", annotation.headroom,
                     [&](const Headroom& headroom) { writeHeadroom(json, annotation, headroom); });
   writeTexts(json, "remarks", annotation.remarks);
+  json.textOrNull("scratch_text", describeScratch(annotation));
+  json.attribute("private_access_row", annotation.privateAccessRow);
   json.objects("source_lines", annotation.sourceLines,
                [&](const SourceLine& line) { writeSourceLine(json, line); });
   json.objects("rows", annotation.rows,

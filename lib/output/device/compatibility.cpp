@@ -12,6 +12,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace gcnregs::output {
 namespace {
@@ -27,9 +28,13 @@ std::string listedName(std::string_view symbol, const PackageView& package) {
   return printable(package.listsAll ? demangled(symbol) : shortenedName(symbol, kWidestListedName));
 }
 
+std::string reasonAgainst(const TargetCode& code, const Compatibility& answer) {
+  return code.obstacleOn(answer.device).value_or("this code has no kernel");
+}
+
 void writeMissing(llvm::raw_ostream& out, const PackageView& package, const Compatibility& answer) {
-  out << formatted("  {} of its {} parts {} no code for it, so {} {} missing:\n",
-                   answer.missingParts, package.parts, answer.missingParts == 1 ? "has" : "have",
+  out << formatted("{} of its {} parts {} no code for {}, so {} {} missing:\n", answer.missingParts,
+                   package.parts, answer.missingParts == 1 ? "has" : "have", answer.device.id(),
                    counted(answer.missing.size(), "kernel"),
                    answer.missing.size() == 1 ? "is" : "are");
   const size_t shown = package.listsAll ? answer.missing.size()
@@ -76,6 +81,7 @@ void writeAnswer(JsonWriter& json, const PackageView& package, const Compatibili
     codes.insert(choice.code);
   codes.insert_range(llvm::make_pointer_range(package.targets));
   json.text("device", answer.device.id());
+  json.textOrNull("card", answer.cardName);
   json.attribute("compatible", answer.coverage == Coverage::Whole);
   json.text("answer", wordFor(answer.coverage));
   json.objectOrNull(
@@ -109,29 +115,41 @@ void writeTargets(llvm::raw_ostream& out, const PackageView& package) {
 }
 
 void writeVerdict(llvm::raw_ostream& out, const PackageView& package, const Compatibility& answer) {
-  const std::string device = answer.device.id();
-  if (answer.coverage == Coverage::None) {
-    auto reasonFor = [&](const TargetCode& code) {
-      return code.obstacleOn(answer.device).value_or("this code has no kernel");
-    };
-    if (package.targets.size() == 1) {
-      out << "no: " << reasonFor(package.targets.front()) << '\n';
-      return;
-    }
-    out << "no: none of its code loads on " << device << ". It has:\n";
-    for (const TargetCode& code : package.targets)
-      out << "  " << code.first->target << ": " << reasonFor(code) << '\n';
-  }
+  const std::string device =
+      answer.cardName.empty()
+          ? answer.device.id()
+          : formatted("{} ({})", printable(answer.cardName), answer.device.id());
+  if (answer.coverage == Coverage::None && package.targets.size() == 1)
+    out << "no: " << (answer.cardName.empty() ? "" : "on " + device + ", ")
+        << reasonAgainst(package.targets.front(), answer) << '\n';
+  else if (answer.coverage == Coverage::None)
+    out << "no: none of its code loads on " << device << '\n';
   for (const auto& [code, condition] : answer.choices) {
     out << formatted("{}{}{}: code for {} loads on {}\n", wordFor(answer.coverage),
                      condition.empty() ? "" : ", if ", condition, code->first->target, device);
-    if (answer.coverage == Coverage::Part)
-      writeMissing(out, package, answer);
-    else if (!code->first->member.empty())
+    if (answer.coverage == Coverage::Whole && !code->first->member.empty())
       out << "  " << printable(pathOf(code->first->file, code->first->member))
           << (code->codeObjects == 1 ? "" : formatted(", and {} more", code->codeObjects - 1))
           << '\n';
   }
+}
+
+void writeReasons(llvm::raw_ostream& out, const PackageView& package, const Compatibility& answer) {
+  if (answer.coverage == Coverage::Part)
+    writeMissing(out, package, answer);
+  if (answer.coverage != Coverage::None || package.targets.size() == 1)
+    return;
+  llvm::SetVector<llvm::StringRef> others;
+  for (const TargetCode& code : package.targets)
+    if (const Processor& processor = *code.target.processor;
+        !package.listsAll && code.first->obstacle.empty() &&
+        &processor != answer.device.processor &&
+        processor.name != answer.device.processor->genericTarget)
+      others.insert(processor.name);
+    else
+      out << "  " << code.first->target << ": " << reasonAgainst(code, answer) << '\n';
+  if (!others.empty())
+    out << "It has code for other processors: " << llvm::join(others, ", ") << '\n';
 }
 
 void writeOverrides(llvm::raw_ostream& out, const PackageView& package,

@@ -18,12 +18,15 @@ struct PackageView {
 /// A row for each target that the package has.
 void writeTargets(llvm::raw_ostream& out, const PackageView& package);
 
-/// Yes, no or in part, with the reason.
+/// Writes the answer for one device: yes, no or in part.
 void writeVerdict(llvm::raw_ostream& out, const PackageView& package, const Compatibility& answer);
 
 /// The values of HSA_OVERRIDE_GFX_VERSION, each with what is known against it.
 void writeOverrides(llvm::raw_ostream& out, const PackageView& package,
                     const Compatibility& answer);
+
+/// Says which kernels are missing, or why none of the code loads. It writes nothing for a yes.
+void writeReasons(llvm::raw_ostream& out, const PackageView& package, const Compatibility& answer);
 
 void writeCompatibilityJson(llvm::raw_ostream& out, const PackageView& package,
                             std::span<const Compatibility> answers);

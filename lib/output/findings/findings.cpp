@@ -19,15 +19,53 @@ namespace {
 
 constexpr size_t kMostTargetsNamed = 8;
 
-std::string headingOf(const Location& location) {
+constexpr size_t kWidestExcerpt = 160;
+/// A longer chain of calls that leads to one place is shown by its first and last steps.
+constexpr size_t kLongestChain = 3;
+
+/// The place of an instruction in a binary. The message names the kernel, so only the symbol of
+/// another function is given.
+std::string offsetHeadingOf(const Location& location, std::string_view kernel) {
+  if (!location.offset)
+    return "";
+  return formatted("{}+{:#x}: ", location.symbol == kernel ? "" : shortenedName(location.symbol),
+                   *location.offset);
+}
+
+std::string headingOf(const Location& location, std::string_view kernel) {
   const std::string path = pathOf(location.file, location.member);
   if (location.line != 0 && location.column != 0)
     return formatted("{}:{}:{}: ", path, location.line, location.column);
   if (location.line != 0)
     return formatted("{}:{}: ", path, location.line);
-  if (location.offset)
-    return formatted("{}: {}+{:#x}: ", path, demangled(location.symbol), *location.offset);
-  return path + ": ";
+  return path + ": " + offsetHeadingOf(location, kernel);
+}
+
+/// A note in the same code object as its finding does not repeat the path.
+std::string headingOf(const Note& note, const Finding& finding) {
+  const Location& place = note.location;
+  return place.line == 0 && place.file == finding.location.file &&
+                 place.member == finding.location.member
+             ? offsetHeadingOf(place, finding.kernel)
+             : headingOf(place, finding.kernel);
+}
+
+/// The finding's notes, without the middle steps of each long chain of calls.
+std::vector<Note> abridgedNotesOf(const Finding& finding) {
+  auto isRemark = [](const Note& note) { return note.kind == Note::Kind::Remark; };
+  std::vector<Note> notes;
+  for (llvm::ArrayRef<Note> rest = finding.notes; !rest.empty();) {
+    const llvm::ArrayRef<Note> chain =
+        isRemark(rest.front()) ? rest.take_front() : rest.take_until(isRemark);
+    rest = rest.drop_front(chain.size());
+    if (chain.size() <= kLongestChain) {
+      llvm::append_range(notes, chain);
+      continue;
+    }
+    notes.insert(notes.end(), {chain.front(), chain.back()});
+    notes.back().message += formatted(", through {} more that --show-all lists", chain.size() - 2);
+  }
+  return notes;
 }
 
 /// Blanks as wide as the text. Its tabs stay, since only the terminal knows their width.
@@ -38,15 +76,24 @@ std::string blanksUnder(llvm::StringRef text) {
   return llvm::join(runs, "\t");
 }
 
-void writeExcerpt(llvm::raw_ostream& out, const Location& location) {
-  if (location.text.empty())
+/// A long line is cut to the part around its column. The caret is left out if it would only point
+/// at the start of the line's text, unless `needsCaret` is set.
+void writeExcerpt(llvm::raw_ostream& out, const Location& location, bool needsCaret = true) {
+  const llvm::StringRef line = location.text;
+  if (line.empty())
     return;
+  const bool hasColumn = location.column != 0 && location.column <= line.size() + 1;
+  const size_t caret = hasColumn ? location.column - 1 : 0;
+  const size_t start = caret < kWidestExcerpt ? 0 : caret - (kWidestExcerpt / 2);
+  const std::string before = (start == 0 ? "" : "...") + line.slice(start, caret).str();
+  const size_t end = start + kWidestExcerpt;
   const std::string number =
       formatted("{:>5}", location.line == 0 ? "" : llvm::utostr(location.line));
-  out << number << " | " << printable(location.text) << '\n';
-  if (location.column == 0 || location.column > location.text.size() + 1)
+  out << number << " | " << (start == 0 ? "" : "...") << printable(line.slice(start, end))
+      << (end < line.size() ? "..." : "") << '\n';
+  if (!hasColumn || (!needsCaret && llvm::StringRef(before).trim().empty()))
     return;
-  out.indent(number.size()) << " | " << blanksUnder(location.text.substr(0, location.column - 1));
+  out.indent(number.size()) << " | " << blanksUnder(before);
   writeStyled(out, Style::Good, "^");
   out << '\n';
 }
@@ -78,40 +125,41 @@ std::string describe(const LowerBound& bound) {
 
 void writeLowerBounds(llvm::raw_ostream& out, const KernelReport& kernel) {
   for (const LowerBound& bound : kernel.lowerBounds) {
-    writeStyled(out, Style::Strong, printable(headingOf(bound.location)));
+    writeStyled(out, Style::Strong, printable(headingOf(bound.location, kernel.name)));
     writeStyled(out, Style::Note, "note: ");
     out << printable(formatted("the counts of kernel '{}' are a lower bound: {}",
-                               demangled(kernel.name), describe(bound)))
+                               shortenedName(kernel.name), describe(bound)))
         << '\n';
     writeExcerpt(out, bound.location);
   }
 }
 
-void writeFinding(llvm::raw_ostream& out, const Finding& finding) {
-  writeStyled(out, Style::Strong, printable(headingOf(finding.location)));
+void writeFinding(llvm::raw_ostream& out, const Finding& finding, bool showsAll) {
+  writeStyled(out, Style::Strong, printable(headingOf(finding.location, finding.kernel)));
   writeStyled(out, finding.severity == Severity::Error ? Style::Error : Style::Warning,
               formatted("{}: ", nameOf(finding.severity)));
   writeStyled(out, Style::Strong, printable(finding.message));
   out << " [" << finding.rule << "]\n";
   writeExcerpt(out, finding.location);
   if (!finding.targets.empty()) {
-    writeStyled(out, Style::Strong, printable(headingOf(finding.location)));
+    writeStyled(out, Style::Strong, printable(headingOf(finding.location, finding.kernel)));
     writeStyled(out, Style::Note, "note: ");
     out << "on " << llvm::join(finding.targets, ", ") << '\n';
   }
   const Location* shown = &finding.location;
-  for (const Note& note : finding.notes) {
-    writeStyled(out, Style::Strong, printable(headingOf(note.location)));
+  const std::vector<Note> notes = showsAll ? finding.notes : abridgedNotesOf(finding);
+  for (const Note& note : notes) {
+    writeStyled(out, Style::Strong, printable(headingOf(note, finding)));
     writeStyled(out, Style::Note, "note: ");
     out << printable(note.message) << '\n';
     if (!isSamePlace(*std::exchange(shown, &note.location), note.location))
-      writeExcerpt(out, note.location);
+      writeExcerpt(out, note.location, /*needsCaret=*/false);
   }
 }
 
 void writeFindings(llvm::raw_ostream& out, std::span<const Finding> findings, bool showsAll) {
   for (const auto& [finding, leftOut] : fold(findings, showsAll)) {
-    writeFinding(out, *finding);
+    writeFinding(out, *finding, showsAll);
     if (leftOut == 0)
       continue;
     writeStyled(out, Style::Note, "note: ");
@@ -167,11 +215,11 @@ void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
       out << ",line=" << place.line;
     if (place.column != 0)
       out << ",col=" << place.column;
-    out << "::" << escaped(headingOf(finding.location) + finding.message, "%");
+    out << "::" << escaped(headingOf(finding.location, finding.kernel) + finding.message, "%");
     if (!finding.targets.empty())
       out << "%0Aon " << llvm::join(finding.targets, ", ");
     for (const Note& note : finding.notes)
-      out << "%0A" << escaped(headingOf(note.location) + "note: " + note.message, "%");
+      out << "%0A" << escaped(headingOf(note, finding) + "note: " + note.message, "%");
     out << '\n';
   }
   for (const Unchecked& input : result.failures)
@@ -185,7 +233,7 @@ std::vector<std::string> describeLdsCoverage(const Result& result) {
   for (const KernelReport& kernel : result.kernels)
     if (kernel.ldsCoverage && kernel.ldsCoverage->judged != kernel.ldsCoverage->total())
       lines.push_back(formatted("{}: kernel '{}' ({}): {}", pathOf(kernel.file, kernel.member),
-                                demangled(kernel.name), kernel.target,
+                                shortenedName(kernel.name), kernel.target,
                                 describe(*kernel.ldsCoverage)));
   if (const LdsCoverage sum = sumOfLdsCoverage(result.kernels);
       sum.total() != 0 && (lines.empty() || result.kernels.size() > 1))

@@ -14,8 +14,9 @@ std::string pathOf(const std::string& file, const std::string& member);
 /// "lib.so: no AMD GPU code in it".
 std::string describe(const Unchecked& input);
 
-/// In the style of clang, with the line and a caret under it.
-void writeFinding(llvm::raw_ostream& out, const Finding& finding);
+/// Writes a finding in the style of clang, with the line and a caret under it. Long chains of calls
+/// are shortened, unless `showsAll` is set.
+void writeFinding(llvm::raw_ostream& out, const Finding& finding, bool showsAll = false);
 
 /// All of them, with those that many kernels share folded into a count, unless `showsAll`.
 void writeFindings(llvm::raw_ostream& out, std::span<const Finding> findings, bool showsAll);

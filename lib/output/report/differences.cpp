@@ -1,5 +1,7 @@
 #include "output/report/differences.h"
 
+#include "output/findings/findings.h"
+#include "output/findings/findings_json.h"
 #include "output/report/kernels.h"
 #include "output/report/kernels_json.h"
 #include "output/table.h"
@@ -9,6 +11,8 @@
 #include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
+
+#include <set>
 
 namespace gcnregs::output {
 namespace {
@@ -29,6 +33,10 @@ size_t countOf(std::span<const Difference> differences, size_t trend) {
 std::string describeChanges(const Difference& difference) {
   auto text = [](const Figure& figure) { return figure.value ? describe(figure) : "unknown"; };
   std::vector<std::string> parts;
+  if (!difference.newFindings.empty())
+    parts.push_back(counted(difference.newFindings.size(), "new finding"));
+  if (difference.exceededLdsLimit)
+    parts.push_back(formatted("more LDS than the device's {} B", *difference.exceededLdsLimit));
   for (const auto& [name, before, after] : difference.changes) {
     std::string figure(name);
     std::ranges::replace(figure, '_', ' ');
@@ -40,14 +48,14 @@ std::string describeChanges(const Difference& difference) {
   if (!difference.formerTarget.empty())
     parts.push_back("was for " + difference.formerTarget);
   if (!difference.formerName.empty())
-    parts.push_back("was " + demangled(difference.formerName));
+    parts.push_back("was " + shortenedName(difference.formerName));
   return llvm::join(parts, ", ");
 }
 
 } // namespace
 
 void writeDifferences(llvm::raw_ostream& out, std::span<const Difference> differences,
-                      bool asMarkdown, std::optional<size_t> width) {
+                      bool asMarkdown, std::optional<size_t> width, bool comparesFindings) {
   Table table{{{"result"}, {"target"}, {"kernel"}, {"changes"}}};
   for (const Difference& difference : shown(differences))
     table.rows.push_back({wordFor(difference.trend), difference.target,
@@ -57,15 +65,30 @@ void writeDifferences(llvm::raw_ostream& out, std::span<const Difference> differ
     (asMarkdown ? writeMarkdown : writeAligned)(out, table);
     out << '\n';
   }
+  Result added;
+  std::set<std::tuple<std::string, unsigned, std::string>> sharedPlaces;
+  for (const Difference& difference : differences)
+    for (const Finding& finding : difference.newFindings)
+      // A finding that several targets of a source share is listed once.
+      if (finding.targets.empty() ||
+          sharedPlaces.emplace(finding.location.file, finding.location.line, finding.message)
+              .second)
+        added.findings.push_back(finding);
+  if (asMarkdown)
+    writeFindingsMarkdown(out, added, /*showsAll=*/false);
+  else
+    writeFindings(out, added.findings, /*showsAll=*/false);
   llvm::ListSeparator separator;
   out << counted(differences.size(), "kernel") << ": ";
   for (size_t trend = 0; trend < kTrends.size(); ++trend)
     if (const size_t count = countOf(differences, trend); count != 0)
       out << separator << count << ' ' << kTrends.at(trend);
-  out << '\n';
+  out << (comparesFindings ? "\n"
+                           : "; findings were not compared, since a saved report has none\n");
 }
 
-void writeDifferencesJson(llvm::raw_ostream& out, std::span<const Difference> differences) {
+void writeDifferencesJson(llvm::raw_ostream& out, std::span<const Difference> differences,
+                          bool comparesFindings) {
   writeJsonDocument(out, [&](JsonWriter& json) {
     json.attribute("schema", kJsonSchema);
     json.objects("kernels", shown(differences), [&](const Difference& difference) {
@@ -84,7 +107,11 @@ void writeDifferencesJson(llvm::raw_ostream& out, std::span<const Difference> di
       });
       json.textOrNull("former_name", difference.formerName);
       json.textOrNull("former_target", difference.formerTarget);
+      json.attribute("exceeded_lds_limit", difference.exceededLdsLimit);
+      json.objects("new_findings", difference.newFindings,
+                   [&](const Finding& finding) { writeFinding(json, finding); });
     });
+    json.attribute("findings_compared", comparesFindings);
     json.attributeObject("summary", [&] {
       for (size_t trend = 0; trend < kTrends.size(); ++trend)
         json.attribute(kTrends.at(trend), countOf(differences, trend));

@@ -93,7 +93,14 @@ std::string describeOccupancy(const Occupancy& occupancy, const std::optional<Ne
 }
 
 std::string describeOccupancy(const KernelReport& kernel) {
-  const std::string text = describeOccupancy(*kernel.occupancy, kernel.nextWave);
+  // A compiler that is held to fewer registers than it has already run out of only spills more.
+  const unsigned spills = kernel.spills.value_or(RegisterCounts()).vgprs;
+  const std::string text =
+      spills != 0 && kernel.nextWave && kernel.nextWave->shed.vgprs != 0
+          ? formatted("{}; it already spills {}, so cut the values that are live at once before "
+                      "aiming at more waves",
+                      describeOccupancy(*kernel.occupancy, std::nullopt), counted(spills, "VGPR"))
+          : describeOccupancy(*kernel.occupancy, kernel.nextWave);
   return kernel.hasUnknownLds() ? text + " (an upper bound: give the LDS of its launch with --lds)"
                                 : text;
 }

@@ -26,12 +26,17 @@ inline bool mayBeHandWritten(const Kernel& kernel) {
   return !kernel.byCompiler || !kernel.code->inlineAssembly.empty();
 }
 
-/// The fix that gives an instruction another mnemonic.
-inline CodeFix respelling(const isa::Instruction& instruction, std::string mnemonic) {
-  return {.amended = instruction,
-          .amendment = {.mnemonic = std::move(mnemonic)},
-          .before = instruction.offset,
-          .after = instruction.offset};
+/// Whether the instruction may stem from inline assembly. A compiler's assembly output marks such
+/// instructions. A binary does not, so any instruction of a compiled binary may be one.
+inline bool mayBeInlineAssembly(const Kernel& kernel, Offset instruction) {
+  return kernel.code->inlineAssembly.contains(instruction) ||
+         (kernel.byCompiler && !kernel.code->marksInlineAssembly);
+}
+
+/// The fix that changes how the instruction at an offset is spelled.
+inline CodeFix respelling(Offset instruction, Respelling change) {
+  return {
+      .amended = {}, .before = instruction, .after = instruction, .respelling = std::move(change)};
 }
 
 /// Whether the analysis is sure enough of the instruction at `site` to base an error on it. Known

@@ -4,6 +4,7 @@
 
 #include "rules/support/common.h"
 
+#include "analysis/dataflow/def_use.h"
 #include "analysis/launch/allocation.h"
 #include "rules/support/code_findings.h"
 #include "support/format.h"
@@ -22,6 +23,19 @@ constexpr std::array kFileNouns{"VGPRs", "AGPRs", "SGPRs"};
 /// Spells the first `count` registers of a file as a range: "v0-v7", or "v0" for a single register.
 std::string rangeOfFirst(RegisterFile file, unsigned count) {
   return isa::registerName(file, 0) + (count == 1 ? "" : "-" + isa::registerName(file, count - 1));
+}
+
+/// How many registers of a file the compiler knows of, going by the metadata that it wrote.
+unsigned countOfCompiler(const Kernel& kernel, RegisterFile file) {
+  constexpr std::uint64_t kAll = 1024;
+  const Metadata& metadata = kernel.metadata;
+  std::uint64_t count = metadata.agprs.value_or(0);
+  if (file == RegisterFile::Sgpr)
+    count = kernel.declared ? kernel.declared->sgprs : metadata.sgprs.value_or(kAll);
+  else if (file == RegisterFile::Vgpr)
+    count = std::min<std::uint64_t>(metadata.vgprs.value_or(kAll),
+                                    kernel.descriptor->accumOffset.value_or(kAll));
+  return static_cast<unsigned>(std::min(count, kAll));
 }
 
 std::optional<unsigned> highestMatch(const isa::Instruction& instruction, RegisterFile file,
@@ -82,6 +96,30 @@ Cause beyondLimit(const Subject& subject, const Reference& reference, unsigned l
   return cause;
 }
 
+std::optional<Remark> adviseClobbers(const Subject& subject, RegisterFile file) {
+  const Kernel& kernel = subject.kernel;
+  const unsigned counted = countOfCompiler(kernel, file);
+  const std::vector<Reference> first = findReferencesFrom(subject, file, counted);
+  if (first.empty() || !mayBeInlineAssembly(kernel, first.front().offset))
+    return std::nullopt;
+  std::vector<std::string> runs;
+  auto isNamed = [&](unsigned index) {
+    return analysis::isMentioned(subject.analysis, {file, 1, static_cast<std::uint16_t>(index)});
+  };
+  for (unsigned start = counted, end = 0; start < subject.analysis.used.of(file); start = end + 1) {
+    for (end = start; end < subject.analysis.used.of(file) && isNamed(end);)
+      ++end;
+    if (end != start)
+      runs.push_back(isa::registerName(file, start) +
+                     (end == start + 1 ? "" : "-" + isa::registerName(file, end - 1)));
+  }
+  return Remark{
+      first.front().offset,
+      formatted("{}add {} to the clobbers of the asm statement, so that the compiler counts them",
+                kernel.code->marksInlineAssembly ? "" : "if this is inline assembly, ",
+                fmt::join(runs, ", "))};
+}
+
 Diagnostics reportReferencesFrom(const Subject& subject, RegisterFile file, unsigned limit,
                                  std::string_view predicate, llvm::function_ref<Remark()> advice) {
   Diagnostics places;
@@ -95,6 +133,15 @@ Diagnostics reportReferencesFrom(const Subject& subject, RegisterFile file, unsi
                   .registers = reference.reg()},
                  formatted("{} beyond the count", kFileNouns.at(static_cast<size_t>(file))),
                  subject.analysis.used.of(file) - limit));
+  if (const std::optional<Remark> clobbers =
+          places.empty() ? std::nullopt : adviseClobbers(subject, file))
+    for (Diagnostic& place : places) {
+      // A binary may also stem from a compiler's output that was edited, so its note on the count
+      // stays.
+      if (subject.kernel.code->marksInlineAssembly)
+        place.notes.clear();
+      place.notes.insert(place.notes.begin(), {place.anchor, clobbers->message});
+    }
   return asOneFault(std::move(places));
 }
 

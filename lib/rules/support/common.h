@@ -43,6 +43,10 @@ Cause beyondLimit(const Subject& subject, const Reference& reference, unsigned l
 Diagnostics reportReferencesFrom(const Subject& subject, isa::RegisterFile file, unsigned limit,
                                  std::string_view predicate, llvm::function_ref<Remark()> advice);
 
+/// A compiler counts all registers but those that inline assembly names without declaring them. If
+/// the kernel may have such registers in `file`, this returns a note that says which to declare.
+std::optional<Remark> adviseClobbers(const Subject& subject, isa::RegisterFile file);
+
 /// Returns the start of a clause about the first `count` registers of a file, such as "only v0-v7
 /// are", "only v0 is" or "no AGPRs are".
 std::string onlyFirst(isa::RegisterFile file, std::int64_t count);

@@ -25,23 +25,12 @@ std::int64_t writtenVgprs(const Kernel& kernel, unsigned count) {
 /// metadata's VGPR count last. `mayLower` allows accum_offset to drop to what the VGPRs need.
 std::vector<Assignment> vectorNeeds(const Subject& subject, bool mayLower) {
   const Kernel& kernel = subject.kernel;
-  const isa::Footprint& used = subject.analysis.used;
-  Descriptor descriptor = *kernel.descriptor;
-  const unsigned vgprs =
-      std::max<unsigned>(used.vgprs, analysis::launchRegisters(kernel, descriptor).vgprs);
-  std::vector<Assignment> needs{{Field::MetadataAgprs, used.agprs}};
-  if (descriptor.accumOffset) {
-    // VGPRs above accum_offset are harmless until they meet an AGPR that is in use. A higher offset
-    // makes the allocation larger, so it is raised only for an overlap, or if no AGPR is used.
-    const unsigned packed = roundUp(vgprs, kAccumGranule);
-    const bool mustMove = used.agprs == 0 || !agprOverlap(subject).empty();
-    descriptor.accumOffset =
-        mustMove || (mayLower && packed < descriptor.accumOffset) ? packed : descriptor.accumOffset;
-    needs.push_back({Field::AccumOffset, *descriptor.accumOffset});
-  }
-  const unsigned total = std::max(vgprs, analysis::vectorSpan(descriptor, used));
-  needs.push_back(
-      {Field::Vgprs, writtenVgprs(kernel, total - std::min(total, descriptor.sharedVgprs))});
+  const auto [total, accumOffset] = vectorNeedsOf(subject, mayLower);
+  std::vector<Assignment> needs{{Field::MetadataAgprs, subject.analysis.used.agprs}};
+  if (accumOffset)
+    needs.push_back({Field::AccumOffset, *accumOffset});
+  needs.push_back({Field::Vgprs,
+                   writtenVgprs(kernel, total - std::min(total, kernel.descriptor->sharedVgprs))});
   needs.push_back({Field::MetadataVgprs, total});
   return needs;
 }
@@ -51,8 +40,7 @@ std::vector<Assignment> scalarNeeds(const Subject& subject) {
   if (!kernel.processor().allocatesSgprs())
     return {};
   const isa::Footprint& used = subject.analysis.used;
-  const unsigned sgprs =
-      std::max<unsigned>(used.sgprs, analysis::launchRegisters(kernel, *kernel.descriptor).sgprs);
+  const unsigned sgprs = neededSgprs(subject);
   const unsigned written = writtenSgprs(subject, sgprs);
   return {{Field::Sgprs,
            kernel.declaresBlocks ? (std::max(written, 1U) - 1) / kSgprEncodingGranule : written},
@@ -73,6 +61,28 @@ std::vector<Assignment> loweredCounts(const Subject& subject) {
 }
 
 } // namespace
+
+VectorNeeds vectorNeedsOf(const Subject& subject, bool mayLower) {
+  const isa::Footprint& used = subject.analysis.used;
+  Descriptor descriptor = *subject.kernel.descriptor;
+  const unsigned vgprs =
+      std::max<unsigned>(used.vgprs, analysis::launchRegisters(subject.kernel, descriptor).vgprs);
+  if (descriptor.accumOffset) {
+    // VGPRs above accum_offset are harmless until they meet an AGPR that is in use. A higher offset
+    // makes the allocation larger, so it is raised only for an overlap, or if no AGPR is used.
+    const unsigned packed = roundUp(vgprs, kAccumGranule);
+    const bool mustMove = used.agprs == 0 || !agprOverlap(subject).empty();
+    descriptor.accumOffset =
+        mustMove || (mayLower && packed < descriptor.accumOffset) ? packed : descriptor.accumOffset;
+  }
+  return {std::max(vgprs, analysis::vectorSpan(descriptor, used)), descriptor.accumOffset};
+}
+
+unsigned neededSgprs(const Subject& subject) {
+  return std::max<unsigned>(
+      subject.analysis.used.sgprs,
+      analysis::launchRegisters(subject.kernel, *subject.kernel.descriptor).sgprs);
+}
 
 std::vector<Assignment> assignmentsFor(const Subject& subject, CountFix countFix) {
   const Kernel& kernel = subject.kernel;

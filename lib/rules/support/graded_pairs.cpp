@@ -183,10 +183,17 @@ Diagnostic reportPair(const Subject& subject, const GradedPair& fault) {
   if (!countsStates)
     return diagnostic;
   const unsigned longest = isa::longestNop(hardware);
+  if (worst.nop != nullptr && worst.nop->immediate > longest)
+    diagnostic.notes.push_back(
+        {worst.nop->offset,
+         formatted(
+             "s_nop {} gives only {}, since the hardware reads just the low {} bits of its count",
+             worst.nop->immediate, counted(waitStatesOf(*worst.nop, hardware), "wait state"),
+             std::bit_width(longest))});
   if (const unsigned count = worst.nop != nullptr ? (worst.nop->immediate & longest) + missing : 0;
       count != 0 && count <= longest) {
     diagnostic.change->amended = *worst.nop;
-    diagnostic.notes.push_back({worst.nop->offset, formatted("make this s_nop {}", count)});
+    diagnostic.notes.push_back({worst.nop->offset, "make this ", formatted("s_nop {}", count)});
   } else {
     diagnostic.message += "; add " + llvm::join(isa::spellNops(missing, hardware), " and ");
   }

@@ -6,6 +6,7 @@
 
 #include "analysis/launch/allocation.h"
 #include "rules/support/common.h"
+#include "rules/support/count_fix.h"
 #include "support/format.h"
 
 namespace gcnregs::rules {
@@ -15,7 +16,7 @@ using isa::RegisterFile;
 
 Remark adviseSgprCount(const Subject& subject, const SgprRoom& room) {
   const unsigned extras = subject.kernel.declared ? 0 : room.extraSgprs;
-  const unsigned needed = writtenSgprs(subject, subject.analysis.used.sgprs);
+  const unsigned needed = writtenSgprs(subject, neededSgprs(subject));
   return {
       Field::Sgprs,
       formatted("{}; the kernel needs {}{}{}", statedSgprs(subject.kernel, room.descriptor), needed,

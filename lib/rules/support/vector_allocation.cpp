@@ -4,7 +4,9 @@
 #include "rules/support/vector_allocation.h"
 
 #include "analysis/launch/allocation.h"
+#include "rules/support/code_findings.h"
 #include "rules/support/common.h"
+#include "rules/support/count_fix.h"
 #include "support/format.h"
 #include "support/text.h"
 
@@ -15,12 +17,11 @@ using isa::RegisterFile;
 
 Remark adviseVgprCount(const Subject& subject, const Descriptor& descriptor) {
   const isa::Footprint& used = subject.analysis.used;
-  const unsigned span = analysis::vectorSpan(descriptor, used);
+  const auto [span, accumOffset] = vectorNeedsOf(subject);
   std::string reason;
-  if (span > used.vgprs && descriptor.accumOffset)
-    reason =
-        formatted(" (accum_offset {} + {})", *descriptor.accumOffset, counted(used.agprs, "AGPR"));
-  else if (span > used.vgprs)
+  if (used.agprs != 0 && span > used.vgprs && accumOffset)
+    reason = formatted(" (accum_offset {} + {})", *accumOffset, counted(used.agprs, "AGPR"));
+  else if (used.agprs > used.vgprs)
     reason = " (the one count sizes the AGPR file too)";
   if (const Kernel& kernel = subject.kernel; kernel.declaresBlocks)
     reason += asFieldValue(span, kernel.processor().vectorFile(kernel.waveSize).encodingGranule);
@@ -52,9 +53,9 @@ Diagnostics reportVectorOverflow(const Subject& subject, const Descriptor& descr
   Diagnostics diagnostics = reportVectorsBeyond(
       subject, descriptor, file, analysis::allocationOf(kernel, descriptor).vgprs, "allocated");
   for (Diagnostic& diagnostic : diagnostics)
-    noteStaleCount(diagnostic, Field::MetadataVgprs, kernel.metadata.vgprsKey,
-                   kernel.metadata.vgprs,
-                   analysis::vectorTotal(kernel, descriptor, subject.analysis.used));
+    if (!mayBeInlineAssembly(kernel, std::get<Offset>(diagnostic.anchor)))
+      noteStaleCount(diagnostic, Field::MetadataVgprs, kernel.metadata.vgprsKey,
+                     kernel.metadata.vgprs, vectorNeedsOf(subject).total);
   return diagnostics;
 }
 

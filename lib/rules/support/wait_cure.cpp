@@ -45,8 +45,8 @@ Remark noteOnShortWait(const isa::Instruction& wait, isa::Counter counter, const
           ? ""
           : formatted(" for {}({})", nameOf(counter, hardware), counts[counter]);
   counts.tighten(needed);
-  return {wait.offset,
-          formatted("this wait{} falls short; make it {}", today, textOf(counts, hardware))};
+  return {wait.offset, formatted("this wait{} falls short; make it ", today),
+          textOf(counts, hardware)};
 }
 
 } // namespace gcnregs::rules

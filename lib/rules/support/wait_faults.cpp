@@ -204,6 +204,37 @@ std::string whyOf(const WaitFault& fault) {
              : "";
 }
 
+/// Whether a load has overwritten a part of its own address, which the use then reads again. In
+/// inline assembly that is the mark of an output which was not declared as written early.
+bool rereadsAddress(const EarlyUse& use) {
+  const isa::Instruction& load = *use.origin.instruction;
+  return !use.isWrite && std::ranges::any_of(load.reads(), [&](isa::Operand address) {
+    return address.role == isa::Role::Address && address.registers.overlaps(load.result()) &&
+           std::ranges::any_of(use.use.instruction->reads(), [&](isa::Operand read) {
+             return read.role == isa::Role::Address && read.registers == address.registers;
+           });
+  });
+}
+
+/// Says what to change in the C++ source if the operation stems from inline assembly.
+void adviseOnInlineAssembly(const Kernel& kernel, const EarlyUse& use, Diagnostic& diagnostic) {
+  const Offset origin = use.origin.instruction->offset;
+  if (!mayBeInlineAssembly(kernel, origin))
+    return;
+  if (rereadsAddress(use)) {
+    diagnostic.notes.push_back(
+        {origin,
+         formatted("the result shares {} with the address; if an asm statement means to read that "
+                   "address again, a wait is no cure: make this output \"=&{}\"",
+                   nameOf(use.registers), letterOf(use.registers.file))});
+    diagnostic.change.reset();
+  } else if (kernel.code->inlineAssembly.contains(origin) &&
+             !kernel.code->inlineAssembly.contains(use.use.instruction->offset)) {
+    diagnostic.notes.push_back({origin, "the compiler does not wait for what inline assembly "
+                                        "starts, so end the asm statement with the wait"});
+  }
+}
+
 /// The faults of a kernel, in the order of the text. A fault is left out if the wait that an
 /// earlier one lacks would cure it too.
 std::vector<WaitFault> findWaitFaults(const Subject& subject, WaitScope scope) {
@@ -262,6 +293,7 @@ Diagnostic reportWaitFault(const Subject& subject, const WaitFault& fault) {
                                    nameAt(subject, use.use.instruction->offset, use.registers));
   if (subject.listsAllPlaces)
     diagnostic.change = changeOf(fault, use.use);
+  adviseOnInlineAssembly(subject.kernel, use, diagnostic);
   if (const isa::Instruction& start = startOfGroup(use.use);
       start.offset <= fault.after && start.opcode().has(isa::Trait::StartsClause) &&
       &start != use.use.instruction)

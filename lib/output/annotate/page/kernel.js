@@ -30,8 +30,11 @@ class Kernel {
       line.loop_depth = Math.max(line.loop_depth, row.loop_depth ?? 0);
       if (row.spill) line[row.spill.reload ? "reloads" : "spills"] += row.spill.registers;
     }
-    // A finding may be about a directive, which makes no row.
-    for (const { location } of this.findings)
+    // A finding or a note may be about a directive, which makes no row. A note on an instruction
+    // leads to that instruction's row instead.
+    const directives = this.findings.flatMap(
+      finding => [finding, ...finding.notes.filter(note => note.location.offset === null)]);
+    for (const { location } of directives)
       if (this.isAssembly && location.line && location.file === this.file)
         lineAt(location.line, location.text?.trim() ?? "");
     return [...lines.values()].sort((one, other) => one.line - other.line);
@@ -78,6 +81,13 @@ class Kernel {
     return line < 0 ? null : this.atLine(line);
   }
 
+  /** The place of a note's location, or null if the page does not have it. */
+  atLocation(location) {
+    const { symbol, offset } = location;
+    const place = symbol && offset !== null && this.locate(`${symbol}+0x${offset.toString(16)}`);
+    return place || this.atFinding({ row: null, location });
+  }
+
   lineName(index) {
     const { file, line } = this.lines[index];
     return `${this.fileNames.get(file)}:${line}`;
@@ -114,7 +124,8 @@ class Kernel {
         (row, index) => row.offset === value && this.offsetName(index).startsWith(name)));
     }
     const [, file, digits] = /^(?:(.+):|line )?(\d+)$/.exec(text) ?? [];
-    if (!digits) return atRow(this.rows.findIndex(row => row.label === text || row.symbol === text));
+    if (!digits) return atRow(this.rows.findIndex(
+      row => row.label === text || row.symbol === text || row.own_labels?.includes(text)));
 
     const wanted = Number(digits);
     const nearest = (items, accepts, placeOf) => {

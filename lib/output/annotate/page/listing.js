@@ -66,6 +66,15 @@ class Listing {
     this.chunks.push({ first, end, node, text, bands });
   }
 
+  /** The text that is shown with an entry besides its own: its line or offset, and its notices. */
+  besideText(index) {
+    const { notices = [] } = this.entries[index];
+    const where = this.columns[0].cells[index];
+    // A bare number is a line's, and would match the digits of any search.
+    return [where.startsWith("+") && where, notices.map(notice => notice.textContent)]
+      .flat().filter(Boolean).join("\n");
+  }
+
   chunkOf(index) { return this.chunks[lastAtMost(this.chunks, index, chunk => chunk.first)]; }
 
   topOf(index) {

@@ -40,8 +40,9 @@ function paintListing() {
 
 function drawReadout({ row, line }) {
   const names = [line !== null && kernel.lineName(line), row !== null && kernel.offsetName(row)];
-  fill(byId("readout"), element("b", "", joined(names, " ")),
-    row !== null && ` ${kernel.describeLive(kernel.rows[row].live)}`);
+  // The name of the place is cut short if need be, so that the counts are always shown.
+  fill(byId("readout"), element("b", "", element("bdi", "", joined(names, " "))),
+    row !== null && element("span", "", ` ${kernel.describeLive(kernel.rows[row].live)}`));
 }
 
 function draw() {
@@ -101,6 +102,9 @@ function setPlace(next, isJump, wanted = view) {
   setView(place.line === null ? "instructions" : place.row === null ? "source" : wanted);
   const index = chosenEntry();
   if (index >= 0) listing.reveal(index, isJump);
+  // A search may have scrolled sideways to its match, which has no bearing on the next place.
+  if (found) box.scrollLeft = 0;
+  found = null;
   say("");
   draw();
 }
@@ -128,8 +132,8 @@ function address() {
 }
 
 /** Back undoes a jump, but not each step. */
-function writeAddress(isJump) {
-  if (location.hash !== address()) history[isJump ? "pushState" : "replaceState"](null, "", address());
+function writeAddress(isJump, state = null) {
+  if (location.hash !== address()) history[isJump ? "pushState" : "replaceState"](state, "", address());
 }
 
 function readAddress() {
@@ -144,22 +148,32 @@ function readAddress() {
   const names = present(match ? [asked.at, asked.line] : []);
   const where = names.at(-1);
   const located = names.map(name => kernel.locate(name, wanted)).find(Boolean);
+  // The page writes the peak into its own address, and a reload should still show the header.
+  const isAtStart = history.state?.isAtStart;
   setPlace(located || kernel.atPeak(), true, wanted);
+  if (located && !isAtStart) showListing();
   if (!match) say(`This page has no kernel ${asked.kernel ?? "like that"}.`);
   else if (where && (!located || located.isNear)) say(`This kernel has no code at ${where}.`);
 }
 
 // What the reader does
 
+/** On a narrow screen the listing lies below the plot and the cards, and may be out of view. */
+function showListing() {
+  box.scrollIntoView({ block: "nearest" });
+}
+
+/** Goes to a place and brings it into view. Back returns to the place before. */
 function jump(next, wanted) {
   setPlace(next, true, wanted);
   writeAddress(true);
+  showListing();
 }
 
-/** On a narrow screen the listing may be far from the link that leads into it. */
-function follow(next, wanted) {
-  jump(next, wanted);
-  box.scrollIntoView({ block: "nearest" });
+function openKernel(index) {
+  writeAddress(false);
+  setKernel(index);
+  setRegister(null);
 }
 
 function chooseRegister(name) {
@@ -187,11 +201,12 @@ function step(distance) {
   if (!count) return;
   const next = clamp(index + distance, 0, count - 1);
   setPlace(view === "source" ? kernel.atLine(next) : kernel.atRow(next), false);
+  showListing();
 }
 
 function goToUse(direction) {
   const row = track?.useAfter(place.row ?? 0, direction) ?? null;
-  if (row !== null) setPlace(kernel.atRow(row), true, "instructions");
+  if (row !== null) jump(kernel.atRow(row), "instructions");
   else say(track ? `Nothing uses ${track.name}.` : "Choose a register first.");
 }
 
@@ -200,26 +215,46 @@ function goToFinding(direction) {
   const places = kernel.findings.map(finding => kernel.atFinding(finding)).filter(Boolean)
     .sort((one, other) => direction * (one[key] - other[key]));
   const next = places.find(other => direction * (other[key] - place[key]) > 0) ?? places[0];
-  if (next) setPlace(next, true);
+  if (next) jump(next);
   else say("No finding has a line.");
 }
 
+/** The first other kernel that has just this line or label, and the place there, or null. */
+function locateElsewhere(text) {
+  for (const [index, json] of kernels.entries()) {
+    const next = index !== kernelIndex && new Kernel(json).locate(text, view);
+    if (next && !next.isNear) return { index, next };
+  }
+  return null;
+}
+
 function goTo(text) {
-  const next = kernel.locate(text, view, place.line);
+  let next = kernel.locate(text, view, place.line);
   const isLine = /^(.+:|line )?\d+$/.test(text);
+  // Every kernel has its own offsets, so those are never looked for in another.
+  const elsewhere = (!next || next.isNear) && !/0x[\da-f]+$/i.test(text) && locateElsewhere(text);
+  if (elsewhere) {
+    openKernel(elsewhere.index);
+    next = elsewhere.next;
+  }
   if (!next && isLine && !kernel.lines.length)
     return say("There are no lines; give an offset, as +0x10.");
   if (!next) return say(`This kernel has no ${text.replace(/^\d+$/, "line $&")}.`);
-  follow(next, isLine ? view : "instructions");
+  jump(next, isLine ? view : "instructions");
+  if (elsewhere) say(`${text} is in the kernel ${kernel.demangled}.`);
   if (next.isNear) say(`${text} has no code; this is the next line that has.`);
   box.focus({ preventScroll: true });
 }
 
-/** Goes to the next line that has the text, in the other view if this one has none. */
+/**
+ * Goes to the next line that has the text, in the other view if this one has none. The offset of a
+ * line and the findings below it count as its text too.
+ */
 function findText(text, direction) {
   const pattern = new RegExp(text.replace(/[^\w\s]/g, "\\$&"), "i");
   const matchesIn = name => listingOf(name).entries.flatMap(
-    (entry, index) => pattern.test(entry.text) ? [index] : []);
+    (entry, index) => [entry.text, listingOf(name).besideText(index)].some(own => pattern.test(own))
+      ? [index] : []);
   const name = [view, ...Object.keys(VIEWS)].find(name => matchesIn(name).length);
   if (!name) {
     found = null;
@@ -234,8 +269,9 @@ function findText(text, direction) {
   const match = pattern.exec(listing.entries[index].text);
   setPlace(listing.entries[index].place, true);
   if (view === name) {
-    found = { index, start: match.index, end: match.index + match[0].length };
-    listing.revealSideways(index, found);
+    found = { index, start: match?.index ?? 0, end: match ? match.index + match[0].length : 0 };
+    box.scrollLeft = 0;
+    if (match) listing.revealSideways(index, found);
     paintListing();
   }
   say(`${number(matches.indexOf(index) + 1)} of ${counted(matches.length, "line")}`);
@@ -245,6 +281,8 @@ function findText(text, direction) {
 function actionOf({ key, shiftKey, target }) {
   const page = Math.max(Math.floor(box.clientHeight / LINE_HEIGHT) - 2, 1);
   const distance = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page }[key];
+  // A list keeps the keys that move through its options.
+  if (target instanceof HTMLSelectElement && (distance || key === "Home" || key === "End")) return null;
   if (distance) return !shiftKey && (() => step(distance));
   // A field keeps the keys that edit its text.
   if (target instanceof HTMLInputElement) return key === "Escape" && (() => box.focus());
@@ -299,10 +337,9 @@ function start() {
     new Option(`${demangled} (${present([target, member && baseName(member)]).join(", ")})`)));
   byId("kernel").hidden = kernels.length === 1;
   byId("kernel").onchange = ({ target }) => {
-    writeAddress(false);
-    setKernel(target.selectedIndex);
-    setRegister(null);
-    jump(kernel.atPeak(), defaultView());
+    openKernel(target.selectedIndex);
+    setPlace(kernel.atPeak(), true, defaultView());
+    writeAddress(true);
   };
   byId("register").onchange = ({ target }) => chooseRegister(target.value);
   for (const name of Object.keys(VIEWS)) byId(`show-${name}`).onclick = () => chooseView(name);
@@ -328,7 +365,7 @@ function start() {
 
   history.scrollRestoration = "manual";
   readAddress();
-  if (!location.hash) writeAddress(false);
+  if (!location.hash) writeAddress(false, { isAtStart: true });
   const observer = new ResizeObserver(() => {
     plot.draw();
     plot.mark(place.row, track);

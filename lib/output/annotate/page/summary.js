@@ -3,8 +3,8 @@
 const MOST_FINDINGS = 100;
 const LIMITERS = { vgprs: "VGPRs", sgprs: "SGPRs", lds: "LDS" };
 
-const placeLink = (kernel, place) => button(kernel.placeName(place), () => follow(place));
-const rowLink = (kernel, row) => button(kernel.rowName(row), () => follow(kernel.atRow(row),
+const placeLink = (kernel, place) => button(kernel.placeName(place), () => jump(place));
+const rowLink = (kernel, row) => button(kernel.rowName(row), () => jump(kernel.atRow(row),
   kernel.isCompiled ? "instructions" : undefined));
 const registerLinks = text => joined(text.split(", ").map(
   run => button(run, () => chooseRegister(firstRegister(run)))), ", ");
@@ -28,7 +28,10 @@ function registerFigure(kernel, file) {
   return made;
 }
 
-function wavesFigure({ occupancy, next_wave: next, max_waves_per_simd: most }) {
+function wavesFigure({ occupancy, next_wave: step, max_waves_per_simd: most, spills }) {
+  // A compiler that is held to fewer VGPRs than it has already run out of only spills more.
+  const isSpilling = spills?.vgprs > 0 && step?.shed_vgprs > 0;
+  const next = !isSpilling && step;
   if (!occupancy) return figure("Waves per SIMD", "", "?", most && `of ${most}`, "no descriptor");
   const shed = next && present([
     next.shed_vgprs && counted(next.shed_vgprs, "VGPR"),
@@ -37,7 +40,8 @@ function wavesFigure({ occupancy, next_wave: next, max_waves_per_simd: most }) {
   const limit = occupancy.limited_by === "none" ? "the most that the device runs"
     : `limited by ${LIMITERS[occupancy.limited_by] ?? "the workgroup size"}`;
   return figure("Waves per SIMD", "", `${occupancy.exact ? "" : "at most "}${occupancy.waves_per_simd}`,
-    `of ${most}`, [limit, next && `; shed ${shed} for ${next.waves_per_simd}`]);
+    `of ${most}`, [limit, next && `; shed ${shed} for ${next.waves_per_simd}`,
+      isSpilling && "; it already spills"]);
 }
 
 function memoryFigures(kernel) {
@@ -139,6 +143,12 @@ function spillCard(kernel) {
       `${out} copied to AGPRs and ${back} back, which the compiler does not count as spills`));
 }
 
+function scratchCard(kernel) {
+  const { scratch_text: text, private_access_row: row } = kernel;
+  return card("scratch", "Scratch", text && element("p", "dim", text,
+    row !== null && ["; first used at ", placeLink(kernel, kernel.atRow(row))]));
+}
+
 function findingCard(kernel) {
   const rest = kernel.findings.length - MOST_FINDINGS;
   return card("findings", counted(kernel.findings.length, "finding"),
@@ -154,7 +164,7 @@ function drawSummary(kernel) {
   const paragraphs = texts => texts.map(text => element("p", "", text));
   const hint = !kernel.lines.length && "compile with -g to see variables and source lines here";
   fill(byId("summary"), card("advice", "Advice", paragraphs(kernel.advice?.text ?? [])),
-    peakCard(kernel), spillCard(kernel), findingCard(kernel),
+    peakCard(kernel), spillCard(kernel), scratchCard(kernel), findingCard(kernel),
     card("launch", "At launch", kernel.launch.map(({ registers, meaning }) =>
       element("div", "pair", element("code", "", registerLinks(registers)), meaning))),
     card("unreferenced", "Allocated, but never named",

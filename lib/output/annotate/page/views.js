@@ -9,8 +9,11 @@ function describeLocation({ file, line, symbol, offset }) {
   return offset === null ? "" : `${symbol ?? ""}+0x${offset.toString(16)}`;
 }
 
-function findingNotice(finding, withPlace) {
-  const placed = location => describeLocation(location) && `${describeLocation(location)}: `;
+function findingNotice(kernel, finding, withPlace) {
+  const placed = location => {
+    const [name, place] = [describeLocation(location), kernel.atLocation(location)];
+    return name && [place ? button(name, () => jump(place)) : name, ": "];
+  };
   return element("div", `notice ${finding.severity}`,
     withPlace && placed(finding.location), element("b", "", `${finding.severity}: `),
     `${finding.message} `, element("span", "dim", `[${finding.rule}]`),
@@ -25,7 +28,7 @@ function noticesBy(kernel, key) {
   const notices = new Map();
   for (const finding of kernel.findings) {
     const index = kernel.atFinding(finding)?.[key] ?? null;
-    addTo(notices, index, findingNotice(finding, index === null));
+    addTo(notices, index, findingNotice(kernel, finding, index === null));
   }
   kernel.lower_bound_rows.forEach((row, index) => addTo(notices, kernel.atRow(row)[key],
     element("div", "notice bound", element("b", "", "lower bound: "),
@@ -51,6 +54,8 @@ function instructionEntries(kernel, notices) {
     const place = kernel.atRow(index);
     const addHeading = (kind, text) => entries.push({ kind, place, text: oneLine(text).trimEnd() });
     if (row.symbol) addHeading("label", `${row.symbol}:`);
+    for (const label of row.own_labels ?? [])
+      if (label !== row.label) addHeading("label", `${label}:`);
     if (row.label && row.label !== row.symbol)
       addHeading("label", `${row.label}:${row.loop_depth ? ` // loop depth ${row.loop_depth}` : ""}`);
     const startsLine = place.line !== null && place.line !== shownLine;

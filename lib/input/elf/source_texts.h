@@ -6,12 +6,13 @@
 
 #include <map>
 
-namespace gcnregs::annotate {
+namespace gcnregs::input {
 
 /// The text of the files that DWARF names.
 class SourceTexts {
 public:
   struct Text {
+    llvm::StringRef contents;
     llvm::SmallVector<llvm::StringRef, 0> lines;
     std::string problem; ///< Why there are none.
     std::unique_ptr<llvm::MemoryBuffer> buffer;
@@ -19,15 +20,15 @@ public:
 
   explicit SourceTexts(std::string inputPath) : inputPath(std::move(inputPath)) {}
 
-  const Text& of(const input::CompiledFile& file);
+  const Text& of(const CompiledFile& file);
   /// Empty if it is not known.
-  llvm::StringRef lineAt(input::SourcePoint point);
+  llvm::StringRef lineAt(SourcePoint point);
 
 private:
-  [[nodiscard]] Text read(const input::CompiledFile& file) const;
+  [[nodiscard]] Text read(const CompiledFile& file) const;
 
   std::string inputPath;
-  std::map<const input::CompiledFile*, Text> texts;
+  std::map<const CompiledFile*, Text> texts;
 };
 
-} // namespace gcnregs::annotate
+} // namespace gcnregs::input

@@ -1,4 +1,4 @@
-#include "annotate/source_texts.h"
+#include "input/elf/source_texts.h"
 
 #include "input/module.h"
 #include "support/text.h"
@@ -7,9 +7,9 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-namespace gcnregs::annotate {
+namespace gcnregs::input {
 
-SourceTexts::Text SourceTexts::read(const input::CompiledFile& file) const {
+SourceTexts::Text SourceTexts::read(const CompiledFile& file) const {
   constexpr std::uint64_t kLargestSource = 64 << 20;
   namespace path = llvm::sys::path;
   std::vector<std::string> places{file.path};
@@ -18,7 +18,7 @@ SourceTexts::Text SourceTexts::read(const input::CompiledFile& file) const {
     for (const llvm::StringRef folder : {path::parent_path(inputPath), llvm::StringRef()})
       places.push_back((folder + (folder.empty() ? "" : "/") + path::filename(file.path)).str());
 
-  Text text{{}, "was not found", nullptr};
+  Text text{{}, {}, "was not found", nullptr};
   llvm::StringRef contents = file.text;
   for (const std::string& place : places) {
     llvm::sys::fs::file_status status;
@@ -38,20 +38,21 @@ SourceTexts::Text SourceTexts::read(const input::CompiledFile& file) const {
   if (!contents.empty()) {
     text.problem.clear();
     contents.consume_front(kByteOrderMark);
+    text.contents = contents;
     contents.split(text.lines, '\n');
   }
   return text;
 }
 
-const SourceTexts::Text& SourceTexts::of(const input::CompiledFile& file) {
+const SourceTexts::Text& SourceTexts::of(const CompiledFile& file) {
   const auto known = texts.find(&file);
   return known != texts.end() ? known->second : texts.emplace(&file, read(file)).first->second;
 }
 
-llvm::StringRef SourceTexts::lineAt(input::SourcePoint point) {
+llvm::StringRef SourceTexts::lineAt(SourcePoint point) {
   if (point.line == 0 || point.line > of(*point.file).lines.size())
     return "";
-  return of(*point.file).lines[point.line - 1].rtrim().take_front(input::kLongestQuotedLine);
+  return of(*point.file).lines[point.line - 1].rtrim().take_front(kLongestQuotedLine);
 }
 
-} // namespace gcnregs::annotate
+} // namespace gcnregs::input
