@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(gcnregs VERSION 0.1.0 LANGUAGES C CXX
+project(gcnregs VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Checks and annotates the registers of AMD GPU kernels")
 
 option(GCNREGS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GCNREGS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GCNREGS_PORTABLE "Link all libraries but glibc statically, as scripts/package does" OFF)
 set(GCNREGS_WHEEL_PROGRAM "" CACHE STRING "A gcnregs that is already built, for pip to pack")
 
 if(PROJECT_IS_TOP_LEVEL AND SKBUILD)
@@ -15,6 +16,10 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+# Compiling each folder as one file takes a third of the time that separate files take.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

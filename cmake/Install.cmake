@@ -12,7 +12,7 @@ write_basic_package_version_file(gcnregsConfigVersion.cmake COMPATIBILITY AnyNew
 configure_file(cmake/gcnregsConfig.cmake.in gcnregsConfig.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/gcnregsConfig.cmake ${PROJECT_BINARY_DIR}/gcnregsConfigVersion.cmake
               cmake/GcnregsCheck.cmake cmake/GcnregsBudgets.cmake DESTINATION ${package_folder})
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE NOTICE TYPE DOC)
 install(DIRECTORY docs samples TYPE DOC)
 
 function(gcnregs_install_generated what name folder)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by scripts/run, scripts/test and .ci/run: installs what is missing, and builds.
+# Shared by the other scripts and by .ci/run. It installs what is missing, and builds.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 conda_prefix=$root/build-deps
@@ -21,6 +21,11 @@ conda_packages() {
     zstd libarchive libxml2-devel python ;;
   test) echo clang=22 clang-tools=22 lld=22 llvm-tools=22 git make patch ;;
   ci) echo shellcheck flake8 mypy pre-commit ;;
+  # The sysroot sets the oldest C library that the program runs with. GCC has to be no older than
+  # the one that built conda-forge's LLVM.
+  portable) echo gcc_linux-64=14 gxx_linux-64=14 sysroot_linux-64=2.28 cmake ninja llvmdev=22 cli11 \
+    fmt zlib zstd-static liblzma-static bzip2 libarchive libopenssl-static libxml2-devel python pip \
+    scikit-build-core auditwheel patchelf ;;
   packaging) echo scikit-build-core actionlint ;; # Debian 12 has neither.
   esac
 }
@@ -88,7 +93,7 @@ build() {
   local preset=$1 folder=$root/$2
   shift 2
   if [[ ! -e $folder/build.ninja && ! -e $folder/Makefile ]]; then
-    say "building in $folder; the first time takes a few minutes"
+    say "building in $folder; the first time takes about three minutes on two cores"
     cmake -S "$root" --preset "$preset" -G Ninja --log-level=WARNING >&2
   fi
   cmake --build "$folder" "$@" </dev/null |

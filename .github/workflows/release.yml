@@ -11,12 +11,14 @@ permissions:
 jobs:
   build:
     runs-on: ubuntu-latest
-    # The packages run wherever the C library is no older than the one that they are built with.
+    # The .deb is for this system. The tarball and the wheel are built with conda-forge's tools.
     container: debian:12
     steps:
-      - run: apt-get update && apt-get install -y dpkg-dev file git python3-pip
+      - run: apt-get update && apt-get install -y bzip2 ca-certificates dpkg-dev file git
+      - uses: mamba-org/setup-micromamba@v2
+        with: {micromamba-binary-path: /usr/local/bin/micromamba, init-shell: none}
       - uses: actions/checkout@v4
-      - run: scripts/package
+      - run: scripts/package --deb
       - name: Compare the version with the tag
         if: github.event_name == 'release'
         run: test "$(build/bin/gcnregs --version)" = "gcnregs ${GITHUB_REF_NAME#v}"

@@ -33,7 +33,7 @@ constexpr auto kRows = std::to_array<Row>({
     {Architecture::Rdna35, "RDNA3.5", ""},
     {Architecture::Gfx117, "GFX11.7", ""},
     {Architecture::Rdna4, "RDNA4", ""},
-    {Architecture::Gfx125, "GFX12.5", ""},
+    {Architecture::Gfx125, "GFX12.5", "cdna5"},
     {Architecture::Gfx13, "GFX13", ""},
 });
 

@@ -67,6 +67,7 @@ constexpr auto kDeviceIds = std::to_array<PciRow>({
     {"gfx1153", "1902"},
     {"gfx1200", "7590"},
     {"gfx1201", "7550,7551"},
+    {"gfx1250", "75c1"},
 });
 
 // pci.ids has these beside the code names of product.cpp. Many are everyday words, so they count

@@ -219,6 +219,9 @@ constexpr auto kProcessors = std::to_array<Processor>({
     {kRdna4, "gfx1200", 0x48, Rdna4, "gfx12-generic"},
     {kRdna4, "gfx1201", 0x4e, Rdna4, "gfx12-generic"},
     {kGfx1250, "gfx1250", 0x49, Gfx125, "gfx12-5-generic"},
+    // The first stepping of gfx1250, which ROCr keeps apart from the later one (LLVM pull request
+    // 218543, rocm-systems 10680). No source says that generic code runs on it.
+    {kGfx1250, "gfx1250-strict", 0xeb, Gfx125, "", "", "gfx1250", 24},
     {withSlowWmma(kGfx125), "gfx1251", 0x5a, Gfx125, "gfx12-5-generic"},
     {kGfx13, "gfx1310", 0x50, Gfx13, "gfx13-generic", "", "gfx1201", 23, true},
     {kGfx9, "gfx9-generic", 0x51, Gcn14},

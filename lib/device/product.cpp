@@ -96,6 +96,7 @@ constexpr auto kCards = std::to_array<ProductLine>({
     {"gfx90a", "Instinct", "MI210,MI250,MI250X,MI200"},
     {"gfx942", "Instinct", "MI300A,MI300X,MI325X,MI308X"},
     {"gfx950", "Instinct", "MI350X,MI355X,MI350P"},
+    {"gfx1250", "Instinct", "MI455X"},
     {"gfx1010", "Radeon RX", "5600M,5700,5700 XT,5600 XT,5600,5700B,5700M"},
     {"gfx1010", "Radeon Pro", "W5700,5700,5700 XT,W5700X"},
     {"gfx1011", "Radeon Pro", "V520,5600M,V540"},

@@ -103,7 +103,7 @@ std::optional<Device> findPlainName(std::string_view name) {
   if (std::optional<Device> device = findChipOrProcessor(key))
     return device;
   for (const Processor& processor : processors())
-    if (processor.isGeneric() && keyOf(processor.name) == key)
+    if (keyOf(processor.name) == key)
       return deviceOf(processor);
   if (const Product* product = findProduct(name))
     return deviceOf({{product->processor, product}});
@@ -154,6 +154,10 @@ std::optional<Device> findDevice(std::string_view name) {
     return device;
   if (const Candidates candidates = candidatesIn(name); !candidates.empty())
     return deviceOf(candidates);
+  // A bare PCI id must have a letter, since a number such as 6800 is also the model of a card.
+  if (const std::string id = keyOf(name);
+      id.size() == name.size() && !isNumber(id) && !processorOfPciId(id).empty())
+    return deviceOf(*findProcessor(processorOfPciId(id)));
   // Without its fillers "Vega 10 Graphics" would be another chip, so this comes last.
   return name.find_first_of("/\\.:") == std::string_view::npos ? findPlainName(withoutFillers(name))
                                                                : std::nullopt;

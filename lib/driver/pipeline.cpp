@@ -105,6 +105,11 @@ private:
     });
   }
 
+  void launchedMember(const std::string& name, Bytes bytes, const Launch& launch) override {
+    const llvm::SaveAndRestore outer(statedLaunch, launch);
+    member(name, bytes, MemberKind::GpuCode);
+  }
+
   void damaged(const std::string& name, const std::string& reason) override {
     job.outcome.result.failures.push_back({input.path, pathWithin(path, name), reason});
   }
@@ -151,6 +156,10 @@ private:
     if ((format == Other || format == HostFile) && input::hasZipExtension(name()) &&
         input::hasZipDirectory(bytes))
       format = Zip;
+    if (format == Intermediate && input.jobOptions.targetsOnly && path.ends_with(kSpirvTarget)) {
+      ++job.outcome.result.codeObjects;
+      return job.outcome.entries.push_back({input.path, path, std::string(kSpirvTarget)});
+    }
     // The inline assembly of a HIP source can make it look like assembly.
     if (format == Other || format == Assembly)
       refuseIfUncompiled();
@@ -172,6 +181,7 @@ private:
     case Archive: return input::openArchive(bytes, input.path, *this);
     case Gallium: return input::openGallium(bytes, *this);
     case Kpack: return input::openKpack(bytes, *this);
+    case Aks2: return input::openAks2(bytes, budget, *this);
     case Zip: return opensArchives ? input::openZip(bytes, {}, budget, *this) : skip(kUnopened);
     case Stream: return opensArchives ? input::openStream(bytes, budget, *this) : skip(kUnopened);
     case Unusable: throw Error(std::string(reason));
@@ -315,6 +325,8 @@ private:
   }
 
   void examineModule(input::Module& module, const input::TargetChoice& choice) {
+    for (Kernel& kernel : module.kernels)
+      kernel.launch.overlay(statedLaunch);
     if (!choice.assumption.empty())
       module.assumptions.push_back(choice.assumption);
     Outcome outcome = examine(module, isTop() ? input : memberInput(), selection, decoders);
@@ -382,6 +394,8 @@ private:
   std::string path;
   /// The kind of the member being read.
   MemberKind outerKind = MemberKind::Any;
+  /// The launch that the container gives for the member being read.
+  Launch statedLaunch;
   unsigned depth = 0;
   JobResult job;
 };

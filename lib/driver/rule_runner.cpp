@@ -7,6 +7,7 @@
 
 #include "driver/finding_notes.h"
 #include "isa/llvm_target.h"
+#include "model/fix_text.h"
 #include "rules/override.h"
 #include "rules/support/spelling.h"
 #include "support/format.h"
@@ -64,7 +65,7 @@ void attach(edit::PlannedFix planned, Finding& finding, JobOptions::Fixes wanted
     finding.notes.push_back(std::move(*planned.remark));
   if (wanted == JobOptions::Fixes::Safe && finding.fix && !finding.fix->isSafe)
     finding.notes.push_back(
-        {formatted("the fix is to {}, which takes --unsafe-fixes", edit::describe(*finding.fix)),
+        {formatted("the fix is to {}, which takes --unsafe-fixes", describe(*finding.fix)),
          finding.fix->edits.front().location});
 }
 

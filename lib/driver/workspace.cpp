@@ -10,11 +10,14 @@
 #include "driver/selection.h"
 #include "driver/usage.h"
 #include "driver/verdicts.h"
+#include "input/format.h"
 #include "project/config.h"
 #include "support/files.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
+
+#include <set>
 
 namespace gcnregs::driver {
 namespace {
@@ -40,13 +43,30 @@ std::vector<Input> inputsOf(const ReadRequest& request, project::ConfigFinder& c
       input.contents = request.contents.value_or("");
     } else if (llvm::sys::fs::is_directory(path)) {
       for (const std::string& file : filesBelow(path, isExcluded, unlisted))
-        add(file, false);
+        add(file, false).jobOptions.dependencies = true; // `findFragments` needs them.
     } else if (!request.excludesNamedFiles || !isExcluded(path)) {
       add(path, !request.allowsHostOnlyFiles);
     }
   }
   dropLibraryLinks(inputs);
   return inputs;
+}
+
+/// The absolute paths of the sources that were assembled as a part of another input. Only inputs
+/// that nothing includes count for that, so the files of a cycle are all judged on their own.
+std::set<std::string> findFragments(std::span<const Input> inputs,
+                                    std::span<const Outcome> outcomes) {
+  std::map<std::string, std::vector<std::string>> includers;
+  for (const auto& [input, outcome] : llvm::zip(inputs, outcomes))
+    for (const std::string& file : outcome.dependencies)
+      if (file != input.path && input::hasSourceExtension(file))
+        includers[absolutePath(file)].push_back(absolutePath(input.path));
+  std::set<std::string> fragments;
+  for (const auto& [file, own] : includers)
+    if (llvm::any_of(own,
+                     [&](const std::string& includer) { return !includers.contains(includer); }))
+      fragments.insert(file);
+  return fragments;
 }
 
 /// Adds an unused `Usage` for each budget and launch entry of the configs within `paths`. If the
@@ -96,7 +116,12 @@ Outcome Workspace::read(const ReadRequest& request) {
     request.baselines->open(inputs, settings.options);
   Outcome all;
   all.warningsFail = settings.options.warningsFail.value_or(false);
-  for (auto [input, outcome] : llvm::zip(inputs, runner->run(inputs, request.progress))) {
+  std::vector<Outcome> outcomes = runner->run(inputs, request.progress);
+  const std::set<std::string> fragments = findFragments(inputs, outcomes);
+  for (auto [input, outcome] : llvm::zip(inputs, outcomes)) {
+    // On its own, an included source lacks the symbols and the target that its includer gives it.
+    if (!input.isNamed && !fragments.empty() && fragments.contains(absolutePath(input.path)))
+      continue;
     if (request.baselines != nullptr)
       request.baselines->apply(input, outcome);
     outcome.foldFaults();

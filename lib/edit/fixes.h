@@ -26,9 +26,6 @@ struct PlannedFix {
 std::vector<PlannedFix> planFixes(std::span<const FixRequest> fixRequests, input::Module& module,
                                   isa::DecoderPool& decoders);
 
-/// Says what a fix writes, as in "insert s_waitcnt vmcnt(0)" or "write .amdhsa_next_free_vgpr 10".
-std::string describe(const Fix& fix);
-
 /// The text with the edits made. Of several at one place, the largest number wins, or else the
 /// first.
 std::string applyEdits(llvm::StringRef text, std::vector<Edit> edits);

@@ -60,9 +60,11 @@ bool looksLikeAssembly(llvm::StringRef text) {
   return false;
 }
 
-/// By gzip, xz, zstd or bzip2.
+/// Whether the text is compressed with gzip, xz, zstd or bzip2. A zstd file may start with a frame
+/// that is to be skipped, as those of pzstd do (RFC 8878, 3.1.2).
 bool isCompressed(llvm::StringRef text) {
-  return text.starts_with("\x1f\x8b") || text.starts_with("\xfd\x37zXZ") ||
+  return (text.substr(1).starts_with("\x2a\x4d\x18") && (text.front() & 0xf0) == 0x50) ||
+         text.starts_with("\x1f\x8b") || text.starts_with("\xfd\x37zXZ") ||
          text.starts_with("\x28\xb5\x2f\xfd") ||
          (text.starts_with("BZh") && text.substr(4).starts_with("1AY&SY"));
 }
@@ -120,7 +122,8 @@ Identity identifyText(llvm::StringRef text) {
   const bool isListing = listing::hasHeadings(text);
   if (!isListing && !looksLikeAssembly(text) && !isClrxSource(text))
     return {Format::Other, kNoAssembly};
-  if (start.contains("__CLANG_OFFLOAD_BUNDLE____START__"))
+  // The mark is a comment, so a source that was cut from a bundle with its mark still assembles.
+  if (text.count("__CLANG_OFFLOAD_BUNDLE____START__") > 1)
     return {Format::Unusable, "it is a bundle of sources; split it with 'clang-offload-bundler "
                               "--unbundle --type=s', or compile with --no-gpu-bundle-output"};
   if (text.contains('\0'))
@@ -162,6 +165,8 @@ Identity identify(Bytes bytes, bool mayBeSource) {
   }
   if (text.starts_with("KPAK") && text.take_front(8).contains('\0'))
     return {Format::Kpack};
+  if (text.starts_with("AKS2") && text.take_front(16).contains('\0'))
+    return {Format::Aks2};
   if (text.starts_with("PK\3\4") || text.starts_with("PK\5\6"))
     return {Format::Zip};
   if (isTar(bytes) || isCompressed(text))
@@ -183,7 +188,8 @@ void requireIntactInclude(const std::string& name, llvm::StringRef text) {
 }
 
 bool hasGpuCodeExtension(std::string_view path) {
-  return llvm::is_contained({".co", ".hsaco", ".hipfb", ".kpack", ".whl"}, extensionOf(path));
+  return llvm::is_contained({".co", ".hsaco", ".hipfb", ".kpack", ".aks2", ".whl"},
+                            extensionOf(path));
 }
 
 std::string_view damageOfUnknownFile(std::string_view path, Bytes bytes, bool isUnwrapped) {
@@ -198,7 +204,7 @@ std::string_view damageOfUnknownFile(std::string_view path, Bytes bytes, bool is
   // PyTorch's checkpoints are often named *.tar.
   const std::string last = llvm::sys::path::extension(path).lower();
   const bool isPacked = hasArchiveExtension(path) && last != ".tar";
-  if (extension == ".whl" || extension == ".kpack" ||
+  if (extension == ".whl" || extension == ".kpack" || extension == ".aks2" ||
       (isPacked && isBinary && (!isUnwrapped || extension == ".zip")))
     return "it is damaged: it is not the kind of archive that its name says";
   // Programs in the languages Colang and Coco are named *.co too, but those are text.

@@ -23,6 +23,7 @@ enum class Format : std::uint8_t {
   Archive,
   Gallium,
   Kpack,
+  Aks2, ///< The kernel images of AOTriton.
   Zip,
   Stream,       ///< A tar file, or anything that is compressed as a whole.
   Intermediate, ///< For a GPU, but not yet machine code.

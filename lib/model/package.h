@@ -5,6 +5,10 @@
 
 namespace gcnregs {
 
+/// The target of a bundle's entry that holds SPIR-V. HIP compiles that entry for any device for
+/// which the bundle has no code object (ROCm/clr, hip_fatbin.cpp).
+constexpr std::string_view kSpirvTarget = "amdgcnspirv";
+
 /// A code object in a file, as far as a loader looks at it.
 struct PackageEntry {
   std::string file;
@@ -57,7 +61,8 @@ struct Compatibility {
 
   Target device;
   Coverage coverage = Coverage::None;
-  std::vector<Choice> choices = {};
+  std::vector<Choice> choices = {}; ///< It is empty if no machine code loads.
+  unsigned compiledParts = 0;       ///< The parts that load only because HIP compiles their SPIR-V.
   unsigned missingParts = 0;
   std::vector<MissingKernel> missing = {};
   std::vector<Override> overrides = {};

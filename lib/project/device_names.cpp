@@ -10,6 +10,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Process.h>
 
+#include <cstring>
+
 namespace gcnregs::project {
 namespace {
 
@@ -19,6 +21,15 @@ std::vector<Target> membersOf(const Target& generic) {
     if (processor.genericTarget == generic.processor->name)
       members.push_back({&processor, generic.sramecc, generic.xnack});
   return members;
+}
+
+/// ROCm's packages are named for groups such as "gfx110X" and "gfx110X-all", in which each X at the
+/// end stands for one character.
+bool fitsWildcard(llvm::StringRef group, llvm::StringRef processor) {
+  group.consume_back_insensitive("-all");
+  const llvm::StringRef start = group.rtrim("xX");
+  return start.size() > std::strlen("gfx") && start.size() < group.size() &&
+         processor.size() == group.size() && processor.starts_with_insensitive(start);
 }
 
 } // namespace
@@ -77,7 +88,8 @@ std::vector<const Processor*> processorsOfGroup(std::string_view name) {
   std::vector<const Processor*> members;
   for (const Processor& processor : processors())
     if (!processor.isGeneric() &&
-        llvm::StringRef(name).equals_insensitive(formatted("gfx{}", processor.generation)))
+        (llvm::StringRef(name).equals_insensitive(formatted("gfx{}", processor.generation)) ||
+         fitsWildcard(name, processor.name)))
       members.push_back(&processor);
   const std::optional<Architecture> architecture = findArchitecture(name);
   return members.empty() && architecture ? processorsOf(*architecture) : members;

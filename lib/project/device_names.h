@@ -21,7 +21,8 @@ Device deviceNamed(std::string_view name);
 /// generic target.
 std::vector<Target> targetsNamed(std::string_view name, bool expandsGeneric);
 
-/// The processors of a generation, such as "gfx11", or of an architecture. None for another name.
+/// The processors of a generation such as "gfx11", of a group such as "gfx110X", or of an
+/// architecture. The list is empty for any other name.
 std::vector<const Processor*> processorsOfGroup(std::string_view name);
 
 /// The processors that have a name or a family which matches.

@@ -1,3 +1,7 @@
+// Works out which code of a package a loader would pick for a device. The entries are first grouped
+// into parts by their paths. For each setting of XNACK and SRAM ECC that the device may have, every
+// part then needs an entry that loads, or SPIR-V that HIP can compile.
+
 #include "project/package.h"
 
 #include "device/override.h"
@@ -25,7 +29,7 @@ std::string fullPathOf(const PackageEntry& entry) {
 /// The bundle that holds a code object, which names it by a triple and a target id.
 std::optional<std::string> bundleOf(const PackageEntry& entry) {
   const std::string full = fullPathOf(entry);
-  if (!path::filename(entry.member).contains("amdgcn-"))
+  if (!path::filename(entry.member).contains("amdgcn-") && entry.target != kSpirvTarget)
     return std::nullopt;
   return path::parent_path(full).str();
 }
@@ -45,9 +49,18 @@ size_t findProcessorName(llvm::StringRef text, size_t start) {
 
 /// Of the processor that a text starts with, and any features that are written after it.
 size_t lengthOfTargetId(llvm::StringRef text) {
-  static const llvm::Regex id("^gfx([0-9-]+generic|[0-9a-f]+)([:_-](xnack|sramecc)[+-]?)*");
+  static const llvm::Regex id(
+      "^gfx([0-9-]+generic|[0-9a-f]+(-strict)?)([:_-](xnack|sramecc)[+-]?)*");
   llvm::SmallVector<llvm::StringRef> groups;
   return id.match(text, &groups) ? groups.front().size() : 0;
+}
+
+/// A path without any of the target ids from `start` on. It may have several, as in a kpack, which
+/// is named for its device and names the device again in each member.
+std::string withoutTargetIds(std::string path, size_t start) {
+  for (size_t at = start; at != std::string::npos; at = findProcessorName(path, at))
+    path.erase(at, lengthOfTargetId(llvm::StringRef(path).substr(at)));
+  return path;
 }
 
 /// A loader prefers the device's own processor, and then the code that names more settings.
@@ -71,8 +84,17 @@ std::vector<Target> modesOf(const Target& device) {
   return modes;
 }
 
-/// The order is that of the table of processors.
+std::set<std::string> spirvBundlesOf(std::span<const PackageEntry> entries) {
+  std::set<std::string> bundles;
+  for (const PackageEntry& entry : entries)
+    if (entry.target == kSpirvTarget)
+      bundles.insert(*bundleOf(entry));
+  return bundles;
+}
+
+/// The entries that hold machine code, in the order of the table of processors.
 std::vector<PackageEntry> sortedByTarget(std::vector<PackageEntry> entries) {
+  std::erase_if(entries, [](const PackageEntry& entry) { return entry.target == kSpirvTarget; });
   std::ranges::stable_sort(entries, {}, [](const PackageEntry& entry) {
     const llvm::StringRef id = entry.target;
     return std::pair(findProcessor(id.split(':').first), id);
@@ -94,7 +116,7 @@ std::string conditionOf(llvm::ArrayRef<const TargetCode*> loaded, const Target& 
 } // namespace
 
 Package::Package(std::vector<PackageEntry> all, const std::string& root)
-    : entries(sortedByTarget(std::move(all))) {
+    : spirvBundles(spirvBundlesOf(all)), entries(sortedByTarget(std::move(all))) {
   for (const PackageEntry& entry : entries) {
     auto code = llvm::find_if(byTarget, [&](const TargetCode& other) {
       return other.first->target == entry.target &&
@@ -129,6 +151,7 @@ void Package::findParts(const std::string& root) {
       tensileFolders.insert(full.substr(0, at));
   }
 
+  std::set<std::string> onlySpirv = spirvBundles;
   llvm::MapVector<std::string, Part, std::map<std::string, unsigned>> byKey;
   for (const PackageEntry& entry : entries) {
     const std::optional<std::string> bundle = bundleOf(entry);
@@ -141,9 +164,10 @@ void Package::findParts(const std::string& root) {
     if (isNamedForDevice && tensileFolders.contains(own.substr(0, own.rfind('/') + 1)))
       key.resize(own.rfind('/', name) + 1);
     else if (isNamedForDevice)
-      key.erase(name, lengthOfTargetId(llvm::StringRef(own).substr(name)));
+      key = withoutTargetIds(std::move(key), name);
     Part& part = byKey[key];
     part.entries.push_back(&entry);
+    part.hasSpirv |= bundle && onlySpirv.erase(*bundle) != 0;
     // A compiler wraps even one code object in a bundle, and that file is as loose as any other.
     part.isBundle = bundle && !isNamedForDevice &&
                     (*bundle != entry.file || targetsOfBundle[*bundle].size() > 1);
@@ -154,6 +178,8 @@ void Package::findParts(const std::string& root) {
           return !entry->kernels.empty();
         }))
       parts.push_back(std::move(part));
+  parts.resize(parts.size() + onlySpirv.size(),
+               {.entries = {}, .isBundle = true, .hasSpirv = true});
 }
 
 const TargetCode& Package::codeOf(const PackageEntry& entry) const {
@@ -168,6 +194,7 @@ Compatibility Package::inMode(const Target& device, const Target& mode) const {
 
   llvm::SetVector<const TargetCode*> loaded;
   std::vector<const Part*> lacking;
+  Compatibility result{device};
   for (const Part& part : parts) {
     const TargetCode* best = nullptr;
     for (const PackageEntry* entry : part.entries)
@@ -176,14 +203,16 @@ Compatibility Package::inMode(const Target& device, const Target& mode) const {
         best = code;
     if (best != nullptr)
       loaded.insert(best);
+    else if (part.hasSpirv)
+      ++result.compiledParts;
     else
       lacking.push_back(&part);
   }
-  Compatibility result{device};
-  if (loaded.empty())
+  if (loaded.empty() && result.compiledParts == 0)
     return result;
-  result.choices = {
-      {std::ranges::max(loaded, {}, preferenceFor), conditionOf(loaded.getArrayRef(), device)}};
+  if (!loaded.empty())
+    result.choices = {
+        {std::ranges::max(loaded, {}, preferenceFor), conditionOf(loaded.getArrayRef(), device)}};
 
   addMissing(lacking, loadable, result);
   result.coverage = result.missingParts == 0 ? Coverage::Whole : Coverage::Part;
@@ -219,12 +248,15 @@ Compatibility Package::withoutOverrides(const Target& device) const {
   Compatibility best{device};
   for (const Target& mode : modesOf(device)) {
     Compatibility own = inMode(device, mode);
-    if (own.coverage > best.coverage)
+    if (own.coverage > best.coverage) {
       best = std::move(own);
-    else if (own.coverage == Coverage::Whole &&
-             std::ranges::count(best.choices, own.choices.front().condition,
-                                &Compatibility::Choice::condition) == 0)
-      best.choices.push_back(own.choices.front());
+    } else if (own.coverage == Coverage::Whole) {
+      best.compiledParts = std::max(best.compiledParts, own.compiledParts);
+      for (const Compatibility::Choice& choice : own.choices)
+        if (std::ranges::count(best.choices, choice.condition, &Compatibility::Choice::condition) ==
+            0)
+          best.choices.push_back(choice);
+    }
   }
   std::ranges::stable_sort(best.choices, std::greater<>(), [](const Compatibility::Choice& choice) {
     return std::pair(preferenceFor(choice.code), !choice.condition.empty());

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include <set>
 #include <span>
 
 namespace gcnregs::project {
@@ -22,11 +23,15 @@ public:
 
   [[nodiscard]] std::span<const TargetCode> targets() const { return byTarget; }
   [[nodiscard]] size_t partCount() const { return parts.size(); }
+  [[nodiscard]] size_t spirvPartCount() const {
+    return std::ranges::count(parts, true, &Part::hasSpirv);
+  }
 
 private:
   struct Part {
     std::vector<const PackageEntry*> entries;
     bool isBundle = false;
+    bool hasSpirv = false;
   };
 
   void findParts(const std::string& root);
@@ -36,6 +41,7 @@ private:
                   const llvm::DenseSet<const TargetCode*>& loadable, Compatibility& result) const;
   [[nodiscard]] Compatibility withoutOverrides(const Target& device) const;
 
+  std::set<std::string> spirvBundles; ///< The paths of the bundles that have an entry of SPIR-V.
   const std::vector<PackageEntry> entries;
   std::vector<TargetCode> byTarget;
   std::vector<size_t> targetOfEntry; ///< Indices into `byTarget`.

@@ -1,6 +1,6 @@
 #include "server/diagnostics.h"
 
-#include "edit/fixes.h"
+#include "model/fix_text.h"
 #include "rules/registry.h"
 #include "support/files.h"
 #include "support/format.h"
@@ -112,7 +112,7 @@ llvm::json::Value fixOf(const Finding& finding, const Document& document, const 
         {lines.rangeOf(place.line - 1, place.column - 1, size), validUtf8(replacement)});
   // Other sources may include the same file, and what they need is not known.
   const bool isSafe = finding.fix->isSafe && document.isOwnSource();
-  return actionOf(validUtf8(formatted("Fix {}: {}{}", finding.rule, edit::describe(*finding.fix),
+  return actionOf(validUtf8(formatted("Fix {}: {}{}", finding.rule, describe(*finding.fix),
                                       isSafe ? "" : " (unsafe)")),
                   isSafe, document, std::move(edits), std::move(diagnostic));
 }

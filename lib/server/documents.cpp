@@ -55,12 +55,8 @@ void takeOutcome(Document& document, driver::Outcome outcome) {
 /// The nearest folder around a file that has a config or is a Git repository, or else the file's
 /// own.
 std::string projectFolderOf(const std::string& file) {
-  namespace path = llvm::sys::path;
-  for (llvm::StringRef folder = path::parent_path(file); !folder.empty();
-       folder = path::parent_path(folder))
-    if (llvm::sys::fs::exists(folder + "/.git") || llvm::sys::fs::exists(folder + "/.gcnregs.yaml"))
-      return folder.str();
-  return path::parent_path(file).str();
+  const llvm::StringRef folder = llvm::sys::path::parent_path(file);
+  return nearestFolderWith(folder, {".git", ".gcnregs.yaml"}).value_or(folder.str());
 }
 
 /// A source that declares a kernel is taken to stand alone, which saves a search of the project.

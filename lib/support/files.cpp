@@ -41,6 +41,15 @@ std::string absolutePath(const std::string& path) {
   return std::string(absolute);
 }
 
+std::optional<std::string> nearestFolderWith(llvm::StringRef folder,
+                                             std::initializer_list<llvm::StringRef> names) {
+  for (; !folder.empty(); folder = llvm::sys::path::parent_path(folder))
+    for (const llvm::StringRef name : names)
+      if (fs::exists(folder + "/" + name))
+        return folder.str();
+  return std::nullopt;
+}
+
 bool holdsData(const std::string& path) {
   std::uint64_t size = 0;
   return !fs::file_size(path, size) && size != 0;

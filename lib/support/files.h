@@ -3,6 +3,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace gcnregs {
@@ -21,5 +22,10 @@ void writeFile(const std::string& path, llvm::StringRef contents);
 
 /// As `writeFile`, unless the file no longer holds `expected`. Equal contents are not written.
 void rewriteFile(const std::string& path, llvm::StringRef expected, llvm::StringRef contents);
+
+/// The nearest folder, from the absolute path `folder` upwards, that holds an entry with one of the
+/// names.
+std::optional<std::string> nearestFolderWith(llvm::StringRef folder,
+                                             std::initializer_list<llvm::StringRef> names);
 
 } // namespace gcnregs

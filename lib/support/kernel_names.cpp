@@ -27,15 +27,28 @@ llvm::StringRef withoutParameters(llvm::StringRef name) {
   return name;
 }
 
+/// The name of a template function starts with its return type, which says little about the kernel.
+llvm::StringRef withoutReturnType(llvm::StringRef name) {
+  int depth = 0;
+  for (size_t at = name.size(); at-- > 0;) {
+    depth +=
+        (name[at] == '>' || name[at] == ')' ? 1 : 0) - (name[at] == '<' || name[at] == '(' ? 1 : 0);
+    if (name[at] == ' ' && depth == 0)
+      return name.drop_front(at + 1);
+  }
+  return name;
+}
+
 } // namespace
 
 std::string shortenedName(std::string_view symbol, size_t width) {
   std::string name = demangled(symbol);
   if (name.size() <= width)
     return name;
-  const llvm::StringRef head = withoutParameters(name);
+  llvm::StringRef head = withoutParameters(name);
   if (const std::string brief = (head + "(" + kEllipsis + ")").str(); brief.size() <= width)
     return brief;
+  head = withoutReturnType(head);
   const std::string tag = tagOf(symbol);
   const size_t kept = std::min(width - std::min(width, kEllipsis.size() + tag.size()), head.size());
   return validUtf8(
@@ -53,7 +66,8 @@ bool isNameOf(std::string_view text, std::string_view symbol, std::string_view d
   if (rest.consume_back("(...)"))
     return rest == withoutParameters(demangledName);
   return rest.contains(kEllipsis) && rest.contains('#') && rest.ends_with(tagOf(symbol)) &&
-         text == shortenedName(symbol, text.size());
+         llvm::StringRef(validUtf8(demangledName))
+             .contains(rest.split(kEllipsis).first.rtrim("\xEF\xBF\xBD"));
 }
 
 } // namespace gcnregs

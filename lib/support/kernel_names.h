@@ -11,7 +11,8 @@ namespace gcnregs {
 constexpr size_t kWidthInMessages = 60;
 
 /// The demangled name, in at most `width` bytes. First "..." takes the place of its parameters, and
-/// then of its middle. In that case a tag such as "#3fa2c1" follows, which tells like names apart.
+/// then of its middle, and any return type is dropped. In that case a tag such as "#3fa2c1"
+/// follows, which tells like names apart.
 std::string shortenedName(std::string_view symbol, size_t width = kWidthInMessages);
 
 /// Whether the text may be a name as a report prints it, though it is no regular expression.

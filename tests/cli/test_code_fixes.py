@@ -43,7 +43,7 @@ class CodeFixes(Case):
         self.assert_fix("gfx906", f"{WRITE}s_nop 1\n{STORE}", "s_nop 1", "s_nop 4")
 
     def test_an_insertion_is_unsafe_and_keeps_the_indentation(self):
-        self.assert_no_fix(LOADS + STORE, "the fix inserts an instruction, so it takes " + UNSAFE)
+        self.assert_no_fix(LOADS + STORE, "insert s_waitcnt vmcnt(1), which takes " + UNSAFE)
         for target, first, new in (
             ("gfx906", LOADS, "s_waitcnt vmcnt(1)"),
             ("gfx1201", LOADS, "s_wait_loadcnt 1"),

@@ -29,6 +29,13 @@ class Length(Case):
         shown = re.search("kernel '(.*?)'", text)[1]
         self.assertEqual(run_json("check", binary, "--kernel", shown)["findings"][0]["kernel"], name)
 
+    def test_a_long_path_into_a_binary_has_a_line_of_its_own(self):
+        source = self.write("k.s", kernel("gfx906", "v_mov_b32 v9, 0"))
+        binary = assemble(source, self.folder / f"{'k' * 240}.o", "gfx906")
+        place, message = run("check", binary).stdout.splitlines()[:2]
+        self.assertEqual(place, f"{binary}: +0x0:")
+        self.assertRegex(message, "^error: kernel 'k' references v9")
+
     def test_a_long_line_is_cut_around_its_column(self):
         source = kernel("gfx906", f"/* {'x' * 300} */ v_mov_b32 v9, 0 // {'y' * 300}")
         _, line, caret = run("check", "-", stdin=source).stdout.splitlines()[:3]

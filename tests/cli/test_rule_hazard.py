@@ -1,7 +1,7 @@
 """hazard: how distances are counted and graded. test_hazard_rows.py has the figures."""
 
 from rule_support import QUIET, READ, WRITE, HazardCase, hazard_source
-from support import kernel
+from support import Case, kernel
 
 DPP = ["v_mov_b32 v1, 0", "v_mov_b32 v2, v1 row_shr:1"]
 MFMA = "v_mfma_f32_32x32x8_f16 v[{0}:{0}+15], v[0:1], v[0:1], v[{0}:{0}+15]"
@@ -65,3 +65,13 @@ class Hazard(HazardCase):
             self.assertEqual(self.level("gfx1100", first, between, use), "warning")
         for cure in ("v_nop\n" * 6, "v_exp_f32 v3, v0\n" * 2, "ds_store_b32 v0, v0"):
             self.assertEqual(self.level("gfx1100", first, cure, use), None)
+
+
+class TensorsAcrossCalls(Case):
+    def test_they_stay_in_flight_unless_the_callee_waits(self):
+        loads = "tensor_load_to_lds s[8:11], s[12:19]\n" * 6
+        for callee, causes in [("", ["too-many-tensor-operations"]), ("s_wait_tensorcnt 0", [])]:
+            body = f"{loads}s_call_i64 s[30:31], f\n{loads}s_endpgm\nf: {callee}"
+            source = kernel("gfx1250", body, end="s_set_pc_i64 s[30:31]")
+            found = [one["cause"] for one in self.findings(source) if one["rule"] == "hazard"]
+            self.assertEqual(found, causes)

@@ -10,7 +10,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-from support import GCNREGS, ROOT, Case, kernel, run
+from support import GCNREGS, ROOT, Case, assemble, kernel, run
 
 TOOLS = os.environ.get("GCNREGS_WHEEL_TOOLS")  # A conda environment with scikit-build-core.
 BUILT = os.path.dirname(GCNREGS)
@@ -85,6 +85,9 @@ class Installed(Case):
         version = run("--version").stdout.split()[1]
         self.assertRegex(wheel.name, rf"^gcnregs-{version}-py3-none-linux_\w+\.whl$")
         self.assertIn("gcnregs/py.typed", zipfile.ZipFile(wheel).namelist())
+        notice = zipfile.ZipFile(wheel).read(f"gcnregs-{version}.dist-info/licenses/NOTICE").decode()
+        for project in ("LLVM", "libarchive", "CLI11", "fmt"):
+            self.assertIn(f"=\n{project}\n=", notice)
         shell(scripts / "pip", "install", wheel)
         source = self.write("k.s", BAD)
         for command in (["gcnregs"], ["python", "-m", "gcnregs"]):
@@ -116,6 +119,7 @@ class Installed(Case):
         names = [f"bad.{suffix}" for suffix in "s S asm ASM isa gcn amdgcn rocmasm clrx".split()]
         for name in names:
             self.write(name, BAD)
+        names.append(assemble(self.folder / "bad.s", self.folder / "bad.hsaco", "gfx900").name)
         path = f"{BUILT}{os.pathsep}{os.environ['PATH']}"
         for said in (hook("gcnregs-check", *names, status=1),
                      hook("gcnregs", "cpu.S", *names, status=1, PATH=path)):  # fmt: skip

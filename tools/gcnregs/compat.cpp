@@ -40,7 +40,8 @@ public:
       return ExitCode::NotChecked;
 
     const project::Package package(std::move(entries), code);
-    const output::PackageView view{package.targets(), package.partCount(), verbose};
+    const output::PackageView view{package.targets(), package.partCount(), verbose,
+                                   package.spirvPartCount()};
     const bool isText = format == "text";
     std::vector<Compatibility> answers;
     for (const auto& [device, cardName] : devices) {

@@ -27,14 +27,32 @@ struct TensorDomain {
     else if (instruction.is(isa::Property::Waits))
       inFlight = std::min(inFlight, waitOf(instruction, hardware)[isa::Counter::Tensors]);
   }
-  // A callee may wait for the operations, so none are counted after a call.
-  static void knownCall(unsigned& inFlight, const Instruction&, const Function&) { inFlight = 0; }
-  static void unknownCall(unsigned& inFlight, const Instruction&) { inFlight = 0; }
-  static void unknownJump(unsigned) {}
-  static void returns(unsigned) {}
+  static void knownCall(unsigned& inFlight, const Instruction&, const Function& callee);
+  // The calling convention has no wait for tensor operations, so they stay in flight.
+  static void unknownCall(unsigned&, const Instruction&) {}
+  void unknownJump(unsigned inFlight) { returns(inFlight); }
+  void returns(unsigned inFlight) { atReturn = std::max(atReturn, inFlight); }
 
   const Hardware& hardware;
+  unsigned atReturn = 0;
 };
+
+/// For each number of operations in flight at a function's entry, the most at its return.
+struct TensorsAtReturn : std::array<unsigned, isa::kMostTensorsInFlight + 1> {
+  explicit TensorsAtReturn(const Function& function) : array() {
+    for (unsigned atEntry = 0; atEntry < size(); ++atEntry) {
+      TensorDomain domain{*function.hardware};
+      Solver solver(function, domain);
+      solver.start(atEntry, 0);
+      solver.solve();
+      (*this)[atEntry] = domain.atReturn;
+    }
+  }
+};
+
+void TensorDomain::knownCall(unsigned& inFlight, const Instruction&, const Function& callee) {
+  inFlight = callee.summarized<TensorsAtReturn>()[inFlight];
+}
 
 /// For each tensor operation of a function, the most such operations that may be in flight before
 /// it.

@@ -46,8 +46,8 @@ llvm::Triple tripleOf(Abi abi) {
 void restoreStepping(const Processor& processor, llvm::MCContext& context) {
   if (!isa::isKnownToLlvm(processor) && !processor.isGeneric())
     context.getOrCreateSymbol(".amdgcn.gfx_generation_stepping")
-        ->setVariableValue(
-            llvm::MCConstantExpr::create(llvm::hexDigitValue(processor.name.back()), context));
+        ->setVariableValue(llvm::MCConstantExpr::create(
+            llvm::hexDigitValue(llvm::StringRef(processor.name).split('-').first.back()), context));
 }
 
 } // namespace

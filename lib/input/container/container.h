@@ -1,6 +1,9 @@
 #pragma once
 
+#include "gcnregs/model/launch.h"
 #include "model/code.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <algorithm>
 #include <exception>
@@ -23,6 +26,8 @@ public:
 
   /// The bytes may last only for the call.
   virtual void member(const std::string& name, Bytes bytes, MemberKind kind = MemberKind::Any) = 0;
+  /// As `member`, for a code object whose container says how its kernels are launched.
+  virtual void launchedMember(const std::string& name, Bytes bytes, const Launch& launch) = 0;
   virtual void damaged(const std::string& name, const std::string& reason) = 0;
   /// The container's GPU code has been moved to these files.
   virtual void codeLiesIn(const std::string& files) = 0;
@@ -73,12 +78,17 @@ void openArchive(Bytes bytes, const std::string& path, MemberVisitor& visitor);
 void openGallium(Bytes bytes, MemberVisitor& visitor);
 /// A `.kpack` file of ROCm.
 void openKpack(Bytes bytes, MemberVisitor& visitor);
+/// An `.aks2` file of AOTriton.
+void openAks2(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor);
 
 /// A zip file, such as a Python wheel. With `onlyEntry`, that one is read, and its name left empty.
 void openZip(Bytes bytes, std::optional<std::uint64_t> onlyEntry, ExpansionBudget& budget,
              MemberVisitor& visitor);
 /// A tar file, or any one file, plain or compressed with gzip, bzip2, xz or zstd.
 void openStream(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor);
+
+/// Undoes the compression of a stream, and passes its contents to `visit`.
+void expandStream(Bytes bytes, ExpansionBudget& budget, llvm::function_ref<void(Bytes)> visit);
 
 /// The `.kpack` files that a library's marker section names, joined for a message.
 std::string kpackFilesOf(Bytes marker);

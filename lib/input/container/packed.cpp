@@ -68,9 +68,8 @@ public:
 };
 
 /// Reads a member through `read` and visits it. `stated` is its size, or 0 if that is not known.
-void expand(const std::string& name, MemberKind kind, std::uint64_t stated,
-            llvm::function_ref<size_t(std::span<std::uint8_t>)> read, ExpansionBudget& budget,
-            MemberVisitor& visitor) {
+void expandMember(std::uint64_t stated, llvm::function_ref<size_t(std::span<std::uint8_t>)> read,
+                  ExpansionBudget& budget, llvm::function_ref<void(Bytes)> visit) {
   if (budget.depth == 0)
     budget.used = 0;
   const std::uint64_t room = budget.limit - budget.used;
@@ -94,7 +93,7 @@ void expand(const std::string& name, MemberKind kind, std::uint64_t stated,
   budget.used += bytes.size();
   ++budget.depth;
   const llvm::scope_exit leave([&] { --budget.depth; });
-  visitor.member(name, bytes, kind);
+  visit(bytes);
 }
 
 std::string nameOf(archive_entry* entry) {
@@ -110,9 +109,10 @@ bool holdsData(archive_entry* entry) {
 
 void expandEntry(Reader& reader, archive_entry* entry, const std::string& name,
                  ExpansionBudget& budget, MemberVisitor& visitor) {
-  expand(
-      name, MemberKind::File, std::max<la_int64_t>(archive_entry_size(entry), 0),
-      [&](std::span<std::uint8_t> room) { return reader.read(room); }, budget, visitor);
+  expandMember(
+      std::max<la_int64_t>(archive_entry_size(entry), 0),
+      [&](std::span<std::uint8_t> room) { return reader.read(room); }, budget,
+      [&](Bytes bytes) { visitor.member(name, bytes, MemberKind::File); });
 }
 
 /// The bytes of a file with its compression undone.
@@ -132,6 +132,11 @@ public:
     std::ranges::copy(ahead.first(count), room.begin());
     ahead = ahead.subspan(count);
     return count + pull(room.subspan(count));
+  }
+
+  /// Reads all that is left, and passes it to `visit`.
+  void expand(ExpansionBudget& budget, llvm::function_ref<void(Bytes)> visit) {
+    expandMember(0, [&](std::span<std::uint8_t> room) { return read(room); }, budget, visit);
   }
 
   /// Empty at the end. It lasts until the next call.
@@ -279,9 +284,11 @@ void openStream(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor) {
   Stream stream(bytes);
   if (isTar(stream.start()))
     return openTar(stream, budget, visitor);
-  expand(
-      "", MemberKind::Any, 0, [&](std::span<std::uint8_t> room) { return stream.read(room); },
-      budget, visitor);
+  stream.expand(budget, [&](Bytes contents) { visitor.member("", contents); });
+}
+
+void expandStream(Bytes bytes, ExpansionBudget& budget, llvm::function_ref<void(Bytes)> visit) {
+  Stream(bytes).expand(budget, visit);
 }
 
 } // namespace gcnregs::input

@@ -145,7 +145,17 @@ void CodeObject::readKernels(const Target& target) {
     readKernelDescriptor(file.bytesFrom(symbol), kernel);
     if (const Metadata* own = bySymbol.lookup_or(symbol.name, byName.lookup(name)))
       kernel.metadata = *own;
-    const std::int64_t entry = image.followRelative(symbol, kDescriptorEntryField);
+    std::int64_t entry = image.followRelative(symbol, kDescriptorEntryField);
+    // A distance that is written as a number holds only once the linker has placed the sections.
+    if (!isInCode(entry) && file.isRelocatable)
+      if (const auto label = std::ranges::find(file.symbols, name, &ElfFile::Symbol::name);
+          label != file.symbols.end() && isInCode(image.placeOf(*label))) {
+        entry = image.placeOf(*label);
+        assumptions.push_back(
+            formatted("the descriptor of '{}' gives its entry as a number, which only "
+                      "a linked file can confirm; the label of that name is taken for the entry",
+                      kernel.name));
+      }
     kernel.descriptorMisalignment =
         (file.sections[symbol.section].address + symbol.offset) % kDescriptorAlignment;
     if (isInCode(entry)) {

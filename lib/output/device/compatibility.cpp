@@ -84,6 +84,7 @@ void writeAnswer(JsonWriter& json, const PackageView& package, const Compatibili
   json.textOrNull("card", answer.cardName);
   json.attribute("compatible", answer.coverage == Coverage::Whole);
   json.text("answer", wordFor(answer.coverage));
+  json.attribute("parts_from_spirv", answer.compiledParts);
   json.objectOrNull(
       "chosen", answer.choices.empty() ? std::nullopt : std::optional(answer.choices.front().code),
       [&](const TargetCode* code) { writeCode(*code); });
@@ -111,6 +112,9 @@ void writeTargets(llvm::raw_ostream& out, const PackageView& package) {
     table.rows.push_back({code.first->target, std::to_string(code.codeObjects),
                           std::to_string(code.kernels),
                           formatted("{} of {}", code.parts, package.parts)});
+  if (package.spirvParts != 0)
+    table.rows.push_back({std::string(kSpirvTarget), "-", "-",
+                          formatted("{} of {}", package.spirvParts, package.parts)});
   writeAligned(out, table);
 }
 
@@ -132,6 +136,9 @@ void writeVerdict(llvm::raw_ostream& out, const PackageView& package, const Comp
           << (code->codeObjects == 1 ? "" : formatted(", and {} more", code->codeObjects - 1))
           << '\n';
   }
+  if (answer.compiledParts != 0)
+    out << formatted("{}: HIP compiles the SPIR-V of {} for {}, where no machine code loads\n",
+                     wordFor(answer.coverage), counted(answer.compiledParts, "part"), device);
 }
 
 void writeReasons(llvm::raw_ostream& out, const PackageView& package, const Compatibility& answer) {

@@ -13,6 +13,7 @@ struct PackageView {
   std::span<const TargetCode> targets;
   size_t parts = 0;
   bool listsAll = false; ///< No list of kernels or findings is cut short.
+  size_t spirvParts = 0; ///< The parts that also have SPIR-V, or only that.
 };
 
 /// A row for each target that the package has.

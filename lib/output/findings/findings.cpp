@@ -20,6 +20,7 @@ namespace {
 constexpr size_t kMostTargetsNamed = 8;
 
 constexpr size_t kWidestExcerpt = 160;
+constexpr size_t kLongestFirstLine = 300;
 /// A longer chain of calls that leads to one place is shown by its first and last steps.
 constexpr size_t kLongestChain = 3;
 
@@ -135,7 +136,12 @@ void writeLowerBounds(llvm::raw_ostream& out, const KernelReport& kernel) {
 }
 
 void writeFinding(llvm::raw_ostream& out, const Finding& finding, bool showsAll) {
-  writeStyled(out, Style::Strong, printable(headingOf(finding.location, finding.kernel)));
+  std::string heading = printable(headingOf(finding.location, finding.kernel));
+  // The path into a library can be as long as the message. No editor jumps to such a place, so it
+  // can have a line of its own.
+  if (finding.location.line == 0 && heading.size() + finding.message.size() > kLongestFirstLine)
+    heading.back() = '\n';
+  writeStyled(out, Style::Strong, heading);
   writeStyled(out, finding.severity == Severity::Error ? Style::Error : Style::Warning,
               formatted("{}: ", nameOf(finding.severity)));
   writeStyled(out, Style::Strong, printable(finding.message));
@@ -172,10 +178,10 @@ void writeFindingsMarkdown(llvm::raw_ostream& out, const Result& result, bool sh
   Table table{{{"level"}, {"rule"}, {"place"}, {"target"}, {"kernel"}, {"finding"}}};
   for (const auto& [finding, leftOut] : fold(result.findings, showsAll)) {
     const std::string level(nameOf(finding->severity));
-    const Location place = placeInRepository(*finding);
+    const Location& place = placeForCodeHost(*finding);
+    const std::string path = pathInRepository(place.file);
     table.rows.push_back(
-        {level, finding->rule,
-         place.line == 0 ? place.file : formatted("{}:{}", place.file, place.line),
+        {level, finding->rule, place.line == 0 ? path : formatted("{}:{}", path, place.line),
          finding->targets.empty() ? finding->target : llvm::join(finding->targets, ", "),
          shortenedName(finding->kernel, kWidestName), finding->predicate});
     if (leftOut != 0)
@@ -190,13 +196,14 @@ void writeFindingsMarkdown(llvm::raw_ostream& out, const Result& result, bool sh
   out << '\n';
 }
 
-Location placeInRepository(const Finding& finding) {
-  if (!finding.source)
-    return finding.location;
-  Location place = *finding.source;
-  if (llvm::StringRef rest = place.file; rest.consume_front(absolutePath(".") + "/"))
-    place.file = rest.str();
-  return place;
+std::string pathInRepository(const std::string& path) {
+  const std::string root =
+      nearestFolderWith(absolutePath("."), {".git"}).value_or(absolutePath("."));
+  const std::string absolute = absolutePath(path);
+  llvm::StringRef rest = absolute;
+  if (path == "<stdin>")
+    return path;
+  return rest.consume_front(root.ends_with('/') ? root : root + "/") ? rest.str() : absolute;
 }
 
 void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
@@ -208,9 +215,9 @@ void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
     return safe;
   };
   for (const Finding& finding : result.findings) {
-    const Location place = placeInRepository(finding);
+    const Location& place = placeForCodeHost(finding);
     out << "::" << nameOf(finding.severity) << " title=gcnregs (" << finding.rule
-        << "),file=" << escaped(place.file, "%:,");
+        << "),file=" << escaped(pathInRepository(place.file), "%:,");
     if (place.line != 0)
       out << ",line=" << place.line;
     if (place.column != 0)
@@ -224,7 +231,7 @@ void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
   }
   for (const Unchecked& input : result.failures)
     out << "::error title=gcnregs (not checked)"
-        << (input.file.empty() ? "" : ",file=" + escaped(input.file, "%:,"))
+        << (input.file.empty() ? "" : ",file=" + escaped(pathInRepository(input.file), "%:,"))
         << "::" << escaped(describe(input), "%") << '\n';
 }
 

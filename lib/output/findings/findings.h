@@ -33,9 +33,14 @@ std::string describe(const LowerBound& bound);
 /// A line for each finding and failure, which GitHub Actions shows beside the code.
 void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result);
 
-/// Where a code host should show a finding. For compiled code that is its source line, named from
-/// the working folder if it lies below that.
-Location placeInRepository(const Finding& finding);
+/// Where a code host should show a finding. For compiled code that is the line of its source.
+inline const Location& placeForCodeHost(const Finding& finding) {
+  return finding.source ? *finding.source : finding.location;
+}
+
+/// A path as a code host takes it: counted from the root of the Git repository around the working
+/// folder, or else from the working folder. A path that lies outside becomes absolute.
+std::string pathInRepository(const std::string& path);
 
 /// "1 error in 1 kernel (gfx906)".
 void writeSummary(llvm::raw_ostream& out, const Result& result);

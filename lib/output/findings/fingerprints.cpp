@@ -66,7 +66,7 @@ std::vector<Fingerprint> fingerprintsOf(std::span<const Finding> findings) {
   std::map<std::string, std::vector<LineHash>> byFile;
   std::map<std::pair<std::string, std::uint64_t>, unsigned> counts;
   for (const Finding& finding : findings) {
-    const Location place = placeInRepository(finding);
+    const Location& place = placeForCodeHost(finding);
     // The message and the member are left out, since their figures change with other code.
     const std::uint64_t hash =
         llvm::xxh3_64bits(formatted("{}\n{}\n{}", finding.rule, finding.kernel, finding.target));

@@ -1,5 +1,6 @@
 #include "output/findings/sarif.h"
 
+#include "model/fix_text.h"
 #include "output/findings/findings.h"
 #include "output/findings/fingerprints.h"
 #include "rules/registry.h"
@@ -9,6 +10,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Compression.h>
+#include <llvm/Support/Regex.h>
 
 namespace gcnregs::output {
 namespace {
@@ -51,7 +53,8 @@ unsigned columnOf(const Location& location) {
 }
 
 void writeArtifact(JsonWriter& json, const Location& location) {
-  json.attributeObject("artifactLocation", [&] { json.text("uri", uriOf(location.file)); });
+  json.attributeObject("artifactLocation",
+                       [&] { json.text("uri", uriOf(pathInRepository(location.file))); });
 }
 
 void writePhysicalLocation(JsonWriter& json, const Location& location) {
@@ -75,10 +78,7 @@ void writePhysicalLocation(JsonWriter& json, const Location& location) {
 }
 
 void writeFix(JsonWriter& json, const Fix& fix) {
-  const bool inserts = fix.edits.front().size == 0;
-  writeMessage(json, "description",
-               std::string(inserts ? "Insert the missing instructions" : "Set the counts") +
-                   (fix.isSafe ? "" : " (an unsafe fix)"));
+  writeMessage(json, "description", describe(fix) + (fix.isSafe ? "" : " (an unsafe fix)"));
   json.objects("artifactChanges", std::array{fix.edits.front().location},
                [&](const Location& file) {
                  writeArtifact(json, file);
@@ -102,7 +102,7 @@ void writeSarifResult(JsonWriter& json, const SarifResult& result) {
                finding.message + (finding.targets.empty()
                                       ? ""
                                       : " (on " + llvm::join(finding.targets, ", ") + ")"));
-  Location place = placeInRepository(finding);
+  Location place = placeForCodeHost(finding);
   std::tie(place.member, place.symbol, place.offset) =
       std::tie(finding.location.member, finding.location.symbol, finding.location.offset);
   json.objects("locations", std::array{place},
@@ -126,13 +126,24 @@ void writeSarifResult(JsonWriter& json, const SarifResult& result) {
     json.objects("fixes", std::array{*finding.fix}, [&](const Fix& fix) { writeFix(json, fix); });
 }
 
+/// A rule's help is shown on its own, where a link to another part of the manual would lead
+/// nowhere.
+std::string withoutLinks(std::string_view page) {
+  static const llvm::Regex link(R"(\[([^][]*)\]\((#|[a-z./]*\.md)[^)]*\))");
+  std::string text(page);
+  while (link.match(text))
+    text = link.sub("\\1", text);
+  return text;
+}
+
 void writeRule(JsonWriter& json, const rules::Rule& rule) {
   json.text("id", rule.name);
   writeMessage(json, "shortDescription", rules::summaryOf(rule));
   writeMessage(json, "fullDescription", rules::summaryOf(rule));
   json.attributeObject("help", [&] {
-    json.text("text", rules::pageOf(rule));
-    json.text("markdown", rules::pageOf(rule));
+    const std::string page = withoutLinks(rules::pageOf(rule));
+    json.text("text", page);
+    json.text("markdown", page);
   });
   json.attributeObject("defaultConfiguration", [&] {
     json.attribute("enabled", rule.onByDefault);
