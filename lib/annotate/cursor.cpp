@@ -23,6 +23,15 @@ struct Occurrence {
   NameId name = NameId::None;
 };
 
+/// The line of an instruction, or the call of its macro if its operands are the macro's arguments.
+Location lineWithOperands(const input::Place& place) {
+  Location line = place.location;
+  for (const Note& step : place.context)
+    if (step.kind == Note::Kind::MacroCall && llvm::StringRef(line.text).contains('\\'))
+      line = step.location;
+  return line;
+}
+
 class CursorReader {
 public:
   CursorReader(const Cursor& cursor, const Kernel& kernel, const analysis::Analysis& analysis,
@@ -33,7 +42,7 @@ public:
     if (const std::optional<analysis::Site> site =
             cursor.mnemonicColumn != 0 ? findInstruction() : std::nullopt) {
       facts.instruction = describeInstruction(*site, kernel, *analysis.decoder, [&](Offset offset) {
-        return placeOf(offset).location;
+        return lineWithOperands(placeOf(offset));
       });
       return;
     }

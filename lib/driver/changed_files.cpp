@@ -5,6 +5,7 @@
 #include "driver/changed_files.h"
 
 #include "driver/include_graph.h"
+#include "input/format.h"
 #include "support/files.h"
 
 #include <filesystem>
@@ -18,7 +19,12 @@ std::vector<std::string> filesAffectedBy(const std::vector<std::string>& changed
   std::set<std::string> seen;
   for (const std::string& path : changed) {
     const std::string own = absolutePath(path);
-    for (const std::string& source : graph.outermostSourcesOf(own))
+    std::vector<std::string> sources = graph.outermostSourcesOf(own);
+    // A source with a kernel of its own may be built alone too, although another one includes it.
+    if (input::hasSourceExtension(own) && holdsData(own) &&
+        input::declaresKernel(readFile(own)->getBuffer()))
+      sources.push_back(own);
+    for (const std::string& source : sources)
       if (seen.insert(source).second && !graph.isForCpu(source))
         files.push_back(
             source == own ? path : std::filesystem::path(source).lexically_relative(here).string());

@@ -30,6 +30,7 @@ std::vector<Input> inputsOf(const ReadRequest& request, project::ConfigFinder& c
   auto add = [&](const std::string& path, bool isNamed) -> Input& {
     Input& input =
         inputs.emplace_back(Input{path, configs.optionsFor(path), isNamed, {}, request.jobOptions});
+    input.jobOptions.dependencies |= !isNamed; // `findFragments` needs them.
     if (const auto& unsaved = input.options->unsavedFiles; !unsaved.empty())
       if (const auto buffer = unsaved.find(absolutePath(path)); buffer != unsaved.end())
         input.contents = buffer->second;
@@ -43,7 +44,7 @@ std::vector<Input> inputsOf(const ReadRequest& request, project::ConfigFinder& c
       input.contents = request.contents.value_or("");
     } else if (llvm::sys::fs::is_directory(path)) {
       for (const std::string& file : filesBelow(path, isExcluded, unlisted))
-        add(file, false).jobOptions.dependencies = true; // `findFragments` needs them.
+        add(file, false);
     } else if (!request.excludesNamedFiles || !isExcluded(path)) {
       add(path, !request.allowsHostOnlyFiles);
     }
@@ -120,7 +121,10 @@ Outcome Workspace::read(const ReadRequest& request) {
   const std::set<std::string> fragments = findFragments(inputs, outcomes);
   for (auto [input, outcome] : llvm::zip(inputs, outcomes)) {
     // On its own, an included source lacks the symbols and the target that its includer gives it.
-    if (!input.isNamed && !fragments.empty() && fragments.contains(absolutePath(input.path)))
+    // If it declares a kernel all the same, it may also be built alone, with other conditions.
+    if (!input.isNamed && !fragments.empty() && fragments.contains(absolutePath(input.path)) &&
+        llvm::none_of(outcome.result.kernels,
+                      [](const KernelReport& kernel) { return kernel.allocated.has_value(); }))
       continue;
     if (request.baselines != nullptr)
       request.baselines->apply(input, outcome);

@@ -88,16 +88,18 @@ std::optional<std::string> amend(const WrittenStatement& written,
 }
 
 /// The part of a statement that a respelling replaces, and its new text. The result is empty if the
-/// name is not written in a plain form, as in `s_alpha + 1`.
+/// name is a part of a longer expression, such as `2 * s_alpha`.
 std::optional<std::pair<llvm::StringRef, std::string>> respell(const WrittenStatement& written,
                                                                const rules::Respelling& change) {
   if (!change.mnemonic.empty())
     return std::pair(written.mnemonic, change.mnemonic);
   for (llvm::StringRef operand : llvm::split(written.operands, ',')) {
     operand = operand.trim();
-    if (change.oldFile == Spelling::kConstant && operand == change.name)
-      return std::pair(operand, formatted("{}[{}]", change.newFile, change.name));
     const auto words = wordsOf(operand);
+    if (change.oldFile == Spelling::kConstant && operand.take_while(isInWord) == change.name &&
+        llvm::all_of(llvm::drop_begin(words),
+                     [](llvm::StringRef word) { return llvm::isDigit(word.front()); }))
+      return std::pair(operand, formatted("{}[{}]", change.newFile, operand.str()));
     const llvm::StringRef* file = llvm::find(words, llvm::StringRef(&change.oldFile, 1));
     if (file != words.end() && llvm::is_contained(words, change.name))
       return std::pair(*file, std::string(1, change.newFile));

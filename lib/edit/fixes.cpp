@@ -175,6 +175,8 @@ private:
       if (!site->suitsAll)
         return decline(
             formatted("{} would not fit the device, or a stated workgroup", site->value));
+      if (value < current && module.editedText != 0)
+        return decline("other sources may include this file, and need this value");
       if (value < current && site->value >= current)
         return decline("another kernel needs this value");
       std::int64_t number = 0;

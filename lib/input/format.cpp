@@ -224,6 +224,11 @@ bool hasSourceExtension(std::string_view path) {
   return llvm::is_contained(kSourceExtensions, extensionOf(path));
 }
 
+bool declaresKernel(llvm::StringRef text) {
+  return text.contains(".amdhsa_kernel") || text.contains(".amd_kernel_code_t") ||
+         text.contains(".kernel");
+}
+
 std::optional<std::string> adviceToCompile(std::string_view path, std::string_view processor) {
   const std::string extension = extensionOf(path);
   const bool isOpenCl = extension == ".cl";

@@ -63,6 +63,9 @@ bool hasSourceExtension(std::string_view path);
 /// Whether it is named as a zip file or a wheel.
 bool hasZipExtension(std::string_view path);
 
+/// Whether the text has a directive that declares a kernel, in either dialect.
+bool declaresKernel(llvm::StringRef text);
+
 /// If the path names a source in HIP or OpenCL, returns the advice to compile it first, with the
 /// command for that. `processor` is the one to compile for.
 std::optional<std::string> adviceToCompile(std::string_view path, std::string_view processor);

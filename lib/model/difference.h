@@ -29,6 +29,7 @@ struct Difference {
   std::string formerName = {};            ///< Set if the kernel's template arguments have changed.
   std::string formerTarget = {};          ///< Set if the kernel's target features have changed.
   std::vector<Finding> newFindings = {};  ///< The findings that only the new build has.
+  bool isNew = false; ///< The old build lacks the kernel. Its trend is `New`, unless it is `Worse`.
   std::optional<unsigned> exceededLdsLimit =
       {}; ///< The device's LDS, if the kernel has outgrown that.
 };

@@ -245,8 +245,8 @@ std::vector<Difference> compare(const Result& before, const Result& after) {
     difference.newFindings =
         newAmong(findings.of(kernel), partner != nullptr ? oldFindings.of(*partner) : Findings());
     difference.exceededLdsLimit = ldsLimitPassedBy(kernel, partner);
-    // A new kernel has nothing to be worse than. Its findings are listed all the same.
-    if (partner != nullptr && (!difference.newFindings.empty() || difference.exceededLdsLimit))
+    difference.isNew = partner == nullptr;
+    if (!difference.newFindings.empty() || difference.exceededLdsLimit)
       difference.trend = Trend::Worse;
   }
   for (const auto& [key, own] : findings.outsideKernels) {

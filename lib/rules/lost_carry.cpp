@@ -61,6 +61,7 @@ Diagnostic reportCarry(const Subject& subject, const LostCarry& lost) {
         {lost.access->offset,
          "this uses the address, which is wrong if the sum crosses a multiple of 4 GiB"});
   diagnostic.isCertain = lost.isOfOnePointer;
+  diagnostic.isCompilerHabit = lost.isOnSomePaths;
   return diagnostic;
 }
 

@@ -293,10 +293,15 @@ llvm::DenseMap<const Function*, Offset> callsIn(const analysis::Analysis& analys
   return calls;
 }
 
-/// Whether inline assembly overwrites a value that the compiler has prepared as one of its inputs.
-bool isOutputOverInput(const Code& code, const Loss& loss) {
-  return code.inlineAssembly.contains(loss.write->offset) &&
-         !code.inlineAssembly.contains(loss.lost->offset);
+/// The cure for an operand that is overwritten. In inline assembly, an output has taken the
+/// register of a value that the compiler had prepared as an input.
+std::string cureOfLostOperand(const Kernel& kernel, const Loss& loss) {
+  if (!mayBeInlineAssembly(kernel, loss.write->offset) ||
+      kernel.code->inlineAssembly.contains(loss.lost->offset))
+    return "give one of the two another register";
+  return formatted("{}make this output of the asm statement \"=&{}\"",
+                   kernel.code->marksInlineAssembly ? "" : "if this is inline assembly, ",
+                   letterOf(loss.registers.file));
 }
 
 Diagnostic reportLoss(const Subject& subject, const Loss& loss) {
@@ -337,11 +342,7 @@ Diagnostic reportLoss(const Subject& subject, const Loss& loss) {
     cause = {"operand", write, registers, reader};
     message = formatted("loses this value, since {} overwrites {} unread, and {} reads the new "
                         "value twice; {}",
-                        write, name, reader,
-                        isOutputOverInput(*subject.kernel.code, loss)
-                            ? formatted("make this output of the asm statement \"=&{}\"",
-                                        letterOf(loss.registers.file))
-                            : "give one of the two another register");
+                        write, name, reader, cureOfLostOperand(subject.kernel, loss));
     break;
   case Loss::Kind::Half:
     cause = {"half", registers, write};

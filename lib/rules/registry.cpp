@@ -52,7 +52,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {"lost-value", Severity::Warning, lostValue, true,
      "a compiler reuses the part of a wide load that it has no use for, and reloads spills in "
      "vain"},
-    {"lost-carry", Severity::Error, lostCarry},
+    {"lost-carry", Severity::Error, lostCarry, true,
+     "a compiler leaves any old value in an address on a path where no lane uses it"},
     {"unpaired-barrier", Severity::Error, unpairedBarrier},
     {"buffer-resource", Severity::Error, bufferResource},
     {"wrong-flag", Severity::Warning, wrongFlag},

@@ -33,8 +33,8 @@ Diagnostics sgprOverflow(const Subject& subject) {
   for (Diagnostic& diagnostic : diagnostics) {
     for (const Unreserved& pair : unreserved)
       diagnostic.notes.push_back(pair.advice);
-    noteStaleCount(diagnostic, Field::MetadataSgprs, metadata.sgprsKey, metadata.sgprs,
-                   subject.analysis.used.sgprs);
+    noteStaleCount(subject.kernel, diagnostic, Field::MetadataSgprs, metadata.sgprsKey,
+                   metadata.sgprs, subject.analysis.used.sgprs);
   }
   return diagnostics;
 }

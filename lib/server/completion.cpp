@@ -34,7 +34,10 @@ llvm::json::Array Completer::completionsAt(const Document& document, lsp::Positi
     --start;
   const llvm::StringRef typed = before.substr(start);
   llvm::json::Array items;
-  if (CommentScanner(lines.dialect).codeOf(before.str() + "x").ends_with(" "))
+  CommentScanner scanner(lines.dialect);
+  for (size_t index = 0; index < lines.size() && std::cmp_less(index, position.line); ++index)
+    scanner.codeOf(lines[index]);
+  if (scanner.codeOf(before.str() + "x").ends_with(" "))
     return items; // The position is in a comment.
 
   llvm::StringSet<> offered;

@@ -135,12 +135,22 @@ llvm::json::Array diagnosticsOf(const Document& document, const Documents& docum
     }
   };
   if (!document.isOwnSource()) {
+    auto inform = [&](std::string text, std::string_view code) {
+      addAtStart(std::array{Unchecked{"", "", std::move(text)}},
+                 lsp::DiagnosticSeverity::Information, code);
+    };
     if (!document.isAssembled && all.empty() && !document.sources.empty())
-      addAtStart(std::array{Unchecked{
-                     "", "",
-                     formatted("{} includes this file, but cannot be checked; open it to see why",
-                               document.sources.front())}},
-                 lsp::DiagnosticSeverity::Information, "not-checked");
+      inform(formatted("{} includes this file, but cannot be checked; open it to see why",
+                       document.sources.size() == 1
+                           ? document.sources.front()
+                           : "one of " + llvm::join(document.sources, ", ")),
+             "not-checked");
+    if (document.sources.size() == kMostIncludersOnDisk && document.includersOnDisk &&
+        document.includersOnDisk->size() > kMostIncludersOnDisk)
+      inform(formatted("{} sources include this file, and it is checked through the first {}; open "
+                       "another to use that one",
+                       document.includersOnDisk->size(), kMostIncludersOnDisk),
+             "assumed");
     return all;
   }
   addAtStart(document.result.failures, lsp::DiagnosticSeverity::Error, "not-checked");

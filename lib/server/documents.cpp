@@ -61,10 +61,7 @@ std::string projectFolderOf(const std::string& file) {
 
 /// A source that declares a kernel is taken to stand alone, which saves a search of the project.
 bool mayBeIncluded(const Document& document) {
-  const llvm::StringRef text = document.text;
-  return !input::hasSourceExtension(document.path) ||
-         !(text.contains(".amdhsa_kernel") || text.contains(".amd_kernel_code_t") ||
-           text.contains(".kernel"));
+  return !input::hasSourceExtension(document.path) || !input::declaresKernel(document.text);
 }
 
 /// Replaces the statement at a location by blanks. Any label before it stays.
@@ -147,18 +144,17 @@ std::vector<std::string> Documents::sourcesOf(Document& document) const {
   for (const auto& [path, other] : byPath)
     if (path != document.path && other.isOwnSource() && other.dependencies.contains(document.path))
       sources.push_back(path);
-  if (!sources.empty())
-    return sources;
-  if (mayBeIncluded(document)) {
+  const bool standsAlone = !mayBeIncluded(document);
+  if (sources.empty() && !standsAlone) {
     if (!document.includersOnDisk)
       document.includersOnDisk = driver::IncludeGraph::below(projectFolderOf(document.path))
                                      .outermostSourcesOf(document.path);
     // What an open file includes is known from its own text, which may differ from the disk.
     for (const std::string& path : *document.includersOnDisk)
-      if (!byPath.contains(path))
-        return {path};
+      if (!byPath.contains(path) && sources.size() < kMostIncludersOnDisk)
+        sources.push_back(path);
   }
-  if (input::hasSourceExtension(document.path))
+  if (standsAlone || (sources.empty() && input::hasSourceExtension(document.path)))
     sources.push_back(document.path);
   return sources;
 }
@@ -208,12 +204,26 @@ std::vector<std::string> Documents::filesAround(const Document& document) {
   return paths;
 }
 
-std::set<std::string> Documents::filesSharing(const std::string& path) {
-  driver::IncludeGraph graph = driver::IncludeGraph::below(projectFolderOf(path));
-  std::set<std::string> files;
-  for (const std::string& source : graph.outermostSourcesOf(path))
-    files.merge(graph.filesReadBy(source));
-  return files;
+SymbolScope Documents::scopeOf(const Document& document, llvm::StringRef word) const {
+  const std::vector<std::string> around = filesAround(document);
+  SymbolScope scope{{around.begin(), around.end()},
+                    {document.sources.begin(), document.sources.end()}};
+  if (around.size() == 1 && !llvm::StringRef(document.text).contains("include"))
+    return scope;
+  // The graph also has the files that are included only under a condition.
+  driver::IncludeGraph graph = driver::IncludeGraph::below(projectFolderOf(document.path));
+  for (const std::string& source : document.sources)
+    scope.files.merge(graph.filesReadBy(source));
+  // An included file ties its symbols to all of its includers, whether it defines or only uses
+  // them.
+  for (const std::string& path : std::set(scope.files))
+    if (findWord(textOf(path), word) != llvm::StringRef::npos)
+      for (const std::string& source : graph.outermostSourcesOf(path))
+        if (input::hasSourceExtension(source) && source != path) {
+          scope.sources.insert(source);
+          scope.files.merge(graph.filesReadBy(source));
+        }
+  return scope;
 }
 
 void Documents::check(const std::string& path, const driver::Progress& progress) {
@@ -248,7 +258,7 @@ void Documents::check(const std::string& path, const driver::Progress& progress)
       other.staleSince = ++changes;
 }
 
-driver::Outcome Documents::assembleWith(const Document& document,
+driver::Outcome Documents::assembleWith(std::vector<std::string> sources,
                                         const std::map<std::string, std::string>& texts,
                                         driver::JobOptions jobOptions) {
   const llvm::SaveAndRestore restored(workspace.settings.options);
@@ -257,8 +267,9 @@ driver::Outcome Documents::assembleWith(const Document& document,
   driver::keepOnlyMeasuringRules(options);
   for (const auto& [path, text] : texts)
     options.unsavedFiles[path] = text;
-  return workspace.read(
-      {.paths = document.sources, .jobOptions = std::move(jobOptions), .excludesNamedFiles = true});
+  return workspace.read({.paths = std::move(sources),
+                         .jobOptions = std::move(jobOptions),
+                         .excludesNamedFiles = true});
 }
 
 // A text that does not assemble is read without the statements at fault. Leaving those out can make
@@ -277,7 +288,7 @@ CursorFacts Documents::factsAt(const Document& document, Cursor cursor) {
           error.rule == rules::kAssemblerRule && error.location.line != 0)
         blankStatement(repaired.try_emplace(file, textOf(file)).first->second, error.location,
                        document.syntax);
-    driver::Outcome outcome = assembleWith(document, repaired, {.cursor = cursor});
+    driver::Outcome outcome = assembleWith(document.sources, repaired, {.cursor = cursor});
     if (!outcome.result.kernels.empty() || !outcome.result.failures.empty())
       return std::move(outcome.atCursor);
     findings = std::move(outcome.result.findings);
@@ -285,10 +296,10 @@ CursorFacts Documents::factsAt(const Document& document, Cursor cursor) {
   return {};
 }
 
-bool Documents::keepsCode(const Document& document,
+bool Documents::keepsCode(const std::vector<std::string>& sources,
                           const std::map<std::string, std::string>& texts) {
   const driver::JobOptions job{.digests = driver::JobOptions::Digests::Code};
-  return assembleWith(document, {}, job).digests == assembleWith(document, texts, job).digests;
+  return assembleWith(sources, {}, job).digests == assembleWith(sources, texts, job).digests;
 }
 
 bool Documents::allowsUnsafeFixes(const Document& document) {

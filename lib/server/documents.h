@@ -40,10 +40,19 @@ struct Document {
   [[nodiscard]] Lines lines() const { return Lines(text, syntax); }
 };
 
+/// The files in which a word means the same symbol, and the sources that those files are a part of.
+struct SymbolScope {
+  std::set<std::string> files;
+  std::set<std::string> sources;
+};
+
+/// Each edit of an included file has its includers checked, so only this many are taken from disk.
+constexpr size_t kMostIncludersOnDisk = 8;
+
 bool isConfig(const std::string& path);
 
 /// The open files, and what was last found in them. An included file is checked as a part of the
-/// open sources that include it, or else of one on disk.
+/// open sources that include it, or else of those on disk.
 class Documents {
 public:
   explicit Documents(driver::Workspace& workspace) : workspace(workspace) {}
@@ -67,16 +76,16 @@ public:
   [[nodiscard]] llvm::json::Value locationOf(const std::string& path, lsp::Range range) const;
   /// The files that are assembled together with the document. The document itself comes first.
   [[nodiscard]] static std::vector<std::string> filesAround(const Document& document);
-  /// All files of the project that are assembled together with the file at `path`, in any source.
-  [[nodiscard]] static std::set<std::string> filesSharing(const std::string& path);
+  [[nodiscard]] SymbolScope scopeOf(const Document& document, llvm::StringRef word) const;
 
   /// `progress` may change the documents. If that outdates the check, its result is dropped.
   void check(const std::string& path, const driver::Progress& progress);
   CursorFacts factsAt(const Document& document, Cursor cursor);
   /// Whether `check --unsafe-fixes` would make all fixes, which it does not if one moves a branch.
   bool allowsUnsafeFixes(const Document& document);
-  /// Whether the document's sources assemble to the same code if some files get other texts.
-  bool keepsCode(const Document& document, const std::map<std::string, std::string>& texts);
+  /// Whether the sources assemble to the same code if some files get other texts.
+  bool keepsCode(const std::vector<std::string>& sources,
+                 const std::map<std::string, std::string>& texts);
 
   std::map<std::string, Document> byPath;
 
@@ -84,8 +93,8 @@ private:
   void markDependents(const std::string& path);
   [[nodiscard]] bool mayDependOn(const Document& document, const std::string& path) const;
   [[nodiscard]] std::vector<std::string> sourcesOf(Document& document) const;
-  /// Reads the document's sources with no rules, and with other texts for some files.
-  driver::Outcome assembleWith(const Document& document,
+  /// Reads the sources with no rules, and with other texts for some files.
+  driver::Outcome assembleWith(std::vector<std::string> sources,
                                const std::map<std::string, std::string>& texts,
                                driver::JobOptions jobOptions);
 

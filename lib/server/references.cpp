@@ -26,20 +26,6 @@ std::string symbolAt(const Lines& lines, lsp::Position position) {
   return "";
 }
 
-/// The files in which a word means the same symbol as in the document.
-std::set<std::string> scopeOf(const Document& document, const std::string& word,
-                              const Documents& documents) {
-  const std::vector<std::string> around = Documents::filesAround(document);
-  std::set<std::string> files(around.begin(), around.end());
-  // An included file ties its symbols to all of its includers, whether it defines or only uses
-  // them.
-  for (const std::string& path : around)
-    if (!llvm::is_contained(document.sources, path) &&
-        findWord(documents.textOf(path), word) != llvm::StringRef::npos)
-      files.merge(Documents::filesSharing(path));
-  return files;
-}
-
 /// The registers that a word such as "v5" or "s[4:7]" stands for.
 std::optional<NamedRegisters> numberedRegisters(llvm::StringRef word) {
   NamedRegisters registers{"", word.empty() ? ' ' : word.front()};
@@ -65,7 +51,7 @@ llvm::json::Array referencesAt(const Document& document, lsp::Position position,
   llvm::json::Array locations;
   if (word.empty())
     return locations;
-  for (const std::string& path : scopeOf(document, word, documents)) {
+  for (const std::string& path : documents.scopeOf(document, word).files) {
     const std::string text = documents.textOf(path);
     const Lines lines(text, document.syntax);
     for (const Mention& mention : mentionsIn(lines))
@@ -133,7 +119,8 @@ llvm::json::Value renameAt(const Document& document, lsp::Position position,
 
   llvm::json::Object changes;
   std::map<std::string, std::string> renamed;
-  for (const std::string& path : scopeOf(document, word, documents)) {
+  const SymbolScope scope = documents.scopeOf(document, word);
+  for (const std::string& path : scope.files) {
     const std::string text = documents.textOf(path);
     const Lines lines(text, document.syntax);
     llvm::json::Array edits;
@@ -154,11 +141,12 @@ llvm::json::Value renameAt(const Document& document, lsp::Position position,
     renamed[path] = result.append(copied, text.data() + text.size());
     changes[documents.uriOf(path)] = std::move(edits);
   }
-  if (!documents.keepsCode(document, renamed))
+  if (!documents.keepsCode({scope.sources.begin(), scope.sources.end()}, renamed))
     throw Error(
-        formatted("with that name the source would assemble to other code, or not at all; a "
-                  "macro may paste '{}' together, or a header of the C preprocessor may define it",
-                  word));
+        formatted("with that name a source would assemble to other code, or not at all; '{}' "
+                  "may be a word of the assembler, a macro may paste '{}' together, or a "
+                  "header of the C preprocessor may define it",
+                  newName, word));
   return llvm::json::Object{{"changes", std::move(changes)}};
 }
 

@@ -77,8 +77,14 @@ private:
       const llvm::StringRef before = operands.take_front(word.data() - operands.data()).rtrim();
       const bool isParameter = before.empty() ? mnemonic.starts_with_insensitive(".irp")
                                               : kind == SymbolKind::Macro && !before.ends_with("=");
-      const bool isWhole = !operands.substr(word.end() - operands.data()).starts_with("\\");
-      if (!isParameter)
+      const llvm::StringRef after = operands.substr(word.end() - operands.data());
+      // A modifier such as `offset:4`, and a macro's keyword argument such as `dst=1`, name no
+      // symbol.
+      const bool isKey = (after.starts_with(":") && before.count('[') == before.count(']')) ||
+                         (!mnemonic.starts_with(".") && after.ltrim().starts_with("=") &&
+                          !after.ltrim().starts_with("=="));
+      const bool isWhole = !after.starts_with("\\");
+      if (!isParameter && !isKey)
         add(word, before.empty() && isWhole ? kind : std::nullopt);
     }
   }

@@ -16,8 +16,11 @@ bool startsLineComment(llvm::StringRef text, Dialect dialect) {
 }
 
 /// The length of the string that `text` starts with, or 1 if it starts with another character. A
-/// string that is not closed ends with its line.
+/// string that is not closed ends with its line, and a quote in a character constant opens none.
 size_t lengthOfToken(llvm::StringRef text) {
+  for (const llvm::StringRef quote : {R"('"')", R"('\"')"})
+    if (text.front() == '\'' && text.starts_with(quote))
+      return quote.size();
   if (text.front() != '"')
     return 1;
   size_t end = 1;

@@ -34,7 +34,9 @@ class Interface(Case):
         for command, then in INTERFACE["json"].items():
             done = run(*shlex.split(command), "--format", "json", cwd=RELEASE)
             lost = set(then["keys"].split()) - keys_of(json.loads(done.stdout))
-            self.assertEqual((done.returncode, lost), (then["exit"], set()), command)
+            # CHANGELOG.md has the one exception: diff fails for kernels that bring new findings.
+            status = 1 if command == "diff kernels/waste.s kernels" else then["exit"]
+            self.assertEqual((done.returncode, lost), (status, set()), command)
 
     def test_the_columns_of_csv_keep_their_places(self):
         header = run("report", "kernels", "--format", "csv", cwd=RELEASE).stdout.splitlines()[0]

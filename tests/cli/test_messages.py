@@ -117,10 +117,10 @@ class Causes(Case):
 
     def test_a_misused_name_is_respelled_even_if_its_size_changes(self):
         start = "s_a = 8\ns_mov_b32 s[s_a], 1\ns_cmp_eq_u32 s0, 0\ns_cbranch_scc1 .Lend\n"
-        for wrong in ("v[s_a]", "s_a"):
+        for wrong, operand in [("v[s_a]", "s[s_a]"), ("s_a", "s[s_a]"), ("s_a+0", "s[s_a+0]")]:
             source = kernel("gfx906", f"{start}v_add_u32 v0, v0, {wrong}\n.Lend:", next_free_vgpr=9)
             self.assertEqual(self.fixed(source), source)
-            right = source.replace(f"v0, {wrong}", "v0, s[s_a]")
+            right = source.replace(f"v0, {wrong}", f"v0, {operand}")
             self.assertEqual(self.fixed(source, "--unsafe-fixes"), right)
         # The longer instruction would move the target of a branch that is written as a number.
         source = kernel("gfx906", f"{start}v_add_u32 v0, v0, v[s_a]".replace(".Lend", "1"), next_free_vgpr=9)
@@ -168,6 +168,7 @@ class Hip(Case):
             for body, count in [
                 (f"{load}\n*p = a * 3;", 1),
                 (f"{load} {comment}\n*p = a * 3;", 0),
+                (f"{load} (void)'\"'; {comment}\n*p = a * 3;", 0),
                 (f"{comment}\n{load}\n*p = a * 3;", 0),
                 (f"{load}\n*p = a * 3;\np[1] = 0; {comment}", 1),
                 (f'{load} (void)"{comment}";\n*p = a * 3;', 1),
@@ -217,7 +218,8 @@ class Diff(Case):
         self.assertEqual(self.diff(bad, bad.replace(START, "s_nop 0\n" + START)).returncode, 0)
         self.assertEqual(self.diff(bad, good).returncode, 0)
         added = self.diff(good, bad.replace("k:", "j:").replace("kernel k", "kernel j"))
-        self.assertRegex(added.stdout, "(?s)new +gfx906 +j +1 new finding.*missing-wait")
+        self.assertRegex(added.stdout, "(?s)worse +gfx906 +j +a new kernel, 1 new.*missing-wait")
+        self.assertEqual(added.returncode, 1)
 
     def test_lds_past_the_limit_is_worse_even_beside_a_saved_report(self):
         old, new = (kernel("gfx906", "", group_segment_fixed_size=n) for n in (65540, 70000))

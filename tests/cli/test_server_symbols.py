@@ -96,6 +96,24 @@ class Symbols(Served):
         self.type(SOURCE.replace("again: v", ".irp n, alias\nv_mov_b32 v[v_\\n], 0\n.endr\nagain: v"))
         self.assertIn("paste", self.rename("v[v_|alias]", "v_second"))
 
+    def test_a_rename_is_tried_on_every_source_that_it_touches(self):
+        pasted = ".irp n, sum\n.ifdef v_\\n\ns_nop 0\n.endif\n.endr"
+        self.write("other.s", '.include "defs.inc"\n' + kernel("gfx906", pasted))
+        self.assertIn("other code", self.rename("clear v[v_|sum]", "v_total"))
+
+    def test_a_rename_reaches_a_file_that_a_condition_leaves_out(self):
+        self.write("big.inc", "v_mov_b32 v[v_alias], 0\n")
+        self.type(self.write("k.s", SOURCE + '.ifdef BIG\n.include "big.inc"\n.endif\n').read_text())
+        self.assertEqual(self.rename("v[v_|alias]", "v_b")["big.inc"], "v_mov_b32 v[v_b], 0\n")
+
+    def test_modifiers_and_keyword_arguments_keep_their_names(self):
+        body = "offset = 4\nr = 1\nds_read_b32 v[r:r], v0 offset:offset\nclear r=v1"
+        text = self.editor.texts[self.type('.include "defs.inc"\n' + kernel("gfx906", body))]
+        renamed = text.replace("offset =", "at =").replace(":offset", ":at")
+        self.assertEqual(self.rename("off|set =", "at"), {"k.s": renamed})
+        renamed = text.replace("r = 1", "q = 1").replace("r:r", "q:q")
+        self.assertEqual(self.rename("|r = 1", "q"), {"k.s": renamed})
+
     def test_document_symbols(self):
         symbols = self.editor.about(self.path, "documentSymbol")
         self.assertEqual([one["name"] for one in symbols], ["k", "v_alias", "v_other", "again"])
@@ -105,6 +123,7 @@ class Symbols(Served):
         self.assertEqual(self.offered("  cle|"), {"clear"})
         self.assertEqual(self.offered("s_branch ag|"), {"again"})
         self.assertEqual(self.offered("s_nop 0 // v_|"), set())
+        self.assertEqual(self.offered("/*\nv_|"), set())
         self.assertEqual(self.offered("x: s_waitc|"), {"s_waitcnt"})
         fields = self.offered(".amdhsa_|")
         self.assertIn(".amdhsa_next_free_vgpr", fields)
@@ -179,6 +198,17 @@ class IncludedFile(Served):
         fixed = actions["Fix missing-wait: write s_waitcnt vmcnt(0) (unsafe)"]
         self.assertEqual(fixed, self.PART.replace("(1)", "(0)"))
         self.assertEqual(self.codes(fixed, "inc/a.inc"), [])
+
+    def test_each_source_on_disk_counts_and_none_lowers_a_count(self):
+        tail = ".amdhsa_kernel k\n.amdhsa_next_free_vgpr 200\n.amdhsa_next_free_sgpr 8\n"
+        tail += ".end_amdhsa_kernel\n"
+        for name, last in [("a", 200), ("b", 1)]:
+            start = kernel("gfx906", f"v_mov_b32 v{last}, 0").split(".amdhsa_kernel")[0]
+            self.write(f"{name}.s", start + '.include "tail.inc"\n')
+        path = self.write("tail.inc", tail)
+        (diagnostic,) = [one for one in self.editor.diagnostics(self.type(tail, "tail.inc"))
+                         if one["code"] == "over-declared"]  # fmt: skip
+        self.assertNotIn("Fix", str(list(self.editor.actions(path, diagnostic))))
 
     def test_it_says_so_if_its_source_cannot_be_checked(self):
         self.write("k.s", self.path.read_text() + "v_mvo\n")

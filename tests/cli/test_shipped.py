@@ -22,13 +22,13 @@ def aks2(images, left_out=0):
 
 class Aotriton(Case):
     def image(self, body):
-        source = self.write("k.s", kernel("gfx942", body))
+        source = self.write("k.s", kernel("gfx942", body).replace("k:", ".p2align 8\nk:"))
         return link(assemble(source, self.folder / "k.co", "gfx942")).read_bytes()
 
     def test_each_image_is_checked_with_its_launch(self):
         images = [("good", 32768, 256, self.image("")), ("failed", 0, 0, b"")]
         path = self.write("a.aks2", aks2(images + [("bad", 0, 0, self.image("v_mov_b32 v9, 0"))]))
-        findings = run_json("check", path, "--disable", "over-declared")["findings"]
+        findings = run_json("check", path)["findings"]
         found = [(finding["rule"], finding["location"]["member"]) for finding in findings]
         self.assertEqual(found, [("vgpr-overflow", "bad")])
         good = run_json("report", path)["kernels"][0]
@@ -63,6 +63,17 @@ class Folders(Case):
             self.write("src/k.s", kernel("gfx900", body))
             found = run_json("check", self.folder / "src", "-d", "gfx900")["findings"]
             self.assertEqual([finding["rule"] for finding in found], rules)
+
+    def test_an_included_source_with_its_own_kernel_is_checked_alone_too(self):
+        self.write("base.s", kernel("gfx900", ".ifndef FAST\nv_mov_b32 v9, 0\n.endif"))
+        self.write("fast.s", 'FAST = 1\n.include "base.s"\n')
+        for paths in (["."], ["--changed-files", "base.s"]):
+            self.assertIn("vgpr-overflow", run("check", *paths, cwd=self.folder).stdout)
+
+    def test_a_typo_in_a_preprocessed_source_does_not_fail_its_parts(self):
+        self.write("part.s", "v_mov_b32 v0, 0\n")
+        self.write("k.S", kernel("gfx900", '#include "part.s"\nv_mvo'))
+        self.assertEqual(run_json("check", self.folder)["failures"], [])
 
     def test_sources_that_include_each_other_are_not_passed_over(self):
         for name, other in ("ab", "ba"):

@@ -109,10 +109,10 @@ TEST_CASE("lspci describes a GPU") {
                 "Advanced Micro Devices, Inc. [AMD] Raven/Raven2 Device 24: Function 0"});
 }
 
-TEST_CASE("a PCI id needs AMD's vendor id") {
-  expectTarget("gfx1100", {"1002:744C", "[1002:744c]", R"(PCI\VEN_1002&DEV_744C&REV_C8)"});
+TEST_CASE("a PCI id needs the vendor id of AMD, unless it stands alone and has a letter") {
+  expectTarget("gfx1100", {"744c", "1002:744C", "[1002:744c]", R"(PCI\VEN_1002&DEV_744C&REV_C8)"});
   expectTarget("gfx90a:xnack+", {"1002:740f:xnack+"});
-  expectTarget(kNoDevice, {"10de:744c", "744c", "1002:ffff", "1002:", "1002:67b0"});
+  expectTarget(kNoDevice, {"10de:744c", "7550", "1002:ffff", "1002:", "1002:67b0"});
   CHECK_THROWS_AS(resolveDevice("1002:740f:xnak+"), Error);
 }
 

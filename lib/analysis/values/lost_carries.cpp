@@ -206,6 +206,9 @@ private:
       if (lost.overwrite == nullptr && next.writes().overlap(carryOf(add)))
         lost.overwrite = &next;
     }
+    lost.isOnSomePaths = DefUse()
+                             .lastWrites({{&function, lost.access}}, baseOf(*lost.access).at(0), 2)
+                             .sites.size() > 1;
     judged.insert(&add);
     std::erase_if(found, [&](const LostCarry& other) { return other.add == &add; });
     found.push_back(lost);

@@ -16,6 +16,8 @@ struct LostCarry {
   /// The addition to the high word that comes right after `add`, if there is one.
   const Instruction* highAdd = nullptr;
   const Instruction* overwrite = nullptr; ///< What replaces the carry before `highAdd` reads it.
+  /// Whether the low word that reaches the access comes from another write on some paths.
+  bool isOnSomePaths = false;
 };
 
 /// Get the list with `Function::cached`.

@@ -348,6 +348,9 @@ SourceResult readSource(llvm::StringRef text, const std::string& name, const Opt
     refuseIfTooNew(source, *attempt, result.errors.front());
     for (const SourceText& file : assembly.sources.files())
       result.filesRead.push_back(file.name);
+    if (preprocessed)
+      for (const SourceText& header : preprocessed->files)
+        result.filesRead.push_back(header.name);
     return result;
   }
   for (const unsigned buffer : assembly.includedBuffers) {

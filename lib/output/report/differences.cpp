@@ -33,6 +33,8 @@ size_t countOf(std::span<const Difference> differences, size_t trend) {
 std::string describeChanges(const Difference& difference) {
   auto text = [](const Figure& figure) { return figure.value ? describe(figure) : "unknown"; };
   std::vector<std::string> parts;
+  if (difference.isNew && difference.trend == Trend::Worse)
+    parts.emplace_back("a new kernel");
   if (!difference.newFindings.empty())
     parts.push_back(counted(difference.newFindings.size(), "new finding"));
   if (difference.exceededLdsLimit)
@@ -40,7 +42,7 @@ std::string describeChanges(const Difference& difference) {
   for (const auto& [name, before, after] : difference.changes) {
     std::string figure(name);
     std::ranges::replace(figure, '_', ' ');
-    if (difference.trend == Trend::New || difference.trend == Trend::Gone)
+    if (difference.isNew || difference.trend == Trend::Gone)
       parts.push_back(formatted("{} {}", figure, text(before.value ? before : after)));
     else
       parts.push_back(formatted("{} {} to {}", figure, text(before), text(after)));

@@ -197,9 +197,12 @@ std::string asFieldValue(unsigned count, unsigned granule) {
   return formatted(", which is {} in this field", (std::max(count, 1U) - 1) / granule);
 }
 
-void noteStaleCount(Diagnostic& diagnostic, Field field, std::string_view key,
+void noteStaleCount(const Kernel& kernel, Diagnostic& diagnostic, Field field, std::string_view key,
                     std::optional<std::uint64_t> stated, unsigned needed) {
-  if (stated && *stated < needed)
+  // A compiler writes the metadata, so there the cure is to tell the compiler of the registers.
+  const Offset* instruction = std::get_if<Offset>(&diagnostic.anchor);
+  if (stated && *stated < needed &&
+      (instruction == nullptr || !mayBeInlineAssembly(kernel, *instruction)))
     diagnostic.notes.push_back(
         {field, formatted("{} is {}; write {} there too", key, *stated, needed)});
 }

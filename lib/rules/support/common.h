@@ -65,7 +65,7 @@ unsigned writtenSgprs(const Subject& subject, unsigned numbered);
 std::string asFieldValue(unsigned count, unsigned granule);
 
 /// Adds a note to the diagnostic if the metadata states a count under `key` that is below `needed`.
-void noteStaleCount(Diagnostic& diagnostic, Field field, std::string_view key,
+void noteStaleCount(const Kernel& kernel, Diagnostic& diagnostic, Field field, std::string_view key,
                     std::optional<std::uint64_t> stated, unsigned needed);
 
 /// Lists the names of the extra registers for a message, such as "VCC and FLAT_SCRATCH".

@@ -4,7 +4,6 @@
 #include "rules/support/vector_allocation.h"
 
 #include "analysis/launch/allocation.h"
-#include "rules/support/code_findings.h"
 #include "rules/support/common.h"
 #include "rules/support/count_fix.h"
 #include "support/format.h"
@@ -53,9 +52,8 @@ Diagnostics reportVectorOverflow(const Subject& subject, const Descriptor& descr
   Diagnostics diagnostics = reportVectorsBeyond(
       subject, descriptor, file, analysis::allocationOf(kernel, descriptor).vgprs, "allocated");
   for (Diagnostic& diagnostic : diagnostics)
-    if (!mayBeInlineAssembly(kernel, std::get<Offset>(diagnostic.anchor)))
-      noteStaleCount(diagnostic, Field::MetadataVgprs, kernel.metadata.vgprsKey,
-                     kernel.metadata.vgprs, vectorNeedsOf(subject).total);
+    noteStaleCount(kernel, diagnostic, Field::MetadataVgprs, kernel.metadata.vgprsKey,
+                   kernel.metadata.vgprs, vectorNeedsOf(subject).total);
   return diagnostics;
 }
 
