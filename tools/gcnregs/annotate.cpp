@@ -14,14 +14,17 @@ namespace {
 class Annotate : public Command {
 public:
   void declare(Arguments& arguments) override {
-    arguments.text("PATH", "", path, "A source, a binary, or - for standard input");
+    arguments.text("PATH", "", path,
+                   "The assembly source or binary to annotate, or - for standard input");
     arguments.require("PATH");
     reading.declare(arguments);
-    arguments.choice("--format", format, {"text", "json", "html"}, "The form of the output");
+    arguments.choice("--format", format, {"text", "json", "html"},
+                     "The output format (default: text)");
     arguments.flag("--map", withMap,
-                   "Add a column per register: ^ written, v read, x both, : live");
-    arguments.flag("--strip", strips, "Take the annotations out of a source");
-    arguments.flag("-i,--in-place", isInPlace, "Rewrite the source");
+                   "Add a column for each register (^ written, v read, x both, : live)");
+    arguments.flag("--strip", strips, "Remove the comments that annotate added to a source");
+    arguments.flag("-i,--in-place", isInPlace,
+                   "Write the result back to the source file instead of printing it");
   }
 
   ExitCode run() override {
@@ -44,7 +47,8 @@ public:
 
     reading.order.jobOptions.annotations = true;
     reading.order.jobOptions.marksLines = format == "text";
-    // A source has to be the very text that was read. A binary is left to the workers to map.
+    // The workers must analyse the same text that gets the comments, so a source is passed by its
+    // contents. A binary is passed by its path, and the workers map it themselves.
     driver::Outcome outcome =
         path != "-" && text.contains('\0') && llvm::sys::fs::is_regular_file(path)
             ? reading.read({path})
@@ -70,7 +74,8 @@ public:
   }
 
 private:
-  /// Of the code that a text assembles to. None if it does not.
+  /// Returns the hashes of the objects that a source text assembles to. The list is empty if the
+  /// text does not assemble.
   std::vector<std::uint64_t> digestsOf(std::string_view text) {
     reading.flags.measureLiveness = false;
     return reading.workspace()

@@ -26,7 +26,8 @@ namespace {
 
 using Fixes = driver::JobOptions::Fixes;
 
-/// A file that cannot be written is a failure, and the findings are still shown.
+/// Calls `write`, and returns whether it succeeded. An error is printed and added to the result's
+/// failures instead of being thrown, so that the findings are still shown.
 bool tryWriting(const std::string& path, Result& result, llvm::function_ref<void()> write) {
   try {
     write();
@@ -46,43 +47,57 @@ bool liesIn(const Finding& finding, const std::string& file) {
 class Check : public Command {
 public:
   void declare(Arguments& arguments) override {
-    arguments.list("PATH", "", paths, "Sources, binaries, folders, or - for standard input");
+    arguments.list("PATH", "", paths,
+                   "The assembly sources, binaries or folders to check, or - for standard input");
     reading.declare(arguments);
     arguments.choice("--format", format, {"text", "json", "sarif", "github", "markdown"},
-                     "The form of the output");
-    arguments.flag("--werror", warningsFail, "Exit with 1 on warnings too");
-    arguments.list("--enable", "RULE", enabled, "Turn a rule on");
-    arguments.list("--disable", "RULE", disabled, "Turn a rule off");
-    arguments.list("--require", "FEATURE", required, "Skip the devices that lack this");
+                     "The output format (default: text)");
+    arguments.flag("--werror", warningsFail, "Exit with 1 if there is a warning, as for an error");
+    arguments.list("--enable", "RULE", enabled,
+                   "Turn on these rules, separated by commas ('gcnregs explain' lists all rules)");
+    arguments.list("--disable", "RULE", disabled, "Turn off these rules, separated by commas");
+    arguments.list("--require", "FEATURE", required,
+                   "Skip the devices that lack this hardware feature");
     for (const project::BudgetLimit& limit : project::kBudgetLimits)
       arguments.number("--" + std::string(limit.key), budget.*limit.member,
                        std::string(limit.help));
 
-    arguments.flag("--fix", fixes, "Raise low counts, tighten waits and lengthen s_nop");
+    arguments.flag("--fix", fixes,
+                   "Apply the safe fixes to sources: raise register counts that are too low, "
+                   "tighten waits and lengthen s_nop");
     arguments.flag("--unsafe-fixes", fixesAll,
-                   "Also insert instructions, replace expressions, and lower counts");
-    arguments.flag("--diff", showsPatch, "Show the fixes as a patch, and change nothing");
-    arguments.text("--baseline", "FILE", baselinePath, "Report only the findings that it lacks");
+                   "With --fix or --diff, also insert or change instructions, replace expressions "
+                   "and symbol values, and lower register counts");
+    arguments.flag("--diff", showsPatch, "Print the fixes as a patch, and change no file");
+    arguments.text(
+        "--baseline", "FILE", baselinePath,
+        "Report only the findings that are new or worse than those recorded in this file");
     arguments.flag("--no-baseline", hasNoBaseline,
-                   "Report all findings, whatever baseline the config names");
+                   "Report all findings, even if the config names a baseline");
     arguments.optionalText("--write-baseline", "FILE", newBaseline,
-                           "Record all findings there, or in the baseline that is in use");
+                           "Record the current findings in FILE, or else in the baseline that "
+                           "--baseline or the config names");
     arguments.text("--depfile", "FILE", depfile,
-                   "List the files that were read, for Make or Ninja");
-    arguments.text("--depfile-target", "FILE", depfileTarget, "The target of that rule");
-    arguments.choice("--depfile-format", depfileFormat, {"make", "ninja"},
-                     "Who reads the depfile; CMake reads as Ninja does");
+                   "Write a rule for Make or Ninja to FILE that lists every file that was read");
+    arguments.text(
+        "--depfile-target", "FILE", depfileTarget,
+        "The target of the rule that --depfile writes (default: the depfile's name without .d)");
+    arguments.choice(
+        "--depfile-format", depfileFormat, {"make", "ninja"},
+        "The build tool that reads the depfile (default: make); choose ninja for CMake");
     arguments.text("--budget-uses", "FILE", budgetUses,
-                   "Record which budgets matched a kernel, and report none as unused");
+                   "Record in FILE which budgets matched a kernel, instead of reporting unused "
+                   "budgets; CMake's gcnregs_check uses this");
     arguments.flag("--changed-files", takesChangedFiles,
-                   "Check the kernels that the named files bear on, if there are any");
+                   "Take the paths for changed files and check the kernels that they affect; "
+                   "succeed if there are none");
     arguments.flag("--force-exclude", reading.order.excludesNamedFiles,
-                   "Apply the config's excludes to named files too");
-    arguments.flag(
-        "--show-all", showsAll,
-        "Do not fold a finding that many kernels share, or cut SARIF to GitHub's limits");
+                   "Apply the config's exclude list to the files on the command line too");
+    arguments.flag("--show-all", showsAll,
+                   "Show everything: each kernel that shares a finding, each step of a long chain "
+                   "of calls, and SARIF results beyond GitHub's limits");
     arguments.flag("--statistics", showsStatistics,
-                   "Show a count for each rule, and not the findings");
+                   "Print the number of findings of each rule instead of the findings");
     arguments.flag("-q,--quiet", quiet, "Leave out the summary line");
   }
 
@@ -128,7 +143,7 @@ private:
       flags.levels[rule] = Level::Off;
     for (const std::string& feature : splitAtCommas(required))
       flags.requiredFeatures.push_back(&resolveFeature(feature));
-    // A flag wins over a config that turns its rule off.
+    // A budget on the command line is checked even if the config turns the budget rule off.
     if (llvm::any_of(project::kBudgetLimits,
                      [&](const auto& limit) { return (budget.*limit.member).has_value(); })) {
       flags.budgets.push_back(budget);
@@ -203,7 +218,7 @@ private:
   void applyRewrites(driver::Outcome& outcome) {
     for (const driver::FixedSource& source : outcome.fixedSources) {
       auto store = [&] {
-        // A file may be reached twice, by name or through a link.
+        // The file may already be fixed, if it was named twice or was also reached through a link.
         if (readFile(source.file)->getBuffer() != source.after)
           rewriteFile(source.file, source.before, source.after);
       };
@@ -223,7 +238,8 @@ private:
     output::writeVerbatim(llvm::outs(), patch);
   }
 
-  /// The result describes the fixed text. This makes it describe the text that stays on disk.
+  /// Called when a fixed source could not be written. Replaces the findings of the fixed text in
+  /// `result` with those of the original text, which is still on disk.
   void restoreFindings(const driver::FixedSource& source, Result& result) {
     reading.order.jobOptions.fixes = Fixes::None;
     Result unfixed = reading.read(source.file, source.before).result;

@@ -69,10 +69,11 @@ std::vector<Parameter> parametersOf(const Subcommand& subcommand) {
 }
 
 ExitCode dispatch(std::span<const Subcommand> subcommands, int argc, char** argv) {
-  CLI::App app("Checks and annotates the registers of AMD GPU kernels.", "gcnregs");
+  CLI::App app("Finds faults in AMD GPU kernels, and explains their use of registers.", "gcnregs");
   app.set_version_flag("--version", "gcnregs " GCNREGS_VERSION);
   app.require_subcommand(1);
-  app.footer("Exit status: 0 if all is well, 1 for findings, 2 if something could not be checked.");
+  app.footer(
+      "Exit status: 0 for no error, 1 if an error was found, 2 if an input could not be checked.");
 
   const std::string first = argc > 1 ? argv[1] : "--help";
   std::unique_ptr<Command> command;

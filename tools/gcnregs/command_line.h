@@ -1,6 +1,7 @@
 #pragma once
 
-// A thin face on CLI11, whose header is too heavy to include in every command's file.
+// A thin wrapper around CLI11, whose header takes too long to compile to be included in every
+// command's file.
 
 #include <functional>
 #include <memory>
@@ -20,7 +21,7 @@ enum class ExitCode : unsigned char { Success, Findings, NotChecked };
 /// An argument, as the man page and the shell completions describe it.
 struct Parameter {
   std::string names;
-  std::string label; ///< Of its value; empty for a flag. Choices are joined by bars.
+  std::string label; ///< Names the value, as in FILE or text|json. It is empty for a switch.
   std::string help;
 };
 
@@ -33,15 +34,15 @@ public:
   void flag(const std::string& names, bool& value, const std::string& help);
   void text(const std::string& names, const std::string& label, std::string& value,
             const std::string& help);
-  /// A flag that may have a value.
+  /// Declares an option whose value may be left out.
   void optionalText(const std::string& names, const std::string& label,
                     std::optional<std::string>& value, const std::string& help);
-  /// May be repeated.
+  /// Declares an argument that may be given several times.
   void list(const std::string& names, const std::string& label, std::vector<std::string>& values,
             const std::string& help);
   void number(const std::string& names, std::optional<unsigned>& value, const std::string& help,
               unsigned least = 0);
-  /// The first choice is the default.
+  /// Declares an argument that takes one of `choices`. The first choice is the default.
   void choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
   void require(const std::string& name);
@@ -56,7 +57,7 @@ class Command {
 public:
   virtual ~Command() = default;
   virtual void declare(Arguments& arguments) = 0;
-  /// Throws `Error` for what the user has to put right.
+  /// Runs the command. Throws `Error` for a problem that the user has to correct.
   virtual ExitCode run() = 0;
 };
 

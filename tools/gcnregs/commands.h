@@ -6,7 +6,7 @@ namespace gcnregs::tool {
 
 std::span<const Subcommand> subcommands();
 
-// Each is in the file of its name.
+// Each command is defined in the file of its name, such as check.cpp for `checkCommand`.
 std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> reportCommand();
 std::unique_ptr<Command> annotateCommand();

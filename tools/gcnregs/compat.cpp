@@ -16,18 +16,22 @@ namespace {
 class Compat : public Command {
 public:
   void declare(Arguments& arguments) override {
-    arguments.text("CODE", "", code, "A file or a folder with GPU code, or a target id");
+    arguments.text("CODE", "", code,
+                   "A file or a folder with GPU code, or a target id such as gfx90a:xnack-");
     arguments.list("NAME", "", names,
-                   "The devices, which may carry settings; with none, list the targets");
+                   "The devices to ask about, such as MI300X or gfx90a:xnack+; without any, list "
+                   "the targets that CODE was built for");
     arguments.require("CODE");
-    arguments.choice("--format", format, {"text", "json"}, "The form of the output");
-    arguments.flag("-q,--quiet", quiet, "Give only the answer, and examine no override");
-    arguments.flag("-v,--verbose", verbose, "List all missing kernels, and all findings");
+    arguments.choice("--format", format, {"text", "json"}, "The output format (default: text)");
+    arguments.flag("-q,--quiet", quiet,
+                   "Do not suggest or examine values of HSA_OVERRIDE_GFX_VERSION");
+    arguments.flag("-v,--verbose", verbose,
+                   "List every missing kernel, and every finding against an override");
     reading.declareLimits(arguments);
   }
 
   ExitCode run() override {
-    std::vector<std::pair<Target, std::string>> devices; // Each with the name of its card, if any.
+    std::vector<std::pair<Target, std::string>> devices; // The string is the card's name, if any.
     for (const std::string& name : splitAtCommas(names))
       for (const Target& device : project::targetsNamed(name, false))
         devices.emplace_back(
@@ -91,13 +95,14 @@ private:
     reading.order.jobOptions.targetsOnly = true;
     driver::Outcome outcome = reading.read(paths);
     isWhole = exitCodeOf(outcome.result) == ExitCode::Success;
-    for (const KernelReport& kernel : outcome.result.kernels) // These are from sources.
+    for (const KernelReport& kernel : outcome.result.kernels) // Only sources give kernels.
       outcome.entries.push_back(
           {kernel.file, kernel.member, kernel.target, kGenericVersion, {kernel.name}});
     return std::move(outcome.entries);
   }
 
-  /// Finds what speaks against each override, and puts the one with the least against it first.
+  /// Checks the code that each override would load against the real device. Then sorts the
+  /// overrides: those that load all parts come first, and among equals those with fewer findings.
   void examineOverrides(Compatibility& answer) {
     if (paths.empty() || code == "-")
       return;
@@ -124,7 +129,7 @@ private:
   bool verbose = false;
   Reading reading;
   std::vector<std::string> paths; ///< Empty if the code is only a target id.
-  bool isWhole = true;            ///< All of it could be read.
+  bool isWhole = true;            ///< Whether every input could be read.
 };
 
 } // namespace

@@ -11,11 +11,11 @@ namespace gcnregs::tool {
 /// Turns colour on for each standard stream that is a terminal, unless NO_COLOR is set.
 void setUpConsole();
 
-/// "gcnregs: error: ..." on standard error.
+/// Prints "gcnregs: error: " and the message on standard error.
 void printError(std::string_view message);
 void printNote(std::string_view message);
 
-/// A line on standard error that shows how far a long run is, if that is a terminal.
+/// Shows the progress of a long run in one line, if standard error is a terminal.
 class ProgressLine {
 public:
   ProgressLine() = default;
@@ -32,10 +32,10 @@ private:
   bool isShown = false;
 };
 
-/// The columns of the terminal on standard output, or those that COLUMNS gives.
+/// Returns the value of COLUMNS, or else the width of the terminal on standard output, if any.
 std::optional<size_t> terminalWidth();
 
-/// Flushes standard output, and says so if that fails.
+/// Flushes standard output. If writing has failed, prints an error and returns false.
 bool finishOutput();
 
 } // namespace gcnregs::tool

@@ -12,12 +12,15 @@ namespace {
 class Diff : public Command {
 public:
   void declare(Arguments& arguments) override {
-    arguments.text("OLD", "", paths[0], "A file, a folder, or what 'report --format json' wrote");
-    arguments.text("NEW", "", paths[1], "The same, of the new build");
+    arguments.text(
+        "OLD", "", paths[0],
+        "The old build: a file, a folder, or the saved output of 'report --format json'");
+    arguments.text("NEW", "", paths[1], "The new build, in any of the forms that OLD may have");
     arguments.require("OLD");
     arguments.require("NEW");
     reading.declare(arguments);
-    arguments.choice("--format", format, {"text", "json", "markdown"}, "The form of the output");
+    arguments.choice("--format", format, {"text", "json", "markdown"},
+                     "The output format (default: text)");
   }
 
   ExitCode run() override {

@@ -10,7 +10,9 @@ namespace {
 class Explain : public Command {
 public:
   void declare(Arguments& arguments) override {
-    arguments.text("RULE", "", name, "The name in brackets at the end of a finding");
+    arguments.text("RULE", "", name,
+                   "The rule to explain, as named in brackets at the end of a finding; without it, "
+                   "list all rules");
   }
 
   ExitCode run() override {

@@ -1,4 +1,5 @@
-// The man page and the completions come from the commands' own declarations, so they cannot age.
+// Writes the man page and the shell completions. Both are made from the arguments that the commands
+// declare, so they always match the program.
 
 #include "commands.h"
 #include "gcnregs/device.h"
@@ -34,18 +35,22 @@ void writeManPage(llvm::raw_ostream& out) {
   for (const rules::Rule& rule : rules::allRules())
     item(std::string(rule.name), rules::summaryOf(rule));
   out << ".SH EXIT STATUS\n";
-  item("0", "No error.");
-  item("1", "An error, a warning under --werror, a regression in diff, or a no from compat.");
-  item("2", "Something could not be checked.");
+  item("0", "No error was found.");
+  item("1", "An error was found, or a warning under --werror. For diff, a kernel got worse. For "
+            "compat, some or all of the code does not load.");
+  item("2", "An input could not be checked, or the command line is wrong.");
   out << ".SH ENVIRONMENT\n";
-  item("GCNREGS_DEVICE", "The device of a source that names none, if no config does.");
+  item("GCNREGS_DEVICE", "The device to assemble a source for, if neither --device, the source nor "
+                         "the config names a device.");
   item("NO_COLOR", "Turns colour off.");
   out << ".SH FILES\n";
-  item(".gcnregs.yaml", "The config. The nearest one above a file holds for it.");
-  item("share/doc/gcnregs", "The manual, beside the folder of the program.");
+  item(".gcnregs.yaml",
+       "The config. Each input uses the nearest config, in its own folder or in a folder above.");
+  item("share/doc/gcnregs", "The manual, under the prefix where gcnregs is installed.");
 }
 
-/// The words that may stand for a label; empty for anything.
+/// Returns the completions for a value with this label, joined by spaces. The result is empty if
+/// the value has no fixed set of choices.
 std::string wordsFor(llvm::StringRef label) {
   std::vector<std::string> words;
   if (label == "NAME") {
@@ -68,8 +73,8 @@ std::string wordsFor(llvm::StringRef label) {
   return llvm::join(words, " ");
 }
 
-/// A function for both shells. From a command, the previous word and this one, it sets `choices`,
-/// and `files` if file names will do.
+/// Writes a shell function that bash and zsh share. The function takes the subcommand, the previous
+/// word and the current word. It sets `choices`, and sets `files` if file names are valid too.
 void writeChooser(llvm::raw_ostream& out) {
   out << "_gcnregs_choose() {\n  local devices='" << wordsFor("NAME") << "'\n"
       << "  choices='' files=''\n  case \"$1 $2 $3\" in\n";
@@ -118,7 +123,8 @@ compadd -M 'm:{A-Z}={a-z}' -- ${=choices}
 class Generate : public Command {
 public:
   void declare(Arguments& arguments) override {
-    arguments.choice("WHAT", what, {"man", "bash", "zsh"}, "The file to print");
+    arguments.choice("WHAT", what, {"man", "bash", "zsh"},
+                     "What to print: the man page, or the completion script for a shell");
     arguments.require("WHAT");
   }
 

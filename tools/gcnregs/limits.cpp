@@ -9,15 +9,17 @@ class LimitsQuery : public Command {
 public:
   void declare(Arguments& arguments) override {
     query.declare(arguments);
-    arguments.flag("--vcc", extras.vcc, "Set VCC aside");
-    arguments.flag("--flat", extras.flatScratch, "Set FLAT_SCRATCH aside");
-    arguments.flag("--xnack", extras.xnackMask, "Set XNACK_MASK aside, as :xnack+ does");
+    arguments.flag("--vcc", extras.vcc, "Reserve SGPRs for VCC");
+    arguments.flag("--flat", extras.flatScratch, "Reserve SGPRs for FLAT_SCRATCH");
+    arguments.flag("--xnack", extras.xnackMask,
+                   "Reserve SGPRs for XNACK_MASK, as a name that ends in :xnack+ does");
   }
 
   ExitCode run() override {
     const Query::Subject subject = query.subject(query.names.front());
     if (const Device* device = std::get_if<Device>(&subject)) {
-      // GFX901 and the like stand for XNACK being on, but their limits are CLRX's.
+      // A name such as GFX901 implies that XNACK is on, but CLRX's limits for it reserve no mask.
+      // The mask is therefore reserved only if the user added :xnack+ to the name.
       extras.xnackMask |= device->target.xnack == Setting::On &&
                           resolveDevice(device->name).target.xnack != Setting::On;
       query.print(output::recordOf(limitsOf(*device->target.processor, extras)));

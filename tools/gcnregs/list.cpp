@@ -13,13 +13,17 @@ namespace {
 class List : public Command {
 public:
   void declare(Arguments& arguments) override {
-    arguments.text("REGEX", "", pattern,
-                   "Only devices with a name, a product or a family that matches");
-    arguments.list("--family", "NAME", families, "Only those of this family or architecture");
-    arguments.list("--has", "FEATURE", required, "Only those with this feature");
-    arguments.flag("--names,--names-only", onlyNames,
-                   "Print only the processors, without generic targets");
-    arguments.choice("--format", format, {"text", "json"}, "The form of the output");
+    arguments.text(
+        "REGEX", "", pattern,
+        "List only the devices whose name, product or family matches this regular expression");
+    arguments.list("--family", "NAME", families,
+                   "List only the devices of this family or architecture");
+    arguments.list("--has", "FEATURE", required,
+                   "List only the devices that have this hardware feature");
+    arguments.flag(
+        "--names,--names-only", onlyNames,
+        "Print only the names of the processors, one per line, and leave out generic targets");
+    arguments.choice("--format", format, {"text", "json"}, "The output format (default: text)");
   }
 
   ExitCode run() override {

@@ -8,14 +8,15 @@ namespace gcnregs::tool {
 namespace {
 
 constexpr auto kSubcommands = std::to_array<Subcommand>({
-    {"check", "Find faults in the register use of kernels", checkCommand},
+    {"check", "Find missing waits, LDS races, hazards and other faults in kernels", checkCommand},
     {"report", "Show each kernel's registers and occupancy", reportCommand},
-    {"annotate", "Show the live registers beside the code", annotateCommand},
+    {"annotate", "Show the live registers beside each line of code", annotateCommand},
     {"diff", "Show what got worse or better between two builds", diffCommand},
-    {"server", "Serve an editor, in the Language Server Protocol", serverCommand},
+    {"server", "Run the language server for an editor", serverCommand},
     {"info", "Describe a device or an architecture", infoCommand},
-    {"limits", "Give a device's register limits", limitsCommand},
-    {"occupancy", "Work out the waves per SIMD, or the budget for them", occupancyCommand},
+    {"limits", "Show a device's register limits", limitsCommand},
+    {"occupancy", "Compute the waves per SIMD, or the resources that allow a number of waves",
+     occupancyCommand},
     {"compat", "Say whether code, a library or a package loads on a device", compatCommand},
     {"list", "List the known devices", listCommand},
     {"explain", "Explain a rule, or list the rules", explainCommand},

@@ -17,16 +17,20 @@ class OccupancyQuery : public Command {
 public:
   void declare(Arguments& arguments) override {
     query.declare(arguments);
-    arguments.number("--vgprs", vgprs, "VGPRs of a wave");
-    arguments.number("--agprs", agprs, "AGPRs of a wave");
-    arguments.number("--sgprs", sgprs, "SGPRs of a wave, extras included");
-    arguments.number("--lds", lds, "Bytes of LDS of a workgroup");
+    arguments.number("--vgprs", vgprs, "The number of VGPRs that a wave uses");
+    arguments.number("--agprs", agprs, "The number of AGPRs that a wave uses");
+    arguments.number(
+        "--sgprs", sgprs,
+        "The number of SGPRs that a wave uses, including VCC, FLAT_SCRATCH and XNACK_MASK");
+    arguments.number("--lds", lds, "The bytes of LDS that a workgroup uses");
     arguments.text("--workgroup-size", "X[,Y[,Z]]", workgroupSize,
-                   "Work-items of a workgroup (default: 256)");
-    arguments.number("--wave-size", waveSize, "32 or 64");
-    arguments.flag("--cu-mode", resources.cuMode, "On RDNA, keep a workgroup in one compute unit");
-    arguments.flag("--table", showsTable, "Show the budget for every number of waves");
-    arguments.number("--waves", waves, "Show the budget for this many waves per SIMD", 1);
+                   "The number of work-items in a workgroup (default: 256)");
+    arguments.number("--wave-size", waveSize, "The number of lanes in a wave, 32 or 64");
+    arguments.flag("--cu-mode", resources.cuMode,
+                   "On RDNA, assume CU mode, which keeps a workgroup in one compute unit");
+    arguments.flag("--table", showsTable, "Like --waves, for every possible number of waves");
+    arguments.number("--waves", waves,
+                     "Show the most registers and LDS that still allow N waves per SIMD", 1);
   }
 
   ExitCode run() override {

@@ -5,15 +5,18 @@
 namespace gcnregs::tool {
 
 void Query::declare(Arguments& arguments, bool takesSeveral) {
-  const std::string help = "A device, a product, a cloud instance, an architecture, or native";
+  const std::string help = "A device, a product, a cloud instance, an architecture, or 'native' "
+                           "for the GPUs of this machine";
   if (takesSeveral)
     arguments.list("NAME", "", names, help);
   else
     arguments.text("NAME", "", names.emplace_back(), help);
   arguments.require("NAME");
-  arguments.flag("--arch", isArchitecture, "Take the name for an architecture");
-  arguments.choice("--format", format, {"text", "json"}, "The form of the output");
-  arguments.text("--field", "KEY", field, "Print only this value, for $(...)");
+  arguments.flag("--arch", isArchitecture,
+                 "Read NAME as an architecture, even if a device has the same name");
+  arguments.choice("--format", format, {"text", "json"}, "The output format (default: text)");
+  arguments.text("--field", "KEY", field,
+                 "Print only the value of this JSON key, for use in a script");
 }
 
 Query::Subject Query::subject(const std::string& name) const {

@@ -6,19 +6,20 @@
 
 namespace gcnregs::tool {
 
-/// What the commands that answer questions about devices share.
+/// The arguments and the output that `info`, `limits` and `occupancy` share.
 class Query {
 public:
   using Subject = std::variant<Device, Architecture>;
 
-  /// `takesSeveral` allows more than one name.
+  /// Declares the shared arguments. `takesSeveral` allows more than one name.
   void declare(Arguments& arguments, bool takesSeveral = false);
 
-  /// A name that is both, such as gfx906, is the device unless `--arch` is given.
+  /// Returns the device or the architecture of this name. A name that fits both, such as gfx906,
+  /// means the device unless `--arch` is given.
   [[nodiscard]] Subject subject(const std::string& name) const;
   [[nodiscard]] bool wantsText() const { return field.empty() && format == "text"; }
   void print(const output::Record& record) const;
-  /// As a list under `key`, or a line each.
+  /// Prints the records as a JSON list under `key`. With `--field`, prints one line for each.
   void print(std::string_view key, std::span<const output::Record> records) const;
 
   std::vector<std::string> names;

@@ -35,37 +35,54 @@ std::vector<std::string> splitAtCommas(const std::vector<std::string>& lists) {
 
 void Reading::declare(Arguments& arguments) {
   arguments.list("-d,--device,--mcpu", "NAME", devices,
-                 "Assemble sources for this device, and of binaries read only its code");
-  arguments.text("--device-regex", "REGEX", devicePattern, "So for each device that matches");
-  arguments.list("-I", "DIR", flags.includeDirectories, "Look for included files here");
-  arguments.list("-D,--defsym", "SYMBOL=VALUE", definitions, "Define a symbol");
+                 "Assemble sources for this device, and read only this device's code from "
+                 "binaries; may be repeated");
+  arguments.text("--device-regex", "REGEX", devicePattern,
+                 "Like --device, for every device whose name matches this regular expression");
+  arguments.list("-I", "DIR", flags.includeDirectories, "Search this folder for included files");
+  arguments.list("-D,--defsym", "SYMBOL=VALUE", definitions,
+                 "Define a symbol before a source is assembled (default value: 1)");
   arguments.text("--cpp", "PROGRAM", flags.preprocessor,
-                 "Preprocess .S files with this compiler, and not with cc");
-  arguments.choice("--syntax", syntax, {"auto", "llvm", "clrx"}, "The dialect of sources");
+                 "The compiler that preprocesses .S files (default: cc)");
+  arguments.choice(
+      "--syntax", syntax, {"auto", "llvm", "clrx"},
+      "The assembly dialect of sources (default: auto, which goes by their directives)");
   arguments.text("--written-by", "auto|hand|compiler", author,
-                 "Who wrote the code; a few rules make exceptions for compilers");
-  arguments.number("--wave-size", waveSize, "32 or 64, for code that does not say");
-  arguments.number("--lds", flags.launchLdsBytes, "Bytes of LDS that the launch adds");
+                 "Say who wrote the code instead of letting gcnregs guess; some rules pass over "
+                 "what compilers do on purpose");
+  arguments.number("--wave-size", waveSize,
+                   "The wave size, 32 or 64, of code that does not state its own");
+  arguments.number("--lds", flags.launchLdsBytes,
+                   "The bytes of dynamic LDS that the host adds when it launches a kernel");
   arguments.text("--workgroup-size", "X[,Y[,Z]]", workgroupSize,
-                 "The size of the launch's workgroups");
+                 "The workgroup size that the host launches kernels with");
   arguments.number("--lds-effort", flags.ldsEffort,
-                   "Follow this many times as many paths and steps in the search for LDS races");
-  arguments.text("--kernel", "REGEX", flags.kernelPattern, "Only kernels whose name matches");
-  arguments.text("--config", "FILE", config, "Use this config, and not the nearest .gcnregs.yaml");
-  arguments.flag("--isolated", isIsolated, "Use no config");
+                   "Allow the search for LDS races N times its usual number of paths and steps");
+  arguments.text(
+      "--kernel", "REGEX", flags.kernelPattern,
+      "Read only the kernels whose symbol or demangled name matches this regular expression");
+  arguments.text("--config", "FILE", config,
+                 "Use this config instead of the nearest .gcnregs.yaml");
+  arguments.flag("--isolated", isIsolated, "Ignore every .gcnregs.yaml");
   declareLimits(arguments);
   arguments.flag("-v,--verbose", verbose,
-                 "Say what was skipped or exempt, and why a count is only a lower bound");
+                 "Also say what was skipped or left unchecked, and why a register count is only a "
+                 "lower bound");
 }
 
 void Reading::declareLimits(Arguments& arguments) {
-  arguments.number("-j,--jobs", jobs, "Worker processes (default: one per core)", 1);
-  arguments.number("--timeout", timeout, "Seconds allowed for one source or code object", 1);
-  arguments.number("--max-memory", memory, "MiB allowed for one worker", 16);
+  arguments.number("-j,--jobs", jobs, "The number of worker processes (default: one per core)", 1);
+  arguments.number("--timeout", timeout, "The time limit for one source or code object, in seconds",
+                   1);
+  arguments.number("--max-memory", memory, "The memory limit for one worker process, in MiB", 16);
   arguments.number("--max-size", size,
-                   "MiB that a bundle, an archive's member or a source may expand to", 1);
-  arguments.number("--max-nesting", nesting, "Depth of macros, includes and containers", 1);
-  arguments.number("--max-statements", statements, "Statements that a source may expand to", 1);
+                   "The size in MiB that a compressed bundle, a member of an archive or the data "
+                   "of a source may expand to",
+                   1);
+  arguments.number("--max-nesting", nesting,
+                   "The greatest depth to which macros, includes and containers may nest", 1);
+  arguments.number("--max-statements", statements,
+                   "The most instructions and directives that a source may expand to", 1);
 }
 
 void Reading::measureOnly() {
@@ -100,7 +117,7 @@ Options Reading::resolvedFlags() const {
     options.waveSize = project::checkedWaveSize(*waveSize);
   if (!workgroupSize.empty())
     options.workgroupSize = project::parseWorkgroupSize(workgroupSize);
-  // A flag wins over a config that turns its rule off.
+  // A launch on the command line is checked even if the config turns launch-limit off.
   if (!workgroupSize.empty() || options.launchLdsBytes)
     options.levels.emplace(rules::kLaunchLimitRule, Level::On);
   if (size)
@@ -114,7 +131,7 @@ Options Reading::resolvedFlags() const {
 Result Reading::readReports(const std::vector<std::string>& paths) {
   Result result;
   std::vector<std::string> others;
-  std::unique_ptr<llvm::MemoryBuffer> stream; // It can be read only once.
+  std::unique_ptr<llvm::MemoryBuffer> stream; // A pipe can be read only once, so keep its bytes.
   for (const std::string& path : paths) {
     std::error_code error;
     const bool isStream =
@@ -145,7 +162,8 @@ Result Reading::readReports(const std::vector<std::string>& paths) {
   return result;
 }
 
-/// Applies the flags to kernels that were read earlier.
+/// Keeps the kernels of a saved report that --kernel and --device select. If the flags describe a
+/// launch, computes the occupancy of those kernels again.
 Result Reading::selectFrom(Result saved) const {
   const Options options = resolvedFlags();
   const driver::Selection selection(options);
@@ -194,7 +212,7 @@ driver::Outcome Reading::read(const std::string& path, std::string_view contents
   return read(std::vector{path}, contents);
 }
 
-/// `contents` are those of "-", or of the only path.
+/// `contents`, if given, holds the bytes of standard input or of the only path in `paths`.
 driver::Outcome Reading::read(const std::vector<std::string>& paths,
                               std::optional<std::string_view> contents) {
   order.paths = paths;

@@ -7,40 +7,44 @@
 
 namespace gcnregs::tool {
 
-/// 2 if something was not checked, else 1 if there is an error.
+/// Returns 2 if an input could not be checked, 1 if there is an error, and 0 otherwise.
 ExitCode exitCodeOf(const Result& result);
 
-/// The items of flags that may be repeated, and may each hold a list.
+/// Splits each value of a repeated flag at its commas, and returns all the items in one list.
 std::vector<std::string> splitAtCommas(const std::vector<std::string>& lists);
 
-/// What the commands that read kernels share.
+/// The flags and the reading of inputs that all commands which read kernels share.
 class Reading {
 public:
   void declare(Arguments& arguments);
-  /// Only the flags that bound the work, for a command that chooses the code itself.
+  /// Declares only the flags that limit time, memory and size. This is for a command that selects
+  /// the devices and kernels itself.
   void declareLimits(Arguments& arguments);
 
-  /// Reads files, folders and "-" in worker processes. What could not be read has been printed.
+  /// Reads files, folders and "-" in worker processes, and prints an error for each input that
+  /// could not be read.
   driver::Outcome read(const std::vector<std::string>& paths);
-  /// As `read`, for one file whose contents the caller holds.
+  /// Like `read` above, for one file whose contents the caller already holds.
   driver::Outcome read(const std::string& path, std::string_view contents);
 
-  /// As `read`, and a path may also be what `report --format json` wrote.
+  /// Like `read`, but a path may also name the saved output of `report --format json`.
   Result readReports(const std::vector<std::string>& paths);
 
-  /// Turns off all rules but those that say why a figure is missing or too low, and prints those.
+  /// Turns off all rules except the measuring rules, which say why a figure is missing or too low.
+  /// Each later read prints the findings of those rules on standard error.
   void measureOnly();
-  /// Prints those, and leaves the other rules on.
+  /// Makes each later read print the findings of the measuring rules. The other rules stay on.
   void printMeasuringFindings() { onlyMeasures = true; }
 
-  /// The workspace that the flags describe. It is the same one at each call.
+  /// Returns the workspace, with its settings updated from the flags. Every call returns the same
+  /// object.
   driver::Workspace& workspace();
 
-  Options flags;               ///< What the command's own flags set.
-  driver::ReadRequest order;   ///< Its paths and contents are filled in for each read.
-  bool expandsGeneric = false; ///< A generic target stands for its processors.
+  Options flags;               ///< The options that the command's own flags set.
+  driver::ReadRequest order;   ///< Each read fills in this request's paths and contents.
+  bool expandsGeneric = false; ///< Whether a generic target stands for all of its processors.
   std::optional<unsigned> timeout;
-  bool hasReadSavedReport = false; ///< Whether `readReports` has met one so far.
+  bool hasReadSavedReport = false; ///< Whether `readReports` has read a saved report so far.
 
 private:
   driver::Outcome read(const std::vector<std::string>& paths,

@@ -11,14 +11,18 @@ namespace {
 class Report : public Command {
 public:
   void declare(Arguments& arguments) override {
-    arguments.list("PATH", "", paths,
-                   "Sources, binaries, folders, saved reports, or - for standard input");
+    arguments.list(
+        "PATH", "", paths,
+        "Assembly sources, binaries, folders, saved JSON reports, or - for standard input");
     arguments.require("PATH");
     reading.declare(arguments);
     arguments.choice("--format", format, {"text", "json", "csv", "markdown"},
-                     "The form of the output");
-    arguments.choice("--sort", sortKey, sortKeys(), "Put the worst kernels first");
-    arguments.number("--top", top, "Show only the first kernels; without --sort, by VGPRs");
+                     "The output format (default: text)");
+    arguments.choice("--sort", sortKey, sortKeys(),
+                     "Sort the kernels by this column; figures are sorted with the worst first");
+    arguments.number(
+        "--top", top,
+        "Show only the first N kernels; without --sort, these are the N with the most VGPRs");
   }
 
   ExitCode run() override {
