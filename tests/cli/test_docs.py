@@ -12,7 +12,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 class Docs(Case):
     def test_each_console_block_is_true(self):
-        for name in ("samples", "tests"):
+        for name in ("docs", "samples", "tests"):
             (self.folder / name).symlink_to(ROOT / name)
         path = f"{Path(GCNREGS).parent}{os.pathsep}{os.environ['PATH']}"
         commands = 0
