@@ -1,11 +1,12 @@
-# The last step of a gcnregs_check. It joins what `check --budget-uses` recorded in FOLDER for each
-# file, and prints the budgets that none of them had a use for.
+# This script is the last step of a gcnregs_check. For each checked file, `check --budget-uses` has
+# recorded in FOLDER which budgets matched a kernel. The script merges those records, and prints the
+# budgets that matched no kernel in any file.
 cmake_policy(VERSION 3.20)
 
 set(budgets)
 file(READ "${FOLDER}/steps" steps)
 foreach(step IN LISTS steps)
-  if(NOT EXISTS "${FOLDER}/${step}.json") # Its generator expression named no file.
+  if(NOT EXISTS "${FOLDER}/${step}.json") # The step's generator expression named no file.
     continue()
   endif()
   file(READ "${FOLDER}/${step}.json" record)
@@ -27,7 +28,8 @@ foreach(step IN LISTS steps)
   endwhile()
 endforeach()
 
-# WERROR does not make these errors, since the budget may be meant for another gcnregs_check.
+# WERROR does not turn an unused budget into an error, because the budget may be meant for another
+# call of gcnregs_check. Only the config can make it an error.
 set(fails FALSE)
 foreach(key IN LISTS budgets)
   if(NOT used_${key})

@@ -1,11 +1,13 @@
 # gcnregs_check(NAME [SOURCES file...] [TARGETS target...] [DEVICES name...] [INCLUDE_DIRS dir...]
 #               [DEFINES symbol=value...] [OPTIONS flag...] [WERROR])
 #
-# Adds the target NAME to the default build. It checks each source, and the file that each target
-# builds, whenever that or something it reads has changed.
+# Adds the target NAME to the default build. NAME runs `gcnregs check` on each of the SOURCES, and
+# on the file that each of the TARGETS builds. A file is checked again whenever it has changed, or
+# anything that its check reads has changed. docs/builds.md describes the arguments.
 
-# A function keeps the policies under which it was defined. Without CMP0116, which a project that
-# asks for CMake 3.16 lacks, Ninja does not know the depfile's target and reruns each step.
+# A CMake function keeps the policies under which it was defined, so we set our own here. We need
+# CMP0116, which is off in a project that asks for CMake 3.16. Without that policy, Ninja does not
+# recognise the target in a depfile, and runs every check again in every build.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.25)
 
@@ -47,7 +49,8 @@ function(gcnregs_check name)
     _gcnregs_absolute(path "${source}" "${CMAKE_CURRENT_SOURCE_DIR}")
     _gcnregs_add_step("${source}" "${path}" "${path}")
   endforeach()
-  # A binary lies in the build folder, which need not be below the project's config.
+  # gcnregs looks for a config in the folders above a checked file. A target's binary lies in the
+  # build folder, which may be outside the project, so we find the config here and pass it on.
   set(folder ${CMAKE_CURRENT_SOURCE_DIR})
   while(NOT EXISTS ${folder}/.gcnregs.yaml AND NOT folder STREQUAL "/")
     cmake_path(GET folder PARENT_PATH folder)
@@ -68,8 +71,9 @@ function(gcnregs_check name)
     _gcnregs_add_step(${target} ${files} "${target};${files}")
   endforeach()
 
-  # One file alone says nothing about whether a budget is of use, so a last step joins them all.
-  # Their names go through a file, since thousands would not fit on a command line.
+  # A budget is unused only if it matches no kernel in any file, so a last step merges the records
+  # of all steps. That step reads the names of the others from a file, because thousands of names
+  # would not fit on a command line.
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/GcnregsBudgets.cmake)
   list(TRANSFORM stamps REPLACE "^.*/" "" OUTPUT_VARIABLE steps)
   file(GENERATE OUTPUT ${stamp_folder}/steps CONTENT "${steps}")
@@ -83,13 +87,15 @@ function(gcnregs_check name)
   add_custom_target(${name} ALL DEPENDS ${stamp_folder}/budgets)
 endfunction()
 
+# Adds the command that checks one source or one target, and appends its stamp file to the caller's
+# list `stamps`.
 function(_gcnregs_add_step label files dependencies)
   string(MD5 hash "${label}")
   set(stamp ${stamp_folder}/${hash})
   set(program gcnregs::cli)
   set(prepare ${CMAKE_COMMAND} -E make_directory ${stamp_folder})
-  # A generator expression may name no file in this configuration. Nothing is run then, but Ninja
-  # still needs a depfile with a dependency in it.
+  # A generator expression may name no file in the current configuration. In that case the step does
+  # not run gcnregs, but Ninja still needs a depfile with at least one dependency in it.
   if(label MATCHES "\\$<")
     cmake_path(RELATIVE_PATH stamp BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} OUTPUT_VARIABLE rule)
     file(GENERATE OUTPUT ${stamp}.none CONTENT "${rule}: ${rule}.none\n")
@@ -111,7 +117,8 @@ function(_gcnregs_add_step label files dependencies)
   set(stamps ${stamps} ${stamp} PARENT_SCOPE)
 endfunction()
 
-# Makes one item of each generator expression that a semicolon within it has split.
+# CMake splits a generator expression into several list items if it contains a semicolon. This
+# function joins the pieces again, in the variable that `list` names.
 function(_gcnregs_join_expressions list)
   set(items)
   set(item "")
@@ -133,14 +140,17 @@ function(_gcnregs_join_expressions list)
   set(${list} "${items}" PARENT_SCOPE)
 endfunction()
 
-# A generator expression that puts `prefix` before each item that `expression` gives, if any.
+# Sets `result` to a generator expression that puts `prefix` before each item of `expression`. If
+# `expression` gives no items, the result gives none either.
 function(_gcnregs_prefixed result prefix expression)
   string(REPLACE "," "$<COMMA>" prefix "${prefix}")
   set(joined "$<JOIN:${expression},$<SEMICOLON>${prefix}>")
   set(${result} "$<$<NOT:$<STREQUAL:${joined},>>:${prefix}${joined}>" PARENT_SCOPE)
 endfunction()
 
-# Whether a generator expression gives relative paths is known only once it is evaluated.
+# Sets `result` to `path`, made absolute against the folder `base`. If `path` is a generator
+# expression, we cannot know yet which of its paths are relative. The result is then a generator
+# expression too, which makes them absolute when it is evaluated.
 function(_gcnregs_absolute result path base)
   if(path MATCHES "\\$<")
     _gcnregs_prefixed(relative "${base}/" "$<FILTER:${path},EXCLUDE,^(/|$)>")
@@ -161,8 +171,9 @@ function(_gcnregs_add_flag flag value)
   set(flags "${flags}" PARENT_SCOPE)
 endfunction()
 
-# A relative path counts from the source folder, and failing that from the build folder, as the
-# sources of add_executable do.
+# Appends the OPTIONS to the caller's list `flags`, and makes the paths among them absolute. A
+# relative path is looked up in the source folder first and then in the build folder, as
+# add_executable does with its sources.
 function(_gcnregs_add_options options)
   set(flag "")
   foreach(option IN LISTS options)

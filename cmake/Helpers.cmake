@@ -1,16 +1,20 @@
-# The settings that all of this project's own code is compiled with.
+# Gives a target the settings with which all of this project's own code is compiled.
 function(gcnregs_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -ffunction-sections
                                            -fdata-sections)
-  # GCC 12 misjudges an empty std::optional (GCC bug 80635), and "text" + std::string (105329).
+  # GCC 12 gives false warnings about an empty std::optional (GCC bug 80635), and about
+  # "text" + std::string (GCC bug 105329).
   target_compile_options(${target} PRIVATE
                          "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
-  # As headers, so that neither the tool nor the libraries need fmt on the user's machine.
+  # We use fmt as a header-only library, so that neither the program nor our libraries need fmt on
+  # the user's machine.
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
-  # A unity build compiles each folder as one file, together with the folders below it. Small folders
-  # that use the same headers share a file. The two that run a workgroup are large, and get their own.
+  # A unity build compiles each group of sources as one file. A group is usually a folder, together
+  # with the folders below it. Small folders that use the same headers share a group. analysis/lanes
+  # and analysis/lds are large, so they form a group apart from the rest of analysis/. The same goes
+  # for input/assembly and input/clrx. Private names must differ among the files of one group.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
@@ -23,11 +27,14 @@ function(gcnregs_configure_target target)
     cmake_path(GET folder FILENAME group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
-  if(CMAKE_UNITY_BUILD) # GCC then takes the sources for headers.
+  # In a unity build, GCC takes the included sources for headers, and warns about their private
+  # types.
+  if(CMAKE_UNITY_BUILD)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   endif()
   if(GCNREGS_SANITIZE)
-    # The check of virtual tables misfires in the test that leaves no file descriptor free.
+    # The sanitizer's check of virtual tables (vptr) is off, because it gives a false report in the
+    # test that uses up all file descriptors.
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize=vptr
                                              -fno-sanitize-recover=all)
     target_compile_definitions(${target} PRIVATE GCNREGS_SANITIZE)
@@ -35,12 +42,14 @@ function(gcnregs_configure_target target)
   endif()
 endfunction()
 
-# For code that takes little of a run's time. Full optimisation would double the time to compile it.
+# Compiles a target with -O1 in a release build. Use this for code that takes little of a run's
+# time, since full optimisation would double the time to compile that code.
 function(gcnregs_optimize_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
-# For code that includes the headers in lib/, which use LLVM's.
+# Gives a target LLVM's headers and libraries, and our precompiled headers. Any target that includes
+# the headers in lib/ needs this, because those headers include LLVM's.
 function(gcnregs_use_llvm target)
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   target_link_libraries(${target} PRIVATE ${GCNREGS_LLVM_LIBRARIES})

@@ -1,5 +1,6 @@
-# What goes into a wheel besides python/gcnregs; see pyproject.toml. The program lies among the
-# scripts, so that a shell starts it without starting Python.
+# Installs the program into a wheel. pyproject.toml adds the Python module in python/gcnregs. The
+# program goes into the wheel's folder of scripts, so that a shell can run it without starting
+# Python.
 set(program $<TARGET_FILE:gcnregs>)
 if(GCNREGS_WHEEL_PROGRAM)
   cmake_path(ABSOLUTE_PATH GCNREGS_WHEEL_PROGRAM OUTPUT_VARIABLE program)

@@ -12,23 +12,26 @@
 
 namespace gcnregs {
 
-/// Checks and measures kernels in this process. Keep one for many inputs, since it caches
-/// decoded instructions, and give each thread its own.
+/// Checks and measures kernels in the calling process. Reuse one `Checker` for many inputs, because
+/// it caches decoded instructions. Give each thread its own `Checker`.
 ///
-/// LLVM's assembler and DWARF reader can abort or hang on hostile input. `Workspace`
-/// contains that in worker processes; this class does not.
+/// LLVM's assembler and DWARF reader can abort or hang on hostile input, and the calling process
+/// then aborts or hangs with them. To survive such input, use a `Workspace`, which runs LLVM in
+/// worker processes.
 class Checker {
 public:
-  /// Throws `Error` for an unknown rule or a malformed pattern.
+  /// Throws `Error` if the options name an unknown rule, or have a malformed pattern.
   explicit Checker(Options options = {});
   Checker(Checker&&) noexcept;
   Checker& operator=(Checker&&) noexcept;
   ~Checker();
 
-  /// An input that cannot be read or understood is listed in `Result::failures`.
+  /// Checks the file at `path`. If the file cannot be read or understood, it is listed in
+  /// `Result::failures`.
   Result checkFile(const std::string& path);
 
-  /// `name` appears in locations, and its folder is searched for included files.
+  /// Checks `contents` as if they were a file called `name`. The locations of findings have that
+  /// name, and included files are looked for in its folder.
   Result checkBuffer(std::string_view contents, const std::string& name);
 
 private:

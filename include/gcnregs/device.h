@@ -1,6 +1,7 @@
 #pragma once
 
-// The whole device library. It links without LLVM, as gcnregs::device.
+// Includes all headers of the device library, which has the names, limits and occupancy of AMD
+// GPUs. Its CMake target is gcnregs::device, and it links without LLVM.
 
 #include "gcnregs/device/architecture.h"
 #include "gcnregs/device/feature.h"

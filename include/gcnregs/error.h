@@ -4,7 +4,8 @@
 
 namespace gcnregs {
 
-/// A name or an input that cannot be used. `what()` is written for the user.
+/// The exception for a name, an option or an input that cannot be used. The text of `what()` is
+/// meant to be shown to the user.
 class Error : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;

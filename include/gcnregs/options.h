@@ -10,10 +10,12 @@
 
 namespace gcnregs {
 
+/// A symbol that is defined before a source is assembled, as with the flag `-D`.
 struct Definition {
   std::string name;
   std::int64_t value = 1;
-  /// Set instead of `value` if that is no whole number. Only the C preprocessor can take it.
+  /// The symbol's value, if it is not a whole number. `value` is then unused. Only the C
+  /// preprocessor can take such a definition.
   std::optional<std::string> text = {};
 };
 
@@ -23,57 +25,68 @@ enum class Syntax : std::uint8_t { Llvm, Clrx };
 /// Who wrote the code. A few rules make an exception for what compilers do on purpose.
 enum class Author : std::uint8_t { Guessed, Hand, Compiler };
 
-enum class Level : std::uint8_t {
-  Off,
-  On,
-  Warning,
-  Error
-}; ///< `On` keeps the rule's own severity. `Warning` and `Error` hold for all of its findings.
+/// The setting of one rule. With `On`, each finding keeps the severity that the rule gives it. With
+/// `Warning` or `Error`, all findings of the rule get that severity.
+enum class Level : std::uint8_t { Off, On, Warning, Error };
 
-/// Limits for the kernels that match. docs/config.md says what each counts.
+/// Limits on the resources of the kernels that match `kernelPattern` and `targets`. docs/config.md
+/// says what each limit counts.
 struct Budget {
-  std::string kernelPattern;   ///< A regular expression; empty for every kernel.
-  std::vector<Target> targets; ///< Empty for every target.
+  /// A regular expression for the names of kernels. An empty pattern matches every kernel.
+  std::string kernelPattern;
+  std::vector<Target> targets; ///< An empty list matches every target.
   std::optional<unsigned> maxVgprs;
   std::optional<unsigned> maxSgprs;
   std::optional<unsigned> maxLdsBytes;
   std::optional<unsigned> maxScratchBytes;
   std::optional<unsigned> maxSpills;
   std::optional<unsigned> minWaves;
-  Location origin; ///< Where it was written, if in a file.
+  Location origin; ///< The place of this entry in a config file, if it has one.
 };
 
-/// Rules that are not to be reported for the kernels that match.
+/// Hides the findings of some rules in the kernels that match `kernelPattern`.
 struct Ignore {
   std::string kernelPattern;
   std::vector<std::string> rules;
   Location origin;
 };
 
-/// How the kernels that match are started.
+/// Says how the host launches the kernels that match `kernelPattern`.
 struct KernelLaunch {
   std::string kernelPattern;
   Launch launch;
-  Location origin = {}; ///< Where it was written, if in a file.
+  Location origin = {}; ///< The place of this entry in a config file, if it has one.
 };
 
+/// The settings of a check. Most correspond to a flag of the program, or to a key of the config.
 struct Options {
-  /// A source is checked for each of these. Of a binary, the code that runs on one of them is.
+  /// The devices to check for. A source is checked once for each device. In a binary, only the code
+  /// that runs on one of the devices is checked.
   std::vector<Target> devices;
-  std::vector<Target> fallbackDevices;          ///< For a source that names no target.
-  std::vector<const Feature*> requiredFeatures; ///< A device that lacks one is skipped.
+  /// The devices to use for a source that names no target of its own.
+  std::vector<Target> fallbackDevices;
+  /// A device that lacks one of these features is skipped.
+  std::vector<const Feature*> requiredFeatures;
   std::vector<std::string> includeDirectories;
   std::vector<Definition> definitions;
-  std::optional<Syntax> syntax;        ///< By default it is told from the directives.
-  unsigned waveSize = 0;               ///< For code that does not state one; 0 to infer it.
-  std::vector<unsigned> workgroupSize; ///< A launch to check: its work-items, or X, Y and Z.
-  std::string kernelPattern;           ///< A regular expression; empty selects every kernel.
-  std::map<std::string, Level> levels; ///< By rule.
+  /// The dialect of the sources. If this is not set, each source's directives decide.
+  std::optional<Syntax> syntax;
+  /// The wave size of code that does not state its own. With 0, the size is inferred from the code.
+  unsigned waveSize = 0;
+  /// The workgroup size with which the kernels are launched. It is either the total of work-items,
+  /// or the sizes in X, Y and Z.
+  std::vector<unsigned> workgroupSize;
+  /// A regular expression that selects the kernels to check. An empty pattern selects every kernel.
+  std::string kernelPattern;
+  std::map<std::string, Level> levels; ///< The key is the name of a rule.
   std::vector<Budget> budgets;
   std::vector<Ignore> ignores;
-  bool measureLiveness = true; ///< No rule needs it, so a check is faster without.
-  /// The most that a compressed bundle, a member of an archive, or the data of a source may grow
-  /// to. A whole container may grow to this much for each 4 MiB of its own size.
+  /// Whether to compute the live registers of each kernel. No rule needs them, so a check is faster
+  /// if this is false.
+  bool measureLiveness = true;
+  /// The largest size to which a compressed bundle, a member of an archive, or the data of a source
+  /// may expand. All members of a container together may expand to this size for each 4 MiB of the
+  /// container's own size.
   std::uint64_t maxExpandedBytes = std::uint64_t{2} << 30;
   /// The most instructions and directives that a source may expand to.
   std::uint64_t maxStatements = 2'000'000;
@@ -81,18 +94,25 @@ struct Options {
   unsigned maxNesting = 100;
   /// The compiler driver that preprocesses sources named `*.S`; empty for `cc`.
   std::string preprocessor;
-  std::optional<unsigned> launchLdsBytes; ///< LDS that a launch adds to every kernel.
-  /// These win over `workgroupSize` and `launchLdsBytes`, and later ones over earlier ones.
+  /// The LDS that the host adds to every kernel at launch.
+  std::optional<unsigned> launchLdsBytes;
+  /// The launches of particular kernels. They override `workgroupSize` and `launchLdsBytes`, and a
+  /// later entry overrides an earlier entry.
   std::vector<KernelLaunch> launches;
-  /// Texts that stand for included files and configs, by their absolute path without "." or "..".
+  /// Texts to read in place of included files and configs on disk. The key is the file's absolute
+  /// path, without "." or ".." in it.
   std::map<std::string, std::string> unsavedFiles;
-  std::optional<Author> author; ///< By default it is guessed from the marks that compilers leave.
-  /// The file of known findings, which a `Workspace` hides. An empty path stands for no baseline.
+  /// Who wrote the code. If this is not set, the author is guessed from the marks that compilers
+  /// leave.
+  std::optional<Author> author;
+  /// The path of a baseline, which is a file of known findings. A `Workspace` hides those findings.
+  /// An empty path means that no baseline is used.
   std::optional<std::string> baseline;
-  std::optional<bool> warningsFail; ///< Whether the tool exits with 1 on a warning.
-  /// Multiplies the steps and the paths that the check of LDS may spend on each kernel.
+  std::optional<bool> warningsFail; ///< Whether a warning makes the program exit with 1.
+  /// A factor for the number of steps and paths that the LDS rules may spend on each kernel.
   std::optional<unsigned> ldsEffort;
-  static constexpr unsigned kMostLdsEffort = 100; ///< A higher effort counts as this one.
+  /// A higher `ldsEffort` is lowered to this value.
+  static constexpr unsigned kMostLdsEffort = 100;
 };
 
 } // namespace gcnregs

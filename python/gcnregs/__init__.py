@@ -1,7 +1,8 @@
 """Checks and measures the registers of AMD GPU kernels.
 
-Each function runs the command of its name, and returns the JSON as dataclasses. A keyword that a
-function does not list is a flag of that command: `max_spills=0` is `--max-spills=0`.
+The functions `check`, `report`, `info` and `occupancy` each run the gcnregs command of the same
+name, and return its JSON as dataclasses. If `check` or `report` gets a keyword that it does not
+list, it passes the keyword on as a flag. For example, `max_spills=0` becomes `--max-spills=0`.
 """
 
 import dataclasses
@@ -30,7 +31,10 @@ _Parsed = TypeVar("_Parsed")
 
 
 class Error(Exception):
-    """Something could not be checked. `result` has what could, if the program got that far."""
+    """A name or a flag is not valid, or some of the input could not be checked.
+
+    `result` holds the results for the other inputs. It is None if the program gave no results.
+    """
 
     def __init__(self, message: str, result: Optional[Result] = None) -> None:
         super().__init__(message)
@@ -47,8 +51,8 @@ def check(
 ) -> Result:
     """Returns the findings in a file, a folder, text or bytes.
 
-    A string with a line break in it is text, and any other is a path. Raises `Error` if some of
-    the input could not be checked.
+    A string that contains a line break is taken for the text of a source. Any other string is taken
+    for a path. Raises `Error` if some of the input could not be checked.
     """
     done = _read("check", source, include_dirs, defines, {"device": device, **options})
     result = _parse(Result, done)
@@ -65,9 +69,10 @@ def report(
     defines: Optional[Mapping[str, Union[int, str]]] = None,
     **options: Option,
 ) -> Report:
-    """Returns the figures of each kernel. It takes what `check` does.
+    """Returns the figures of each kernel. The arguments are the same as those of `check`.
 
-    A source that does not assemble raises `Error` too, since its kernels would be missing.
+    Raises `Error` if some of the input could not be checked. A source that does not assemble also
+    raises `Error`, because its kernels would be missing from the report.
     """
     done = _read("report", source, include_dirs, defines, {"device": device, **options})
     result = _parse(Report, done)
@@ -92,7 +97,7 @@ def occupancy(
     wave_size: Optional[int] = None,
     cu_mode: bool = False,
 ) -> Occupancy:
-    """Returns the waves per SIMD that these resources allow, and what to shed for one more."""
+    """Returns the waves per SIMD that these resources allow, and what to give up for more."""
     flags = _flags({"vgprs": vgprs, "agprs": agprs, "sgprs": sgprs, "lds": lds})
     flags += _flags({"workgroup_size": workgroup_size, "wave_size": wave_size, "cu_mode": cu_mode})
     return _parse(Occupancy, _run("occupancy", flags, device))
@@ -100,9 +105,14 @@ def occupancy(
 
 @functools.cache
 def program() -> str:
-    """Returns the path of the program that came with this module, or else of that on the path."""
+    """Returns the path of the gcnregs program.
+
+    The program that was installed with this module is preferred. If there is none, the folders in
+    PATH are searched.
+    """
     home = Path(__file__).parents[1]
-    # `pip install --target` moves the scripts to this place after it has recorded another.
+    # `pip install --target` moves the program into bin/, but the package's list of files still has
+    # the place from before that move.
     places = [home / "bin/gcnregs"]
     for package in metadata.distributions(name="gcnregs", path=[str(home)]):
         places += [home / file for file in package.files or () if file.name == "gcnregs"]
@@ -124,7 +134,8 @@ def _flags(options: Mapping[str, Option]) -> list[str]:
         if value is True:
             flags.append(flag)
         elif value is not None and value is not False and value != "":
-            # In one word the value stays with its flag. `--fix 0` would be --fix and a path.
+            # The "=" ties the value to its flag. As two words, `--fix 0` would be read as the flag
+            # --fix and a path named "0".
             flags.append(f"{flag}={value}")
     return flags
 
@@ -173,7 +184,10 @@ def _parse(kind: type[_Parsed], done: subprocess.CompletedProcess[bytes]) -> _Pa
 
 @functools.cache
 def _converter(kind: Any) -> Callable[[Any], Any]:
-    """Returns a function from JSON to `kind`. It drops the keys that a newer program adds."""
+    """Returns a function that converts parsed JSON to the type `kind`.
+
+    The function ignores keys that `kind` has no field for, since a newer program may add keys.
+    """
     if typing.get_origin(kind) is Union:
         present = _converter(typing.get_args(kind)[0])
         return lambda value: None if value is None else present(value)

@@ -1,4 +1,4 @@
-"""`python -m gcnregs`, for an environment whose scripts are not on the path."""
+"""Makes `python -m gcnregs` run the program, even if the program is not on the path."""
 
 import os
 import sys

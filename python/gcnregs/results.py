@@ -1,4 +1,7 @@
-"""The program's JSON, as dataclasses. The fields are its keys, which docs/formats.md explains."""
+"""Dataclasses for the JSON that the program writes.
+
+Each field has the name of a key in the JSON. docs/formats.md explains the keys.
+"""
 
 from dataclasses import dataclass
 from typing import Optional
@@ -98,7 +101,10 @@ class Summary:
 
 @dataclass(frozen=True)
 class Result:
-    """What `check` found. It is true if it is `ok`, which is when the program exited with 0."""
+    """The result of `check`.
+
+    `ok` is true if the program exited with 0. In a condition, the result counts as true if `ok` is.
+    """
 
     ok: bool
     findings: list[Finding]
@@ -108,7 +114,7 @@ class Result:
     grid: list[Verdict]
     summary: Summary
 
-    # Without this, `assert gcnregs.check(...)` would pass whatever was found.
+    # Without this method, `assert gcnregs.check(...)` would pass whatever was found.
     def __bool__(self) -> bool:
         return self.ok
 
@@ -217,7 +223,7 @@ class TargetSummary:
 
 @dataclass(frozen=True)
 class Report(Result):
-    """What `report` measured."""
+    """The result of `report`, which adds the figures of each kernel and of each target."""
 
     kernels: list[Kernel]
     targets: list[TargetSummary]
@@ -225,7 +231,11 @@ class Report(Result):
 
 @dataclass(frozen=True)
 class Occupancy:
-    """The last five fields are the way to the next wave, and None if there is none."""
+    """The result of `occupancy`.
+
+    `next_waves_per_simd` is the next higher occupancy, and the `shed_*` fields say how much to give
+    up to reach it. These five fields are None if using fewer resources would not help.
+    """
 
     waves_per_simd: int
     limited_by: str
@@ -240,7 +250,11 @@ class Occupancy:
 
 @dataclass(frozen=True)
 class Device:
-    """A field is None where it does not apply, or where an architecture's members differ."""
+    """The result of `info`, which describes a device or an architecture.
+
+    A field is None if it does not apply. For an architecture, a field is also None if its value
+    differs among the architecture's processors.
+    """
 
     processor: Optional[str]
     device: Optional[str]

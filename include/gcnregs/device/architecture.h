@@ -7,7 +7,8 @@
 
 namespace gcnregs {
 
-/// A group of processors. Up to GCN1.5.1 (first-generation RDNA) these are CLRX's groups.
+/// A group of related processors. The groups up to GCN1.5.1, which is first-generation RDNA, are
+/// those of the CLRX assembler.
 enum class Architecture : std::uint8_t {
   Gcn10,
   Gcn11,
@@ -30,13 +31,14 @@ enum class Architecture : std::uint8_t {
   Gfx13,
 };
 
-/// "GCN1.4.1", "CDNA3".
+/// Returns the architecture's name, such as "GCN1.4.1" or "CDNA3".
 std::string_view nameOf(Architecture architecture);
 
-/// Looks up "GCN1.2", "gfx8", "VI", "rdna3" and the like, in any letter case.
+/// Looks up an architecture by a name such as "GCN1.2", "gfx8", "VI" or "rdna3". Letter case does
+/// not matter. The result is empty if the name is unknown.
 std::optional<Architecture> findArchitecture(std::string_view written);
 
-/// As `findArchitecture`, but throws `Error` ("Unknown GPU architecture").
+/// Like `findArchitecture`, but throws `Error` ("Unknown GPU architecture") for an unknown name.
 Architecture resolveArchitecture(std::string_view name);
 
 /// Every name that `findArchitecture` accepts.

@@ -11,15 +11,17 @@ namespace gcnregs {
 struct Feature {
   std::string_view name;
   bool (*isIn)(const Hardware&);
-  std::string_view aliases = {}; ///< Separated by commas.
+  std::string_view aliases = {}; ///< Other names of the feature, separated by commas.
 };
 
 std::span<const Feature> features();
 
-/// In any letter case, with hyphens or underscores. Throws an `Error` that lists them all.
+/// Looks up a feature by its name. Letter case does not matter, and underscores may stand for
+/// hyphens. For an unknown name, it throws an `Error` that lists all features.
 const Feature& resolveFeature(std::string_view name);
 
-/// What is odd about a processor, and what follows for a kernel. A sentence each.
+/// Returns one sentence for each oddity of the hardware. The sentence says what is odd, and what
+/// that means for a kernel.
 std::vector<std::string> quirksOf(const Hardware& hardware);
 
 } // namespace gcnregs

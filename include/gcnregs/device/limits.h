@@ -4,39 +4,45 @@
 
 namespace gcnregs {
 
-/// The special register pairs that take their place from a wave's SGPRs.
+/// Says which of the special register pairs a kernel uses. Before gfx10, these pairs are taken from
+/// the wave's SGPR allocation. They are called the extra SGPRs.
 struct ExtraRegisters {
   bool vcc = false;
   bool flatScratch = false;
   bool xnackMask = false;
 };
 
-/// AMDGPUUsage, GRANULATED_WAVEFRONT_SGPR_COUNT. LLVM encodes gfx9 in eights too.
+/// The unit in which a kernel descriptor stores its count of SGPRs (AMDGPUUsage,
+/// GRANULATED_WAVEFRONT_SGPR_COUNT). LLVM uses this unit on gfx9 too.
 constexpr unsigned kSgprEncodingGranule = 8;
 
-/// CLRX's figures for GCN, and the compiler's for CDNA and RDNA. See docs/devices.md.
+/// How many registers a kernel may use. For GCN these are CLRX's figures, and for CDNA and RDNA
+/// they are LLVM's. docs/devices.md explains the difference.
 struct Limits {
-  unsigned maxSgprs = 0; ///< Numbered SGPRs left once the extras are set aside.
+  /// The numbered SGPRs that are left after the extra SGPRs are set aside.
+  unsigned maxSgprs = 0;
   unsigned maxVgprs = 0;
   unsigned extraSgprs = 0;
   unsigned extraVgprs = 0;
-  unsigned addressableSgprs = 0; ///< What an instruction can name.
+  unsigned addressableSgprs = 0; ///< The number of SGPRs that an instruction can name.
 };
 
 Limits limitsOf(const Processor& processor, ExtraRegisters extras = {});
 
-/// The limits that hold for the architecture as a whole: those of its newest processor
-/// that has no SGPR quirk.
+/// Returns the limits of an architecture as a whole. They are the limits of its newest processor
+/// that does not have `Hardware::sgprInitBug`.
 Limits limitsOf(Architecture architecture, ExtraRegisters extras = {});
 
-/// The SGPRs that these extras occupy at the top of a wave's allocation.
+/// Returns how many SGPRs the pairs in `extras` occupy at the top of a wave's allocation.
 unsigned occupiedSgprs(const Hardware& hardware, ExtraRegisters extras);
 
-/// The vector registers that a kernel needs when its AGPRs are packed as tightly as possible.
+/// Returns how many vector registers a kernel needs for its VGPRs and AGPRs together, if the AGPRs
+/// are packed as tightly as possible.
 unsigned vectorRegisterTotal(const Hardware& hardware, unsigned vgprs, unsigned agprs);
 
-/// A count as the descriptor's field stores it, and as the hardware then allocates it.
-/// SGPR counts include the extras.
+/// These four functions round a count of registers up. The `encoded` functions return the count
+/// that the kernel descriptor's field stands for, and the `allocated` functions return the count
+/// that the hardware then gives each wave. Counts of SGPRs include the extra SGPRs.
 unsigned encodedVgprs(const Hardware& hardware, unsigned waveSize, unsigned vgprs);
 unsigned allocatedVgprs(const Hardware& hardware, unsigned waveSize, unsigned vgprs);
 unsigned encodedSgprs(const Hardware& hardware, unsigned sgprs);

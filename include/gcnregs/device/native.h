@@ -4,9 +4,9 @@
 
 namespace gcnregs {
 
-/// The AMD GPUs of this machine, one for each node of the kernel's KFD topology. It needs no ROCm,
-/// and like ROCm it honours HSA_OVERRIDE_GFX_VERSION.
-/// Throws `Error` if there is none, or one that is unknown.
+/// Returns the AMD GPUs of this machine, one for each GPU node in Linux's KFD topology. ROCm need
+/// not be installed. Like ROCm, this function honours HSA_OVERRIDE_GFX_VERSION. It throws `Error`
+/// if the machine has no AMD GPU, or has a GPU that gcnregs does not know.
 std::vector<Target> nativeGpus(const std::string& sysfs = "/sys");
 
 } // namespace gcnregs

@@ -8,20 +8,23 @@
 
 namespace gcnregs {
 
-/// What a kernel asks of a compute unit.
+/// The resources that a kernel needs from a compute unit.
 struct Resources {
-  unsigned waveSize = 0; ///< 0 for the processor's default.
+  unsigned waveSize = 0; ///< 0 stands for the processor's default wave size.
   unsigned vgprs = 0;
   unsigned agprs = 0;
-  unsigned sgprs = 0; ///< Extras included.
+  unsigned sgprs = 0; ///< This count includes the extra SGPRs, such as VCC.
   unsigned ldsBytes = 0;
   unsigned workgroupSize = 256;
-  bool cuMode = false; ///< RDNA only: a workgroup stays in one half of the workgroup processor.
+  /// Whether each workgroup stays in one half of a workgroup processor. This applies only to RDNA.
+  bool cuMode = false;
 };
 
+/// The resource that keeps a kernel from running more waves. `None` means that the kernel already
+/// fills all wave slots.
 enum class Limiter : std::uint8_t { None, Vgprs, Sgprs, Lds, WorkgroupSize };
 
-/// "none", "vgprs", "sgprs", "lds" or "workgroup_size".
+/// Returns "none", "vgprs", "sgprs", "lds" or "workgroup_size".
 std::string_view nameOf(Limiter limiter);
 
 struct Occupancy {
@@ -29,38 +32,45 @@ struct Occupancy {
   Limiter limitedBy = Limiter::None;
 };
 
-/// docs/devices.md gives the formula. Throws `Error` for a wave size that the hardware lacks.
+/// Returns how many waves of a kernel one SIMD can hold. docs/devices.md gives the formula. Throws
+/// `Error` if the hardware does not support the wave size.
 Occupancy occupancyOf(const Hardware& hardware, const Resources& resources);
 
-/// The most work-items in a workgroup whose waves all fit the vector register files at once.
+/// Returns the size, in work-items, of the largest workgroup whose waves all fit into the vector
+/// register files at once.
 unsigned largestWorkgroup(const Hardware& hardware, const Resources& resources);
 
-/// The most vector registers per wave with which `resources.workgroupSize` still fits.
+/// Returns the most vector registers that each wave may use if a workgroup of
+/// `resources.workgroupSize` work-items is to fit.
 unsigned vgprsForWorkgroup(const Hardware& hardware, const Resources& resources);
 
-/// The most vector registers per wave with which a SIMD holds `waves` waves.
+/// Returns the most vector registers that each wave may use if a SIMD is to hold `waves` waves.
 unsigned vgprsForWaves(const Hardware& hardware, unsigned waveSize, unsigned waves);
 
-/// Amounts of the things that a kernel can use less of.
+/// An amount of each resource that limits occupancy. It is either a budget, or what to give up.
 struct Amounts {
-  unsigned vgprs = 0; ///< In a budget, AGPRs are included where they share the file.
-  unsigned sgprs = 0; ///< Extras included.
+  /// In a budget, this count includes the AGPRs if they share a register file with the VGPRs.
+  unsigned vgprs = 0;
+  unsigned sgprs = 0; ///< This count includes the extra SGPRs, such as VCC.
   unsigned ldsBytes = 0;
-  unsigned agprs = 0; ///< Set only in `NextWave::shed`, where shedding VGPRs is not enough.
+  /// The AGPRs to give up. This is set only in `NextWave::shed`, and only if giving up VGPRs is not
+  /// enough.
+  unsigned agprs = 0;
 };
 
-/// The most of each with which a SIMD holds `waves` waves. Nothing if the hardware or the size of
-/// the workgroups rules that many out.
+/// Returns how much of each resource a kernel may use if a SIMD is to hold `waves` waves. The
+/// result is empty if the hardware or the workgroup size does not allow that many waves.
 std::optional<Amounts> budgetForWaves(const Hardware& hardware, const Resources& resources,
                                       unsigned waves);
 
+/// A higher occupancy, and the amounts that a kernel has to give up to reach it.
 struct NextWave {
   unsigned wavesPerSimd = 0;
   Amounts shed;
 };
 
-/// The next step up in occupancy, and what it takes. No amount in it could be smaller. Nothing if
-/// using less would not help.
+/// Returns the next higher occupancy, and what the kernel has to give up to reach it. None of the
+/// amounts could be smaller. The result is empty if using fewer resources would not help.
 std::optional<NextWave> nextWaveOf(const Hardware& hardware, const Resources& resources);
 
 } // namespace gcnregs

@@ -11,15 +11,17 @@ namespace gcnregs {
 
 /// The vector register file of one SIMD, as waves of one size see it.
 struct VectorFile {
-  unsigned total = 0; ///< Shared by the resident waves. 0 if the wave size is not supported.
+  /// The number of registers that all waves on the SIMD share. It is 0 if the hardware does not
+  /// support this wave size.
+  unsigned total = 0;
   unsigned allocationGranule = 0;
-  unsigned encodingGranule = 0; ///< The unit of the kernel descriptor's field.
+  unsigned encodingGranule = 0; ///< The unit in which the kernel descriptor counts VGPRs.
 };
 
 /// Whether a processor has a mode such as XNACK, and whether a target id may choose it.
 enum class Support : std::uint8_t { No, Selectable, Always };
 
-/// The processors of one family have the same hazards. Each is named after its first processor.
+/// A group of processors that have the same hazards. Each group is named after its first processor.
 enum class HazardFamily : std::uint8_t {
   Gfx6,
   Gfx7,
@@ -44,14 +46,15 @@ enum class LdsBanks : std::uint8_t { Unknown, Gfx942, Gfx950, Gfx1100, Gfx1201 }
 
 /// The figures that processors of one design share.
 struct Hardware {
-  unsigned generation = 0; ///< 9 for gfx90a, 12 for gfx1250.
+  unsigned generation = 0; ///< The major version, such as 9 for gfx90a and 12 for gfx1250.
 
   unsigned addressableSgprs = 0;
-  unsigned totalSgprs = 0; ///< Per SIMD. 0 where every wave gets all SGPRs.
+  /// The SGPRs of one SIMD. This is 0 on hardware where every wave gets all addressable SGPRs.
+  unsigned totalSgprs = 0;
   unsigned sgprAllocationGranule = 0;
   unsigned maxUserSgprs = 0;
 
-  unsigned addressableVgprs = 0; ///< AGPRs are not included.
+  unsigned addressableVgprs = 0; ///< This count does not include the AGPRs.
   unsigned agprs = 0;
   VectorFile wave64;
   VectorFile wave32;
@@ -59,28 +62,35 @@ struct Hardware {
   unsigned maxWavesPerSimd = 0;
   unsigned maxWorkgroupSize = 0;
   unsigned maxLdsPerWorkgroup = 0;
-  unsigned ldsPoolBytes = 0; ///< Per compute unit; per workgroup processor on RDNA.
+  /// The LDS of one compute unit. On RDNA, it is the LDS of one workgroup processor.
+  unsigned ldsPoolBytes = 0;
   unsigned ldsEncodingGranule = 0;
 
   Support xnack = Support::No;
   Support sramecc = Support::No;
-  bool unifiedRegisterFile = false; ///< AGPRs follow the VGPRs in one file.
+  bool unifiedRegisterFile = false; ///< The AGPRs follow the VGPRs in one register file.
   bool architectedFlatScratch = false;
   bool packedWorkitemId = false;
   bool kernargPreload = false;
-  bool wmma = false;                 ///< RDNA's matrix instructions. CDNA's come with its AGPRs.
-  bool preloadSkipsPrologue = false; ///< Firmware that preloads enters the code 256 bytes in.
+  /// Whether the hardware has the WMMA matrix instructions. CDNA's MFMA instructions have no such
+  /// flag, because exactly the hardware with AGPRs has them.
+  bool wmma = false;
+  /// Firmware that preloads kernel arguments starts the kernel 256 bytes after its entry.
+  bool preloadSkipsPrologue = false;
   bool alignedVgprTuples = false;
   bool workgroupIdInTtmp = false;
   bool workgroupProcessors = false; ///< A kernel chooses between WGP mode and CU mode.
-  bool sgprInitBug = false;         ///< Every kernel gets 96 SGPRs, extras included.
+  /// Because of a hardware bug, every kernel gets 96 SGPRs, including the extra SGPRs.
+  bool sgprInitBug = false;
   bool userSgprInit16Bug = false;
   /// Any `s_setreg_imm32_b32` on MODE takes the VGPR banks from bits 19:12 of its literal.
   bool setregBanksBug = false;
-  unsigned maxScratchPerWave = 0; ///< In bytes.
+  unsigned maxScratchPerWave = 0; ///< This limit is in bytes.
   HazardFamily hazardFamily = HazardFamily::Gfx6;
-  unsigned ldsAllocationGranule = 0; ///< A workgroup's LDS is rounded up to this many bytes.
-  bool slowWmma = false; ///< Its WMMA instructions take two or four times as long as on gfx1250.
+  /// A workgroup's LDS is rounded up to a multiple of this many bytes.
+  unsigned ldsAllocationGranule = 0;
+  /// Whether WMMA instructions take two or four times as long on this hardware as on gfx1250.
+  bool slowWmma = false;
   LdsBanks ldsBanks = LdsBanks::Unknown;
 
   [[nodiscard]] const VectorFile& vectorFile(unsigned waveSize) const {
@@ -100,7 +110,7 @@ struct Hardware {
   /// Whether the descriptor has six bits for the count of user SGPRs, rather than five.
   [[nodiscard]] bool hasWideUserSgprCount() const { return maxUserSgprs > 16; }
 
-  /// The most that `.amdhsa_next_free_vgpr` may say.
+  /// Returns the highest value that `.amdhsa_next_free_vgpr` may have.
   [[nodiscard]] unsigned maxVectorRegisters() const {
     return addressableVgprs + (unifiedRegisterFile ? agprs : 0);
   }
@@ -111,29 +121,34 @@ struct Processor : Hardware {
   std::string_view name;
   unsigned elfMach = 0;
   Architecture architecture = Architecture::Gcn10;
-  std::string_view genericTarget = {}; ///< The generic target whose code it runs, if any.
-  std::string_view aliases = {};       ///< LLVM's other names for it, separated by commas.
-  /// For an LLVM that lacks this processor: one with the same kernel descriptor and, unless
-  /// `hasOwnIsa`, the same instructions.
+  /// The generic target whose code this processor can run. It is empty if there is none.
+  std::string_view genericTarget = {};
+  /// LLVM's other names for this processor, separated by commas.
+  std::string_view aliases = {};
+  /// The processor to use in place of this one if the linked LLVM does not know this one. It has
+  /// the same kernel descriptor. Unless `hasOwnIsa` is set, it also has the same instructions.
   std::string_view encodedAs = {};
-  unsigned llvmVersion = 22; ///< The release of LLVM that its figures are from.
+  /// The release of LLVM from which this processor's figures come.
+  unsigned llvmVersion = 22;
   bool hasOwnIsa = false;
 
-  /// As `architecture`, but GCN1.5 and GCN1.5.1 go by AMD's name, RDNA1.
+  /// Returns `architecture`, except that GCN1.5 and GCN1.5.1 both become RDNA1, as AMD calls them.
   [[nodiscard]] Architecture family() const;
   [[nodiscard]] bool isGeneric() const { return name.ends_with("-generic"); }
 };
 
-/// All processors, oldest first, then the generic targets.
+/// Returns all processors, oldest first, followed by the generic targets.
 std::span<const Processor> processors();
 
-/// The processors of an architecture or family, without generic targets.
+/// Returns the processors of an architecture or a family. Generic targets are left out.
 std::vector<const Processor*> processorsOf(Architecture architecture);
 
-/// Looks up a processor's own name. `findDevice` knows its other names. Null if unknown.
+/// Looks up a processor by its own name, such as "gfx90a". Returns null if the name is unknown. To
+/// look up any other kind of name, use `findDevice`.
 const Processor* findProcessor(std::string_view name);
 
-/// Looks up the EF_AMDGPU_MACH value of an ELF header. Null if unknown.
+/// Looks up a processor by the EF_AMDGPU_MACH value in an ELF header. Returns null if the value is
+/// unknown.
 const Processor* findProcessorByElfMach(unsigned elfMach);
 
 } // namespace gcnregs

@@ -8,9 +8,11 @@ namespace gcnregs {
 /// A name under which a GPU is known, sold or rented.
 struct Product {
   std::string_view name;
-  std::string_view processor;     ///< Empty for an instance with NVIDIA GPUs.
-  std::string_view gpuModel = {}; ///< Set for a cloud instance.
-  double gpuCount = 1;            ///< It may be a fraction; 0 if no source states it.
+  /// The processor's name. It is empty for a cloud instance with NVIDIA GPUs.
+  std::string_view processor;
+  std::string_view gpuModel = {}; ///< For a cloud instance, the model of its GPUs.
+  /// The number of GPUs. It may be a fraction, and it is 0 if no source states the number.
+  double gpuCount = 1;
 };
 
 std::span<const Product> products();

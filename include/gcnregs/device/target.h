@@ -11,7 +11,7 @@
 
 namespace gcnregs {
 
-/// A feature's place in a target id: absent, `+` or `-`.
+/// What a target id says about a mode such as XNACK: nothing (`Any`), `+` (`On`) or `-` (`Off`).
 enum class Setting : std::uint8_t { Any, On, Off };
 
 /// What code is built for: a processor, and the modes that the code requires.
@@ -19,12 +19,14 @@ struct Target {
   const Processor* processor = nullptr;
   Setting sramecc = Setting::Any;
   Setting xnack = Setting::Any;
-  std::string_view chip = {}; ///< If it was named by one, such as "Baffin". It is not compared.
+  /// The name of a chip, such as "Baffin", if the target was named by its chip. `operator==`
+  /// ignores this field.
+  std::string_view chip = {};
 
-  /// "gfx90a:sramecc+:xnack-".
+  /// Returns the target id, such as "gfx90a:sramecc+:xnack-".
   [[nodiscard]] std::string id() const;
 
-  /// Whether code for this target may find XNACK on.
+  /// Whether XNACK may be on while code for this target runs.
   [[nodiscard]] bool mayUseXnack() const {
     return processor->xnack != Support::No && xnack != Setting::Off;
   }
@@ -36,23 +38,27 @@ struct Target {
 
 /// What a device name stands for.
 struct Device {
-  std::string_view name; ///< CLRX's name if it has one ("Spectre"), else the processor's.
+  /// CLRX's name for the device, such as "Spectre". If CLRX has no name for it, this is the
+  /// processor's name.
+  std::string_view name;
   Target target;
-  const Product* product = nullptr; ///< If the name was that of a product or an instance.
+  /// The product or cloud instance that was named. It is null for any other kind of name.
+  const Product* product = nullptr;
 
   [[nodiscard]] Architecture architecture() const { return target.processor->architecture; }
 };
 
-/// Looks up a processor, chip, code name, product or cloud instance. Letter case, spaces, hyphens,
-/// underscores and the words AMD, Radeon and Instinct do not matter. The last words of a product's
-/// name will do, and so will a name without its last letters ("MI300"), if all that fit are one
-/// processor. It also reads a triple, a version ("10.3.0"), a PCI id ("1002:744c"), and what
-/// rocminfo, lspci, Mesa and Windows print about a GPU.
+/// Looks up a device by the name of a processor, a chip, a product or a cloud instance, or by a
+/// code name. Letter case, spaces, hyphens, underscores and the words AMD, Radeon and Instinct do
+/// not matter. A product's name may be cut to its last words, or may lack its last letters
+/// ("MI300"), if all products that fit have the same processor. The name may also be a target
+/// triple, a version ("10.3.0"), a PCI id ("1002:744c" or "744c"), or the text that rocminfo,
+/// lspci, Mesa or Windows prints about a GPU. The result is empty if the name is unknown.
 std::optional<Device> findDevice(std::string_view name);
 
-/// As `findDevice`, and the name may carry features: "gfx90a:sramecc+:xnack-".
-/// Throws `Error`: "Unknown GPU device type", that an instance has NVIDIA GPUs, or what is wrong
-/// with a feature.
+/// Like `findDevice`, but the name may carry features, as in "gfx90a:sramecc+:xnack-". Throws
+/// `Error` if the name is unknown ("Unknown GPU device type"), if it names a cloud instance with
+/// NVIDIA GPUs, or if a feature is not valid.
 Device resolveDevice(std::string_view name);
 
 /// The names of all processors, chips and products that `findDevice` accepts.
@@ -61,7 +67,8 @@ std::vector<std::string_view> deviceNames();
 /// The chip and code names of a processor, in lower case.
 std::vector<std::string> otherNamesOf(const Processor& processor);
 
-/// Looks up a product by its name or last words, and those with NVIDIA GPUs too. Null if unknown.
+/// Looks up a product by its name, or by the last words of its name. Cloud instances with NVIDIA
+/// GPUs are found too. Returns null if the name is unknown.
 const Product* findProduct(std::string_view name);
 
 /// The products that a part of a name, such as "MI300", may stand for.
@@ -70,12 +77,13 @@ std::vector<const Product*> productsLike(std::string_view name);
 /// The version of generic code that LLVM 22 writes.
 constexpr unsigned kGenericVersion = 1;
 
-/// Why code built for `code` does not load on `device`, if it does not. A setting of `Any` matches
-/// both modes. `genericVersion` is that in the code object's header.
+/// Returns the reason why code that was built for the target `code` does not load on `device`. The
+/// result is empty if the code does load. `Setting::Any` matches both `On` and `Off`.
+/// `genericVersion` is the version of generic code that the code object's header gives.
 std::optional<std::string> obstacleTo(const Target& code, const Target& device,
                                       unsigned genericVersion = kGenericVersion);
 
-/// Whether there is no such obstacle.
+/// Whether code that was built for the target `code` loads on `device`.
 bool runsOn(const Target& code, const Target& device);
 
 } // namespace gcnregs

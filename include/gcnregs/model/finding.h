@@ -8,11 +8,12 @@
 
 namespace gcnregs {
 
-/// A place in a source or a binary. What does not apply is empty or 0.
+/// A place in a source or a binary. A field that does not apply is empty or 0.
 struct Location {
   std::string file;
-  std::string member; ///< The way to a code object inside the file, if it is a container.
-  unsigned line = 0;  ///< Counted from 1, as is `column`, which counts bytes.
+  /// If the file is a container, such as an archive, the path of the code object within the file.
+  std::string member;
+  unsigned line = 0; ///< Lines and columns count from 1. A column counts bytes.
   unsigned column = 0;
   std::string symbol;                  ///< The kernel or function that holds the instruction.
   std::optional<std::uint64_t> offset; ///< The instruction's distance from `symbol`, in bytes.
@@ -43,55 +44,64 @@ constexpr std::string_view nameOf(Severity severity) {
   return severity == Severity::Error ? "error" : "warning";
 }
 
-/// Replaces `size` bytes within one line. The replacement may have several lines.
+/// Replaces `size` bytes at `location`. Those bytes lie within one line, but the replacement may
+/// have several lines.
 struct Edit {
   Location location;
   unsigned size = 0;
   std::string replacement;
 };
 
+/// The edits of a source that make a finding go away.
 struct Fix {
-  bool isSafe = true; ///< It only raises a count, tightens a wait or lengthens an `s_nop`.
+  /// Whether the fix only raises a declared count, tightens a wait or lengthens an `s_nop`.
+  bool isSafe = true;
   std::vector<Edit> edits;
 };
 
-/// How bad a finding is, for those that can get better without going away.
+/// Says how bad a finding is. Only a finding that can get better without going away has a measure,
+/// such as a budget that is exceeded by some amount.
 struct Measure {
-  static constexpr std::string_view kWaves = "waves"; ///< The one measure of which more is better.
+  /// The name of the only measure for which a higher amount is better.
+  static constexpr std::string_view kWaves = "waves";
 
-  std::string name; ///< It tells a kernel's findings of one rule apart.
+  /// What is measured. The name tells apart the findings that one rule has for one kernel.
+  std::string name;
   std::uint64_t amount = 0;
   std::uint64_t limit = 0; ///< The amount at which the finding would go away.
 };
 
+/// One problem that a rule has found.
 struct Finding {
   std::string rule;
   Severity severity = Severity::Error;
   std::string message;
-  std::string kernel; ///< The symbol; empty if the source did not assemble.
+  std::string kernel; ///< The kernel's symbol. It is empty if the source did not assemble.
   std::string target;
   Location location;
   std::vector<Note> notes;
   std::optional<Fix> fix = {};
-  /// Where a source is checked for several targets: all that have this finding, `target` first.
+  /// If a source is checked for several targets, this lists all targets that have this finding. The
+  /// first is `target`.
   std::vector<std::string> targets = {};
   std::optional<Measure> measure = {};
-  /// For compiled code with debug information, the line of the kernel's own source.
+  /// The line in the kernel's own source from which the code was compiled. It is set only for
+  /// compiled code with debug information.
   std::optional<Location> source = {};
 
   // Messages are for people, and may be reworded. Programs and baselines read the fields below.
 
   /// Which of the rule's kinds of fault this is, such as "load-past-end".
   std::string cause = {};
-  std::string registers =
-      {}; ///< The registers at fault, such as "v[4:5]". Empty if there are none.
+  /// The registers at fault, such as "v[4:5]". It is empty if the fault is not about registers.
+  std::string registers = {};
   /// The numbers, registers and mnemonics that tell this fault from another of the same cause.
   std::vector<std::string> figures = {};
   /// False if the fault depends on a path, on timing, or on code that may not be the kernel's.
   bool isCertain = true;
   unsigned places = 1; ///< How many places in the kernel have this fault. `location` is the first.
-  std::string predicate =
-      {}; ///< The message without the kernel's name, for tables that have a column for that.
+  /// The message without the kernel's name, for tables that show the kernel in a column of its own.
+  std::string predicate = {};
 };
 
 } // namespace gcnregs

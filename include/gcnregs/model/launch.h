@@ -5,12 +5,15 @@
 
 namespace gcnregs {
 
-/// What only the host knows of how a kernel is started. Either part may be unknown.
+/// The settings with which the host launches a kernel, and which the kernel's code does not record.
+/// Either field is empty if its value is unknown.
 struct Launch {
-  std::optional<unsigned> ldsBytes;    ///< Added to the kernel's fixed LDS.
-  std::vector<unsigned> workgroupSize; ///< Its work-items, or X, Y and Z.
+  /// The LDS that the launch adds to the kernel's fixed LDS.
+  std::optional<unsigned> ldsBytes;
+  /// Either the total of work-items in a workgroup, or its sizes in X, Y and Z.
+  std::vector<unsigned> workgroupSize;
 
-  /// Takes over the parts that `upper` knows.
+  /// Overwrites each field for which `upper` has a value.
   void overlay(const Launch& upper) {
     if (upper.ldsBytes)
       ldsBytes = upper.ldsBytes;
