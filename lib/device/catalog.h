@@ -11,26 +11,30 @@ namespace gcnregs {
 enum class ProductKind : std::uint8_t {
   CodeName,
   Card,
-  CardOfSeries, ///< Its number recurs in other series, so it needs its own, as in "HD 7950".
+  /// A card whose model number recurs in other series, so that its name must include the series, as
+  /// in "HD 7950".
+  CardOfSeries,
   Apu,
   Instance,
 };
 
-/// The product must be one of `products()`.
+/// Returns the kind of a product, which must be an element of `products()`.
 ProductKind kindOf(const Product& product);
 
 /// A name that several processors were sold under, or that sources disagree on.
 struct SharedName {
   std::string_view name;
-  std::string_view processors; ///< Separated by commas.
+  std::string_view processors; ///< The names of the processors, separated by commas.
 };
 
 std::span<const SharedName> sharedNames();
 
-/// The processor with a device id of AMD's, such as "744c". Empty if unknown.
+/// Returns the processor that has one of AMD's PCI device ids, such as "744c". The result is empty
+/// if the id is unknown.
 std::string_view processorOfPciId(std::string_view id);
 
-/// The processor of a chip that only lspci names, such as "hawkpoint1". Empty if unknown.
+/// Returns the processor for a chip name that only lspci uses, such as "hawkpoint1". The result is
+/// empty if the name is unknown.
 std::string_view processorOfLspciChip(std::string_view key);
 
 } // namespace gcnregs

@@ -10,7 +10,7 @@ namespace gcnregs {
 /// modulo `banks`, and a phase takes as many cycles as its busiest bank has different words.
 struct BankRule {
   unsigned banks = 0;
-  std::vector<std::uint64_t> phases; ///< Each has a bit for each of its lanes.
+  std::vector<std::uint64_t> phases; ///< For each phase, a bit mask of the lanes that it serves.
 };
 
 /// The rule for a plain read or write of `bytes` in each lane, or null if no source gives it.

@@ -10,7 +10,8 @@
 
 namespace gcnregs {
 
-/// A name without all that does not matter in it.
+/// Returns the key by which a name is looked up: the name in lower case, without spaces, hyphens
+/// and underscores, and without brand words such as "Radeon".
 std::string keyOf(std::string_view name);
 
 using NameWords = std::vector<std::string>;
@@ -21,20 +22,20 @@ NameWords wordsOf(std::string_view text);
 /// Whether a comma-separated list holds any of the words.
 bool hasAnyOf(const NameWords& words, std::string_view list);
 
-/// What a text may stand for.
+/// A processor that a text may stand for, with the product that led to it if there is one.
 struct Candidate {
   std::string_view processor; ///< Empty for an instance with NVIDIA GPUs.
   const Product* product = nullptr;
 };
 using Candidates = std::vector<Candidate>;
 
-/// Whether there are any, and all are one processor.
+/// Whether there is at least one candidate, and all candidates have the same processor.
 bool agree(const Candidates& candidates);
 
 /// The product with this key. Null if there is none.
 const Product* productWithKey(std::string_view key);
 
-/// The products whose last words have this key, as "7900xtx" or "7840u".
+/// Returns the products whose last words have this key, such as "7900xtx" or "7840u".
 Candidates productsEndingIn(std::string_view key);
 
 /// The products that add only letters to this key, as the MI300A and MI300X do to "mi300".
@@ -46,21 +47,25 @@ const Product* apuWithModel(std::string_view model);
 /// The processors of a `SharedName` with this key.
 Candidates sharersOf(std::string_view key);
 
-/// What a tool's description of a GPU names, by the surest evidence in it.
+/// Returns the candidates for a tool's description of a GPU, such as a line of lspci. Only the most
+/// reliable kind of evidence in the description is used.
 Candidates candidatesIn(std::string_view description);
 
-/// The text without the words that only say what kind of thing it is, such as "Graphics".
+/// Returns the text without generic words that do not identify a product, such as "Graphics".
 std::string withoutFillers(std::string_view text);
 
 struct NameAndFeatures {
   std::string name;
-  std::string features; ///< Empty, or as in ":sramecc+:xnack-".
+  /// The features in the form ":sramecc+:xnack-", or empty if there are none.
+  std::string features;
 };
 
-/// Takes the features out of a name. Not every colon begins them: "1002:744c" has none.
+/// Splits a text into a device name and its target features. Not every colon starts the features:
+/// the PCI id "1002:744c" has none.
 NameAndFeatures splitFeatures(std::string_view text);
 
-/// The message for a name that is no device and no architecture. It says what may have been meant.
+/// Returns the error message for a name that is neither a device nor an architecture. Where
+/// possible, the message suggests what the user may have meant.
 std::string whyUnknown(std::string_view text, bool onlyArchitectures = false);
 
 } // namespace gcnregs

@@ -30,7 +30,7 @@ inline bool sameName(std::string_view left, std::string_view right) {
   return std::ranges::equal(left, right, {}, lowered, lowered);
 }
 
-/// The pieces between separators. An empty text has none.
+/// Splits a text at each separator. An empty text gives no pieces.
 inline std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   for (size_t start = 0; !text.empty() && start <= text.size();) {
