@@ -9,14 +9,16 @@
 
 namespace gcnregs::input {
 
-/// The targets that the binary may be for, the likeliest first; none if it does not say.
+/// Returns the targets that the binary may be for, the likeliest first. The list is empty if the
+/// binary names no target.
 std::vector<Target> targetsOf(Format format, Bytes bytes);
 
-/// The module refers to `bytes`. `waveSize` is for code that states none; 0 takes the default.
+/// Reads a binary into a module that refers to `bytes`. `waveSize` applies to code that states no
+/// wave size, and 0 selects the processor's default.
 std::unique_ptr<Module> readBinary(Format format, Bytes bytes, const Target& target,
                                    unsigned waveSize);
 
-/// The symbols of its kernels. It reads less than `readBinary` does.
+/// Returns the symbol names of the binary's kernels. This usually reads less than `readBinary`.
 std::vector<std::string> kernelNamesOf(Format format, Bytes bytes, const Target& target);
 
 } // namespace gcnregs::input

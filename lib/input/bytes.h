@@ -1,6 +1,7 @@
 #pragma once
 
-// Every offset and size that a file states passes through one of these.
+// Checked access to the bytes of an input. A file may be damaged, so every offset and size that it
+// states goes through one of these functions.
 
 #include "gcnregs/error.h"
 #include "model/code.h"
@@ -35,8 +36,8 @@ Number numberAt(Bytes bytes, std::uint64_t offset, std::string_view what) {
       slice(bytes, offset, sizeof(Number), what).data());
 }
 
-/// The bytes, or if need be a copy, at an address where LLVM can read headers in place.
-/// Containers put files at any offset.
+/// Returns a buffer with the bytes at an aligned address, so that LLVM can read headers in place.
+/// The bytes are copied if they are misaligned, since a container may put a file at any offset.
 inline std::unique_ptr<llvm::MemoryBuffer> alignedBuffer(Bytes bytes, llvm::StringRef name = "") {
   return llvm::isAddrAligned(llvm::Align(8), bytes.data())
              ? llvm::MemoryBuffer::getMemBuffer(asText(bytes), name, false)
@@ -48,7 +49,7 @@ inline void require(llvm::Error error, std::string_view what) {
     throw Error(std::string(what) + ": " + llvm::toString(std::move(error)));
 }
 
-/// The value, or an `Error` that gives LLVM's reason after `what`.
+/// Returns the expected value, or throws an `Error` whose message is `what` and LLVM's reason.
 template <typename Value>
 Value require(llvm::Expected<Value> expected, std::string_view what) {
   require(expected.takeError(), what);

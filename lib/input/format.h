@@ -26,8 +26,8 @@ enum class Format : std::uint8_t {
   Aks2, ///< The kernel images of AOTriton.
   Zip,
   Stream,       ///< A tar file, or anything that is compressed as a whole.
-  Intermediate, ///< For a GPU, but not yet machine code.
-  Unusable,     ///< Meant as GPU code, or may hold some, but cannot be read as it is.
+  Intermediate, ///< Code for a GPU that is not machine code yet, such as LLVM bitcode.
+  Unusable,     ///< A file that is meant as GPU code or may hold some, but cannot be read as it is.
   Other,
 };
 
@@ -39,28 +39,31 @@ constexpr std::string_view kNoCodeObject =
 
 struct Identity {
   Format format = Format::Other;
-  std::string_view reason = {}; ///< Why it is not read, for the last three formats.
+  /// Why the file is not read, if `format` is `Intermediate`, `Unusable` or `Other`.
+  std::string_view reason = {};
 };
 
-/// Tells the kind of a file from its content. Text is looked at only if it `mayBeSource`.
+/// Identifies a file's format from its content. Text formats are considered only if `mayBeSource`
+/// is set.
 Identity identify(Bytes bytes, bool mayBeSource);
 
 /// Throws `Error` if an included file has a zeroed block, which an assembler takes for blanks.
 void requireIntactInclude(const std::string& name, llvm::StringRef text);
 
-/// For a file of no known kind: why it counts as damaged, given its name. Empty if it does not.
-/// If it `isUnwrapped`, the bytes are what the file of that name expands to.
+/// Returns why a file of no known format counts as damaged, given what its name promises. The
+/// result is empty if the file does not count as damaged. If `isUnwrapped` is set, `bytes` are the
+/// decompressed contents of the file at `path`.
 std::string_view damageOfUnknownFile(std::string_view path, Bytes bytes, bool isUnwrapped);
 
-/// Whether it is named as a code object, a bundle or a package of those.
+/// Whether the path has the extension of a code object, a bundle or a package of those.
 bool hasGpuCodeExtension(std::string_view path);
 
-/// Whether a text file that turns up in a folder is a source in its own right, rather than an
-/// included file, a generator or a document that quotes assembly. The name may end in that of a
-/// compression.
+/// Whether a text file that is found in a folder is a source in its own right, rather than an
+/// included file, a generator or a document that quotes assembly. A compression suffix such as
+/// ".gz" is ignored.
 bool hasSourceExtension(std::string_view path);
 
-/// Whether it is named as a zip file or a wheel.
+/// Whether the path has the extension of a zip file or a Python wheel.
 bool hasZipExtension(std::string_view path);
 
 /// If the path names a source in HIP or OpenCL, returns the advice to compile it first, with the

@@ -7,8 +7,8 @@
 
 namespace gcnregs::input {
 
-/// The stretches of `whole` that none of its `parts` covers. Code that lies there was lost by the
-/// table which gave the parts.
+/// Returns the ranges of `whole` that none of `parts` covers. If code lies in such a gap, the table
+/// that listed the parts is damaged.
 inline std::vector<Bytes> gapsBetween(std::vector<Bytes> parts, Bytes whole) {
   std::ranges::sort(parts, {}, &Bytes::data);
   std::vector<Bytes> gaps;

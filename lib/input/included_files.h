@@ -6,9 +6,9 @@
 
 namespace gcnregs::input {
 
-/// The real file system, but with only its regular files, and without their byte order marks.
-/// Reading a device or a pipe might never end. Unsaved texts come first, and have to outlive the
-/// result.
+/// Returns the file system that included files are read from. It shows only regular files, because
+/// reading a device or a pipe might never end, and it removes byte order marks. The texts in
+/// `unsaved` hide the files of the same paths, and must outlive the result.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 includedFiles(const std::map<std::string, std::string>& unsaved = {});
 

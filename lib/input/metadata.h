@@ -18,10 +18,11 @@ struct MetadataEntry {
 /// Reads the MessagePack of an NT_AMDGPU_METADATA note. Throws `Error` if it is malformed.
 std::vector<MetadataEntry> readMetadata(Bytes bytes);
 
-/// Reads the list of a required workgroup's dimensions.
+/// Reads the list of dimensions that a kernel requires its workgroups to have.
 void readWorkgroupShape(MsgPack& note, Metadata& metadata);
 
-/// Adds what the YAML of code object v2 says to the kernels. Returns whether it was understood.
+/// Adds the YAML metadata of code object v2 to the kernels. Returns whether the YAML was
+/// understood.
 bool readMetadataV2(llvm::StringRef yaml, std::span<Kernel> kernels);
 
 /// The key that holds a metadata field, or nothing for a field of the descriptor.

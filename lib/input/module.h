@@ -25,9 +25,11 @@ struct Query {
 
 struct Place {
   Location location;
-  std::vector<Note> context; ///< The macro calls and includes that lead there, innermost first.
-  bool isSetting = false;    ///< The asked-for field is written right there, and not left out.
-  std::optional<Location> source = {}; ///< As in `Finding`.
+  /// The macro calls and includes that lead to the location, innermost first.
+  std::vector<Note> context;
+  /// Whether the queried field is written at the location, rather than left to its default.
+  bool isSetting = false;
+  std::optional<Location> source = {}; ///< This has the same meaning as `Finding::source`.
   /// The line that a compiler made the instruction from, and then each call that it was inlined at.
   std::vector<Note> compiledFrom = {};
 
@@ -46,8 +48,8 @@ struct SourceText {
 
 class DebugInfo;
 
-/// The kernels of one code object, from whichever format, and the way back to the input.
-/// Kernels point into their module, so it does not move.
+/// The kernels of one code object, read from any format, with the means to locate their code in the
+/// input. A module cannot be copied or moved, because its kernels point into it.
 class Module {
 public:
   Module() = default;
@@ -55,26 +57,28 @@ public:
   Module& operator=(const Module&) = delete;
   virtual ~Module() = default;
 
-  /// Answers all queries at once, because for a source that may take a second assembly.
-  /// Unless a reader knows better, an instruction is given by its offset and its disassembly.
+  /// Returns the place of each query. All queries are answered in one call, because locating them
+  /// in a source may need a second run of the assembler. By default, an instruction is identified
+  /// by its offset and its disassembly.
   virtual std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool& decoders);
 
-  /// For each instruction, the line that makes it. In a source that is a line of the file itself:
-  /// the outermost macro call or include. In a binary it is what DWARF says, with the file.
+  /// Returns the line that produced each instruction. For a source, this is a line of the main
+  /// file: the outermost macro call or include. For a binary, it is the file and line that DWARF
+  /// gives.
   virtual std::vector<Location> linesOf(std::span<const Offset> offsets) {
     return std::vector<Location>(offsets.size());
   }
 
-  /// Null unless a compiler has left the lines of its own source in it.
+  /// Returns the module's DWARF, or null if no compiler has recorded source lines in the module.
   virtual DebugInfo* debugInfo() { return nullptr; }
 
-  /// Whether `debugInfo` would return anything. This question costs no time.
+  /// Whether `debugInfo` would return anything. Unlike `debugInfo`, this does not open the DWARF.
   [[nodiscard]] virtual bool hasDebugInfo() const { return false; }
 
   /// The labels that the author wrote in the code, as far as the input has kept them.
   [[nodiscard]] virtual std::multimap<Offset, std::string> labels() const { return {}; }
 
-  /// What a source assembles to.
+  /// Returns the bytes that a source assembles to.
   [[nodiscard]] virtual Bytes contents() const { return code.bytes; }
 
   /// Where each statement of a source starts in the code, in order. Alignment and data count too.
@@ -84,21 +88,24 @@ public:
   /// The bytes that a source puts outside its code, apart from descriptors and metadata.
   [[nodiscard]] virtual std::string constantData() const { return ""; }
 
-  /// Assembles a source again, for the same target, as it would be after some edits. It gives null
-  /// if that fails. This is how fixes and advice are tried out before the user sees them.
+  /// Assembles a source again, for the same target, with some edits applied. The result is null if
+  /// the edited source does not assemble. Fixes and advice are tried out in this way before the
+  /// user sees them.
   std::function<std::shared_ptr<Module>(std::span<const Edit>)> withEdits;
 
-  std::optional<Syntax> syntax;  ///< If it is a source.
-  std::vector<SourceText> texts; ///< Of a source: itself, and then all that it includes.
+  std::optional<Syntax> syntax; ///< This is set only if the module was read from text.
+  /// For a source, the main file followed by all the files that it includes.
+  std::vector<SourceText> texts;
   /// The index in `texts` of the one file that fixes may change. It is the source itself, unless an
   /// editor has an included file open.
   size_t editedText = 0;
   Code code;
   std::vector<Kernel> kernels;
   /// The other functions and exported labels of the code, in order, as kernels with no descriptor.
-  /// Those that no kernel reaches are checked alone.
+  /// A function that no kernel reaches is checked on its own.
   std::vector<Kernel> functions;
-  std::vector<std::string> problems; ///< Parts that could not be read; the rest is sound.
+  /// A message for each part that could not be read. The rest of the module is still valid.
+  std::vector<std::string> problems;
   std::vector<std::string> assumptions;
 };
 

@@ -8,25 +8,27 @@
 
 namespace gcnregs::input {
 
-/// Reads MessagePack as a stream, because a library holds megabytes of it that no rule asks for.
-/// Each function consumes one whole value, and throws `Error` if the bytes are malformed.
+/// Reads MessagePack as a stream, because a library holds megabytes of metadata that no rule needs.
+/// Each method consumes one whole value, and throws `Error` if the bytes are malformed.
 class MsgPack {
 public:
   /// `what` names the data in messages, and must outlive the reader.
   MsgPack(Bytes bytes, std::string_view what) : reader(asText(bytes)), what(what) {}
 
   struct Key {
-    llvm::StringRef name; ///< Empty unless it is a string.
+    llvm::StringRef name; ///< The key's text, or empty if the key is not a string.
     std::optional<std::uint64_t> number;
   };
 
-  /// `visit` must consume the value of each key. Throws `Error` if it is no map.
+  /// Reads a map, and calls `visit` for each key. `visit` must consume the key's value. Throws
+  /// `Error` if the next value is not a map.
   void forEachKey(llvm::function_ref<void(const Key&)> visit);
-  /// `visit` must consume each item. Any other value than a list is skipped.
+  /// Reads a list, and calls `visit` for each item. `visit` must consume the item. A value that is
+  /// not a list is skipped.
   void forEachItem(llvm::function_ref<void()> visit);
-  /// None if it is neither a boolean nor a whole number from 0 up.
+  /// Reads a boolean or a non-negative integer. Returns nothing for any other value.
   std::optional<std::uint64_t> number();
-  /// Empty if it is no string.
+  /// Reads a string. Returns an empty string for any other value.
   llvm::StringRef text();
   void skip() { skipChildren(next()); }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// Triton writes NAME.json beside NAME.amdgcn and NAME.hsaco, with what its launcher passes.
+// Triton writes NAME.json beside NAME.amdgcn and NAME.hsaco. The JSON file holds the settings that
+// Triton's launcher starts the kernel with.
 
 #include "input/module.h"
 
@@ -10,13 +11,14 @@ class Value;
 
 namespace gcnregs::input {
 
-/// The file of that name, if the path is one of Triton's dumps and has one beside it.
+/// Returns the path of NAME.json if `path` is NAME.amdgcn or NAME.hsaco and the JSON file exists.
 std::optional<std::string> tritonFileOf(const std::string& path);
 
-/// Gives the kernel that the file names its launch. A file that is damaged becomes an assumption of
-/// the module, and one that Triton did not write is passed over.
+/// Sets `Kernel::launch` for the kernel that the JSON file at `path` names. A damaged file is
+/// reported in `Module::assumptions`, and a file that Triton did not write is ignored.
 void applyTritonFile(const std::string& path, Module& module);
-/// The same, for the contents of the file.
+/// Like `applyTritonFile`, for JSON that has been parsed already. Throws `Error` if the keys are
+/// damaged or name another kernel.
 void applyTritonKeys(const llvm::json::Value& parsed, Module& module);
 
 } // namespace gcnregs::input

@@ -21,25 +21,28 @@ struct Source {
   std::vector<std::string> includeDirectories;
   std::vector<Definition> definitions;
   const Options& limits;
-  /// If this is set, includes come from here.
+  /// If set, included files are read from this file system instead of the default one.
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = nullptr;
 };
 
-/// The system in LLVM's triple, which decides the directives that its assembler knows.
+/// The operating system in LLVM's triple. It decides which directives the assembler knows.
 enum class Abi : std::uint8_t {
   Hsa,
-  Mesa, ///< Also for code object v2, whose directives LLVM keeps only for Mesa.
+  Mesa, ///< Code object v2 uses this too, because LLVM keeps the directives of v2 only for Mesa.
   Pal,
 };
 
 struct AssemblerMode {
   Target target;
-  unsigned waveSize = 0;          ///< 0 accepts the spellings of both sizes.
+  unsigned waveSize = 0; ///< If this is 0, the assembler accepts the spellings of both wave sizes.
   bool isWaveSizeGuessed = false; ///< The source may assemble for the other size as well.
   Abi abi = Abi::Hsa;
-  bool isTrue16 = false;           ///< From gfx11 on, 16-bit operands are spelled v1.l, and not v1.
-  bool recordsRegisters = false;   ///< Fills in `AssemblerError::registers`, which takes time.
-  bool tracesInstructions = false; ///< As if each buffer with an instruction were to be traced.
+  bool isTrue16 = false; ///< From gfx11 on, 16-bit operands are spelled v1.l, and not v1.
+  /// Whether to fill in `AssemblerError::registers`, which slows the run down.
+  bool recordsRegisters = false;
+  /// Whether to trace every buffer that holds an instruction, as if all of them had been passed to
+  /// `assemble` in `tracedBuffers`.
+  bool tracesInstructions = false;
 
   bool operator==(const AssemblerMode&) const = default;
 };
@@ -54,8 +57,9 @@ struct Directive {
 struct KernelBlock {
   std::string name;
   std::map<Field, Directive> directives;
-  bool isHeader = false;             ///< It is an `.amd_kernel_code_t`, and has no name.
-  std::int64_t enabledUserSgprs = 0; ///< What its `.amdhsa_user_sgpr_*` inputs add up to.
+  bool isHeader = false; ///< Whether the block is an `.amd_kernel_code_t`, which has no name.
+  /// The total of user SGPRs that the block's `.amdhsa_user_sgpr_*` directives enable.
+  std::int64_t enabledUserSgprs = 0;
 
   [[nodiscard]] std::optional<std::int64_t> valueOf(Field field) const {
     const auto found = directives.find(field);
@@ -65,10 +69,11 @@ struct KernelBlock {
 
 /// A statement that put bytes into a section of code, or into Mesa's register values.
 struct Statement {
-  unsigned section = 0; ///< Its index in the object.
+  unsigned section = 0; ///< The index of the section in the object.
   std::uint64_t offset = 0;
   Position position;
-  bool isInlineAssembly = false; ///< It stands between a compiler's marks for inline assembly.
+  /// Whether the statement lies between a compiler's marks for inline assembly.
+  bool isInlineAssembly = false;
 };
 
 /// A label that the source defines in a section of code.
@@ -78,11 +83,11 @@ struct SectionLabel {
   std::uint64_t offset = 0;
 };
 
-/// An operand such as `v[tile+2:tile+3]`, and the numbers that it came to.
+/// An operand such as `v[tile+2:tile+3]`, and the register numbers that it evaluates to.
 struct RegisterRange {
   std::string text;
-  std::string file;   ///< "v", "s", "a" or the like.
-  std::string symbol; ///< The first that it names, if any.
+  std::string file;   ///< The prefix of the register file, such as "v", "s" or "a".
+  std::string symbol; ///< The symbol that the index starts with, or empty if there is none.
   std::int64_t first = 0;
   std::int64_t last = 0;
 };
@@ -90,40 +95,47 @@ struct RegisterRange {
 struct AssemblerError {
   Position position;
   std::string message;
-  std::vector<std::string> undefinedSymbols = {}; ///< Those that the statement names.
+  /// The undefined symbols that the failed statement names.
+  std::vector<std::string> undefinedSymbols = {};
   std::vector<RegisterRange> registers = {};
-  unsigned repeats = 0; ///< The later errors that have the same cause, and are left out.
+  /// The number of later errors that were left out because they have the same cause.
+  unsigned repeats = 0;
 };
 
 constexpr llvm::StringRef kEndOfMetadataV2 = ".end_amd_amdgpu_hsa_metadata";
-/// A directive of our own. Its operand goes into `Assembly::reachedProbes`.
+/// A directive that only gcnregs knows. When the assembler reaches it, its operand is added to
+/// `Assembly::reachedProbes`.
 constexpr llvm::StringRef kProbeDirective = ".gcnregs_probe";
 
-/// All that one run of the assembler gives.
+/// Everything that one run of the assembler produces.
 struct Assembly {
   SourceMap sources;
   llvm::SmallVector<char, 0> object; ///< A relocatable code object, if there is no error.
   std::vector<AssemblerError> errors;
   std::optional<std::string> targetId;               ///< The string of `.amdgcn_target`.
-  std::optional<std::array<unsigned, 3>> isaVersion; ///< That of `.hsa_code_object_isa`.
-  Position preprocessorLine;                         ///< The first comment that looks like one.
-  Abi abi = Abi::Hsa;                                ///< The one that its directives call for.
+  std::optional<std::array<unsigned, 3>> isaVersion; ///< The version in `.hsa_code_object_isa`.
+  /// The position of the first comment that looks like a C preprocessor directive.
+  Position preprocessorLine;
+  Abi abi = Abi::Hsa; ///< The ABI that the source's directives require.
   std::vector<KernelBlock> kernels;
   std::vector<Position> metadataBlocks;
   std::optional<Position> metadataV2;
   Position palMetadata;
-  std::vector<Statement> statements; ///< By section and offset.
-  Names names;                       ///< The offsets of its spellings count within their sections.
-  std::vector<unsigned> spellingSections; ///< One for each of those.
-  std::vector<Position> definitions;      ///< One for each name.
+  std::vector<Statement> statements; ///< The statements, sorted by section and offset.
+  /// The source's symbols and their uses. The offset of each spelling is relative to its section.
+  Names names;
+  std::vector<unsigned> spellingSections; ///< The section of each element of `names.spellings`.
+  std::vector<Position> definitions;      ///< The position of each element of `names.definitions`.
   std::map<std::string, Position> macros; ///< Where each macro is first defined, by its name.
   std::vector<SectionLabel> labels;
   std::set<size_t> reachedProbes;
-  std::vector<unsigned> includedBuffers; ///< Those of `.include`, and not those of `.incbin`.
+  /// The buffers that `.include` opened. Buffers of `.incbin` are not listed.
+  std::vector<unsigned> includedBuffers;
 };
 
-/// Runs LLVM's assembler in memory. Finding out which macro call made a buffer is slow, so it is
-/// done only for errors and for `tracedBuffers`. Throws `Error` if the source passes a limit.
+/// Runs LLVM's assembler in memory. Finding out which macro call produced a buffer ("tracing" the
+/// buffer) is slow, so it is done only for errors and for `tracedBuffers`. Throws `Error` if the
+/// source exceeds a limit.
 Assembly assemble(const Source& source, const AssemblerMode& mode,
                   const std::set<unsigned>& tracedBuffers = {});
 

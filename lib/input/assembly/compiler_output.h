@@ -1,7 +1,8 @@
 #pragma once
 
-// A compiler that is newer than the linked LLVM writes directives which that LLVM does not know.
-// Unlike a person, it makes no typos, so those that cannot matter may be passed over.
+// A compiler that is newer than the linked LLVM writes directives which that LLVM does not know. A
+// compiler makes no typos, so an unknown directive in its output can be skipped if it cannot affect
+// the analysis.
 
 #include "input/assembly/mode.h"
 
@@ -13,8 +14,9 @@ bool isCompilerOutput(llvm::StringRef text);
 /// The major version in `.ident "clang version 23.1.3"`; 0 if there is none.
 unsigned clangVersionOf(llvm::StringRef text);
 
-/// Blanks the statements that `assembly` failed on, and all like them, where they make no code and
-/// bear on no rule. Lines keep their numbers. Returns the names of what was blanked.
+/// Overwrites with spaces the statements that `assembly` failed on, and all similar statements,
+/// provided that they produce no code and affect no rule. Line numbers do not change. Returns the
+/// names of the directives, symbols and metadata keys that were blanked.
 std::vector<std::string> blankHarmlessStatements(std::string& text, const Assembly& assembly);
 
 } // namespace gcnregs::input

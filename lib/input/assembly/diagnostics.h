@@ -37,7 +37,9 @@ private:
   Guard& guard;
   MacroStack macroStack;
   size_t reported = 0;
-  Position awaitingCaller; ///< The next note names the call whose expansion holds this.
+  /// The position whose caller is still unknown. LLVM's next note names the macro call whose
+  /// expansion contains this position.
+  Position awaitingCaller;
   std::set<std::pair<std::string, std::string>> seen;
   std::map<std::string, size_t> errorsByCause;
   const char* lineOfRegisters = nullptr;

@@ -18,23 +18,26 @@ class Guard {
 public:
   Guard(llvm::MCAsmParser& parser, SourceMap& sources, const Options& limits);
 
-  // Each returns whether the run may go on.
+  // Each `admit` function returns whether the assembler may continue.
   bool admitStatement();
-  /// The lexer stands after the directive's name, and is left there.
+  /// Checks a directive. The lexer must stand after the directive's name, and is left there.
   bool admitDirective(llvm::StringRef name, Position position);
   bool admitSymbol(const llvm::MCSymbol& symbol);
-  /// At the end of the text, when all symbols have their values.
+  /// Checks the source before layout. Call this at the end of the text, when all symbols have their
+  /// values.
   bool admitLayout();
 
-  /// Ends the run at the next statement, with no fault of its own.
+  /// Ends the run at the next statement, without setting `refusal`.
   void stop() { isStopped = true; }
 
-  std::string refusal; ///< Which limit was passed, if one was.
+  /// A message that names the exceeded limit, or empty if no limit was exceeded.
+  std::string refusal;
 
 private:
-  using Operands = std::array<const llvm::MCExpr*, 2>; ///< Null where omitted.
+  /// The first two operands of a directive. An omitted operand is null.
+  using Operands = std::array<const llvm::MCExpr*, 2>;
 
-  /// A directive that makes as many bytes as it is told to.
+  /// A directive such as `.fill` or `.space`, whose operands say how many bytes it emits.
   struct Data {
     std::string directive;
     Operands operands;
@@ -52,11 +55,14 @@ private:
   SourceMap& sources;
   const Options& limits;
   std::uint64_t statements = 0;
-  std::uint64_t repeated = 0; ///< The lines that repetitions have asked for.
+  /// An estimate of the statements that repetitions and large fills in code amount to.
+  std::uint64_t repeated = 0;
   std::uint64_t bytes = 0;
-  std::vector<Data> laterData;  ///< Their size rests on a symbol that comes later.
-  unsigned lastNest = 0;        ///< The last expansion that was searched for repetitions.
-  std::uint64_t nestRounds = 1; ///< How often the repetition in it will come.
+  /// The directives whose size depends on a symbol that is defined later.
+  std::vector<Data> laterData;
+  unsigned lastNest = 0; ///< The last expanded buffer in which a nested repetition was found.
+  /// An estimate of how often the repetition in `lastNest` will be expanded.
+  std::uint64_t nestRounds = 1;
   bool isStopped = false;
 };
 

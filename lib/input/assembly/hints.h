@@ -6,10 +6,10 @@ namespace gcnregs::input {
 
 struct Hint {
   std::string message;
-  Position position = {}; ///< Unset for the place of the error itself.
+  Position position = {}; ///< If this is unset, the hint is shown at the error's own position.
 };
 
-/// What to change, where the cause of an assembler error is known.
+/// Returns advice on how to fix an assembler error, as far as its cause is known.
 std::vector<Hint> hintsFor(const AssemblerError& error, const Attempt& attempt);
 
 } // namespace gcnregs::input

@@ -13,14 +13,16 @@ class MCFragment;
 
 namespace gcnregs::input {
 
-/// Stands in for LLVM's AMDGPU parser and forwards to it. From there it sees every instruction
-/// and directive first, after macros and conditions have been dealt with.
+/// Takes the place of LLVM's AMDGPU target parser, and forwards each call to that parser. The
+/// listener therefore sees every instruction and directive first, after LLVM has expanded macros
+/// and evaluated conditions.
 class Listener : public llvm::MCTargetAsmParser, llvm::AsmCommentConsumer {
 public:
   Listener(llvm::MCAsmParser& parser, llvm::MCTargetAsmParser& inner, const AssemblerMode& mode,
            Assembly& assembly, const std::set<unsigned>& tracedBuffers, const Options& limits);
 
-  /// Call after the run, when symbols and offsets have their final values.
+  /// Completes the `Assembly`. Call this after the run, when symbols and offsets have their final
+  /// values.
   void finish(bool failed);
 
   llvm::ParseStatus parseDirective(llvm::AsmToken directive) override;
@@ -58,7 +60,7 @@ private:
     bool isInlineAssembly;
   };
 
-  /// A directive whose value may rest on symbols that are defined later.
+  /// A descriptor directive whose value may depend on symbols that are defined later.
   struct Deferred {
     size_t kernel;
     Field field;
@@ -78,8 +80,8 @@ private:
 
   llvm::MCTargetAsmParser& inner;
   const AssemblerMode& mode;
-  const bool encodesInstructions; ///< Whether LLVM knows those of the target.
-  bool isPlaceholder = false;     ///< The instruction being parsed becomes an `s_nop`.
+  const bool encodesInstructions; ///< Whether the linked LLVM knows the target's instructions.
+  bool isPlaceholder = false; ///< Whether the instruction being parsed is replaced by an `s_nop`.
   Assembly& assembly;
   const std::set<unsigned>& tracedBuffers;
   Diagnostics diagnostics;

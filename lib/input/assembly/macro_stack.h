@@ -13,7 +13,8 @@ class MacroStack {
 public:
   MacroStack(llvm::MCAsmParser& parser, SourceMap& sources) : parser(parser), sources(sources) {}
 
-  /// Innermost first. `statement` is the one being parsed.
+  /// Returns the positions of the open calls, innermost first. `statement` is the position of the
+  /// statement being parsed.
   std::vector<Position> callsAt(Position statement);
 
 private:
@@ -21,8 +22,9 @@ private:
 
   llvm::MCAsmParser& parser;
   SourceMap& sources;
-  std::vector<Position> open; ///< How far the parser had come in each buffer that it had not left.
-  unsigned knownBuffers = 0;  ///< How many there were then.
+  /// The parser's position in each unfinished buffer, as of the last call of `callsAt`.
+  std::vector<Position> open;
+  unsigned knownBuffers = 0; ///< The number of buffers that existed at the last call of `callsAt`.
 };
 
 } // namespace gcnregs::input

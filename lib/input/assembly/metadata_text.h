@@ -9,7 +9,8 @@
 
 namespace gcnregs::input {
 
-/// Where things stand in the YAML of an `.amdgpu_metadata` block. Offsets count from the directive.
+/// The positions of the kernels and their keys in the YAML of an `.amdgpu_metadata` block. Offsets
+/// are relative to the start of the directive.
 struct MetadataText {
   struct Entry {
     unsigned offset = 0;
@@ -25,7 +26,7 @@ struct MetadataText {
   std::vector<Entry> kernels;
   std::optional<Fault> fault; ///< The first thing that LLVM would reject, if we can tell.
 
-  /// `text` starts at the directive.
+  /// Parses the block. `text` must start at the `.amdgpu_metadata` directive.
   static MetadataText parse(llvm::StringRef text);
 };
 

@@ -11,7 +11,8 @@ struct Attempt {
   Assembly assembly;
 };
 
-/// What the source seems to say, before conditions, includes and comments have had their say.
+/// Guesses a source's target by searching the text for a target directive. The guess may be wrong,
+/// because the search takes no account of conditions, includes and comments.
 std::optional<Target> guessTarget(llvm::StringRef text);
 
 /// Assembles for the target and wave size that the user and the source call for. Only the

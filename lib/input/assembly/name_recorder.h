@@ -19,10 +19,12 @@ public:
   NameRecorder(llvm::MCContext& context, Assembly& assembly)
       : context(context), assembly(assembly) {}
 
-  /// `statement` starts at the symbol, which a comma or an equals sign follows.
+  /// Records the definition of a symbol. `statement` starts at the symbol's name, which is followed
+  /// by a comma or an equals sign.
   void define(llvm::StringRef statement, Position position);
 
-  /// Gives the spellings the offset `number`, for the caller to replace.
+  /// Records the symbols and registers in an instruction's operands. The instruction's offset is
+  /// not known yet, so each spelling gets `number` as its offset, which the caller replaces later.
   void noteOperands(llvm::StringRef mnemonic,
                     llvm::ArrayRef<std::unique_ptr<llvm::MCParsedAsmOperand>> operands,
                     unsigned number);
@@ -35,7 +37,9 @@ private:
   llvm::MCContext& context;
   Assembly& assembly;
   llvm::StringMap<NameId> current;
-  NameId latest = NameId::None; ///< LLVM gives it its value after `define` has returned.
+  /// The symbol that was defined last. It has to be evaluated later, because LLVM assigns its value
+  /// only after `define` has returned.
+  NameId latest = NameId::None;
   llvm::DenseMap<unsigned, Spelling> registers;
 };
 

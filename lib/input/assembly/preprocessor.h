@@ -6,28 +6,29 @@
 
 namespace gcnregs::input {
 
-/// Whether it is a `.S` file that the C preprocessor has something to do for. The others can be
-/// checked on a machine without one.
+/// Whether the source is a `.S` file in which the C preprocessor has something to do. All other
+/// sources can be checked on a machine that has no preprocessor.
 bool needsPreprocessor(llvm::StringRef name, llvm::StringRef text, const Options& options);
 
 /// A source after the C preprocessor, and the way back to the files that it was made from.
 class Preprocessed {
 public:
-  /// Refers to `original`. A `processor` defines its macros, as it does for clang. Throws `Error`
-  /// if there is no preprocessor, or if it fails.
+  /// Runs the preprocessor on `original`, which must outlive this object. If `processor` is given,
+  /// its macros are defined as clang defines them. Throws `Error` if there is no preprocessor, or
+  /// if the preprocessor fails.
   Preprocessed(const std::string& name, llvm::StringRef original, const Options& options,
                const Processor* processor);
   /// Takes the output of a preprocessor that was given `original` under the name `givenAs`.
   Preprocessed(const std::string& name, llvm::StringRef original, llvm::StringRef output,
                llvm::StringRef givenAs);
 
-  /// Turns the lines of `text` in a place into those of the user's files.
+  /// Changes the locations in `place` from lines of `text` to lines of the user's files.
   void restore(Place& place) const;
-  /// The line of the source itself that leads to a line of `text`.
+  /// Returns the line of the main file that produced a line of `text`, directly or by an #include.
   [[nodiscard]] unsigned lineInMainFile(unsigned line) const;
 
   std::string text;
-  std::vector<SourceText> files; ///< The source, and then what it includes.
+  std::vector<SourceText> files; ///< The main file, followed by the files that it includes.
 
 private:
   struct Origin {
@@ -39,12 +40,14 @@ private:
   void readOutput(llvm::StringRef output, llvm::StringRef givenAs);
   unsigned addFile(const std::string& name);
   [[nodiscard]] Location locationOf(const Origin& origin) const;
-  /// Returns whether the word there stands in the user's file too.
+  /// Changes a location in `text` to one in the user's files. Returns whether the user's file has
+  /// the same word at that location, which a macro may have changed.
   bool restore(Location& location) const;
 
-  std::vector<Origin> origins; ///< Of each line of `text`.
+  std::vector<Origin> origins; ///< The origin of each line of `text`.
   std::vector<Origin> includes;
-  std::vector<llvm::SmallVector<llvm::StringRef, 0>> lines; ///< Of each file.
+  /// The lines of each element of `files`.
+  std::vector<llvm::SmallVector<llvm::StringRef, 0>> lines;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
 };
 

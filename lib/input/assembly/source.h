@@ -12,11 +12,12 @@ namespace gcnregs::input {
 /// A source's kernels, or why it does not assemble.
 struct SourceResult {
   std::unique_ptr<Module> module;
-  std::vector<Finding> errors; ///< With a target, a message, a location and notes.
+  /// The assembler's errors. Each has a target, a message, a location and notes.
+  std::vector<Finding> errors;
   Target target;
   bool namesTarget = false;
   Syntax syntax = Syntax::Llvm;
-  SkippedComments skippedComments = {}; ///< Known only if there is a module.
+  SkippedComments skippedComments = {}; ///< This is filled in only if `module` is set.
   /// The names of the files that were read, if there are errors. A module has them in its `texts`.
   std::vector<std::string> filesRead = {};
 };

@@ -13,7 +13,7 @@ namespace gcnregs::input {
 /// A place in the text that the assembler read. Buffers are numbered in the order in which they
 /// are opened or expanded, so a position holds in every run over the same source.
 struct Position {
-  unsigned buffer = 0; ///< 0 for no place.
+  unsigned buffer = 0; ///< The number of the buffer, or 0 if the position is unset.
   unsigned offset = 0;
 
   explicit operator bool() const { return buffer != 0; }
@@ -24,10 +24,10 @@ struct Position {
 struct Expansion {
   Position call;
   Position body;         ///< The start of the macro's body. Unset for a repetition.
-  std::string macroName; ///< For a repetition, the directive.
+  std::string macroName; ///< The macro's name, or for a repetition the name of its directive.
 };
 
-/// The buffers of one run of the assembler, and the way from them to the user's files.
+/// Owns the buffers of one run of the assembler, and maps positions in them to the user's files.
 class SourceMap {
 public:
   SourceMap();
@@ -37,33 +37,37 @@ public:
   Position positionOf(const char* pointer);
   Position positionOf(llvm::SMLoc loc) { return positionOf(loc.getPointer()); }
 
-  /// The rest of the position's buffer.
+  /// Returns the text from the position to the end of its buffer.
   [[nodiscard]] llvm::StringRef textFrom(Position position) const;
   /// The line around the position, as the assembler saw it.
   [[nodiscard]] llvm::StringRef lineAt(Position position) const;
-  /// The buffer up to that line.
+  /// Returns the text of the position's buffer up to the start of the position's line.
   [[nodiscard]] llvm::StringRef textBeforeLine(Position position) const;
 
   [[nodiscard]] bool isExpanded(unsigned buffer) const;
-  /// Each file once, the main one first.
+  /// Returns each file that was read once, starting with the main file.
   [[nodiscard]] std::vector<SourceText> files() const;
 
-  /// The innermost expanded buffer that a position lies in, looking through includes; or 0.
+  /// Returns the innermost macro or repetition buffer that contains a position, directly or through
+  /// includes. Returns 0 if there is none.
   unsigned enclosingExpansion(Position position);
 
-  /// The place in the user's files. It is as exact as `expansions` allows.
+  /// Returns the place in the user's files that a position comes from. A position in a macro or a
+  /// repetition can be mapped only if `expansions` has an entry for its buffer.
   Place placeOf(Position position);
-  /// The line of the first buffer that leads to the position: the outermost macro call or include.
-  /// The lines of a repetition stand for themselves.
+  /// Returns the line of the main file that leads to the position, which is the outermost macro
+  /// call or include. A line in the body of a repetition maps to itself, not to the directive.
   unsigned lineInMainFile(Position position);
 
-  std::map<unsigned, Expansion> expansions; ///< By buffer. Filled only where asked for.
+  /// The origin of each expanded buffer, by buffer number. Only traced buffers have an entry.
+  std::map<unsigned, Expansion> expansions;
 
 private:
-  /// A buffer's lines are `first` and the `period` lines after it, over and over.
+  /// Maps the lines of a buffer to the main file. They cycle through `period` lines, starting at
+  /// line `first`.
   struct MainLines {
     unsigned first = 0;
-    unsigned period = 0; ///< 0 if they all stand for `first`.
+    unsigned period = 0; ///< If this is 0, every line of the buffer maps to `first`.
   };
 
   MainLines mainLinesOf(unsigned buffer);
@@ -80,7 +84,8 @@ private:
   std::map<const char*, unsigned> buffersByStart;
   unsigned lastHit = 0;
   std::map<unsigned, MainLines> mainLines;
-  std::map<Position, std::pair<Position, unsigned>> repeatedBodies; ///< By directive.
+  /// Caches the results of `repeatedBody`, by the position of the repetition's directive.
+  std::map<Position, std::pair<Position, unsigned>> repeatedBodies;
 };
 
 } // namespace gcnregs::input

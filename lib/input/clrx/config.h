@@ -17,21 +17,24 @@ struct KernelConfig {
     Origin origin;
   };
 
-  /// Returns whether the directive is one of a kernel's configuration.
+  /// Reads a directive's operands if the directive configures a kernel. Returns whether it does.
   bool read(llvm::StringRef directive, Cursor& cursor, Symbols& symbols, Origin place);
 
   [[nodiscard]] const Setting* find(llvm::StringRef directive) const;
-  /// The directive that holds a field, if it is given.
+  /// Returns the setting that gives a field its value, or null if the source has no such directive.
   [[nodiscard]] const Setting* settingOf(Field field) const;
 
   std::string name;
   Origin origin;
   std::map<std::string, Setting, std::less<>> settings;
-  std::map<std::int64_t, Setting> entries; ///< Of `.proginfo`.
-  isa::Footprint written; ///< The registers that its instructions write, by which clrxasm counts.
+  /// The `.entry` directives of `.proginfo`, by their keys.
+  std::map<std::int64_t, Setting> entries;
+  /// The registers that the kernel's instructions write. clrxasm derives the register counts from
+  /// these if the source states none.
+  isa::Footprint written;
 };
 
-/// What holds for all kernels of a source.
+/// The settings that apply to all kernels of a source.
 struct Platform {
   BinaryFormat format = BinaryFormat::Amd;
   std::int64_t policy = 0;

@@ -6,7 +6,8 @@
 
 namespace gcnregs::input::clrx {
 
-/// Reads one statement from left to right, passing over blanks. What must be there throws `Error`.
+/// Reads one statement from left to right, skipping blanks. The `expect` functions throw `Error` if
+/// the expected text does not come next.
 class Cursor {
 public:
   explicit Cursor(llvm::StringRef text) : text(text) {}
@@ -20,11 +21,12 @@ public:
   void expect(llvm::StringRef token);
   void expectEnd();
 
-  /// Letters, digits, dots and underscores. Empty if there are none.
+  /// Returns the run of letters, digits, dots, dollar signs and underscores that comes next,
+  /// without consuming it. The run may be empty.
   llvm::StringRef peekWord();
   llvm::StringRef takeWord() { return takeBytes(peekWord().size()); }
   llvm::StringRef expectName();
-  /// A string in either kind of quotes, with its escapes worked out.
+  /// Reads a string in single or double quotes, and resolves its escape sequences.
   std::string expectString();
 
   [[noreturn]] void fail(std::string_view expected);

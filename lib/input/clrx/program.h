@@ -13,13 +13,15 @@ public:
   Program(Sources& sources, const TargetRequest& request, isa::DecoderPool& decoders);
 
   void addLabel(llvm::StringRef name);
-  /// `word` starts the statement, and `cursor` stands after it. Throws `Error`.
+  /// Assembles one statement. `word` is its first word, and `cursor` stands after that word. Throws
+  /// `Error` if the statement is invalid.
   void add(llvm::StringRef word, Cursor& cursor, Origin origin);
 
-  /// The tests `arch`, `gpu`, `fmt`, `32` and `64` of `.if`. Nothing for any other.
+  /// Evaluates a condition whose name is `.if` followed by `kind`, where `kind` is `arch`, `gpu`,
+  /// `fmt`, `32` or `64`. Returns nothing for any other kind.
   std::optional<bool> test(llvm::StringRef kind, Cursor& cursor);
 
-  /// Nothing if neither the source nor the user names a device.
+  /// Returns the target, or nothing if neither the source nor the user names a device.
   [[nodiscard]] std::optional<Target> target() const;
   /// Whether the kernels start at labels of one section, rather than each having its own.
   [[nodiscard]] bool sharesCode() const;
@@ -28,12 +30,16 @@ public:
   Sections sections;
   Platform platform;
   std::deque<KernelConfig> kernels;
-  std::vector<Origin> definitions;   ///< One for each of `symbols.names`.
-  std::vector<int> spellingSections; ///< Their offsets count within these.
+  /// Where each element of `symbols.names.definitions` was defined.
+  std::vector<Origin> definitions;
+  /// The section of each element of `symbols.names.spellings`, whose offset is relative to that
+  /// section.
+  std::vector<int> spellingSections;
   std::optional<Target> stated;
-  std::vector<std::pair<std::string, Value>> codeLabels; ///< Numbered labels are left out.
-  bool lacksTarget = false;                              ///< A statement needed one.
-  bool hasHeaders = true; ///< In shared code, a kernel's label may be followed by its header.
+  /// The labels in code sections, except numbered labels such as `1:`.
+  std::vector<std::pair<std::string, Value>> codeLabels;
+  bool lacksTarget = false; ///< Whether a statement needed a target when none had been named.
+  bool hasHeaders = true;   ///< In shared code, a kernel's label may be followed by its header.
 
 private:
   Target requireTarget();
@@ -53,7 +59,7 @@ private:
   KernelConfig* current = nullptr;
   KernelConfig* owner = nullptr; ///< In shared code, the last kernel whose label was passed.
   std::vector<std::vector<KernelConfig*>> sharers; ///< The open `.kcode` lists.
-  std::string_view chip;                           ///< What `.ifgpu` takes the device for.
+  std::string_view chip; ///< The chip name that `.ifgpu` compares its operand with.
   bool hasFormat = false;
   bool is64Bit = false;
   bool hasHsaLayout = false;

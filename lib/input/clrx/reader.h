@@ -8,7 +8,7 @@ namespace gcnregs::input {
 /// Whether a line starts with a directive that only CLRX has.
 bool isClrxSource(llvm::StringRef text);
 
-/// As `readSource`, for CLRX's dialect.
+/// Like `readSource`, for a source in CLRX's dialect.
 SourceResult readClrxSource(llvm::StringRef text, const std::string& name, const Options& options,
                             const TargetRequest& request, isa::DecoderPool& decoders);
 

@@ -13,12 +13,13 @@ struct Section {
     Code,
     Data,
     Offsets
-  }; ///< In the last, labels are plain numbers.
+  }; ///< In a section of kind `Offsets`, labels are plain numbers instead of addresses.
 
   Kind kind = Kind::Data;
   std::string bytes = {};
-  std::int64_t base = 0;                                  ///< Of `Offsets`.
-  std::vector<std::pair<Offset, Origin>> statements = {}; ///< Of `Code`, in order.
+  std::int64_t base = 0; ///< The value at which an `Offsets` section starts.
+  /// The offset and origin of each statement in a `Code` section, in order.
+  std::vector<std::pair<Offset, Origin>> statements = {};
 };
 
 struct Fault {
@@ -26,7 +27,7 @@ struct Fault {
   Origin origin;
 };
 
-/// Fills the sections with instructions and data. All throw `Error`.
+/// Fills the sections with instructions and data. Invalid input makes the methods throw `Error`.
 class Sections {
 public:
   Sections(Sources& sources, Symbols& symbols) : sources(sources), symbols(symbols) {}
@@ -38,17 +39,18 @@ public:
   [[nodiscard]] Value here() const;
   [[nodiscard]] bool isInCode() const { return all.at(current).kind == Section::Kind::Code; }
 
-  /// Returns its bytes.
+  /// Encodes an instruction, appends it to the current section, and returns its bytes.
   llvm::StringRef addInstruction(ParsedInstruction parsed, const Processor& target, Origin origin);
-  /// Returns whether the directive is one that adds data or moves the dot.
+  /// Carries out a directive that adds data or moves the location counter. Returns false if the
+  /// directive is of another kind.
   bool addData(llvm::StringRef directive, Cursor& cursor, Origin origin);
-  /// Fills in what rested on later symbols.
+  /// Fills in the values that depended on later symbols, and returns the errors that this causes.
   std::vector<Fault> finish();
 
   std::vector<Section> all;
 
 private:
-  /// Bytes that are made again at the end.
+  /// Bytes that `finish` computes again, when all symbols have their values.
   struct Patch {
     Value place;
     size_t size = 0;

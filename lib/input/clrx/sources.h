@@ -14,10 +14,10 @@ namespace gcnregs::input::clrx {
 
 struct Context;
 
-/// Where a statement was written, and what brought it to be assembled.
+/// Where a statement was written, and which macro calls, repetitions and includes led to it.
 struct Origin {
   unsigned file = 0;
-  unsigned line = 0; ///< 0 for no place.
+  unsigned line = 0; ///< The line number, or 0 if the origin is unset.
   unsigned column = 0;
   const Context* context = nullptr;
 };
@@ -27,34 +27,38 @@ struct Context {
 
   Kind kind = Kind::Include;
   Origin call;
-  std::string name = {}; ///< Of the macro or the repeating directive.
+  std::string name = {}; ///< The name of the macro, or of the repetition's directive.
   std::uint64_t round = 0;
 };
 
-/// With no comment in it, and its continuation lines joined.
+/// One statement of a source, with its comments removed and its continuation lines joined.
 struct Statement {
   std::string text;
   Origin origin;
 };
 
-/// This stands among the statements for a comment that speaks to gcnregs. No other has a # first.
+/// The text of a placeholder statement that marks a comment for gcnregs. No real statement starts
+/// with `#`.
 constexpr llvm::StringRef kCommentStatement = "#";
 
-/// The files of one source, and the way from a statement back to them.
+/// Owns the files of one source, and maps the origins of statements to places in those files.
 class Sources {
 public:
   Sources(const std::string& name, llvm::StringRef text, const Options& options);
 
-  /// Throws `Error` if no folder has it.
+  /// Opens an included file and returns its index in `texts`. Throws `Error` if none of the include
+  /// folders has the file.
   unsigned open(const std::string& name);
-  /// Throws `Error` if the file is damaged, or has a comment that does not end where it seems to.
+  /// Splits a file into statements. Throws `Error` if the file is damaged, if a block comment does
+  /// not end, or if a line comment runs on past a bare CR.
   std::vector<Statement> statementsOf(unsigned file);
   void noteReached(Origin comment) { comments[{comment.file, comment.line}] = true; }
   [[nodiscard]] SkippedComments skippedComments() const;
   const Context* keep(Context context) { return &contexts.emplace_back(std::move(context)); }
 
   [[nodiscard]] Place placeOf(Origin origin) const;
-  /// The outermost macro call or include. The lines of a repetition stand for themselves.
+  /// Returns the line of the main file that leads to the origin, which is the outermost macro call
+  /// or include. A line in the body of a repetition maps to itself, not to the directive.
   static unsigned lineInMainFile(Origin origin);
 
   std::vector<SourceText> texts;
@@ -66,9 +70,10 @@ private:
   std::vector<std::string> folders;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
-  std::vector<llvm::SmallVector<llvm::StringRef, 0>> lines; ///< By file.
+  /// The lines of each element of `texts`.
+  std::vector<llvm::SmallVector<llvm::StringRef, 0>> lines;
   std::deque<Context> contexts;
-  /// Whether a comment was reached, by its file and line.
+  /// Whether the assembler reached each comment for gcnregs. The key is the file and the line.
   std::map<std::pair<unsigned, unsigned>, bool> comments;
 };
 

@@ -14,28 +14,31 @@ namespace gcnregs::input::clrx {
 /// A number, or a place in a section.
 struct Value {
   static constexpr int kAbsolute = -1;
-  static constexpr int kRelocated = -2; ///< Only the loader knows it.
+  static constexpr int kRelocated = -2; ///< Marks a value that only the loader knows.
 
   std::int64_t number = 0;
   int section = kAbsolute;
 };
 
-/// Registers of one file, or one with a name of its own.
+/// A range of numbered registers in one register file, or a special register such as `vcc`.
 struct RegisterRange {
-  std::string name; ///< "v", "s" or "ttmp" if `count` is set; else as LLVM spells it.
+  /// If `count` is not 0, this is "v", "s" or "ttmp". Otherwise it is the whole operand, as LLVM
+  /// spells it.
+  std::string name;
   std::int64_t first = 0;
   std::int64_t count = 0;
-  NameId symbol = NameId::None; ///< The one that they were written with.
+  NameId symbol = NameId::None; ///< The symbol that the source used for these registers, if any.
 
   [[nodiscard]] std::string text() const;
 };
 
 struct Symbol;
 
-/// In postfix order. Symbols that had a value when it was read keep that value.
+/// An expression, as a list of terms in postfix order. A symbol that had a value when the
+/// expression was parsed keeps that value, even if the symbol is redefined later.
 struct Expression {
   struct Term {
-    llvm::StringRef operation; ///< Empty for an operand.
+    llvm::StringRef operation; ///< The operator's token, or empty if the term is an operand.
     unsigned arity = 0;
     Value value = {};
     Symbol* symbol = nullptr;
@@ -47,36 +50,41 @@ struct Expression {
 struct Symbol {
   std::string name;
   std::optional<Value> value = {};
-  std::optional<Expression> pending = {}; ///< It rests on symbols that come later.
+  /// The symbol's expression, if it depends on symbols that are defined later.
+  std::optional<Expression> pending = {};
   std::optional<RegisterRange> registers = {};
-  std::optional<std::string> equation = {}; ///< Of `.eqv`: read anew at each use.
+  /// The text of an `.eqv` definition, which is parsed again at each use.
+  std::optional<std::string> equation = {};
   bool isFinal = false;
 
   [[nodiscard]] bool isDefined() const { return value || pending || registers || equation; }
 };
 
-/// The symbols of a source, and its expressions. All throw `Error`.
+/// Holds the symbols of a source, and parses and evaluates its expressions. Invalid input makes the
+/// methods throw `Error`.
 class Symbols {
 public:
   Expression parse(Cursor& cursor);
-  /// Nothing while a symbol in it has no value.
+  /// Returns the expression's value, or nothing if one of its symbols has no value yet.
   std::optional<Value> evaluate(const Expression& expression);
-  /// An error names the symbol that has no value.
+  /// Like `evaluate`, but throws an `Error` that names the symbol which has no value.
   Value require(const Expression& expression);
   std::int64_t takeNumber(Cursor& cursor);
-  /// A register, a range, or a symbol for one, with any index after it.
+  /// Reads a register, a range of registers or a symbol for registers, with an optional index in
+  /// brackets. Returns nothing if the cursor stands at something else.
   std::optional<RegisterRange> takeRegisters(Cursor& cursor);
 
-  /// The symbol to fill in. What has referred to an earlier one of that name keeps that.
+  /// Defines a symbol and returns it for the caller to fill in. Expressions that refer to an
+  /// earlier definition of the name keep referring to the earlier definition.
   Symbol& define(llvm::StringRef name, bool isFinal = false);
-  /// Reads an expression, or registers after a percent sign.
+  /// Assigns to a symbol the expression at the cursor, or the registers that follow a percent sign.
   void assign(llvm::StringRef name, Cursor& cursor, bool isFinal = false);
   void defineLabel(llvm::StringRef name, Value place);
   void undefine(llvm::StringRef name) { byName.erase(name); }
   [[nodiscard]] const Symbol* find(llvm::StringRef name) const;
 
-  Names names; ///< Those for registers.
-  Value here;  ///< The value of the dot.
+  Names names; ///< The symbols that name registers.
+  Value here;  ///< The value of `.`, the location counter.
 
 private:
   Symbol& slotOf(llvm::StringRef name);

@@ -15,45 +15,49 @@ namespace gcnregs::input {
 /// What a container says of a member.
 enum class MemberKind : std::uint8_t {
   Any,
-  GpuCode, ///< If it is not, it is damaged.
-  File,    ///< It is treated as a file in a folder is, so its name tells whether it is a source.
+  GpuCode, ///< The member must be GPU code, and counts as damaged if it is not.
+  /// The member is treated like a file in a folder, so its name decides whether it is a source.
+  File,
 };
 
-/// Receives what a container holds. A name may be empty.
+/// Receives the members of a container. A member's name may be empty.
 class MemberVisitor {
 public:
   virtual ~MemberVisitor() = default;
 
-  /// The bytes may last only for the call.
+  /// Receives one member. `bytes` may be valid only during the call.
   virtual void member(const std::string& name, Bytes bytes, MemberKind kind = MemberKind::Any) = 0;
-  /// As `member`, for a code object whose container says how its kernels are launched.
+  /// Like `member`, for a code object whose container says how its kernels are launched.
   virtual void launchedMember(const std::string& name, Bytes bytes, const Launch& launch) = 0;
   virtual void damaged(const std::string& name, const std::string& reason) = 0;
-  /// The container's GPU code has been moved to these files.
+  /// Reports that the container's GPU code has been moved to the given files.
   virtual void codeLiesIn(const std::string& files) = 0;
-  /// Offers an entry of a zip file that can be read later, without the others. Returns whether it
-  /// will be.
+  /// Offers an entry of a zip file that can be read later, apart from the other entries. Returns
+  /// true if the visitor will read the entry later, and false if the caller must read it now.
   virtual bool defer(const std::string& name, Bytes zip, std::uint64_t entry) = 0;
 };
 
-/// A bundle's entry is named by its target.
+/// Returns the kind of a bundle's entry from its name. An entry is named after its target, so the
+/// triple of an AMD GPU means GPU code.
 MemberKind kindOfEntry(std::string_view name);
 
-/// The limits on size and time are those for one member. A whole container gets this many times as
-/// much, so that a large package passes and a small file cannot take long.
+/// Returns the factor by which a whole container may exceed the limits on size and time, which are
+/// meant for one member. The factor grows with the file's size, so that a large package passes and
+/// a small file cannot take long.
 inline std::uint64_t sharesOfContainer(std::uint64_t fileBytes) {
   constexpr std::uint64_t kBytesPerShare = 4 << 20;
   return std::max<std::uint64_t>((fileBytes + kBytesPerShare - 1) / kBytesPerShare, 1);
 }
 
-/// Ends the reading of a whole container. It is no `Error`, which would cost only one member.
+/// Thrown to stop reading a whole container. It does not derive from `Error`, because an `Error`
+/// makes the readers skip only one member.
 struct ContainerTooLarge : std::exception {};
 
-/// How much compressed data may expand to. Each member of an outermost archive has the whole
-/// `limit`, which all that is nested in it shares.
+/// Limits the number of bytes that compressed data may expand to. Each member of the outermost
+/// archive gets the whole `limit`, and shares it with everything that is nested in that member.
 struct ExpansionBudget {
   std::uint64_t limit = 0;
-  std::uint64_t totalLimit = 0; ///< For all members of the container together.
+  std::uint64_t totalLimit = 0; ///< The limit for all members of the container together.
   std::uint64_t used = 0;
   std::uint64_t total = 0;
   unsigned depth = 0;
@@ -66,25 +70,27 @@ struct ExpansionBudget {
   }
 };
 
-// Each of these goes on after a damaged member, and throws `Error` if it can read nothing more.
+// Each `open` function passes a container's members to the visitor. It continues after a damaged
+// member, and throws `Error` if it can read nothing more.
 
-/// One or more offload bundles and offload binaries, with padding between them.
+/// Opens one or more offload bundles and offload binaries, which may have padding between them.
 void openOffloadSequence(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor);
-/// An ELF or COFF file for a CPU.
+/// Opens an ELF or COFF file for a CPU, whose sections may hold GPU code.
 void openHostFile(Bytes bytes, MemberVisitor& visitor);
-/// `path` is where the members of a thin archive are looked for.
+/// Opens an `ar` archive. The members of a thin archive are looked up relative to `path`.
 void openArchive(Bytes bytes, const std::string& path, MemberVisitor& visitor);
-/// A program of Mesa's Clover.
+/// Opens a program binary of Clover, Mesa's OpenCL driver.
 void openGallium(Bytes bytes, MemberVisitor& visitor);
-/// A `.kpack` file of ROCm.
+/// Opens a `.kpack` file of ROCm.
 void openKpack(Bytes bytes, MemberVisitor& visitor);
-/// An `.aks2` file of AOTriton.
+/// Opens an `.aks2` file of AOTriton.
 void openAks2(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor);
 
-/// A zip file, such as a Python wheel. With `onlyEntry`, that one is read, and its name left empty.
+/// Opens a zip file, such as a Python wheel. If `onlyEntry` is set, only the entry with that index
+/// is read, and the visitor gets an empty name for it.
 void openZip(Bytes bytes, std::optional<std::uint64_t> onlyEntry, ExpansionBudget& budget,
              MemberVisitor& visitor);
-/// A tar file, or any one file, plain or compressed with gzip, bzip2, xz or zstd.
+/// Opens a tar file or a single file, either plain or compressed with gzip, bzip2, xz or zstd.
 void openStream(Bytes bytes, ExpansionBudget& budget, MemberVisitor& visitor);
 
 /// Undoes the compression of a stream, and passes its contents to `visit`.
@@ -93,10 +99,11 @@ void expandStream(Bytes bytes, ExpansionBudget& budget, llvm::function_ref<void(
 /// The `.kpack` files that a library's marker section names, joined for a message.
 std::string kpackFilesOf(Bytes marker);
 bool isTar(Bytes bytes);
-/// Whether the bytes end as a zip file does, whatever they start with.
+/// Whether the bytes end with the directory of a zip file, whatever they start with.
 bool hasZipDirectory(Bytes bytes);
 bool isGallium(Bytes bytes);
-/// Where the next offload bundle or binary may start; the size of `bytes` if nowhere.
+/// Returns the first offset at or after `from` where an offload bundle or binary may start, or the
+/// size of `bytes` if there is none.
 size_t findOffloadMagic(Bytes bytes, size_t from);
 
 } // namespace gcnregs::input

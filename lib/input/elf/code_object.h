@@ -9,10 +9,10 @@ namespace gcnregs::input {
 /// An AMDGPU ELF file, relocatable or linked. It refers to the bytes that it was read from.
 class CodeObject : public Module {
 public:
-  /// `waveSize` is for code with no descriptor; 0 takes the processor's default.
+  /// `waveSize` applies to code that states no wave size, and 0 selects the processor's default.
   CodeObject(Bytes bytes, const Target& target, unsigned waveSize);
 
-  /// A message for each sign of a kernel that no symbol leads to.
+  /// Returns a message for each sign that the file has a kernel to which no symbol leads.
   [[nodiscard]] std::vector<std::string> lostKernels() const;
 
   std::vector<Place> locate(std::span<const Query> queries, isa::DecoderPool& decoders) override;
@@ -31,8 +31,10 @@ protected:
 
   ElfFile file;
   Image image;
-  std::map<std::string, std::uint64_t> configOffsets; ///< By kernel. See `LegacyKernel`.
-  std::map<std::string, std::string_view> stages;     ///< By kernel. See `PalStage`.
+  /// The `LegacyKernel::configOffset` of each kernel that has one, by kernel name.
+  std::map<std::string, std::uint64_t> configOffsets;
+  /// The `PalStage::key` of each PAL shader, by kernel name.
+  std::map<std::string, std::string_view> stages;
 
 private:
   void readKernels(const Target& target);
@@ -44,7 +46,7 @@ private:
   bool addKernel(Kernel kernel, std::int64_t entry, std::vector<FunctionSymbol>& entries);
   std::vector<Note> sourceLinesOf(Offset offset);
 
-  std::vector<llvm::StringRef> listedKernels; ///< The names in the metadata.
+  std::vector<llvm::StringRef> listedKernels; ///< The kernel names that the metadata lists.
   Bytes bytes;
   std::optional<DebugInfo> dwarf; ///< Opened when it is first needed.
 };

@@ -14,7 +14,7 @@ namespace gcnregs::input {
 struct CompiledFile {
   std::string path;
   std::optional<llvm::MD5::MD5Result> checksum;
-  llvm::StringRef text; ///< Empty unless the compiler embedded it.
+  llvm::StringRef text; ///< The file's contents, if the compiler embedded them in the DWARF.
 };
 
 struct SourcePoint {
@@ -29,21 +29,24 @@ struct Variable {
   bool isPointer = false;
 };
 
-/// The DWARF of a code object. It only adds to what is shown, so damage in it just means no lines.
+/// The DWARF of a code object. Debug information only adds detail to reports, so damaged DWARF is
+/// not an error and merely gives no source lines.
 class DebugInfo {
 public:
   DebugInfo(Bytes object, const ElfFile& file, const Image& image);
   ~DebugInfo();
 
-  /// The line that an instruction was compiled from, then those that it was inlined at. A line is 0
-  /// where the compiler made the code up.
+  /// Returns the source line that an instruction was compiled from, followed by the calls at which
+  /// it was inlined. The line number is 0 for code that belongs to no source line.
   std::vector<SourcePoint> framesAt(Offset offset);
   /// The file with this path, among those that `framesAt` has returned so far. Null if there is
   /// none.
   [[nodiscard]] const CompiledFile* fileNamed(const std::string& path) const;
-  /// The variable that a register holds before an instruction. Of several, it is the outermost.
+  /// Returns the variable that a register holds before an instruction. If the register holds
+  /// several variables, the one from the outermost scope is returned.
   std::optional<Variable> variableIn(isa::Registers reg, Offset offset);
-  /// The variable that a name means at a line of the function around an instruction.
+  /// Returns the variable that `name` refers to at the source line `point`, within the function
+  /// that contains the instruction at `offset`.
   std::optional<Variable> variableNamed(llvm::StringRef name, SourcePoint point, Offset offset);
 
 private:

@@ -26,15 +26,15 @@ struct ElfFile {
     llvm::StringRef name;
     std::uint8_t type = 0;
     bool isGlobal = false;
-    unsigned section = 0;     ///< 0 if it is undefined or absolute.
-    std::uint64_t offset = 0; ///< Within the section.
+    unsigned section = 0;     ///< The section's index, or 0 if the symbol is undefined or absolute.
+    std::uint64_t offset = 0; ///< The offset within the section.
     std::uint64_t size = 0;
   };
 
   struct Relocation {
     std::uint32_t type = 0;
-    unsigned section = 0;     ///< The section that it changes.
-    std::uint64_t offset = 0; ///< Within that section.
+    unsigned section = 0;     ///< The index of the section that the relocation changes.
+    std::uint64_t offset = 0; ///< The offset within that section.
     Symbol symbol;
     std::int64_t addend = 0;
   };
@@ -57,13 +57,14 @@ struct ElfFile {
   bool isRelocatable = false;
   std::vector<Section> sections;
   std::vector<Symbol> symbols;
-  std::vector<Relocation> relocations; ///< Those of sections that are loaded.
+  std::vector<Relocation> relocations; ///< Only the relocations of loaded sections are listed.
   std::vector<Note> notes;
-  std::vector<Segment> segments;       ///< Those that lie within the file.
+  std::vector<Segment> segments;       ///< Only the segments that lie within the file are listed.
   std::shared_ptr<const void> storage; ///< Holds the bytes, if they had to be copied.
 
   [[nodiscard]] const Section* sectionNamed(llvm::StringRef name) const;
-  /// The bytes from a symbol to the end of its section; none if it has no section.
+  /// Returns the bytes from a symbol to the end of its section. The result is empty if the symbol
+  /// has no section.
   [[nodiscard]] Bytes bytesFrom(const Symbol& symbol) const;
 
   /// Throws `Error` if the file is cut off or inconsistent.

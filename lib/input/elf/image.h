@@ -6,8 +6,9 @@
 
 namespace gcnregs::input {
 
-/// An ELF file as a loader would lay it out. A relocatable file is linked on the spot, so that
-/// nothing later has to tell the two kinds apart.
+/// An ELF file as a loader would lay it out. A relocatable file is linked in memory, so that later
+/// steps need not tell relocatable and linked files apart. A "place" is a byte offset from the
+/// start of the code.
 class Image {
 public:
   explicit Image(const ElfFile& file);
@@ -16,15 +17,16 @@ public:
   [[nodiscard]] std::int64_t startOf(unsigned section) const { return starts.at(section); }
   [[nodiscard]] std::int64_t placeOf(const ElfFile::Symbol& symbol) const;
 
-  /// The place that the 64-bit, self-relative field at `symbol` + `field` leads to, when it is
-  /// counted from the symbol.
+  /// Reads the 64-bit distance that is stored `field` bytes after `symbol`, and returns the place
+  /// at that distance from the symbol. A kernel descriptor points to its code in this way.
   [[nodiscard]] std::int64_t followRelative(const ElfFile::Symbol& symbol, size_t field) const;
 
   /// The section that holds a place in the code, and the offset within it.
   [[nodiscard]] std::pair<unsigned, std::uint64_t> sectionAt(Offset offset) const;
 
-  /// The code, divided at its function symbols and at the `kernels`, whose name, start and size
-  /// are set. It refers to this image and to the file.
+  /// Returns the code, divided into functions at the function symbols and at `kernels`. Only the
+  /// name, start and size of each kernel need be set. The result refers to this image and to the
+  /// file.
   [[nodiscard]] Code code(std::span<const FunctionSymbol> kernels) const;
 
 private:
@@ -36,7 +38,7 @@ private:
 
   const ElfFile& file;
   std::vector<std::int64_t> starts;
-  std::vector<unsigned> codeSections; ///< In the order of their places.
+  std::vector<unsigned> codeSections; ///< The indices of the code sections, sorted by place.
   std::vector<std::uint8_t> copy;
   Bytes bytes;
   std::map<std::int64_t, std::int64_t> pointers;

@@ -6,10 +6,11 @@
 namespace gcnregs::input {
 
 struct LegacyKernel {
-  Kernel kernel; ///< All but its code and its entry.
+  Kernel kernel; ///< The kernel, whose `code` and `entry` are not set yet.
   ElfFile::Symbol symbol;
   std::uint64_t headerSize = 0;
-  /// Where in `.AMDGPU.config` its RSRC1 lies, if that is what describes it.
+  /// The offset of the kernel's RSRC1 value in `.AMDGPU.config`, if that section describes the
+  /// kernel.
   std::optional<std::uint64_t> configOffset = {};
 };
 
@@ -20,7 +21,8 @@ constexpr llvm::StringRef kMesaConfigSection = ".AMDGPU.config";
 std::vector<LegacyKernel> findLegacyKernels(const ElfFile& file, const Target& target,
                                             unsigned waveSize);
 
-/// "search" for "&__OpenCL_search_kernel", as AMD's OpenCL drivers name it.
+/// Removes the decoration that AMD's OpenCL drivers add to a kernel's name, so that
+/// "&__OpenCL_search_kernel" becomes "search". Any other symbol is returned unchanged.
 llvm::StringRef openClKernelName(llvm::StringRef symbol);
 
 } // namespace gcnregs::input

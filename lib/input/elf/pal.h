@@ -7,14 +7,17 @@ namespace gcnregs::input {
 
 /// One of the hardware's shader stages, as a pipeline of AMD's PAL driver sets it up.
 struct PalStage {
-  std::string_view key; ///< ".cs", ".ps".
-  Kernel kernel;        ///< All but its code and its entry. Its name is that of its symbol.
+  std::string_view key; ///< The stage's key in the metadata, such as ".cs" or ".ps".
+  /// The stage as a kernel, named after its symbol. Its `code` and `entry` are not set yet.
+  Kernel kernel;
 };
 
-/// `waveSize` is for stages that state none. Throws `Error` if the metadata is malformed.
+/// Returns the stages that the file's PAL metadata describes. `waveSize` applies to stages that
+/// state no wave size. Throws `Error` if the metadata is malformed.
 std::vector<PalStage> findPalStages(const ElfFile& file, const Target& target, unsigned waveSize);
 
-/// Where a stage's setting, or else the stage, stands in the text of a PAL metadata directive.
+/// Returns the offset of a stage's setting in the text of a PAL metadata directive. If the setting
+/// is not written there, the offset of the stage is returned.
 unsigned findPalSetting(llvm::StringRef block, std::string_view stageKey, Field field);
 
 } // namespace gcnregs::input

@@ -14,14 +14,14 @@ public:
   struct Text {
     llvm::StringRef contents;
     llvm::SmallVector<llvm::StringRef, 0> lines;
-    std::string problem; ///< Why there are none.
+    std::string problem; ///< Why the file's text is not available, or empty if it is available.
     std::unique_ptr<llvm::MemoryBuffer> buffer;
   };
 
   explicit SourceTexts(std::string inputPath) : inputPath(std::move(inputPath)) {}
 
   const Text& of(const CompiledFile& file);
-  /// Empty if it is not known.
+  /// Returns the text of a source line, or an empty string if the line is not available.
   llvm::StringRef lineAt(SourcePoint point);
 
 private:

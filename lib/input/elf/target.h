@@ -6,17 +6,19 @@
 
 namespace gcnregs::input {
 
-/// Sound code, but for a processor that the device table lacks.
+/// Thrown for a code object that is intact, but is for a processor that the device table lacks.
 class UnknownProcessor : public Error {
 public:
   using Error::Error;
 };
 
-/// The target that a code object names: in its header, which is all that is touched then, or in
-/// the older ways. Throws `UnknownProcessor`, or `Error` if it is damaged.
+/// Returns the target that a code object names. If the ELF header names the target, nothing else is
+/// read. Otherwise the target comes from the ISA note or a kernel header of code object v2. Throws
+/// `UnknownProcessor`, or `Error` if the file is damaged.
 std::optional<Target> targetOfCodeObject(Bytes bytes);
 
-/// The version of its generic target, if that is what it has.
+/// Returns the version of a code object's generic target. The result has a meaning only if the
+/// target is generic.
 unsigned genericVersionOf(Bytes bytes);
 
 /// The target of the ISA version note of code object v2.

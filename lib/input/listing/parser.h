@@ -19,7 +19,7 @@ struct Spot {
 
 struct ListedInstruction : Spot {
   unsigned size = 0;
-  llvm::StringRef text; ///< Without its comment.
+  llvm::StringRef text; ///< The instruction's text, without its comment.
 };
 
 /// What a driver states after `shader NAME`.
@@ -34,7 +34,8 @@ struct ShaderHeader {
   std::optional<Count> waveSize;
 };
 
-/// A function, a shader or a label. The text does not say which of the first and the last it is.
+/// The name of a function, a shader or a branch target. A listing writes functions and branch
+/// targets alike, so the parser cannot tell them apart.
 struct Label : Spot {
   llvm::StringRef name;
   std::optional<ShaderHeader> shader = {};
@@ -48,13 +49,15 @@ struct Relocation : Spot {
 
 struct Section {
   llvm::StringRef name;
-  unsigned object = 0; ///< One listing may hold several files.
+  /// The number of the section's object file, since a listing may hold several.
+  unsigned object = 0;
   std::vector<std::uint8_t> bytes = {};
 };
 
 struct Listing {
   std::vector<Section> sections;
-  std::vector<ListedInstruction> instructions; ///< In order, as are the labels.
+  /// The instructions and the labels are both in the listing's order.
+  std::vector<ListedInstruction> instructions;
   std::vector<Label> labels;
   std::vector<Relocation> relocations;
   llvm::StringRef asic; ///< A driver's name for the generation, such as "GFX10_3".
@@ -63,10 +66,12 @@ struct Listing {
 /// Whether the text has the headings of a listing, which no assembler would take.
 bool hasHeadings(llvm::StringRef text);
 
-/// Whether it has instructions, an encoding beside each, and no directives that make it a source.
+/// Whether the text has instructions, each with its encoding beside it, and has no directive that
+/// would make it a source.
 bool isAllEncoded(llvm::StringRef text);
 
-/// The result refers to `text`. Throws an `Error` that names the line if it is damaged.
+/// Parses a listing. The result refers to `text`. If the listing is damaged, this throws an `Error`
+/// that names the line.
 Listing parse(llvm::StringRef text, std::uint64_t maxBytes);
 
 } // namespace gcnregs::input::listing

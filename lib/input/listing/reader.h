@@ -7,8 +7,9 @@
 
 namespace gcnregs::input {
 
-/// The module refers to the text. `waveSize` is for code that does not show one; 0 takes the
-/// default. Throws `Error` if an encoding is cut off.
+/// Turns a parsed listing into a module that refers to `text`. `waveSize` overrides the wave size
+/// that the instructions suggest, unless it is 0 or a shader states its own. Throws `Error` if an
+/// encoding is cut off.
 std::unique_ptr<Module> readListing(listing::Listing listing, const SourceText& text,
                                     const Target& target, unsigned waveSize,
                                     isa::DecoderPool& decoders);

@@ -6,9 +6,9 @@
 
 namespace gcnregs::input::listing {
 
-/// A listing names at most a generation. Of the devices that the user or that name allow, this
-/// picks the one whose decoder agrees best with the mnemonics. Throws `Error` if there is no
-/// device to try, or if the words mean something else on each.
+/// Chooses the target of a listing, which names at most a GPU generation. Among the devices that
+/// the user and that generation allow, this picks the one whose decoder agrees best with the listed
+/// mnemonics. Throws `Error` if there is no device to try, or if no device agrees well enough.
 TargetChoice chooseTarget(const Listing& listing, const Options& options,
                           isa::DecoderPool& decoders);
 

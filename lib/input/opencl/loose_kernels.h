@@ -7,7 +7,8 @@
 
 namespace gcnregs::input {
 
-/// Kernels that each come with their own code, under one symbol of an ELF file.
+/// A module for formats in which each kernel is a self-contained block of settings and code, stored
+/// under one symbol of an ELF file.
 class LooseKernels : public Module {
 public:
   /// Gives the name of a symbol's kernel, or nothing if the symbol is not a kernel's.
