@@ -17,7 +17,7 @@ class MCSubtargetInfo;
 
 namespace gcnregs::isa::gcn1 {
 
-/// An opcode's encoding, as far as it can be told without looking at the others.
+/// The encoding of one opcode, as far as it can be learned without comparing it with other opcodes.
 struct Probed {
   struct Operand {
     BitField field;
@@ -26,8 +26,8 @@ struct Probed {
 
   unsigned opcode = 0;
   unsigned size = 0;
-  std::uint64_t fixedMask = 0; ///< The bits that no operand changes,
-  std::uint64_t fixedBits = 0; ///< and their values.
+  std::uint64_t fixedMask = 0; ///< A mask of the bits that no operand changes.
+  std::uint64_t fixedBits = 0; ///< The values of the bits in `fixedMask`.
   std::vector<Operand> operands;
 };
 
@@ -55,7 +55,7 @@ private:
   std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
   std::unique_ptr<llvm::MCContext> context;
   std::unique_ptr<llvm::MCCodeEmitter> emitter;
-  std::vector<bool> existsOnGfx7; ///< By register.
+  std::vector<bool> existsOnGfx7; ///< Whether gfx7 has each register, by LLVM's register number.
 };
 
 } // namespace gcnregs::isa::gcn1

@@ -7,7 +7,7 @@ namespace gcnregs::isa {
 /// LLVM's number for the opcode of this name. The build fails if there is none.
 unsigned opcodeNamed(std::string_view name);
 
-// Each of these gives the C++ text of one table that lib/isa includes.
+// Each of these functions returns the C++ text of one table that lib/isa includes.
 std::string deriveOperandNames();
 std::string deriveLlvmFlags();
 std::string derivePseudoOpcodes();
