@@ -1,3 +1,6 @@
+// Converts between architectures and their names. One table gives each architecture's name and
+// aliases, and a lookup ignores letter case and spaces.
+
 #include "gcnregs/device/architecture.h"
 
 #include "device/support.h"

@@ -27,12 +27,14 @@ constexpr std::string_view kVendorWords =
 constexpr std::string_view kFillers =
     "graphics,gfx,series,gpu,igpu,apu,accelerator,processor,card,oam,vf,hf,mxgpu,oem";
 constexpr std::string_view kRyzenTiers = "r3,r5,r7,r9";
-/// What stands between "Ryzen" and the model.
+/// The words that may stand between "Ryzen" and the model number.
 constexpr std::string_view kApuGrades = "3,5,7,9,ai,pro,hx,h,max,plus,embedded,gold,silver";
-/// lspci names other devices after a chip too. Every RDNA card has a "Navi 10 XL Upstream Port".
+/// Words that mark a device which is not a GPU. lspci names such devices after the chip too: every
+/// RDNA card has a "Navi 10 XL Upstream Port".
 constexpr std::string_view kOtherDevices = "port,bridge,audio,usb,coprocessor";
 
-/// Leaves out trademark signs and sizes of memory, which may stand anywhere in a name.
+/// Returns the words of a text without trademark signs and memory sizes, which may stand anywhere
+/// in a name.
 NameWords significantWordsOf(std::string_view text) {
   NameWords words;
   for (const std::string& word : wordsOf(text)) {
@@ -41,19 +43,20 @@ NameWords significantWordsOf(std::string_view text) {
       words.pop_back();
     else if (listsName("mobile,laptop", word) && !words.empty() && isNumber(words.back()) &&
              words.back().size() > 2)
-      words.back() += 'm'; // The RX 6800M is another processor than the RX 6800.
+      words.back() += 'm'; // The RX 6800M has a different processor from the RX 6800.
     else if (!isSize && word != "tm" && word != "r" && word != "mobile")
       words.push_back(word == "gfx" && !words.empty() ? "graphics" : word);
   }
   return words;
 }
 
-/// Commands take a file where they take a device, and a mistyped path must not pass for a GPU.
+/// Whether the text looks like a file path. Commands accept a file in the same position as a
+/// device, and a mistyped path must not be taken for a GPU.
 bool looksLikePath(std::string_view text) {
   const size_t dot = text.rfind('.');
   const NameWords extension = wordsOf(dot == std::string_view::npos ? "" : text.substr(dot));
   if (extension.size() == 1 && sameName(text.substr(dot + 1), extension[0]) &&
-      !isDigit(extension[0][0]) && !text.starts_with("9.0.")) // That is gfx90a or gfx90c.
+      !isDigit(extension[0][0]) && !text.starts_with("9.0.")) // 9.0.a and 9.0.c are versions.
     return true;
   return text.starts_with('/') || text.starts_with('.') || text.starts_with('~') ||
          text.ends_with('/') ||
@@ -71,7 +74,8 @@ std::vector<std::string_view> tokensOf(std::string_view text) {
   return tokens;
 }
 
-/// "10.3.0" and "9.0.10", as HSA_OVERRIDE_GFX_VERSION has them, are gfx1030 and gfx90a.
+/// Converts a version in the form of HSA_OVERRIDE_GFX_VERSION to a processor name: "10.3.0" is
+/// gfx1030, and "9.0.10" is gfx90a. Returns an empty string for any other text.
 std::string nameOfVersion(std::string_view version) {
   const std::vector<std::string_view> parts = split(version, '.');
   if (parts.size() != 3 || !isNumber(parts[0]) || parts[1].size() != 1)
@@ -81,7 +85,7 @@ std::string nameOfVersion(std::string_view version) {
   return parts[2].size() == 1 ? formatted("gfx{}{}{}", parts[0], parts[1], parts[2]) : "";
 }
 
-/// The processor that a token spells out, whether or not there is such a one.
+/// Returns the processor name that a token spells out, even if no such processor exists.
 std::optional<std::string> processorSpelledBy(std::string_view token, bool mayBeVersion) {
   std::string name(token);
   std::ranges::transform(name, name.begin(), lowered);
@@ -96,14 +100,15 @@ std::optional<std::string> processorSpelledBy(std::string_view token, bool mayBe
   return std::nullopt;
 }
 
-/// Returns none if the text spells out a processor that does not exist.
+/// Returns the processors that the text spells out, or `nullopt` if one of them does not exist.
 std::optional<Candidates> processorsSpelledIn(std::string_view text) {
   std::vector<std::string_view> tokens = tokensOf(text);
   if (tokens.size() == 2 && sameName(tokens[0], "HSA_OVERRIDE_GFX_VERSION"))
     tokens.erase(tokens.begin());
   Candidates found;
   for (const std::string_view token : tokens) {
-    // Among other words, three numbers are a driver's version.
+    // Three numbers name a processor only if they stand alone. Among other words, they are a
+    // driver's version.
     const std::optional<std::string> name = processorSpelledBy(token, tokens.size() == 1);
     const Processor* processor = name ? findProcessor(*name) : nullptr;
     if (processor != nullptr)
@@ -131,8 +136,9 @@ Candidates pciIdsIn(const NameWords& words) {
   return found;
 }
 
-/// The RX 6750 GRE 10GB is a gfx1031 with the id 73ff of a gfx1032, and so with its name in lspci.
-/// Only its revision tells (GPUOpen's device_info).
+/// Corrects the candidates by the PCI revision. The RX 6750 GRE 10GB is a gfx1031, but has the id
+/// 73ff of a gfx1032, so lspci gives it that chip's name too. Only its revision, df, tells it apart
+/// (GPUOpen's device_info).
 Candidates withRevision(Candidates found, const NameWords& words) {
   if (agree(found) && found.front().processor == "gfx1032" &&
       !std::ranges::search(words, NameWords{"rev", "df"}).empty())
@@ -140,14 +146,15 @@ Candidates withRevision(Candidates found, const NameWords& words) {
   return found;
 }
 
-/// Labels such as "AMD_Ryzen_7_PRO_7840U" have no spaces, and neither has "radeon_780m_out".
+/// Whether the words of a text without spaces are a product label, such as "AMD_Ryzen_7_PRO_7840U",
+/// rather than a file name, such as "radeon_780m_out".
 bool isLabel(const NameWords& words) {
   return words.size() > 1 &&
          (listsName(kVendorWords, words[0]) || listsName(kRyzenTiers, words[0])) &&
          (hasDigit(words.back()) || listsName(kFillers, words.back()));
 }
 
-/// The names of products and chips in a run of words.
+/// Finds the names of products and chips in a run of words, trying the longest name first.
 class Mentions {
 public:
   Mentions(const NameWords& text, bool fromLspci) : words(text), isLspci(fromLspci) {
@@ -162,10 +169,11 @@ public:
   }
 
   [[nodiscard]] Candidates surest() const {
-    // Boards were renamed from chip to chip, so a tool's chip knows better than its products.
+    // A product name may have been used for several chips, so the chip that a tool names overrules
+    // a product that disagrees with it.
     if (!chips.empty() && !(agree(sold) && sold.front().processor == chips.front().processor))
       return {chips.front()};
-    // People also say "Vega 8" of the graphics of later APUs than those that were sold with it.
+    // People also call the graphics of later APUs "Vega 8", so a named APU overrules that name.
     if (sold.size() == 2 && kindOf(*sold[0].product) == ProductKind::Apu &&
         sold[1].processor == "gfx902")
       return {sold[0]};
@@ -173,7 +181,7 @@ public:
   }
 
 private:
-  /// Notes the name that these words make up. Returns whether they do.
+  /// Records the name that the words from `begin` to `end` form. Returns whether they form a name.
   bool take(size_t begin, size_t end) {
     const std::string_view before = begin == 0 ? std::string_view() : words[begin - 1];
     const std::string_view after = end == words.size() ? std::string_view() : words[end];
@@ -199,15 +207,16 @@ private:
            (add(shared, sharersOf(key)) || (hasDigit(key) && add(sold, productsEndingIn(key))));
   }
 
-  /// Code names are also places and brands, so they count only as in "RADV NAVI31", "(navi31, LLVM"
-  /// and "Navi 31 XTX".
+  /// Whether the words around a code name show that it means a chip. Code names are also places and
+  /// brands, so they count only in contexts such as "RADV NAVI31", "(navi31, LLVM" and "Navi 31
+  /// XTX".
   static bool introducesChip(std::string_view before, std::string_view after) {
     return listsName("amd,ati,ryzen,radv,radeonsi", before) ||
            listsName("drm,llvm,xt,xtx,xl", after);
   }
 
-  /// Tools give some code names to several processors. Their "Tonga PRO" is gfx802, but a FirePro
-  /// with a Tonga is gfx805.
+  /// Whether a code name identifies one processor. Tools give some code names to several: their
+  /// "Tonga PRO" is gfx802, but a FirePro with a Tonga is gfx805.
   [[nodiscard]] bool isOneProcessor(std::string_view chip) const {
     return !listsName("hawaii,aquavanjaram,tongapro", chip) &&
            (chip != "tonga" || !hasAnyOf(words, "firepro,gl"));
@@ -261,7 +270,8 @@ std::string withoutFillers(std::string_view text) {
 
 Candidates candidatesIn(std::string_view description) {
   const NameWords words = significantWordsOf(description.substr(0, kLongestDescription));
-  // Features that are still here were not understood, and must not be dropped in silence.
+  // If a feature such as "xnack" is still in the text, it was not understood. Reject the text
+  // rather than drop the feature silently.
   if (description.size() > kLongestDescription || looksLikePath(description) ||
       hasAnyOf(words, "xnack,sramecc,sram"))
     return {};
@@ -270,7 +280,7 @@ Candidates candidatesIn(std::string_view description) {
     return spelled.value_or(Candidates());
   if (Candidates ids = pciIdsIn(words); !ids.empty())
     return withRevision(std::move(ids), words);
-  // lspci's vendor "[AMD]" makes the other parts of an APU. The GPUs are by "[AMD/ATI]".
+  // lspci gives GPUs the vendor "[AMD/ATI]". A line with "[AMD]" is another part of an APU.
   if (hasAnyOf(words, kOtherDevices) || description.find("[AMD]") != std::string_view::npos)
     return {};
   if (description.find(' ') == std::string_view::npos && !isLabel(words))

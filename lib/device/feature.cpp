@@ -1,3 +1,6 @@
+// Holds the tables of hardware features and quirks. A feature is a named test on `Hardware` that
+// users can ask for, and a quirk pairs a flag of `Hardware` with a sentence that explains it.
+
 #include "gcnregs/device/feature.h"
 
 #include "device/support.h"

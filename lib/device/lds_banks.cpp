@@ -15,7 +15,7 @@ struct BankRow {
   BankRule rule;
 };
 
-/// Phases of `width` neighbouring lanes.
+/// Returns phases that each serve `width` neighbouring lanes.
 std::vector<std::uint64_t> adjacent(unsigned width, unsigned waveSize) {
   std::vector<std::uint64_t> phases;
   for (unsigned first = 0; first < waveSize; first += width)

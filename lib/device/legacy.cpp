@@ -1,3 +1,6 @@
+// Translates the device codes of formats from before code object v3 into targets. The codes of
+// Catalyst and AMDCL2 are looked up in tables, and an ISA version is turned into a processor name.
+
 #include "device/legacy.h"
 
 #include "device/support.h"
@@ -50,8 +53,9 @@ constexpr auto kAmdcl2Codes = std::to_array<CodeRow>({
     {29, "gfx906"},
 });
 
-// These drivers keep no room for XNACK_MASK: AMDGPUUsage has a Finalizer's objects say XNACK in
-// a flag, which they leave clear.
+// The targets have XNACK off, because these drivers reserve no SGPRs for XNACK_MASK. According to
+// AMDGPUUsage, an object from the Finalizer states XNACK in a flag, and these drivers leave that
+// flag clear.
 std::vector<Target> targetsOf(std::span<const CodeRow> rows, unsigned code) {
   std::vector<Target> targets;
   if (const auto row = std::ranges::find(rows, code, &CodeRow::code); row != rows.end())

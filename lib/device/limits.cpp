@@ -1,3 +1,7 @@
+// Computes how many registers a kernel may use, and how many it takes after rounding to the
+// granules of the descriptor and of the hardware. The figures come from `Hardware`, except that the
+// SGPR limits of the older GCN architectures follow CLRX.
+
 #include "gcnregs/device/limits.h"
 
 #include "device/support.h"
@@ -5,7 +9,8 @@
 namespace gcnregs {
 namespace {
 
-/// CLRX's SGPR count for an architecture, extras included; 0 where we give LLVM's figures.
+/// Returns CLRX's SGPR limit for an architecture, including the extra SGPRs. Returns 0 for the
+/// architectures for which gcnregs gives LLVM's figures instead.
 unsigned clrxSgprs(Architecture architecture) {
   switch (architecture) {
   case Architecture::Gcn10:
@@ -17,7 +22,7 @@ unsigned clrxSgprs(Architecture architecture) {
   }
 }
 
-/// LLVM's AMDGPU::IsaInfo::getNumExtraSGPRs.
+/// Counts the extra SGPRs as LLVM's AMDGPU::IsaInfo::getNumExtraSGPRs does.
 unsigned compilerExtraSgprs(const Hardware& hardware, ExtraRegisters extras) {
   if (!hardware.allocatesSgprs())
     return extras.vcc ? 2 : 0;
@@ -27,8 +32,9 @@ unsigned compilerExtraSgprs(const Hardware& hardware, ExtraRegisters extras) {
 
 } // namespace
 
-// The pairs have fixed places, counted from the top: VCC, XNACK_MASK (from gfx8), FLAT_SCRATCH
-// (from gfx7). So the lowest one in use decides, and the sizes do not add up.
+// The special register pairs have fixed places, counted from the top of the allocation: VCC,
+// XNACK_MASK (from gfx8), FLAT_SCRATCH (from gfx7). The lowest pair in use therefore decides the
+// count, even if the pairs above it are unused.
 unsigned occupiedSgprs(const Hardware& hardware, ExtraRegisters extras) {
   if (!hardware.allocatesSgprs())
     return 0;

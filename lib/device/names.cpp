@@ -13,7 +13,8 @@ namespace {
 
 struct ProductIndex {
   std::map<std::string, const Product*, std::less<>> byKey;
-  std::multimap<std::string, const Product*, std::less<>> byLastWords; ///< All words count too.
+  /// Each product under its whole name, and under the last words of that name.
+  std::multimap<std::string, const Product*, std::less<>> byLastWords;
   std::map<std::string, const Product*, std::less<>> apusByModel;
 
   ProductIndex() {
@@ -46,7 +47,8 @@ struct ProductIndex {
     const NameWords words = wordsOf(product.name);
     for (const std::string& word : words)
       if (word.size() > 1 && hasDigit(word) && apusByModel.emplace(word, &product).second)
-        byKey.emplace(words.front() + word, &product); // People leave the tier out.
+        // Also index the name without its tier, which people often omit: "Ryzen 7840U".
+        byKey.emplace(words.front() + word, &product);
   }
 };
 
@@ -76,11 +78,13 @@ std::string keyOf(std::string_view name) {
   for (const std::string_view word : {"radeon", "instinct", "(tm)", "\xE2\x84\xA2"})
     if (const size_t at = key.find(word); at != std::string::npos)
       key.erase(at, word.size());
-  if (key.starts_with("amd") || key.ends_with("amd")) // It is also inside "steamdeck".
+  // "amd" is removed only at the start or the end, because it also occurs inside "steamdeck".
+  if (key.starts_with("amd") || key.ends_with("amd"))
     key.erase(key.starts_with("amd") ? 0 : key.size() - 3, 3);
   if (constexpr std::string_view kPromo = "promo"; key.ends_with(kPromo))
     key.resize(key.size() - kPromo.size());
-  // LLVM's "tongapro" and the chip "vega10" are other processors than these two names.
+  // "Tonga PRO" and "Radeon Vega 10" need other keys, because LLVM's "tongapro" and the chip
+  // "vega10" are different processors.
   if (key == "tongapro" && hasAnyOf(wordsOf(name), "pro"))
     return "tonga";
   if (key == "vega10" && hasAnyOf(wordsOf(name), "radeon"))
@@ -159,7 +163,7 @@ NameAndFeatures splitFeatures(std::string_view text) {
       name.find_first_of("([,") == std::string_view::npos)
     return {std::string(name),
             std::string(text.substr(colon, text.find_last_not_of(" \t\r\n") + 1 - colon))};
-  // Among other words, only the known features are taken for such.
+  // Inside a longer description, only "xnack" and "sram" are recognised as the start of features.
   for (size_t at = text.find_first_of(":+-"); at != std::string_view::npos;
        at = text.find_first_of(":+-", at + 1)) {
     if (!sameName(text.substr(at + 1, 5), "xnack") && !sameName(text.substr(at + 1, 4), "sram"))

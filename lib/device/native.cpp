@@ -1,3 +1,6 @@
+// Finds the AMD GPUs of the host by reading the nodes of the KFD topology in sysfs. If
+// HSA_OVERRIDE_GFX_VERSION is set, its version replaces a node's own, as it does in ROCm.
+//
 // The files are those of node_show in Linux's drivers/gpu/drm/amd/amdkfd/kfd_topology.c: a name and
 // a decimal number on each line. CPUs are nodes too.
 
@@ -22,7 +25,8 @@ constexpr std::uint64_t kSramEccIsOn = 0x04000000; // HSA_CAP_SRAM_EDCSUPPORTED
 
 using Properties = std::map<std::string, std::uint64_t>;
 
-/// A GPU that a container may not use cannot be read, and gives nothing.
+/// Reads a node's properties. The result is empty for a GPU that a container may not use, because
+/// its file cannot be read.
 Properties readProperties(const std::filesystem::path& path) {
   Properties properties;
   std::ifstream file(path);
@@ -68,7 +72,7 @@ Target targetOf(Properties& node, const std::string& number) {
     throw Error(formatted(
         "{} {}, which this version of gcnregs does not know",
         overridden ? formatted("{} names", kOverrideVariable) : "this machine has a", name));
-  // XNACK stays open, since each process chooses it.
+  // XNACK is left as "any", since each process chooses its own setting.
   if (target.processor->sramecc == Support::Selectable && node.contains("capability"))
     target.sramecc = (node["capability"] & kSramEccIsOn) != 0 ? Setting::On : Setting::Off;
   return target;

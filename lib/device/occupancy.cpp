@@ -1,4 +1,6 @@
-// LLVM 23's occupancy model (GCNSubtarget::computeOccupancy), which has the hardware's steps since
+// Computes how many waves of a kernel fit on a SIMD. Registers, LDS and the workgroup size each set
+// a limit, and the lowest limit holds. This is LLVM 23's model (GCNSubtarget::computeOccupancy),
+// which has followed the hardware's allocation steps since
 // https://github.com/llvm/llvm-project/pull/201342 and /205637. docs/devices.md gives the formula.
 
 #include "gcnregs/device/occupancy.h"
@@ -25,7 +27,7 @@ bool inCuMode(const Hardware& hardware, const Resources& resources) {
   return hardware.workgroupProcessors && resources.cuMode;
 }
 
-/// The SIMDs that share a workgroup.
+/// Returns the number of SIMDs over which a workgroup's waves are spread.
 unsigned simdCount(const Hardware& hardware, const Resources& resources) {
   return inCuMode(hardware, resources) ? 2 : 4;
 }
@@ -49,7 +51,8 @@ unsigned wavesBySgprs(const Hardware& hardware, unsigned sgprs) {
   return std::max(hardware.totalSgprs / (allocated + kTrapHandlerSgprs), 1U);
 }
 
-/// Wave slots and barriers limit the workgroups in a compute unit; so does `ldsBytes`.
+/// Returns the waves per SIMD that whole workgroups allow. The number of workgroups in a compute
+/// unit is limited by its wave slots, by its barriers, and by the `ldsBytes` that each one takes.
 unsigned wavesByWorkgroups(const Hardware& hardware, const Resources& resources,
                            unsigned ldsBytes) {
   const bool cuMode = inCuMode(hardware, resources);
@@ -65,7 +68,8 @@ unsigned wavesByWorkgroups(const Hardware& hardware, const Resources& resources,
   return std::max(divideUp(groups * waves, simds), 1U);
 }
 
-/// The last of 0 to `limit` that `fits`, where all below it do too.
+/// Returns the largest value from 0 to `limit` for which `fits` holds, by binary search. If `fits`
+/// holds for a value, it must hold for all smaller values.
 template <typename Fits>
 unsigned largestThat(unsigned limit, Fits fits) {
   unsigned low = 0;
@@ -93,7 +97,7 @@ std::string_view nameOf(Limiter limiter) {
 }
 
 Occupancy occupancyOf(const Hardware& hardware, const Resources& resources) {
-  // Of equal limits the first is named.
+  // If several limits are equal, the first in this list is reported as the limiter.
   const std::array<Occupancy, 5> limits{{
       {hardware.maxWavesPerSimd, Limiter::None},
       {wavesByVgprs(hardware, resources), Limiter::Vgprs},
@@ -152,7 +156,8 @@ std::optional<NextWave> nextWaveOf(const Hardware& hardware, const Resources& re
     return std::nullopt;
   keepMost(&Resources::sgprs);
   keepMost(&Resources::ldsBytes);
-  // VGPRs and AGPRs trade against each other. The AGPRs stay if that leaves the kernel a VGPR.
+  // The saving can come from VGPRs or from AGPRs. Keep all the AGPRs, provided that this leaves
+  // room for at least one VGPR.
   lean.vgprs = std::min(resources.vgprs, 1U);
   lean.agprs = resources.agprs;
   if (!wins())

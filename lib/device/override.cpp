@@ -1,3 +1,6 @@
+// Models HSA_OVERRIDE_GFX_VERSION. A device can be overridden as another processor if both belong
+// to the same generic target and encode LDS sizes alike.
+
 #include "device/override.h"
 
 #include "support/format.h"
@@ -14,7 +17,7 @@ std::optional<Target> overriddenAs(const Target& device, const Processor& other)
   if (&other == &real || real.genericTarget.empty() || other.genericTarget != real.genericTarget ||
       other.ldsEncodingGranule != real.ldsEncodingGranule)
     return std::nullopt;
-  // The modes stay those of the real hardware.
+  // The override does not change the XNACK and SRAM ECC modes of the real hardware.
   auto settingOf = [&](Support Hardware::* mode, Setting own) {
     if (other.*mode != Support::Selectable)
       return Setting::Any;

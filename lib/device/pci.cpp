@@ -1,4 +1,5 @@
-// What the PCI bus and lspci call a GPU. tests/data/facts/pci-ids.tsv has the source of each id.
+// Maps PCI device ids, and the chip names that only lspci uses, to processors through two tables.
+// tests/data/facts/pci-ids.tsv has the source of each id.
 
 #include "device/catalog.h"
 #include "device/support.h"
@@ -70,8 +71,8 @@ constexpr auto kDeviceIds = std::to_array<PciRow>({
     {"gfx1250", "75c1"},
 });
 
-// pci.ids has these beside the code names of product.cpp. Many are everyday words, so they count
-// only in a line of lspci.
+// The chip names that pci.ids uses in addition to the code names in product.cpp. Many are everyday
+// words, so they count only in a line of lspci.
 constexpr auto kLspciChips = std::to_array<PciRow>({
     {"gfx600", "malta"},
     {"gfx601", "capeverde,chelsea,curacao,heathrow,neptune,trinidad,venus,wimbledon"},

@@ -10,7 +10,8 @@
 namespace gcnregs {
 namespace {
 
-/// A design, written as its differences from an earlier one.
+/// Returns a copy of an earlier design with `change` applied, so that each design below states only
+/// its differences.
 template <typename Change>
 constexpr Hardware derive(Hardware hardware, Change change) {
   change(hardware);

@@ -1,5 +1,6 @@
-// The names under which GPUs are sold and rented. products.tsv and shared-names.tsv in
-// tests/data/facts have the source of each, so a new name goes there too.
+// Holds the tables of the names under which GPUs are sold and rented, and expands them into one
+// list of products at first use. products.tsv and shared-names.tsv in tests/data/facts have the
+// source of each name, so add a new name there too.
 
 #include "device/catalog.h"
 #include "device/support.h"
@@ -62,7 +63,8 @@ constexpr auto kCodeNames = std::to_array<ProductLine>({
     {"gfx1201", "", "navi48"},
 });
 
-// Of a processor's products with the same last words, the first one is taken.
+// The order matters: if several products of a processor end in the same words, a search for those
+// words returns the first product.
 constexpr auto kCards = std::to_array<ProductLine>({
     {"gfx701", "FirePro", "W8100,W9100,S9150,S9170"},
     {"gfx702", "Radeon R9", "290,290X"},
@@ -163,7 +165,7 @@ constexpr auto kCardsOfSeries = std::to_array<ProductLine>({
     {"gfx1102", "Radeon RX", "7500"},
 });
 
-// A PRO model has the graphics of the plain one, so it is listed without that word.
+// A PRO model has the same graphics as the plain model, so it is listed without "PRO".
 constexpr auto kApus = std::to_array<ProductLine>({
     {"gfx902", "Ryzen",
      "3 2200G,5 2400G,3 2200GE,3 2200U,3 2300U,3 3200G,3 3200GE,3 3200U,3 3250C,3 3250U,"
@@ -294,7 +296,8 @@ constexpr auto kSharedNames = std::to_array<SharedName>({
 });
 
 struct Catalog {
-  std::deque<std::string> names; ///< A deque leaves them in place for the products' views.
+  /// The products hold views of these names, and a deque does not move its elements as it grows.
+  std::deque<std::string> names;
   std::vector<Product> products;
   std::vector<ProductKind> kinds;
 

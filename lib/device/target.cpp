@@ -1,3 +1,7 @@
+// Resolves what a user wrote to a device, and decides whether code for one target runs on another.
+// `findDevice` first tries the text as the name of a chip, a processor or a product, then as a
+// tool's description, then as a PCI id, and last without its filler words.
+
 #include "gcnregs/device/target.h"
 
 #include "device/catalog.h"
@@ -86,7 +90,7 @@ std::optional<Device> findChipOrProcessor(std::string_view name) {
   return std::nullopt;
 }
 
-/// Returns none unless all candidates are one processor of AMD's.
+/// Returns the candidates' device, or nothing unless all of them have the same AMD processor.
 std::optional<Device> deviceOf(const Candidates& candidates) {
   if (!agree(candidates) || candidates.front().processor.empty())
     return std::nullopt;
@@ -111,7 +115,8 @@ std::optional<Device> findPlainName(std::string_view name) {
                                                                  : std::nullopt;
 }
 
-/// Applies "xnack-" or the like. `given` holds the features seen so far.
+/// Applies a feature such as "xnack-" to the target. `given` holds the settings that have been
+/// applied so far, so that a repeated feature can be rejected.
 void applyFeature(std::string_view text, Target& target, std::vector<const Setting*>& given) {
   const std::string_view name = text.substr(0, text.size() - 1);
   const bool isXnack = sameName(name, "xnack");
@@ -158,7 +163,8 @@ std::optional<Device> findDevice(std::string_view name) {
   if (const std::string id = keyOf(name);
       id.size() == name.size() && !isNumber(id) && !processorOfPciId(id).empty())
     return deviceOf(*findProcessor(processorOfPciId(id)));
-  // Without its fillers "Vega 10 Graphics" would be another chip, so this comes last.
+  // Filler words are removed only as a last resort, because "Vega 10 Graphics" without "Graphics"
+  // names a different chip.
   return name.find_first_of("/\\.:") == std::string_view::npos ? findPlainName(withoutFillers(name))
                                                                : std::nullopt;
 }

@@ -1,5 +1,6 @@
-// AMDGPUUsage, "Target Triples" and "Code Object V2 to V3 Target ID". From LLVM 23 on, the
-// architecture may be "amdgpu" with a version, and the environment may be written as "unknown".
+// Splits a target string at its hyphens into a triple and a target id, following AMDGPUUsage,
+// "Target Triples" and "Code Object V2 to V3 Target ID". From LLVM 23 on, the architecture may be
+// "amdgpu" with a version, and the environment may be written as "unknown".
 
 #include "device/triple.h"
 
@@ -32,7 +33,8 @@ std::string processorOf(std::string_view architecture) {
                                 : formatted("gfx{}{}", version[0], version[1]);
 }
 
-/// Code object v3 wrote "gfx906+xnack+sram-ecc".
+/// Converts a target id of code object v3, such as "gfx906+xnack+sram-ecc", to the form with
+/// colons.
 std::string withColons(std::string_view id) {
   if (id.find(':') != std::string_view::npos || id.find('+') == std::string_view::npos)
     return std::string(id);

@@ -1,5 +1,6 @@
-// Says why a name is no device. A wrong hint is worse than none, because the user takes it and gets
-// the figures of another GPU. So a name is offered only if it has the very digits that were typed.
+// Explains why a name is not a known device, and suggests a near name by edit distance. A wrong
+// hint is worse than none, because a user who follows it gets the figures of another GPU. A near
+// device name is therefore offered only if it has exactly the digits that were typed.
 
 #include "device/catalog.h"
 #include "device/names.h"
@@ -17,7 +18,8 @@ constexpr std::string_view kWhatToPass =
     "pass the processor that rocminfo prints (gfx...), the id that 'lspci -nn' prints (1002:...), "
     "or 'native'";
 
-/// Counts insertions, deletions, changes and swaps of neighbours.
+/// Returns the edit distance, which counts insertions, deletions, changes and swaps of neighbouring
+/// characters.
 size_t slipsBetween(std::string_view left, std::string_view right) {
   std::vector<std::vector<size_t>> cost(left.size() + 1, std::vector<size_t>(right.size() + 1));
   std::iota(cost[0].begin(), cost[0].end(), 0);
@@ -33,7 +35,8 @@ size_t slipsBetween(std::string_view left, std::string_view right) {
   return cost.back().back();
 }
 
-/// Keeps the letters that are part of a model's number too: the "a" of gfx90a, and a mobile "M".
+/// Returns the digits of a key, with the letters that belong to a model number: the "a" of gfx90a,
+/// and the "m" of a mobile GPU.
 std::string digitsOf(const std::string& key) {
   const std::string_view letters = key.starts_with("gfx9") ? "ac" : "m";
   std::string digits;
@@ -64,7 +67,7 @@ std::string_view nearNameOf(std::string_view name, const std::vector<std::string
   return nearest;
 }
 
-/// All that the name may stand for, however loosely.
+/// Returns everything that the name may stand for, including products whose names only contain it.
 Candidates looseCandidatesOf(const std::string& name) {
   const std::string key = keyOf(withoutFillers(name));
   for (const Candidates& found : {candidatesIn(name), sharersOf(key), productsEndingIn(key)})
@@ -73,7 +76,7 @@ Candidates looseCandidatesOf(const std::string& name) {
   const auto startsSo = [&](const std::string& word) { return word.starts_with(key); };
   Candidates found;
   for (const Product* product : productsLike(key)) {
-    // A part of a number is another number.
+    // Reject a match that covers only part of a number, since that is a different model number.
     const std::string whole = keyOf(product->name);
     const size_t end = whole.find(key) + key.size();
     const bool isCut = (isDigit(key.back()) && end < whole.size() && isDigit(whole[end])) ||
@@ -99,7 +102,8 @@ std::string listOf(const Candidates& candidates) {
   return list;
 }
 
-/// What is wrong with a name that is no slip of the keyboard. Empty if nothing is known.
+/// Explains an unknown name that is not a typo, such as another vendor's GPU. Returns an empty
+/// string if there is no such explanation.
 std::string diagnosisOf(const std::string& name) {
   const NameWords words = wordsOf(name);
   if (!words.empty() && keyOf(withoutFillers(name)).empty())
@@ -135,7 +139,7 @@ std::string whyUnknown(std::string_view text, bool onlyArchitectures) {
   }
   if (!near.empty())
     return formatted("{} '{}'; the nearest known name is '{}'", problem, name, near);
-  // "gfx1104" is a processor that is missing, and no slip for the architecture "gfx11".
+  // "gfx1104" is an unknown processor, not a typo for the architecture "gfx11".
   if (onlyArchitectures || !keyOf(name).starts_with("gfx"))
     near = nearNameOf(name, architectureNames(), false);
   if (!near.empty())
