@@ -1,3 +1,6 @@
+// Passes a binary to the reader for its format: code object, Catalyst or AMDCL2. Kernel names are
+// taken straight from the `.kd` symbols where there are any, which avoids reading the whole module.
+
 #include "input/binary.h"
 
 #include "input/elf/code_object.h"

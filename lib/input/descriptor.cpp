@@ -1,4 +1,6 @@
-// The fields are those of AMDGPUUsage, "Code Object V3 Kernel Descriptor".
+// Decodes kernel descriptors, whose fields are those of AMDGPUUsage, "Code Object V3 Kernel
+// Descriptor". The kernel header of code object v2 and bare RSRC registers are first converted to
+// that layout, so that one decoder serves all of them.
 
 #include "input/descriptor.h"
 
@@ -149,7 +151,8 @@ std::uint64_t readKernelHeader(Bytes bytes, Kernel& kernel) {
   raw.kernarg_size = static_cast<std::uint32_t>(header.kernargBytes);
   raw.compute_pgm_rsrc1 = header.rsrc1;
   raw.compute_pgm_rsrc2 = header.rsrc2;
-  raw.kernel_code_properties = static_cast<std::uint16_t>(header.properties); // The same bits.
+  // The low property bits mean the same in a header as in a descriptor.
+  raw.kernel_code_properties = static_cast<std::uint16_t>(header.properties);
   read(raw, kernel);
 
   kernel.descriptor->dynamicStack = flag(header.properties, 1 << 20); // IS_DYNAMIC_CALLSTACK
@@ -193,7 +196,7 @@ void describeAtUnstatedWaveSize(Kernel& kernel, unsigned requested, unsigned lik
 
 void describeByCounts(RegisterCounts counts, Kernel& kernel) {
   const Processor& processor = kernel.processor();
-  constexpr unsigned kMostSgprs = 128; // The field has four bits.
+  constexpr unsigned kMostSgprs = 128; // The descriptor's four-bit field can encode no more.
   Descriptor& descriptor = kernel.descriptor.emplace();
   descriptor.vgprs = encodedVgprs(processor, kernel.waveSize,
                                   std::min(counts.vgprs, processor.maxVectorRegisters()));

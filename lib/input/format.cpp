@@ -1,3 +1,7 @@
+// Identifies the format of an input. Binary formats are recognised mostly by their magic numbers,
+// and text by lines that only AMD GPU assembly or a listing has. The file's name is used to decide
+// whether a file is worth opening, and whether an unrecognised file counts as damaged.
+
 #include "input/format.h"
 
 #include "device/legacy.h"
@@ -29,18 +33,19 @@ constexpr std::string_view kStrayNul = "it is text with a NUL byte in it; remove
 constexpr std::string_view kZeroedBlock =
     "it is damaged: a block of it is all NUL bytes; restore it from a copy";
 
-/// A crash or a broken download leaves such blocks.
+/// Whether the text has a run of eight NUL bytes, as a crash or a broken download leaves.
 bool hasZeroedBlock(llvm::StringRef text) {
   return text.substr(text.find('\0')).contains(llvm::StringRef("\0\0\0\0\0\0\0\0", 8));
 }
 
-/// Whether it has the names that a code object or a bundle is made with.
+/// Whether the bytes contain strings that are typical of a code object or a bundle.
 bool showsGpuCode(llvm::StringRef text) {
   return text.contains("amdgcn-amd-") || text.contains("amdhsa.kernels") ||
          text.contains(llvm::StringRef(".kd\0", 4));
 }
 
-/// Whether some line starts as only AMD GPU assembly does, or includes what might.
+/// Whether some line starts as only AMD GPU assembly does, or is an `.include` of a file that might
+/// hold such assembly.
 bool looksLikeAssembly(llvm::StringRef text) {
   static constexpr auto kStarts = std::to_array<llvm::StringRef>(
       {".amdgcn_", ".amdhsa_", ".amdgpu_", ".amd_", ".hsa_", ".include"});
@@ -87,7 +92,8 @@ Identity identifyElf(Bytes bytes) {
   if (numberAt<std::uint32_t>(bytes, kMachineOffset + 2, "the ELF header") == llvm::ELF::EV_NONE &&
       machine == llvm::ELF::EM_NONE)
     return {Format::Unusable, "its ELF header is damaged: it has neither a machine nor a version"};
-  // Other machines give these numbers other meanings, so the contents have to agree.
+  // Other machines give these OS ABI numbers other meanings, so the contents must look like GPU
+  // code too.
   if (const unsigned system = bytes[llvm::ELF::EI_OSABI];
       system >= llvm::ELF::ELFOSABI_AMDGPU_HSA && system <= llvm::ELF::ELFOSABI_AMDGPU_MESA3D &&
       showsGpuCode(asText(bytes)))
@@ -122,7 +128,8 @@ Identity identifyText(llvm::StringRef text) {
   const bool isListing = listing::hasHeadings(text);
   if (!isListing && !looksLikeAssembly(text) && !isClrxSource(text))
     return {Format::Other, kNoAssembly};
-  // The mark is a comment, so a source that was cut from a bundle with its mark still assembles.
+  // The bundle marker is a comment, so a source that was cut from a bundle with one marker still
+  // assembles. Only several markers make the file a bundle.
   if (text.count("__CLANG_OFFLOAD_BUNDLE____START__") > 1)
     return {Format::Unusable, "it is a bundle of sources; split it with 'clang-offload-bundler "
                               "--unbundle --type=s', or compile with --no-gpu-bundle-output"};
@@ -133,7 +140,8 @@ Identity identifyText(llvm::StringRef text) {
   return {isListing ? Format::Listing : Format::Assembly};
 }
 
-/// In lower case, and from before that of any compression.
+/// Returns the path's extension in lower case. A compression suffix is skipped, so "a.S.gz" gives
+/// ".s".
 std::string extensionOf(llvm::StringRef path) {
   const std::string last = llvm::sys::path::extension(path).lower();
   return llvm::is_contained({".gz", ".bz2", ".xz", ".zst"}, last)
@@ -153,7 +161,8 @@ Identity identify(Bytes bytes, bool mayBeSource) {
   case llvm::file_magic::offload_bundle:
   case llvm::file_magic::offload_bundle_compressed: return {Format::Offload};
   case llvm::file_magic::pecoff_executable: return {Format::HostFile};
-  case llvm::file_magic::coff_object: // Two bytes are all of its magic.
+  // The magic of COFF is only two bytes, so look for the names of offload sections too.
+  case llvm::file_magic::coff_object:
     if (text.contains(".hip_fat") || text.contains(".llvm.of") || text.contains("__CLANG_OFFLOAD"))
       return {Format::HostFile};
     break;
@@ -201,7 +210,7 @@ std::string_view damageOfUnknownFile(std::string_view path, Bytes bytes, bool is
       llvm::identify_magic(text) == llvm::file_magic::cuda_fatbinary ||
       (text.starts_with(llvm::ELF::ElfMagic) && identifyElf(bytes).format == Format::Other))
     return "";
-  // PyTorch's checkpoints are often named *.tar.
+  // A file named *.tar need not be an archive: PyTorch's checkpoints are often named so.
   const std::string last = llvm::sys::path::extension(path).lower();
   const bool isPacked = hasArchiveExtension(path) && last != ".tar";
   if (extension == ".whl" || extension == ".kpack" || extension == ".aks2" ||

@@ -1,3 +1,7 @@
+// Provides the file system from which assemblers read included files. It wraps LLVM's real file
+// system in a proxy that hides everything but regular files and removes byte order marks. An
+// editor's unsaved texts are laid over the real files.
+
 #include "input/included_files.h"
 
 #include "support/text.h"
@@ -20,7 +24,8 @@ public:
                                                                std::int64_t size, bool isTerminated,
                                                                bool isVolatile) override {
     auto buffer = file->getBuffer(name, size, isTerminated, isVolatile);
-    // A buffer is known by its address, so a text that is included twice needs one for each time.
+    // Buffers are identified by their addresses, so an unsaved text that is included twice needs a
+    // separate copy each time.
     if (llvm::StringRef text = buffer ? (*buffer)->getBuffer() : "";
         text.consume_front(kByteOrderMark) || (buffer && mayBeUnsaved))
       return llvm::MemoryBuffer::getMemBufferCopy(text, name);

@@ -1,4 +1,6 @@
-// The keys are those of AMDGPUUsage, "Code Object V3 Metadata".
+// Reads the kernel metadata of a code object. The MessagePack of v3 and later is read as a stream,
+// with the keys of AMDGPUUsage, "Code Object V3 Metadata". The YAML of v2 goes through LLVM's
+// parser.
 
 #include "input/metadata.h"
 
@@ -79,7 +81,7 @@ MetadataEntry readKernelEntry(MsgPack& note) {
 
 } // namespace
 
-// Zeros there mean that no size is required.
+// A dimension of zero means that the kernel requires no particular workgroup size.
 void readWorkgroupShape(MsgPack& note, Metadata& metadata) {
   std::uint64_t product = 1;
   note.forEachItem([&] {
@@ -102,7 +104,8 @@ std::vector<MetadataEntry> readMetadata(Bytes bytes) {
   return entries;
 }
 
-// AMDGPUUsage, "Code Object V2 Metadata". The counts that it repeats are the header's.
+// See AMDGPUUsage, "Code Object V2 Metadata". Its register counts are not read, because they repeat
+// those of the kernel header.
 bool readMetadataV2(llvm::StringRef yaml, std::span<Kernel> kernels) {
   llvm::AMDGPU::HSAMD::Metadata parsed;
   if (llvm::AMDGPU::HSAMD::fromString(yaml.rtrim('\0'), parsed))

@@ -1,3 +1,6 @@
+// Implements the defaults of `Module`, for inputs that have no source text. An instruction is
+// located by its function, its distance from the function's start, and its disassembly.
+
 #include "input/module.h"
 
 namespace gcnregs::input {

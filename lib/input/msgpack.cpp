@@ -1,3 +1,6 @@
+// Reads MessagePack values one at a time with LLVM's `msgpack::Reader`. Nested values are skipped
+// by counting them rather than by recursion, so deep nesting cannot overflow the stack.
+
 #include "input/msgpack.h"
 
 namespace gcnregs::input {

@@ -1,3 +1,8 @@
+// Combines the devices that the user named with the targets that an input states. For a source, the
+// user's device wins. For a binary, the first candidate that runs on a named device is chosen. If
+// no device settles the choice, the first candidate is assumed, provided that all candidates have
+// the same architecture.
+
 #include "input/target_choice.h"
 
 #include "gcnregs/error.h"

@@ -1,5 +1,6 @@
-// The keys are those that `compile` in Triton's python/triton/compiler/compiler.py writes. Its AMD
-// launcher starts `num_warps` waves, with `shared` bytes of dynamic LDS.
+// Reads a kernel's launch settings from the JSON file that Triton writes beside it. The keys are
+// those that `compile` in Triton's python/triton/compiler/compiler.py writes. Triton's AMD launcher
+// starts `num_warps` waves, with `shared` bytes of dynamic LDS.
 
 #include "input/triton.h"
 
@@ -35,7 +36,7 @@ void applyTritonKeys(const llvm::json::Value& parsed, Module& module) {
   const std::optional<unsigned> shared = numberIn(keys, "shared");
   const std::optional<unsigned> warps = numberIn(keys, "num_warps");
   if (keys == nullptr || (keys->get("shared") == nullptr && keys->get("num_warps") == nullptr))
-    return; // Another program wrote it.
+    return; // The file was not written by Triton.
   if (!shared || !warps || *warps == 0 || !std::in_range<std::uint16_t>(*warps))
     throw Error("it lacks a number for 'shared' or 'num_warps'");
   const std::optional<llvm::StringRef> name = keys->getString("name");

@@ -1,4 +1,5 @@
-// Sets LLVM's assembler up as llvm-mc does, with a `Listener` between its two parsers.
+// Runs LLVM's assembler in memory. The assembler is set up as llvm-mc sets it up, except that a
+// `Listener` sits between the generic parser and the AMDGPU parser to record what the source says.
 
 #include "input/assembly/assembler.h"
 
@@ -42,7 +43,8 @@ llvm::Triple tripleOf(Abi abi) {
   return {"amdgcn", "amd", kSystems.at(static_cast<size_t>(abi))};
 }
 
-/// A processor that is assembled as another must still see its own version number.
+/// Sets the predefined stepping symbol for a processor that LLVM does not know. Such a processor is
+/// assembled as a similar one, but its source must still see the real version number.
 void restoreStepping(const Processor& processor, llvm::MCContext& context) {
   if (!isa::isKnownToLlvm(processor) && !processor.isGeneric())
     context.getOrCreateSymbol(".amdgcn.gfx_generation_stepping")

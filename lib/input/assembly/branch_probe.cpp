@@ -1,3 +1,5 @@
+// Finds the comments for gcnregs that lie in text which is never assembled.
+//
 // Neither LLVM nor the preprocessor tells which branches it takes. So a copy of the source gets a
 // probe at the start of each branch that matters, and a run shows which probes are reached.
 
@@ -13,13 +15,16 @@
 namespace gcnregs::input {
 namespace {
 
-/// The assembler takes this for a comment, so it may stand anywhere. The preprocessor keeps it.
+/// The probe for a branch of the preprocessor. The preprocessor keeps it, and the assembler takes
+/// it for a comment, so it may stand anywhere.
 constexpr llvm::StringRef kPreprocessorProbe = "; gcnregs_probe ";
 
-/// The lines that a line is nested in, for the assembler or for the preprocessor.
+/// Tracks the conditionals, macros and repetitions that are open at a line. The assembler and the
+/// preprocessor each have their own instance.
 class OpenBlocks {
 public:
-  /// `next` is the line at which a block that opens here starts.
+  /// Opens or closes a block for the directive `word`. If the directive opens a block, `next` is
+  /// the index of the block's first line.
   void follow(llvm::StringRef word, unsigned next) {
     const bool isElse = word.starts_with("else") || word.starts_with("elif");
     if (!starts.empty() &&
@@ -30,7 +35,7 @@ public:
       starts.push_back(next);
   }
 
-  /// 0 outside any block.
+  /// Returns the index of the innermost open block's first line, or 0 outside any block.
   [[nodiscard]] unsigned innermost() const { return starts.empty() ? 0 : starts.back(); }
 
 private:

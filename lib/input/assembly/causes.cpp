@@ -1,3 +1,7 @@
+// Explains assembler errors whose message from LLVM hides the real cause. It checks the failed line
+// for non-ASCII characters, for operand forms that only old assemblers accepted, and for register
+// ranges that are misaligned or out of range.
+
 #include "input/assembly/causes.h"
 
 #include "support/format.h"
@@ -17,7 +21,8 @@ std::string numberedName(const RegisterRange& range) {
                                    : formatted("{}[{}:{}]", range.file, range.first, range.last);
 }
 
-/// "v[tile:tile+1] is v[3:4], which", or where it was written in numbers, just "v[3:4]".
+/// Returns the subject of a message about a range, such as "v[tile:tile+1] is v[3:4], which". For a
+/// range that was written in numbers, the subject is just "v[3:4]".
 std::string subjectOf(const RegisterRange& range) {
   const std::string name = numberedName(range);
   return range.text == name ? name : formatted("{} is {}, which", range.text, name);

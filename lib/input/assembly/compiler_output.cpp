@@ -1,4 +1,6 @@
-// A compiler writes one statement to a line and no macros, so its output can be judged by lines.
+// Recognises compiler output, and blanks the harmless statements in it that the linked LLVM
+// rejects. A compiler writes one statement per line and no macros, so each line can be judged by
+// its text.
 
 #include "input/assembly/compiler_output.h"
 
@@ -16,7 +18,7 @@ bool containsAny(StringRef text, std::initializer_list<StringRef> parts) {
   return llvm::any_of(parts, [&](StringRef part) { return text.contains(part); });
 }
 
-/// Whether a name speaks of something that a rule or a count reads.
+/// Whether a directive's name suggests a setting that a rule or a register count depends on.
 bool mayBearOnRules(StringRef name) {
   return containsAny(name, {"gpr",       "regist",    "vcc",       "xnack", "next_free", "accum",
                             "reserve",   "alloc",     "granul",    "waves", "wave32",    "wave64",
@@ -25,12 +27,13 @@ bool mayBearOnRules(StringRef name) {
                             "workitem",  "tg_split",  "occupancy", "kernel"});
 }
 
-/// These only tell a debugger about the code.
+/// Whether the directive only describes the code to a debugger.
 bool isDebugDirective(StringRef name) {
   return name.starts_with(".cfi_") || name == ".loc" || name.starts_with(".loc_");
 }
 
-/// Code can only be given as an instruction, as an encoding, or by a directive named for data.
+/// Whether a directive might emit code. Its name would then suggest data or instructions, or its
+/// operands would look like an instruction or an encoding.
 bool mayMakeCode(StringRef name, StringRef operands) {
   static const llvm::Regex data(
       "[._](inst|insn|instr|instruction|code|nops?|raw|emit|fill|pad|data|incbin|include|dc|"
@@ -52,11 +55,12 @@ public:
     const std::string name = llvm::getToken(line).first.str();
     if (error.message == "invalid HSA metadata")
       return blankDescriptiveKeys();
-    if (!name.starts_with('.')) // It is an instruction, or has been blanked already.
+    if (!name.starts_with('.')) // The line is an instruction, or has been blanked already.
       return;
     if (name == ".set")
       return blankSymbol(line);
-    if (isDebugDirective(name)) // Frame directives rest on one another, so they all go.
+    // Frame directives depend on one another, so all debug directives are blanked together.
+    if (isDebugDirective(name))
       return blankAll(name, [](StringRef other, StringRef) { return isDebugDirective(other); });
     const bool isField = StringRef(name).starts_with(".amdhsa_");
     if (mayBearOnRules(name) || (!isField && error.message != "unknown directive"))
@@ -88,7 +92,7 @@ private:
         blank(line, name);
   }
 
-  /// What lies between `.name` and `.end_name` need not be assembly at all.
+  /// Blanks each block from `.name` to `.end_name`, whose contents need not be assembly at all.
   void blankBlocks(const std::string& name) {
     const std::string end = ".end_" + name.substr(1);
     const char* start = nullptr;
@@ -104,14 +108,16 @@ private:
     }
   }
 
-  /// A count that rests on the symbol then fails as undefined, unless it had an earlier value.
+  /// Blanks a `.set` directive, unless the symbol is set more than once. A count that depends on
+  /// the symbol then fails as undefined, rather than silently using an earlier value.
   void blankSymbol(StringRef line) {
     const StringRef start = line.take_front(line.find(',') + 1).ltrim();
     if (!start.empty() && StringRef(text).count(start) == 1)
       blank(line, start.drop_back().str());
   }
 
-  /// LLVM rejects a kind of argument or a language that it does not know.
+  /// Blanks `.args` and `.language` in the metadata, because LLVM rejects a kind of argument or a
+  /// language that it does not know.
   void blankDescriptiveKeys() {
     size_t keyColumn = StringRef::npos;
     for (const StringRef line :

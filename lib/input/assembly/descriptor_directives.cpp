@@ -1,5 +1,6 @@
-// The names are those of AMDGPUUsage, "AMDHSA Kernel Assembler Directives". Which processors take a
-// name is left to LLVM: each is assembled in a block of its own, and kept unless LLVM refuses it.
+// Lists the directives that an `.amdhsa_kernel` block may hold for a target. The names are those of
+// AMDGPUUsage, "AMDHSA Kernel Assembler Directives". LLVM decides which of them a processor
+// accepts: each directive is assembled in a block of its own, and kept unless LLVM refuses it.
 
 #include "input/assembly/descriptor_directives.h"
 

@@ -1,3 +1,7 @@
+// Collects the errors of LLVM's assembler. Duplicates and errors with the same cause are merged,
+// and an error lists the undefined symbols on its line. The "while in macro instantiation" notes
+// that follow a diagnostic are recorded as expansions in the `SourceMap`.
+
 #include "input/assembly/diagnostics.h"
 
 #include "input/assembly/causes.h"
@@ -16,11 +20,11 @@ namespace {
 
 using llvm::AsmToken;
 
-/// One missing symbol can fail every line after it.
+/// The number of errors kept is limited, because one missing symbol can fail every line after it.
 constexpr size_t kMostErrors = 20;
 constexpr size_t kHopeless = 20'000;
 
-/// Words that instructions take as they are, and that therefore are no symbols.
+/// Whether the word is a register or a modifier of an instruction, and therefore not a symbol.
 bool isKeyword(llvm::StringRef word) {
   static const llvm::Regex keyword(
       "^([vsa]|acc|ttmp)[0-9]*(\\.[lh])?$|^(vcc|exec|flat_scratch|xnack_mask)(_lo|_hi)?$|"
@@ -28,7 +32,8 @@ bool isKeyword(llvm::StringRef word) {
   return keyword.match(word);
 }
 
-/// The words of a line of prose or C are no symbols, although the parser took them for some.
+/// Whether the line looks like an assembly statement. The words of a line of prose or C must not be
+/// reported as undefined symbols, although the parser took them for symbols.
 bool isStatement(llvm::StringRef line, llvm::StringRef message) {
   static const llvm::Regex start("^[ \t]*([^ \t]+:[ \t]*)?(\\.|exp[ \t]|[[:alnum:]]+_[^ \t(]*[ \t]|"
                                  "[[:alnum:]_.$]+[ \t]*=)");
@@ -74,7 +79,8 @@ void Diagnostics::handle(const llvm::SMDiagnostic& diagnostic) {
       addCaller(position);
     return;
   }
-  // The notes describe the statement being parsed, which a late error is not about.
+  // The notes that follow describe the statement being parsed. A late error may be about a
+  // statement in another buffer, and then the notes do not apply to it.
   const Position current = assembly.sources.positionOf(parser.getStreamer().getStartTokLoc());
   awaitingCaller = position.buffer == current.buffer ? position : Position();
   if (diagnostic.getKind() == llvm::SourceMgr::DK_Error)
@@ -97,7 +103,8 @@ void Diagnostics::addCaller(Position call) {
 }
 
 void Diagnostics::addError(Position position, std::string message) {
-  // An .if that fails stays open, so this one only repeats an earlier error.
+  // An .if that fails stays open, so the message about unmatched .ifs only repeats an earlier
+  // error.
   const bool isEcho = !assembly.errors.empty() && message == "unmatched .ifs or .elses";
   // A run for the wrong target must go on, since a later line may name the right one.
   if (++reported > kHopeless || message.starts_with("macros cannot be nested"))
@@ -129,12 +136,12 @@ std::vector<std::string> Diagnostics::undefinedSymbolsAt(Position position) cons
   const std::string line = assembly.sources.lineAt(position).str() + "\n";
   llvm::AsmLexer lexer(isa::LlvmTarget::get().syntax());
   lexer.setBuffer(line);
-  lexer.Lex(); // The mnemonic or directive.
+  lexer.Lex(); // Read the mnemonic or directive, which the loop skips.
   while (lexer.isNot(AsmToken::EndOfStatement) && lexer.Lex().isNot(AsmToken::Eof)) {
     const llvm::StringRef word = lexer.getTok().getString();
     if (lexer.isNot(AsmToken::Identifier) || isKeyword(word) || llvm::is_contained(names, word))
       continue;
-    // The parser has created a symbol for each word that it took for one.
+    // The parser has created a symbol for each word that it treated as a symbol's name.
     const llvm::MCSymbol* symbol = parser.getContext().lookupSymbol(word);
     if (symbol != nullptr && !symbol->isVariable() && symbol->isUndefined())
       names.push_back(word.str());

@@ -1,3 +1,7 @@
+// Enforces the limits on statements, size and nesting while LLVM assembles a source. The guard
+// reads the operands of repetitions and data directives before LLVM does, and estimates what they
+// will cost. If a limit is exceeded, it moves the lexer to the end of the text, which ends the run.
+
 #include "input/assembly/guard.h"
 
 #include "support/format.h"
@@ -15,8 +19,8 @@
 namespace gcnregs::input {
 namespace {
 
-/// Counts the terms that LLVM visits to work out a symbol. It does not remember any, so sixty
-/// symbols that each name the next one twice would take it years.
+/// Counts the terms that LLVM visits to evaluate a symbol. LLVM caches no values, so a chain of
+/// sixty symbols that each name the next one twice would take years to evaluate.
 class TermCounter : public llvm::MCStreamer {
 public:
   explicit TermCounter(llvm::MCContext& context) : MCStreamer(context) {}
@@ -42,7 +46,8 @@ bool isExpression(const llvm::MCSymbol& symbol) {
   return symbol.isVariable() && symbol.getVariableValue()->getKind() != llvm::MCExpr::Constant;
 }
 
-/// None if it rests on what is not known yet.
+/// Returns an operand's value, with negative values raised to 0. Returns nothing if the value
+/// depends on something that is not known yet.
 std::optional<std::uint64_t> amountOf(const llvm::MCExpr* operand, std::int64_t ifOmitted) {
   std::int64_t value = ifOmitted;
   if (operand != nullptr && !operand->evaluateAsAbsolute(value))
@@ -50,7 +55,7 @@ std::optional<std::uint64_t> amountOf(const llvm::MCExpr* operand, std::int64_t 
   return std::max<std::int64_t>(value, 0);
 }
 
-/// LLVM has only a global option for this.
+/// Sets LLVM's limit on macro nesting, which exists only as a global command-line option.
 void allowMacroNesting(unsigned depth) {
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
@@ -74,7 +79,7 @@ bool Guard::refuse(std::string reason) {
   return goOn();
 }
 
-// LLVM's loop ends only at the end of its text, so that is what it is shown.
+// LLVM's parsing loop ends only at the end of its text, so stopping means moving the lexer there.
 bool Guard::goOn() {
   if (isStopped) {
     parser.getLexer().setBuffer(sources.textFrom({1, ~0U}));
@@ -103,21 +108,24 @@ Guard::Operands Guard::previewOperands(Position position) {
     if (!parser.parseOptionalToken(llvm::AsmToken::Comma))
       break;
   }
-  parser.clearPendingErrors(); // LLVM will find them again.
+  parser.clearPendingErrors(); // LLVM reports these errors again when it parses the operands.
   lexer.setBuffer(sources.textFrom({position.buffer, 0}), start);
   lexer.Lex();
   return operands;
 }
 
-// LLVM writes out all rounds before it reads the first.
+// LLVM expands all rounds of a repetition before it reads the first, so the cost has to be checked
+// at the directive.
 bool Guard::admitRepetition(Position position) {
   const std::uint64_t rounds = amountOf(previewOperands(position)[0], 0).value_or(0);
   const llvm::StringRef body = sources.textFrom(position).split('\n').second.split(".endr").first;
   const bool isNested = body.contains(".rep") || body.contains(".irp");
-  // A line may be a comment, or lie in a branch that is not taken, so only long bodies count more.
+  // A line may be a comment, or lie in a branch that is not taken. A round therefore counts as one
+  // statement, and as more only if the body is long.
   const std::uint64_t weight = 1 + (isNested ? 0 : body.size() / 128);
   repeated = llvm::SaturatingMultiplyAdd(rounds, weight, repeated);
-  // The later rounds of an outer repetition will ask as much again. That shows a runaway early.
+  // Each later round of an outer repetition will expand this one again. Counting those rounds now
+  // detects a runaway early.
   if (sources.isExpanded(position.buffer) && lastNest < position.buffer) {
     const std::uint64_t again = sources.textFrom(position).count(sources.lineAt(position).trim());
     nestRounds = llvm::SaturatingMultiply(lastNest + 1 == position.buffer ? nestRounds : 1, again);
@@ -137,7 +145,7 @@ bool Guard::admitData(const Data& data) {
   if (name.starts_with(".p2align"))
     size = std::uint64_t{1} << std::min<std::uint64_t>(first, 62);
   bytes = name == ".org" ? std::max(bytes, size) : llvm::SaturatingAdd(bytes, size);
-  // In code it has to be analysed, as if it had been written out.
+  // Data in a code section has to be analysed, so it counts against the statement limit too.
   if (data.isCode && !name.contains("align") && name != ".org")
     repeated = llvm::SaturatingAdd(repeated, size / 16);
   if (bytes < limits.maxExpandedBytes)

@@ -1,3 +1,6 @@
+// Turns an assembler error into advice, by matching LLVM's message and looking at the failed line,
+// the source's symbols and macros, and the target.
+//
 // The messages matched here are those of LLVM 22 and 23. Each hint has a test, which fails if LLVM
 // rewords its message.
 
@@ -60,7 +63,8 @@ std::optional<Hint> misspeltMacro(llvm::StringRef name, const Assembly& assembly
       assembly.macros.at(meant)};
 }
 
-/// The symbol of an `.ifndef` on the line before, as in ".ifndef X / .error ...".
+/// Returns the symbol that an `.ifndef` on the previous line tests, if the position is at an
+/// `.error` or `.err`. Sources use that pair to demand a definition.
 llvm::StringRef guardedSymbol(const SourceMap& sources, Position position) {
   const llvm::StringRef before = sources.textBeforeLine(position).rtrim();
   const auto [directive, rest] = llvm::getToken(before.substr(before.rfind('\n') + 1));

@@ -1,3 +1,8 @@
+// Records what a source says while LLVM assembles it: the position of each statement, the
+// directives of each kernel block, the symbols, the labels and the target. The listener handles a
+// few directives itself, where LLVM would reject them, abort or print. After layout, `finish` turns
+// the recorded fragments into section offsets.
+
 #include "input/assembly/listener.h"
 
 #include "input/elf/legacy_kernels.h"
@@ -55,7 +60,8 @@ std::optional<Field> fieldOf(llvm::StringRef directive) {
       .Default(std::nullopt);
 }
 
-/// How many user SGPRs a value of 1 takes (AMDGPUUsage, "SGPR Register Set Up Order").
+/// Returns how many user SGPRs a directive takes if its value is 1 (AMDGPUUsage, "SGPR Register Set
+/// Up Order").
 unsigned userSgprsOf(llvm::StringRef directive) {
   if (!directive.consume_front(".amdhsa_user_sgpr_"))
     return 0;
@@ -135,7 +141,7 @@ bool Listener::parseInstruction(llvm::ParseInstructionInfo& info, llvm::StringRe
   return false;
 }
 
-// LLVM asks this when it has read "name" and stands at "=".
+// LLVM calls this for an assignment, when it has read the name and stands at the "=".
 bool Listener::equalIsAsmAssignment() {
   Position position = assembly.sources.positionOf(getTok().getLoc());
   const llvm::StringRef before =
@@ -154,6 +160,7 @@ bool Listener::matchAndEmitInstruction(llvm::SMLoc loc, unsigned& opcode,
   return false;
 }
 
+// Evaluates the bracketed register ranges of an instruction before the target parser reads them.
 // The lexer stands at the first operand, and is put back there.
 std::vector<RegisterRange> Listener::previewRegisters(Position statement) {
   llvm::AsmLexer& lexer = getLexer();
@@ -180,7 +187,7 @@ std::vector<RegisterRange> Listener::previewRegisters(Position statement) {
     range.text.assign(file.data(), lexer.getTok().getEndLoc().getPointer());
     ranges.push_back(std::move(range));
   }
-  getParser().clearPendingErrors(); // The target parser will find them again.
+  getParser().clearPendingErrors(); // The target parser reports these errors again.
   lexer.setBuffer(assembly.sources.textFrom({statement.buffer, 0}), start);
   lexer.Lex();
   return ranges;
@@ -242,7 +249,8 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
       name == ".amdgpu_hsa_kernel")
     assembly.abi = Abi::Mesa;
   if (name == ".macro" || name == ".purgem" || name == ".include") {
-    // Later positions lead back to this one, when its macro calls can no longer be asked for.
+    // Later positions lead back to this statement, and by then LLVM no longer knows which macro
+    // calls were open here. So trace the calls now.
     diagnostics.traceExpansions(position);
     if (name == ".macro")
       assembly.macros.try_emplace(getTok().getString().str(), position);
@@ -274,14 +282,15 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
     return takeCodeObjectVersion();
   } else if (name == ".print" || name == ".hsa_code_object_version" || isNewFrameDirective(name) ||
              (!assembly.errors.empty() && belongsInKernelBlock(name))) {
-    // LLVM would print to standard output, or call these unknown.
+    // Skip these directives, because LLVM would print to standard output or report them as unknown.
     getParser().eatToEndOfStatement();
     return ParseStatus::Success;
   }
   return inner.parseDirective(directive);
 }
 
-// LLVM checks the number of user SGPRs last, and blames whatever follows the block.
+// LLVM checks the number of user SGPRs last, and reports an error at whatever follows the block.
+// This function moves such an error to the directive that caused it.
 ParseStatus Listener::takeKernelBlock(const AsmToken& directive) {
   const ParseStatus status = inner.parseDirective(directive);
   if (!status.isFailure() || assembly.kernels.empty())
@@ -297,7 +306,8 @@ ParseStatus Listener::takeKernelBlock(const AsmToken& directive) {
   return status;
 }
 
-// LLVM rejects a target that differs from the one it was set up with. We settle that ourselves.
+// LLVM rejects a target that differs from the one it was set up with. So the target is only
+// recorded here, and `assembleInRightMode` acts on it.
 ParseStatus Listener::takeTarget() {
   std::string id;
   if (getParser().parseEscapedString(id) || getParser().parseEOL())
@@ -307,7 +317,8 @@ ParseStatus Listener::takeTarget() {
   return ParseStatus::Success;
 }
 
-// LLVM aborts on versions before 4. The descriptor has been the same since 3.
+// The version is checked here and not passed on, because LLVM aborts on versions before 4. The
+// kernel descriptor has been the same since version 3.
 ParseStatus Listener::takeCodeObjectVersion() {
   const llvm::SMLoc loc = getTok().getLoc();
   std::int64_t version = 0;
@@ -318,7 +329,7 @@ ParseStatus Listener::takeCodeObjectVersion() {
   return getParser().parseEOL();
 }
 
-// With no operands it means the assembler's own target.
+// Reads `.hsa_code_object_isa`. Without operands, the directive means the assembler's own target.
 ParseStatus Listener::takeIsaVersion() {
   if (getTok().isNot(AsmToken::EndOfStatement)) {
     for (unsigned& part : assembly.isaVersion.emplace()) {
@@ -346,7 +357,8 @@ ParseStatus Listener::takeMetadataV2() {
   return ParseStatus::Success;
 }
 
-// LLVM hangs when it has to fill less than a word of code with s_nop.
+// LLVM hangs when it has to fill less than a word of code with s_nop. So if data may have left the
+// code misaligned, it is padded to a whole word before an alignment directive.
 void Listener::padBeforeAlignment(llvm::StringRef directive) {
   if (!getStreamer().getCurrentSectionOnly()->isText())
     return;
@@ -392,7 +404,7 @@ void Listener::previewKernelBlock(Position start, bool isHeader) {
     else if (field)
       deferred.push_back({assembly.kernels.size() - 1, *field, expression});
   }
-  getParser().clearPendingErrors(); // The target parser will find them again.
+  getParser().clearPendingErrors(); // The target parser reports these errors again.
   lexer.setBuffer(assembly.sources.textFrom({start.buffer, 0}), name.getLoc().getPointer());
   lexer.Lex();
 }
@@ -401,7 +413,8 @@ void Listener::finish(bool failed) {
   if (!guard.refusal.empty())
     return;
   const llvm::MCAssembler& assembler = *getStreamer().getAssemblerPtr();
-  // An undefined symbol in a descriptor fails at layout, in an error that has no place.
+  // An undefined symbol in a descriptor fails at layout, with an error that has no position. Such
+  // errors are replaced by errors at the directives that could not be evaluated.
   const bool failedAtLayout = llvm::none_of(assembly.errors, [](const AssemblerError& error) {
     return static_cast<bool>(error.position);
   });
@@ -424,7 +437,7 @@ void Listener::finish(bool failed) {
     return;
 
   assembly.statements.reserve(emitted.size());
-  // The writer has numbered the sections.
+  // By now, the object writer has set each section's ordinal to its index in the object.
   for (const auto& [fragment, offset, position, isInline] : emitted)
     assembly.statements.push_back({fragment->getParent()->getOrdinal(),
                                    assembler.getFragmentOffset(*fragment) + offset, position,

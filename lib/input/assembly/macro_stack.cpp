@@ -1,6 +1,7 @@
-// LLVM shows its stack of macro calls only in the notes that follow a diagnostic. For each note it
-// searches all buffers, and every expansion adds one. So while it writes them, it is lent a source
-// manager with only those stretches of text in which an open call can lie.
+// Obtains LLVM's stack of macro calls by having the parser emit an empty note, because LLVM shows
+// the stack only in the notes that follow a diagnostic. For each note LLVM searches all buffers,
+// and every expansion adds a buffer. To keep this fast, the parser is lent a source manager that
+// holds only the stretches of text in which an open call can lie.
 
 #include "input/assembly/macro_stack.h"
 
@@ -13,7 +14,8 @@ llvm::SourceMgr MacroStack::candidates() {
   auto add = [&](llvm::StringRef text) {
     views.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, "", false), {});
   };
-  // LLVM counts the lines of all the stretch that holds a call, so the near ones are short.
+  // LLVM counts all the lines of the stretch that holds a call. So the stretches start short near
+  // the parser's last position, and grow from there.
   for (const Position position : open) {
     llvm::StringRef rest = sources.textFrom(position);
     for (size_t size = 256; !rest.empty(); rest = rest.substr(size), size *= 8)
@@ -21,7 +23,8 @@ llvm::SourceMgr MacroStack::candidates() {
   }
   while (knownBuffers < sources.manager().getNumBuffers())
     add(sources.textFrom({++knownBuffers, 0}));
-  // LLVM does not survive a search that fails, so what the parser has passed is there as well.
+  // LLVM crashes if it finds no buffer for a call, so the text that the parser has already passed
+  // is added last, as a fallback.
   for (const Position position : open)
     add(sources.textFrom({position.buffer, 0}));
   return views;

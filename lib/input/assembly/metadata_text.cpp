@@ -1,3 +1,7 @@
+// Finds where each kernel and key stands in an `.amdgpu_metadata` block, so that findings can point
+// at them. The block is parsed with LLVM's YAML parser, and the first syntax error or missing
+// required key is recorded as the fault.
+
 #include "input/assembly/metadata_text.h"
 
 #include "support/format.h"

@@ -1,3 +1,7 @@
+// Finds the mode in which a source assembles: its target, ABI, spelling of 16-bit operands and wave
+// size. The first run uses a guess from the text. The source is then assembled again for as long as
+// a run's directives or errors call for a different mode.
+
 #include "input/assembly/mode.h"
 
 #include "device/legacy.h"
@@ -58,7 +62,8 @@ Target chooseTarget(const TargetRequest& request, const Assembly& assembly) {
     throw Error("the source names no target: pass --device NAME (such as --device gfx942), set "
                 "GCNREGS_DEVICE, "
                 "list devices in .gcnregs.yaml, or add an .amdgcn_target directive");
-  // A stated target that is silent on XNACK means "any". Else the descriptor may tell.
+  // If the source states a target without an XNACK setting, it means "any". Otherwise, a kernel
+  // header or a descriptor that reserves no XNACK mask shows that XNACK is off.
   const bool isSettled = stated && stated->processor->xnack == Support::Selectable;
   if (!isSettled && target->xnack == Setting::Any &&
       target->processor->xnack == Support::Selectable &&
@@ -94,13 +99,15 @@ std::optional<Target> guessTarget(llvm::StringRef text) {
 
 Attempt assembleInRightMode(const Source& source, const TargetRequest& request) {
   auto attempt = [&](const AssemblerMode& mode) { return Attempt{mode, assemble(source, mode)}; };
-  // With no target yet, any will do for the run that finds the one which the source names.
+  // If no target is known yet, any target will do for the first run, which finds the target that
+  // the source names.
   const Target anyTarget{&processors().front()};
   AssemblerMode mode{request.combinedWith(guessTarget(source.text)).value_or(anyTarget)};
   mode.isTrue16 = mode.target.processor->generation >= 11 && namesHalves(source.text);
-  mode.tracesInstructions = request.wantsAllLines; // That saves a second run.
+  mode.tracesInstructions = request.wantsAllLines; // Tracing now saves a second run later.
   Attempt best = attempt(mode);
-  // One round finds the processor, and the next what the descriptors say under it.
+  // The first round finds the processor. The second round applies what the kernel descriptors say
+  // when they are assembled for that processor.
   for (int round = 0; round < 2; ++round) {
     mode.target = chooseTarget(request, best.assembly);
     mode.abi = best.assembly.abi;
@@ -121,7 +128,8 @@ Attempt assembleInRightMode(const Source& source, const TargetRequest& request) 
   if (!best.assembly.errors.empty() || !leavesWaveSizeOpen(best))
     return best;
 
-  // The size is then up to the flags of the user's assembler. Only one may fit the code.
+  // The source leaves the wave size to the flags of the user's assembler. Unless the user named a
+  // size, try 32 and then 64, since the code may assemble for only one of them.
   if (mode.waveSize = request.waveSize; mode.waveSize != 0)
     return attempt(mode);
   for (const unsigned waveSize : {32U, 64U}) {

@@ -1,3 +1,7 @@
+// Records a source's symbols and the operands that are written with them, so that reports can call
+// registers by the author's names. Each assignment makes a new `Name`, and an operand's text is
+// searched for the symbols that are defined at that point.
+
 #include "input/assembly/name_recorder.h"
 
 #include "isa/encoding.h"
@@ -15,7 +19,8 @@
 namespace gcnregs::input {
 namespace {
 
-/// LLVM's buffers end in a zero byte.
+/// Returns the word that starts at `text`. No bound is needed, because LLVM's buffers end in a zero
+/// byte.
 llvm::StringRef symbolAt(const char* text) {
   const char* end = text;
   while (isInWord(*end))
@@ -25,7 +30,9 @@ llvm::StringRef symbolAt(const char* text) {
 
 } // namespace
 
-/// LLVM has folded the value to a constant if it could. Working out any other may take very long.
+/// Stores a symbol's value in `name`. LLVM has already folded the value to a constant where it
+/// could. Any other expression may take very long to evaluate, so that is done only if an operand
+/// uses the symbol.
 void NameRecorder::evaluate(Name& name) const {
   const llvm::MCSymbol* symbol = context.lookupSymbol(name.text);
   if (symbol != nullptr && symbol->isVariable() &&
@@ -42,8 +49,8 @@ void NameRecorder::define(llvm::StringRef statement, Position position) {
     if (const auto base = current.find(symbol); base != current.end())
       name.bases.push_back(base->second);
   name.isOffset = value.drop_while(isInWord).find_first_not_of(" \t+0") != llvm::StringRef::npos;
-  // The value of a symbol that no operand has is still wanted, to tell whether a register has a
-  // name.
+  // Evaluate the previous symbol even if no operand uses it, because its value is needed to tell
+  // whether a register has a name.
   if (latest != NameId::None)
     evaluate(assembly.names.definitions[static_cast<size_t>(latest)]);
   latest = static_cast<NameId>(assembly.names.definitions.size());
@@ -63,7 +70,8 @@ Spelling NameRecorder::spellingOf(llvm::MCRegister reg) {
   return entry->second;
 }
 
-// Of several symbols, as in v[STRIDE*2+v_tile], one that starts like its file is the register's.
+// Returns the symbol that names the register in an operand with brackets. If there are several, as
+// in v[STRIDE*2+v_tile], the first that starts with the register file's letter is preferred.
 NameId NameRecorder::nameInBrackets(const char* text, char file) {
   text = symbolAt(text).end();
   text += std::strspn(text, " \t");

@@ -160,7 +160,7 @@ Preprocessed::Preprocessed(const std::string& name, StringRef original, StringRe
 
 unsigned Preprocessed::addFile(const std::string& name) {
   auto buffer = includedFiles()->getBufferForFile(name);
-  if (!buffer) // It is "<built-in>", or what a #line made up.
+  if (!buffer) // The name is "<built-in>", or was made up by a #line directive.
     return 0;
   files.push_back({llvm::sys::path::remove_leading_dotslash(name).str(), (*buffer)->getBuffer()});
   buffers.push_back(std::move(*buffer));
@@ -182,7 +182,8 @@ void Preprocessed::readOutput(StringRef output, StringRef givenAs) {
       includes.push_back(next);
       next.includer = includes.size() - 1;
     } else if (marker->returns && next.includer) {
-      // Only the line after an #include is sure to be marked.
+      // Only the line after an #include is sure to get a marker, so derive the line of the #include
+      // from that marker.
       Origin& include = includes[*next.includer];
       include.line = marker->line - 1;
       next.includer = include.includer;
@@ -213,7 +214,8 @@ bool Preprocessed::restore(Location& location) const {
   const Location seen = std::exchange(location, locationOf(origins[location.line - 1]));
   location.symbol = seen.symbol;
   location.offset = seen.offset;
-  // The preprocessor changes blanks, so the column holds as far as all other characters agree.
+  // The preprocessor changes white space. Find the column in the user's line by matching all the
+  // other characters before it.
   StringRef made = StringRef(seen.text).ltrim();
   StringRef written = StringRef(location.text).ltrim();
   while (seen.text.size() - made.size() + 1 < seen.column) {

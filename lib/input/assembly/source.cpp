@@ -1,5 +1,6 @@
-// A source is assembled, and then read as the code object that it became. What only the source
-// knows is added to that: the exact declared counts, and where everything was written.
+// Reads a source in LLVM's syntax. The source is preprocessed if necessary, assembled, and then
+// read as the code object that it became. `SourceModule` adds what only the source knows: the exact
+// declared register counts, and where everything was written.
 
 #include "input/assembly/source.h"
 
@@ -74,7 +75,7 @@ std::vector<Finding> errorsOf(const Source& source, Attempt& attempt,
 }
 
 Declared declaredBy(const KernelBlock& block, const Attempt& attempt) {
-  // An omitted reservation counts as made (AMDGPUUsage, ".amdhsa_kernel").
+  // An omitted `.amdhsa_reserve_*` directive defaults to reserving (AMDGPUUsage, ".amdhsa_kernel").
   return {.vgprs = block.valueOf(Field::Vgprs).value_or(0),
           .sgprs = block.valueOf(Field::Sgprs).value_or(0),
           .reserved = {.vcc = block.valueOf(Field::ReserveVcc) != 0,
@@ -187,8 +188,10 @@ private:
     return static_cast<Offset>(image.startOf(statement.section) + statement.offset);
   }
 
-  /// The source was read with the spellings of both wave sizes allowed. A mask spelled as one SGPR
-  /// takes two in a wave of 64, so that is tried alone.
+  /// Finds the instructions that are spelled for wave32 only, if a kernel has waves of 64. The
+  /// source was assembled with the spellings of both wave sizes allowed, but a lane mask that is
+  /// written as one SGPR takes two in a wave of 64. So the source is assembled again for wave64
+  /// alone, and the lines that fail are recorded.
   void findNarrowSpellings() {
     AssemblerMode mode = attempt->mode;
     if (std::exchange(mode.waveSize, 64) != 0 || !mode.target.processor->supportsWaveSize(32) ||
@@ -219,7 +222,7 @@ private:
     return next == statements.begin() ? Position() : std::prev(next)->position;
   }
 
-  /// Where a field is written, if it is.
+  /// Returns the position at which a field is written, or an unset position if the source omits it.
   Position settingOf(const Kernel& kernel, Field field) {
     if (const Position block = attempt->assembly.palMetadata; block && stages.contains(kernel.name))
       return {block.buffer, block.offset + findPalSetting(attempt->assembly.sources.textFrom(block),
@@ -270,7 +273,8 @@ private:
   llvm::StringMap<std::pair<Position, MetadataText::Entry>> metadataEntries;
 };
 
-/// Assembles again without what only a newer LLVM knows. Returns the names of that.
+/// Blanks the harmless statements that only a newer LLVM knows, and assembles the source again.
+/// Returns the names of what was blanked.
 std::vector<std::string> passOverNewSpellings(Source& source, const TargetRequest& request,
                                               Attempt& attempt) {
   constexpr unsigned kMostRounds = 16;
@@ -285,7 +289,9 @@ std::vector<std::string> passOverNewSpellings(Source& source, const TargetReques
   return passedOver;
 }
 
-/// What a newer clang wrote may well be right, so it is not called an error.
+/// Throws `Error` if the first assembler error seems to be syntax from a clang that is newer than
+/// the linked LLVM. Such a source may well be correct, so it is refused rather than reported as
+/// faulty.
 void refuseIfTooNew(const Source& source, const Attempt& attempt, const Finding& first) {
   const unsigned version = clangVersionOf(source.text);
   const AssemblerError& error = attempt.assembly.errors.front();

@@ -1,5 +1,6 @@
-// LLVM expands a macro by copying its body into a new buffer. Substitution keeps the line
-// breaks, so line N of that buffer is line N of the body; a repetition's body recurs.
+// Maps positions in the assembler's buffers back to the user's files. LLVM expands a macro by
+// copying its body into a new buffer. Substitution keeps the line breaks, so line N of that buffer
+// is line N of the body. The buffer of a repetition holds the body once for each round.
 
 #include "input/assembly/source_map.h"
 
@@ -19,7 +20,8 @@ using llvm::AsmToken;
 
 SourceMap::SourceMap() : sources(std::make_unique<llvm::SourceMgr>()) {}
 
-// SourceMgr's own search is linear in the number of buffers, and each expansion adds one.
+// Buffers are indexed by address here, because SourceMgr's own search is linear in the number of
+// buffers, and each expansion adds a buffer.
 Position SourceMap::positionOf(const char* pointer) {
   auto within = [&](unsigned buffer) -> Position {
     const llvm::MemoryBuffer& text = *sources->getMemoryBuffer(buffer);
@@ -129,7 +131,8 @@ Position SourceMap::writtenAt(Position position) {
                             .getPointer())
       rest = rest.substr(start - rest.data());
 
-    // The column holds as far as substitution left the line alone; else take the statement.
+    // Keep the column if substitution left the text before it unchanged. Otherwise, point at the
+    // start of the statement.
     const llvm::StringRef expanded = lineAt(position);
     const llvm::StringRef before =
         expanded.take_front(textFrom(position).data() - expanded.data()).ltrim(" \t");

@@ -1,5 +1,6 @@
-// The pages ClrxAsmAmd, ClrxAsmAmdCl2, ClrxAsmGallium and ClrxAsmRocm of CLRX's manual, checked
-// against what clrxasm 0.1.9 writes.
+// Reads the configuration directives of a CLRX kernel, and computes the descriptor that clrxasm
+// would write for them. It follows the pages ClrxAsmAmd, ClrxAsmAmdCl2, ClrxAsmGallium and
+// ClrxAsmRocm of CLRX's manual, checked against what clrxasm 0.1.9 writes.
 
 #include "input/clrx/config.h"
 
@@ -30,7 +31,7 @@ constexpr llvm::StringRef kNumbers =
     ".md_vgprsnum .md_wavefront_size "
     ".md_group_segment_fixed_size .md_private_segment_fixed_size .md_kernarg_segment_size "
     ".max_flat_work_group_size .spilledsgprs .spilledvgprs";
-/// These change no register and no limit.
+/// These directives are accepted and ignored, because they affect no register and no limit.
 constexpr llvm::StringRef kOthers =
     ".arg .args .setupargs .call_convention .cbid .codeversion .condout "
     ".debug_private_segment_buffer_sgpr "
@@ -50,7 +51,8 @@ constexpr llvm::StringRef kOthers =
 constexpr std::int64_t kRsrc1Key = 0xb848;
 constexpr std::int64_t kRsrc2Key = 0xb84c;
 constexpr std::int64_t kScratchKey = 0xb860;
-constexpr std::uint32_t kDimensionBits = 0x1b80; ///< In RSRC2: the workgroup and work-item ids.
+/// The bits of RSRC2 that enable the workgroup ids and the work-item ids.
+constexpr std::uint32_t kDimensionBits = 0x1b80;
 
 unsigned takeAxes(Cursor& cursor) {
   unsigned mask = 0;
@@ -62,7 +64,7 @@ unsigned takeAxes(Cursor& cursor) {
   return mask;
 }
 
-/// As bits of RSRC2.
+/// Reads the operands of `.dims`, and returns them as bits of RSRC2.
 std::int64_t takeDimensions(Cursor& cursor) {
   const unsigned groups = takeAxes(cursor);
   const unsigned items = cursor.take(",") ? takeAxes(cursor) : groups;
@@ -85,7 +87,8 @@ std::int64_t takeProduct(Cursor& cursor, Symbols& symbols) {
   return product;
 }
 
-/// "CLASS, SLOT, FIRST, COUNT" gives the end of its registers.
+/// Reads the operands "CLASS, SLOT, FIRST, COUNT" of `.userdata`, and returns FIRST + COUNT, the
+/// number of the first SGPR after the entry.
 std::int64_t takeUserData(Cursor& cursor, Symbols& symbols) {
   cursor.expectName();
   std::array<std::int64_t, 3> numbers{};
@@ -143,8 +146,8 @@ private:
 
   [[nodiscard]] LaunchInputs namedInputs() const {
     LaunchInputs inputs;
-    if (format == BinaryFormat::Amdcl2 &&
-        isClassic) { // AmdCl2Abi: each of these implies those after it.
+    if (format == BinaryFormat::Amdcl2 && isClassic) {
+      // According to the page AmdCl2Abi, each of these inputs implies the ones after it.
       inputs.queuePointer = has(".usegeneric");
       inputs.flatScratchInit = inputs.queuePointer || has(".useenqueue");
       inputs.dispatchPointer = inputs.flatScratchInit || has(".usesetup");
@@ -182,13 +185,14 @@ private:
     const std::uint32_t keptDimensions =
         isClassic || format == BinaryFormat::Gallium ? kDimensionBits : 0;
     std::uint32_t dimensions = has(".dims") ? get(".dims") : given & keptDimensions;
-    if (has(".useenqueue") && has(".dims")) // It gets all three work-item ids.
+    if (has(".useenqueue") && has(".dims")) // Such a kernel gets all three work-item ids.
       dimensions = (dimensions & 0x380) | (2 << 11);
     return (given & 0xffffe440) | dimensions | ((userSgprsOf(inputs) & 0x1f) << 1) |
            (has(".tgsize") ? 0x400 : 0) | (get(".scratchbuffer") != 0 ? 1 : 0);
   }
 
-  /// With no count, clrxasm takes the highest register that is written, at launch or by the code.
+  /// Returns the kernel's register counts. If the source states no count, clrxasm counts up to the
+  /// highest register that the launch or the code writes.
   [[nodiscard]] Declared declaredCounts(const LaunchInputs& inputs, std::uint32_t rsrc2) const {
     Declared declared;
     declared.reserved = {
@@ -226,7 +230,8 @@ private:
       kernel.beforeRsrc1 = {kernel.descriptor->vgprs, kernel.descriptor->sgprs};
       readProgramRegisters(counts | get(".pgmrsrc1"), rsrc2, kernel);
     }
-    // clrxasm accepts a few more than an instruction can name, and they do no harm.
+    // clrxasm accepts a few more SGPRs than an instruction can name. The surplus is harmless, so
+    // the count is capped rather than reported.
     if (declared.sgprs <= kMostSgprs)
       declared.sgprs = std::min<std::int64_t>(declared.sgprs, processor.addressableSgprs);
   }
@@ -260,7 +265,8 @@ private:
   const bool hasHeader;
   Kernel& kernel;
   const Processor& processor;
-  const bool isClassic; ///< The driver's own configuration, rather than HSA's.
+  /// Whether the kernel uses the driver's own kind of configuration, rather than HSA's.
+  const bool isClassic;
   const bool includesExtras;
 };
 
@@ -296,7 +302,8 @@ llvm::StringRef directivesOf(Field field) {
 } // namespace
 
 bool KernelConfig::read(llvm::StringRef directive, Cursor& cursor, Symbols& symbols, Origin place) {
-  // Gallium has a second copy for the kernel header. That is the one which Mesa loads.
+  // In the Gallium format, directives that start with `.hsa_` give a second copy of the settings,
+  // for the kernel header. Mesa loads that copy, so `find` prefers it.
   const std::string plain =
       directive.starts_with(".hsa_") ? "." + directive.substr(5).str() : directive.str();
   Setting setting{1, place};

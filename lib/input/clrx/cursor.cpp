@@ -1,3 +1,6 @@
+// Scans the words, tokens and strings of one CLRX statement. A `Cursor` is only a view of the text
+// that remains, so a parser can look ahead by copying it.
+
 #include "input/clrx/cursor.h"
 
 #include "gcnregs/error.h"
@@ -8,7 +11,7 @@
 namespace gcnregs::input::clrx {
 namespace {
 
-/// `text` starts after the backslash.
+/// Reads an escape sequence and returns its character. `text` starts after the backslash.
 char takeEscape(llvm::StringRef& text) {
   const unsigned radix = text.consume_front("x") ? 16 : 8;
   const llvm::StringRef digits = text.take_front(radix == 16 ? 2 : 3).take_while([&](char c) {

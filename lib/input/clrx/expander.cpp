@@ -1,3 +1,8 @@
+// Interprets the macros, repetitions, conditions and includes of a CLRX source. Statements are
+// executed in order, and a body is run by recursion. Every other statement goes straight to the
+// `Program`, so a condition sees the symbols defined so far. A budget of statements ends runaway
+// expansions.
+
 #include "input/clrx/expander.h"
 
 #include "gcnregs/error.h"
@@ -16,7 +21,8 @@ constexpr llvm::StringRef kRepetitions = ".rept .irp .irpc .for .while";
 
 using Statements = std::span<const Statement>;
 
-/// Returns the word that starts the statement proper, in its own case.
+/// Reads the labels at the start of a statement, and calls `onLabel` for each. Returns the first
+/// word after the labels, in its original letter case.
 llvm::StringRef takeLabels(Cursor& cursor, llvm::function_ref<void(llvm::StringRef)> onLabel) {
   llvm::StringRef word = cursor.takeWord();
   for (; !word.empty() && !cursor.rest().starts_with("::") && cursor.take(":");
@@ -64,7 +70,7 @@ private:
   struct Condition {
     Origin origin;
     bool isOn = false;
-    bool isSettled = false; ///< No later branch is taken.
+    bool isSettled = false; ///< Whether all later branches of this condition are skipped.
   };
 
   [[nodiscard]] bool isOver() const {
@@ -248,8 +254,10 @@ private:
   Symbols& symbols;
   std::uint64_t budget;
   const unsigned deepest;
-  std::deque<Macro> definitions;        ///< A macro may be defined anew while it runs.
-  llvm::StringMap<const Macro*> macros; ///< In lower case.
+  /// Every definition is kept, because a macro may be redefined while it runs.
+  std::deque<Macro> definitions;
+  /// The current definition of each macro, by its name in lower case.
+  llvm::StringMap<const Macro*> macros;
   std::vector<Condition> conditions;
   std::vector<Fault> faults;
   unsigned depth = 0;

@@ -1,3 +1,6 @@
+// Parses the parameters and arguments of CLRX macros, and substitutes the arguments into a body.
+// Arguments are bound by position, and substitution replaces each `\name` as plain text.
+
 #include "input/clrx/macros.h"
 
 #include "gcnregs/error.h"

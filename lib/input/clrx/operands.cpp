@@ -1,3 +1,8 @@
+// Parses the operands and modifiers of a CLRX instruction by recursive descent. Register symbols
+// and expressions are replaced by plain registers and numbers, so that the result can be respelled
+// for LLVM. An expression that has no value yet is left open, to be filled in at the end of the
+// source.
+
 #include "input/clrx/operands.h"
 
 #include "gcnregs/error.h"
@@ -32,7 +37,7 @@ public:
   }
 
 private:
-  /// Where an operand could stand too.
+  /// Whether a modifier comes next, at a point where an operand could stand too.
   bool startsModifier() {
     Cursor ahead = cursor;
     const std::string word = ahead.takeWord().lower();
@@ -109,7 +114,7 @@ private:
                                     static_cast<std::uint16_t>(registers->first)});
       return registers->text();
     }
-    if (cursor.take("[")) { // The addresses of an image, one by one.
+    if (cursor.take("[")) { // An image instruction may list its address registers one by one.
       std::vector<std::string> parts;
       do
         parts.push_back(symbols.takeRegisters(cursor).value_or(RegisterRange()).text());
@@ -140,11 +145,13 @@ private:
     return llvm::join(parts, ", ");
   }
 
-  /// clrxasm only warns of a count that is too high.
+  /// Reads the counters of `s_waitcnt`. They are given to LLVM in their saturating `_sat` form,
+  /// because clrxasm only warns about a count that is too high.
   std::string counters() {
     std::string text;
     while (!cursor.atEnd()) {
-      if (cursor.take(":")) // clrxdisasm adds the whole value where it has other bits too.
+      // clrxdisasm appends the whole value after a colon if bits outside the counters are set.
+      if (cursor.take(":"))
         return number();
       const std::string name = cursor.expectName().lower();
       cursor.expect("(");

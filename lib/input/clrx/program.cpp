@@ -1,3 +1,7 @@
+// Executes the statements of a CLRX source after expansion. Instructions and data go to `Sections`,
+// assignments to `Symbols`, and a kernel's directives to its `KernelConfig`. Each instruction is
+// also decoded to see which registers it writes, because clrxasm derives omitted counts from those.
+
 #include "input/clrx/program.h"
 
 #include "gcnregs/error.h"
@@ -10,7 +14,8 @@
 namespace gcnregs::input::clrx {
 namespace {
 
-/// These name, describe or version things, and change no code.
+/// These directives are accepted and ignored. They give names, descriptions or versions, and change
+/// no code.
 constexpr llvm::StringRef kInert =
     ".acl_version .arch_minor .arch_stepping .compile_options .driver_info .driver_version .eflags "
     ".extern .file .global .globl "
@@ -19,7 +24,7 @@ constexpr llvm::StringRef kInert =
     ".version .warning .weak .samplerreloc .wave32 .nowave32 .buggyfplit .nobuggyfplit "
     ".oldmodparam .nooldmodparam .macrocase "
     ".noaltmacro .llvm_version .cbmask .segment .uav .sampler";
-/// These start a section that holds no code.
+/// Each of these directives starts a section that holds no code.
 constexpr llvm::StringRef kDataSections =
     ".data .rodata .globaldata .rwdata .bss .bssdata .metadata .isametadata .header .stub .setup "
     ".samplerinit .control_directive "
@@ -60,7 +65,8 @@ Architecture takeArchitecture(Cursor& cursor) {
   return known(findArchitecture(name), "Unknown GPU architecture", name);
 }
 
-/// GCN1.4.1 passes for GCN1.4, and so on, but not the other way round.
+/// Whether `.ifarch` accepts the processor for an architecture. A variant such as GCN1.4.1 counts
+/// as its base, GCN1.4, but the base does not count as the variant.
 bool belongsTo(const Processor& processor, Architecture architecture) {
   const bool isBase = architecture == Architecture::Gcn14 || architecture == Architecture::Gcn15;
   return processor.architecture == architecture ||
@@ -274,7 +280,7 @@ bool Program::readKernelDirective(llvm::StringRef directive, Cursor& cursor, Ori
     current->entries[key] = {symbols.takeNumber(cursor), origin};
     return true;
   }
-  // The format may have been left to a flag of clrxasm.
+  // The source may leave its format to a flag of clrxasm, so infer AMDCL2 from these directives.
   if (!hasFormat && lists(".useargs .usesetup .hsaconfig", directive))
     platform.format = BinaryFormat::Amdcl2;
   return current->read(directive, cursor, symbols, origin);
@@ -291,8 +297,8 @@ std::optional<bool> Program::test(llvm::StringRef kind, Cursor& cursor) {
     return std::nullopt;
   const Target device = requireTarget();
   const Device asked = takeDevice(cursor);
-  // A device that was named by its processor is taken for the first of its chips that is asked
-  // about.
+  // A processor may have several chip names. If the device was named by its processor, it is taken
+  // to be the first of those chips that the source asks about.
   if (chip.empty() && asked.target.processor == device.processor)
     chip = device.chip.empty() ? asked.name : device.chip;
   return asked.name == chip;

@@ -1,5 +1,7 @@
-// CLRX's dialect is assembled here, with LLVM encoding one instruction at a time. Handing LLVM the
-// text would be silently wrong: `;` and `//` start comments there.
+// Reads a source in CLRX's dialect. gcnregs assembles the source itself, with LLVM encoding one
+// instruction at a time, and then joins the code sections and finds the kernels in them. Giving the
+// whole text to LLVM would be silently wrong, because LLVM takes `;` and `//` for the start of a
+// comment, while in CLRX they separate statements and divide.
 
 #include "input/clrx/reader.h"
 
@@ -120,7 +122,8 @@ private:
     code.names.finish();
   }
 
-  /// Where its label or its own section starts, and how far the section goes on from there.
+  /// Returns the offset at which a kernel's label or own section starts, and the number of bytes
+  /// from there to the end of the section.
   [[nodiscard]] std::pair<Offset, Offset> extentOf(const KernelConfig& config) const {
     const std::vector<Section>& all = program.sections.all;
     const Symbol* label = program.symbols.find(config.name);
@@ -134,7 +137,8 @@ private:
     return {starts[place.section] + place.number, all[place.section].bytes.size() - place.number};
   }
 
-  /// Whether Gallium has a header depends on a version that the source need not give.
+  /// Returns the size of the header before a kernel's code, or 0 if there is none. In the Gallium
+  /// format this depends on a version that the source need not state, so the bytes decide.
   [[nodiscard]] Offset headerSizeOf(Bytes start) const {
     if (!program.sharesCode() || !program.hasHeaders || start.size() <= kHeaderSize)
       return 0;
@@ -190,10 +194,10 @@ private:
   }
 
   std::string storage;
-  std::vector<Offset> starts; ///< By section.
+  std::vector<Offset> starts; ///< The offset of each section in `storage`.
   std::vector<std::pair<Offset, Origin>> statements;
   std::map<Offset, FunctionSymbol> functions;
-  std::vector<const KernelConfig*> configs; ///< By kernel.
+  std::vector<const KernelConfig*> configs; ///< The configuration of each element of `kernels`.
   KernelConfig noConfig;
 };
 

@@ -1,3 +1,7 @@
+// Builds the bytes of a CLRX source's sections in one pass. Each instruction is respelled for LLVM
+// and encoded on its own. A value that depends on a later symbol gets a placeholder and a `Patch`,
+// and `finish` computes those bytes again.
+
 #include "input/clrx/sections.h"
 
 #include "gcnregs/error.h"
@@ -12,7 +16,8 @@ namespace gcnregs::input::clrx {
 namespace {
 
 constexpr std::uint64_t kMostBytes = 256 << 20;
-/// Stands for a value that is not known yet. It needs a literal, as clrxasm gives such a value.
+/// Stands in for a value that is not known yet. The number is too large for an inline constant,
+/// because clrxasm also encodes such a value as a literal.
 constexpr std::int64_t kPlaceholder = 0x5a5a'7e57;
 constexpr std::int64_t kNop = 0xbf800000;
 

@@ -9,11 +9,8 @@
 namespace gcnregs::input::clrx {
 
 struct Section {
-  enum class Kind : std::uint8_t {
-    Code,
-    Data,
-    Offsets
-  }; ///< In a section of kind `Offsets`, labels are plain numbers instead of addresses.
+  /// In a section of kind `Offsets`, labels are plain numbers instead of addresses.
+  enum class Kind : std::uint8_t { Code, Data, Offsets };
 
   Kind kind = Kind::Data;
   std::string bytes = {};

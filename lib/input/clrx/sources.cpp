@@ -1,3 +1,7 @@
+// Opens the files of a CLRX source and splits them into statements with a small state machine. Each
+// statement keeps its `Origin`, from which a report can show the line and the macro calls,
+// repetitions and includes that led to it.
+
 #include "input/clrx/sources.h"
 
 #include "gcnregs/error.h"
@@ -12,7 +16,8 @@
 namespace gcnregs::input::clrx {
 namespace {
 
-/// `#` and `/* */` are comments, `;` ends a statement, and a last backslash joins two lines.
+/// Splits lines into statements. `#` and `/* */` are comments, `;` ends a statement, and a
+/// backslash at the end of a line joins it to the next.
 class Splitter {
 public:
   void addLine(llvm::StringRef line, Origin start) {
@@ -24,7 +29,8 @@ public:
       start.column = static_cast<unsigned>(at + 1);
       at += read(line.substr(at), start);
     }
-    // An editor shows what follows a bare CR as a line of its own.
+    // An editor shows the text after a bare CR as a new line, so the author cannot see that the
+    // comment hides that text.
     if (state == State::LineComment && swallowingLine == 0 &&
         line.substr(start.column).rtrim().contains('\r'))
       swallowingLine = start.line;
@@ -45,7 +51,8 @@ public:
 private:
   enum class State : std::uint8_t { Code, Quoted, LineComment, BlockComment };
 
-  /// Returns how many more characters than one it took.
+  /// Reads the next character, or two that belong together. Returns the number of characters that
+  /// it consumed beyond the first.
   size_t read(llvm::StringRef rest, Origin origin) {
     const char c = rest.front();
     if (state == State::Quoted) {

@@ -1,4 +1,6 @@
-// CLRX's manual, ClrxAsmSyntax: "Symbols" and "Expressions".
+// Keeps the symbols of a CLRX source, and parses its expressions by precedence climbing into
+// postfix form, so that they can be evaluated later. It follows CLRX's manual, ClrxAsmSyntax:
+// "Symbols" and "Expressions".
 
 #include "input/clrx/symbols.h"
 
@@ -19,7 +21,7 @@ using Unsigned = std::uint64_t;
 
 struct Operator {
   llvm::StringRef token;
-  unsigned order; ///< The lowest binds tightest.
+  unsigned order; ///< The precedence. Operators with a lower order bind more tightly.
   Unsigned (*apply)(Unsigned, Unsigned);
 };
 
@@ -41,8 +43,8 @@ constexpr bool isLess(Unsigned left, Unsigned right) {
 
 using U = Unsigned;
 
-// A token comes before any that it starts with. The manual puts + and - beside &, but clrxasm binds
-// them less tightly, as GNU as does.
+// The first match wins, so a token must come before any shorter token that it starts with. The
+// manual gives + and - the precedence of &, but clrxasm binds them less tightly, as GNU as does.
 constexpr auto kOperators = std::to_array<Operator>({
     {">>>", 1, [](U a, U b) -> U { return static_cast<Signed>(a) >> std::min<U>(b, 63); }},
     {"<=@", 4, [](U a, U b) { return truth(a <= b); }},
@@ -293,7 +295,7 @@ Symbol& Symbols::define(llvm::StringRef name, bool isFinal) {
 void Symbols::assign(llvm::StringRef name, Cursor& cursor, bool isFinal) {
   if (cursor.take("%")) {
     std::optional<RegisterRange> registers = takeRegisters(cursor);
-    // It may also be a constant, to stand where a register can.
+    // A register symbol may also hold a constant, which can then stand wherever a register can.
     if (double real = 0;
         !registers && cursor.rest().contains('.') && !cursor.rest().rtrim().getAsDouble(real))
       registers = {cursor.takeBytes(cursor.rest().size()).rtrim().str()};

@@ -1,3 +1,6 @@
+// Opens `ar` archives with LLVM's reader, and passes each member to the visitor. The symbol table
+// is compared with the members, to detect an archive that was cut off between two of them.
+
 #include "input/bytes.h"
 #include "input/container/container.h"
 
@@ -25,7 +28,8 @@ void visit(const Archive::Child& child, Bytes archive, bool isThin, MemberVisito
   visitor.member(name, bytes);
 }
 
-/// Where the symbol table says that members start. LLVM's iterator would trust the table's counts.
+/// Returns the member offsets that the symbol table lists. The table is read here because LLVM's
+/// iterator would trust its counts.
 std::vector<std::uint64_t> indexedMembers(const Archive& archive) {
   const Archive::Kind kind = archive.kind();
   const bool isGnu = kind == Archive::K_GNU || kind == Archive::K_GNU64;
@@ -36,7 +40,8 @@ std::vector<std::uint64_t> indexedMembers(const Archive& archive) {
   const llvm::DataExtractor table(archive.getSymbolTable(), /*IsLittleEndian=*/!isGnu, 8);
   const unsigned width = kind == Archive::K_GNU64 ? 8 : 4;
   std::uint64_t at = 0;
-  // BSD states a size in bytes, and puts the place of each symbol's name before its member's.
+  // A BSD table states its size in bytes instead of a count, and each entry has the offset of the
+  // symbol's name before the offset of the member.
   for (std::uint64_t left = table.getUnsigned(&at, width) / (isBsd ? 8 : 1); left > 0; --left) {
     at += isBsd ? width : 0;
     if (!table.isValidOffsetForDataOfSize(at, width))
@@ -46,7 +51,8 @@ std::vector<std::uint64_t> indexedMembers(const Archive& archive) {
   return offsets;
 }
 
-/// An archive that is cut off between two members shows it in no other way.
+/// Whether the symbol table names a member that the archive lacks. This is the only sign that an
+/// archive was cut off between two members.
 bool lacksIndexedMember(const Archive& archive, std::span<const Archive::Child> children) {
   return llvm::any_of(indexedMembers(archive), [&](std::uint64_t offset) {
     return offset != 0 &&

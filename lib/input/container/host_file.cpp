@@ -1,3 +1,7 @@
+// Finds the GPU code in an ELF or COFF file for a CPU. It looks for the sections in which clang
+// puts offload bundles and offload binaries. If the section table is damaged, the whole file is
+// searched for their magic instead.
+
 #include "input/bytes.h"
 #include "input/container/container.h"
 
@@ -16,12 +20,14 @@ constexpr llvm::StringRef kEntryPrefix = "__CLANG_OFFLOAD_BUNDLE__";
 
 constexpr size_t kSmallestCode = sizeof(llvm::ELF::Elf64_Ehdr);
 
-/// A Windows linker cuts names to eight letters.
+/// Whether a section's name marks GPU code. Only the first eight characters are compared, because a
+/// Windows linker cuts names to that length.
 bool holdsDeviceCode(llvm::StringRef section) {
   return section.starts_with(".hip_fat") || section.starts_with(".llvm.of");
 }
 
-/// A bundle starts a page. That tells it from its magic among the strings of a program.
+/// Whether a section of any name holds a bundle. A real bundle is aligned to a page, which tells it
+/// from the same magic among a program's strings.
 bool isRenamedBundle(llvm::object::SectionRef section) {
   // LLVM's `getAlignment` asserts a power of two, which a damaged file need not have.
   const auto* elf = llvm::dyn_cast<llvm::object::ELF64LEObjectFile>(section.getObject());
@@ -35,7 +41,8 @@ llvm::Expected<std::unique_ptr<ObjectFile>> open(llvm::MemoryBufferRef buffer) {
   return ObjectFile::createCOFFObjectFile(buffer);
 }
 
-/// Only the first section of an ELF file has no name.
+/// Whether the section table is missing or damaged. In an intact ELF file, only the first section
+/// has no name.
 bool lacksSections(const ObjectFile& object) {
   return object.sections().empty() ||
          llvm::any_of(llvm::drop_begin(object.sections()), [](llvm::object::SectionRef section) {
@@ -45,7 +52,8 @@ bool lacksSections(const ObjectFile& object) {
 
 void openSections(const ObjectFile& object, MemberVisitor& visitor) {
   constexpr std::string_view kWhat = "it is cut off or damaged";
-  // What is left of such a library's own bundles has been zeroed in part.
+  // A library whose code was moved to .kpack files still has remains of its bundles. They are
+  // partly zeroed, so they must not be read.
   for (const llvm::object::SectionRef section : object.sections())
     if (llvm::is_contained({".rocm_kpack_ref", ".kpackrf"}, require(section.getName(), kWhat)))
       return visitor.codeLiesIn(kpackFilesOf(asBytes(require(section.getContents(), kWhat))));
@@ -57,7 +65,8 @@ void openSections(const ObjectFile& object, MemberVisitor& visitor) {
     const Bytes bytes = asBytes(require(section.getContents(), kWhat));
     const size_t start = asText(bytes).find_first_not_of('\0');
     if (start == llvm::StringRef::npos) {
-      // The entry for the host is one zero byte, and a file of debug information keeps no bytes.
+      // A section of zeros need not be damaged: the entry for the host is one zero byte, and a file
+      // of debug information keeps no contents.
       const bool hasLostSize =
           bytes.empty() && !section.isVirtual() && object.getData().contains("amdgcn-amd-amdhsa-");
       if (isEntry ? bytes.size() >= kSmallestCode && kindOfEntry(name) == MemberKind::GpuCode
@@ -83,7 +92,8 @@ void openHostFile(Bytes bytes, MemberVisitor& visitor) {
       throw Error("its table of sections is missing or damaged");
     openSections(*object, visitor);
   } catch (const Error& error) {
-    // The table of sections comes last, so a file that was cut has lost it. Its bundles remain.
+    // The section table comes last, so a file that was cut off has lost it. The bundles may still
+    // be there, so search for them.
     const size_t start = findOffloadMagic(bytes, 0);
     if (start == bytes.size())
       throw;

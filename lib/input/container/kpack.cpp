@@ -1,6 +1,7 @@
-// ROCm/rocm-systems, shared/kpack/python/rocm_kpack/kpack.py and compression.py. A header points to
-// a table in MessagePack, which numbers the code object of each library and target. The objects
-// lie in a row, as they are or each as a zstd frame.
+// Reads the `.kpack` files of ROCm (ROCm/rocm-systems, shared/kpack/python/rocm_kpack/kpack.py and
+// compression.py). A header points to a table in MessagePack, which gives the number of the code
+// object for each library and target. The objects follow one another, either uncompressed or each
+// as a zstd frame.
 
 #include "input/container/container.h"
 #include "input/msgpack.h"
@@ -20,7 +21,8 @@ struct Contents {
   llvm::StringRef scheme = "none";
   std::vector<Extent> blobs;
   Extent frames;
-  std::vector<std::pair<std::string, std::optional<std::uint64_t>>> ordinals; ///< By member.
+  /// The name of each member, and the number of its code object.
+  std::vector<std::pair<std::string, std::optional<std::uint64_t>>> ordinals;
 };
 
 /// Returns the numbers under two keys of a map.
@@ -64,7 +66,8 @@ Contents readContents(Bytes bytes) {
   return contents;
 }
 
-/// A count, and then each frame after its size.
+/// Locates the zstd frames. The region `all` holds their count, and then each frame preceded by its
+/// size.
 std::vector<Extent> findFrames(Bytes bytes, Extent all) {
   constexpr std::string_view kWhat = "the kpack file's list of frames";
   const Bytes frames = slice(bytes, all.offset, all.size, kWhat);

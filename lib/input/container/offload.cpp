@@ -1,5 +1,7 @@
-// The layouts are those of clang's documents "Clang Offload Bundler" and "Offloading Design".
-// LLVM's own readers trust the offsets in these files, and stop at the first fault.
+// Reads offload bundles, compressed bundles and offload binaries. A sequence of them is split into
+// pieces, and the entries that each piece's header lists are passed to the visitor. The layouts are
+// those of clang's documents "Clang Offload Bundler" and "Offloading Design". LLVM's own readers
+// are not used, because they trust the offsets in these files and stop at the first fault.
 
 #include "device/triple.h"
 #include "input/bytes.h"
@@ -52,7 +54,8 @@ EntryList listBundle(Bytes bytes) {
   return listing;
 }
 
-// LLVM's OffloadBinary.h. Version 1 has one entry. Version 2 has several, and sizes its strings.
+// The layout is that of LLVM's OffloadBinary.h. Version 1 has one entry. Version 2 may have
+// several, and stores a size with each string.
 EntryList listOffloadBinary(Bytes bytes) {
   constexpr std::string_view kWhat = "the offload binary's header";
   constexpr std::uint64_t kHeaderSize = 32;
@@ -68,7 +71,8 @@ EntryList listOffloadBinary(Bytes bytes) {
   };
   const std::uint64_t size = field(0, 1);
   EntryList listing{{}, size > bytes.size() ? kHeaderSize : std::max(size, kHeaderSize)};
-  std::uint64_t stringsLeft = bytes.size() / 16; // Damaged entries may all share one long table.
+  // Limit the total number of strings, because damaged entries may all share one long table.
+  std::uint64_t stringsLeft = bytes.size() / 16;
   for (std::uint64_t index = 0, count = version == 1 ? 1 : field(0, 3); index < count; ++index) {
     const std::uint64_t entry = field(0, 2) + (index * kEntrySize);
     std::map<llvm::StringRef, std::string> strings;
@@ -90,7 +94,7 @@ struct Compressed {
   llvm::compression::Format format;
   Bytes data;
   std::uint64_t expandedSize;
-  std::uint64_t size; ///< With the header.
+  std::uint64_t size; ///< The size of the compressed bundle, including its header.
   std::uint64_t hash; ///< The start of the expanded bundle's MD5 sum, or 0.
 };
 
@@ -129,7 +133,7 @@ void expand(const Compressed& bundle, ExpansionBudget& budget, MemberVisitor& vi
   require(llvm::compression::decompress(bundle.format, {bundle.data.data(), bundle.data.size()},
                                         expanded, bundle.expandedSize),
           "the compressed bundle is damaged");
-  // LLVM's zstd frames have no checksum, so much damage expands without a complaint.
+  // LLVM's zstd frames have no checksum, so damaged data often decompresses without an error.
   if (bundle.hash != 0 && llvm::MD5::hash(expanded).low() != bundle.hash)
     throw Error("the compressed bundle is damaged: its contents do not match its hash");
   visitor.member("", expanded);
@@ -145,7 +149,7 @@ EntryList list(Bytes bytes) {
   throw Error("it is no offload bundle, or its header is damaged");
 }
 
-/// The bundles of a section, each up to the start of the next.
+/// Splits a section into its bundles. Each piece reaches to the start of the next.
 std::vector<Bytes> splitSequence(Bytes bytes) {
   std::vector<Bytes> pieces;
   for (size_t at = asText(bytes).find_first_not_of('\0'); at < bytes.size();) {
@@ -154,7 +158,8 @@ std::vector<Bytes> splitSequence(Bytes bytes) {
       end = at + list(bytes.subspan(at)).size;
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): opening the piece will report it.
     }
-    // What is not padding starts a new piece, unless it is the rest of a damaged one.
+    // After padding, the next byte that is not zero starts a new piece. Without padding, the bytes
+    // may be the rest of a damaged piece, so the next piece starts at the next magic.
     const size_t content = std::min(asText(bytes).find_first_not_of('\0', end), bytes.size());
     end = content > end ? content : findOffloadMagic(bytes, end);
     pieces.push_back(bytes.subspan(at, end - at));

@@ -1,4 +1,6 @@
-// Zip and tar files and compressed streams, through libarchive. All is read in memory.
+// Reads zip files, tar files and compressed streams with libarchive, entirely in memory. Members
+// are expanded one at a time and charged to an `ExpansionBudget`. Extra checks catch damage that
+// libarchive does not report, such as a wrong gzip checksum or a missing end marker.
 
 #include "input/bytes.h"
 #include "input/container/container.h"
@@ -27,7 +29,8 @@ public:
 
   void open(Bytes bytes) { check(archive_read_open_memory(get(), bytes.data(), bytes.size())); }
 
-  /// Null at the end. A warning is about a name that the locale cannot spell, or the like.
+  /// Returns the next entry, or null at the end of the archive. libarchive's warnings are ignored,
+  /// since they concern matters such as a name that the locale cannot spell.
   archive_entry* nextEntry() {
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(get(), &entry);
@@ -36,7 +39,8 @@ public:
     return status == ARCHIVE_EOF ? nullptr : entry;
   }
 
-  /// Fills `room`, unless the entry ends first.
+  /// Fills `room` from the current entry, and returns the number of bytes read. That number is less
+  /// than the size of `room` only if the entry has ended.
   size_t read(std::span<std::uint8_t> room) {
     size_t filled = 0;
     for (la_ssize_t count = 1; count != 0 && filled < room.size(); filled += count)
@@ -74,7 +78,8 @@ void expandMember(std::uint64_t stated, llvm::function_ref<size_t(std::span<std:
     budget.used = 0;
   const std::uint64_t room = budget.limit - budget.used;
   llvm::SmallVector<std::uint8_t, 0> bytes;
-  // One byte more shows the end, and has libarchive compare the checksum.
+  // Ask for one byte more than expected. A short read then shows the end of the member, and makes
+  // libarchive compare the checksum.
   size_t filled = 0;
   while (filled == bytes.size()) {
     if (std::max<std::uint64_t>(stated, filled) > room) {
@@ -124,7 +129,7 @@ public:
     ahead = std::span(chunk).first(pull(chunk));
   }
 
-  /// The first bytes, before anything has been read.
+  /// Returns the first decompressed bytes without consuming them. Call this before any read.
   [[nodiscard]] Bytes start() const { return ahead; }
 
   size_t read(std::span<std::uint8_t> room) {
@@ -139,7 +144,8 @@ public:
     expandMember(0, [&](std::span<std::uint8_t> room) { return read(room); }, budget, visit);
   }
 
-  /// Empty at the end. It lasts until the next call.
+  /// Returns the next chunk, which is empty at the end of the stream. The bytes are valid until the
+  /// next call.
   Bytes nextChunk() {
     const Bytes next =
         ahead.empty() ? std::span(chunk).first(pull(chunk)) : std::exchange(ahead, {});
@@ -149,7 +155,7 @@ public:
   }
 
   [[nodiscard]] std::uint64_t size() const { return total; }
-  /// Where the last byte of the chunks that is not zero ends.
+  /// Returns the offset just after the last nonzero byte that `nextChunk` has returned.
   [[nodiscard]] std::uint64_t sizeWithoutZeros() const { return contentEnd; }
 
 private:
@@ -165,7 +171,9 @@ private:
 
   [[nodiscard]] bool isGzip() const { return asText(packed).starts_with("\x1f\x8b"); }
 
-  // libarchive does not (RFC 1952). If the sizes differ, the trailer is that of a last piece only.
+  // Compares the CRC in the gzip trailer (RFC 1952), which libarchive does not do. If the trailer's
+  // size differs from the total, the file has several gzip members, and the trailer covers only the
+  // last of them.
   void compareGzipTrailer() const {
     auto fromEnd = [&](size_t distance) {
       return numberAt<std::uint32_t>(packed, packed.size() - distance, "the gzip trailer");
@@ -179,7 +187,7 @@ private:
                 archive_read_support_filter_xz,   archive_read_support_filter_zstd,
                 archive_read_support_format_raw,  archive_read_support_format_empty};
   std::vector<std::uint8_t> chunk = std::vector<std::uint8_t>(1 << 16);
-  Bytes ahead; ///< What is left of `chunk`.
+  Bytes ahead; ///< The part of `chunk` that has not been consumed yet.
   std::uint64_t total = 0;
   std::uint64_t contentEnd = 0;
   uLong crc = 0;
@@ -204,13 +212,15 @@ void openTar(Stream& stream, ExpansionBudget& budget, MemberVisitor& visitor) {
       if (holdsData(entry))
         expandEntry(reader, entry, nameOf(entry), budget, visitor);
     } catch (const TooLarge& error) {
-      // The only way to the next member is through this one, however far it goes on.
+      // A tar stream cannot seek, so reaching the next member means reading through all of this
+      // one.
       visitor.damaged(nameOf(entry), error.what());
       if (static_cast<std::uint64_t>(archive_entry_size(entry)) > std::uint64_t{4} << 30)
         throw Error("the members after one of more than 4 GiB were not read");
     }
   }
-  // Blocks of zeros end a whole archive, and the compression's checksum comes after those.
+  // A complete archive ends in blocks of zeros. Read to the end of the stream, because the
+  // compression's checksum comes after those blocks.
   const std::uint64_t end = archive_read_header_position(reader.get());
   while (stream.size() < end + budget.limit && !stream.nextChunk().empty()) {
   }
@@ -220,16 +230,18 @@ void openTar(Stream& stream, ExpansionBudget& budget, MemberVisitor& visitor) {
     throw Error("the archive is damaged, or several were joined: data follows its end marker");
 }
 
-/// libarchive takes a damaged entry of the directory for its end. The count is that of the end
-/// record (APPNOTE, 4.3.16), where 0xffff stands for a count that is kept elsewhere.
+/// Returns the number of entries that a zip file must at least have. This is checked because
+/// libarchive takes a damaged directory entry for the end of the directory. The count comes from
+/// the end record (APPNOTE, 4.3.16), where 0xffff stands for a count that is kept elsewhere.
 unsigned leastEntriesOf(Bytes zip) {
   const auto count =
       numberAt<std::uint16_t>(zip, asText(zip).rfind("PK\5\6") + 10, "the zip file's directory");
   return std::max(count == 0xffff ? 0U : count, asText(zip).starts_with("PK\3\4") ? 1U : 0U);
 }
 
-/// Only the last directory of a file is read, so the members of a zip file before it would be lost.
-/// `firstData` is where the data of the first member starts, by that directory.
+/// Whether another zip file comes before this one in the same bytes. Only the last directory is
+/// read, so the earlier file's members would be lost. `firstData` is the offset of the first
+/// member's data according to that directory.
 bool followsAnotherZip(Bytes zip, std::uint64_t firstData) {
   constexpr size_t kEndRecordSize = 22;
   const llvm::StringRef head = asText(zip).take_front(firstData);

@@ -1,3 +1,8 @@
+// Finds the kernels and functions of an AMDGPU ELF file. It tries PAL's stages, then the kernel
+// descriptors of code object v3 and later, then the legacy formats, and at last treats the symbols
+// as bare code. It also checks for signs of lost kernels, and adds source lines from DWARF to
+// places.
+
 #include "input/elf/code_object.h"
 
 #include "input/bytes.h"
@@ -25,7 +30,8 @@ void checkAbi(const ElfFile& file) {
     throw Error("its section headers have been stripped, so its kernels cannot be found");
 }
 
-/// Only the first entry of each table is blank. A zeroed block makes more, which parse well.
+/// Whether the section table or the symbol table has blank entries besides its first. A block of
+/// the file that was overwritten with zeros makes such entries, and they parse without an error.
 bool hasBlankEntries(const ElfFile& file) {
   return std::ranges::count(file.sections, SHT_NULL, &ElfFile::Section::type) > 1 ||
          std::ranges::count_if(file.symbols, [](const ElfFile::Symbol& symbol) {
@@ -34,8 +40,9 @@ bool hasBlankEntries(const ElfFile& file) {
          }) > 1;
 }
 
-/// clang signs its output with .ident, which an assembler does not, and a linker only as itself.
-/// Without clang, LLVM's code generator is known by what it records of each function's registers.
+/// Whether a compiler produced the file. clang records its version through .ident, whereas an
+/// assembler records nothing and a linker records only its own name. Without clang, LLVM's code
+/// generator is recognised by what it records about each function's registers.
 bool isSignedByCompiler(const ElfFile& file) {
   const ElfFile::Section* comment = file.sectionNamed(".comment");
   return (comment != nullptr && asText(comment->bytes).contains("clang version")) ||
@@ -46,8 +53,8 @@ bool isSignedByCompiler(const ElfFile& file) {
          });
 }
 
-/// A hand-written kernel may be linked with compiled ones. Those have a size and count their
-/// spills.
+/// Sets `byCompiler` on the kernels and functions. A hand-written kernel may be linked with
+/// compiled kernels, which are recognised by having a symbol size and a spill count.
 void markCompiledCode(const ElfFile& file, Module& module) {
   if (!isSignedByCompiler(file))
     return;
@@ -104,7 +111,8 @@ std::vector<std::string> CodeObject::lostKernels() const {
             formatted("its metadata lists the kernel '{0}', but no descriptor '{0}.kd' was found",
                       name.str()));
   }
-  // Code object v2 need have no metadata, but each of its kernels starts with an aligned header.
+  // Code object v2 may lack metadata, but each of its kernels starts with an aligned header, so
+  // count the headers.
   if (llvm::any_of(code.functions, [](const auto& function) { return function.headerSize != 0; }) ||
       described == 0) {
     size_t headers = 0;
@@ -146,7 +154,8 @@ void CodeObject::readKernels(const Target& target) {
     if (const Metadata* own = bySymbol.lookup_or(symbol.name, byName.lookup(name)))
       kernel.metadata = *own;
     std::int64_t entry = image.followRelative(symbol, kDescriptorEntryField);
-    // A distance that is written as a number holds only once the linker has placed the sections.
+    // If the source wrote the distance to the entry as a plain number, the distance is right only
+    // after the linker has placed the sections.
     if (!isInCode(entry) && file.isRelocatable)
       if (const auto label = std::ranges::find(file.symbols, name, &ElfFile::Symbol::name);
           label != file.symbols.end() && isInCode(image.placeOf(*label))) {
@@ -205,7 +214,8 @@ void CodeObject::readLegacyKernels(const Target& target, unsigned waveSize) {
     if (!addKernel(std::move(kernel), entry, entries) || headerSize == 0)
       continue;
     entries.back().headerSize = static_cast<Offset>(headerSize);
-    entries.push_back({"", static_cast<Offset>(start)}); // The code before ends at the header.
+    // This unnamed entry makes the preceding function end at the header.
+    entries.push_back({"", static_cast<Offset>(start)});
   }
   code = image.code(entries);
   for (const ElfFile::Note& note : file.notes)
@@ -219,7 +229,8 @@ void CodeObject::addMetadataV2(llvm::StringRef yaml) {
         "its YAML metadata was not understood, so workgroup sizes are not checked");
 }
 
-// With no descriptor, each function, global label and start of a section stands for a kernel.
+// Reads a file that has no descriptors. Each function, global label and start of a section is taken
+// for a kernel.
 void CodeObject::readBareCode(const Target& target, unsigned waveSize) {
   std::vector<FunctionSymbol> entries;
   for (const ElfFile::Symbol& symbol : file.symbols)
@@ -255,7 +266,7 @@ void CodeObject::findOtherFunctions() {
   for (const auto& [entry, name] : names) {
     if (isDescriptorAt(entry))
       continue;
-    // A function does not state its wave size, so that of the kernel before it is the guess.
+    // A function does not state its wave size, so guess the size of the kernel before it.
     const auto next = std::ranges::upper_bound(kernels, entry, {}, &Kernel::entry);
     const Kernel& neighbour = next == kernels.begin() ? *next : *std::prev(next);
     Kernel& function = functions.emplace_back();

@@ -1,3 +1,7 @@
+// Reads source lines and variables from a code object's DWARF, through LLVM's `DWARFContext`. A
+// function's variables are collected at the first question about that function, and indexed by the
+// registers that hold them. Errors in the DWARF are ignored.
+
 #include "input/elf/debug_info.h"
 
 #include "input/bytes.h"
@@ -16,8 +20,8 @@ namespace {
 namespace dwarf = llvm::dwarf;
 using LineTable = llvm::DWARFDebugLine::LineTable;
 
-/// All sections of a relocatable file start at address 0, and LLVM finds a function by its address
-/// alone. So the code is given addresses of its own, from here on.
+/// The address at which the code of a relocatable file is placed. All sections of such a file start
+/// at address 0, but LLVM finds a function by its address alone, so they need distinct addresses.
 constexpr std::uint64_t kRelocatableBase = 0x1000;
 
 struct PlacedSections : llvm::LoadedObjectInfoHelper<PlacedSections> {
@@ -35,7 +39,8 @@ struct PlacedSections : llvm::LoadedObjectInfoHelper<PlacedSections> {
   const Image* image;
 };
 
-// AMDGPUUsage, "AMDGPU DWARF Register Mapping". Waves of 32 and of 64 have numbers of their own.
+// Converts a DWARF register number (AMDGPUUsage, "AMDGPU DWARF Register Mapping"). Vector registers
+// have different numbers for waves of 32 and of 64.
 isa::Registers registerNumbered(std::uint64_t number) {
   using enum isa::RegisterFile;
   struct Range {
@@ -52,8 +57,9 @@ isa::Registers registerNumbered(std::uint64_t number) {
   return {};
 }
 
-/// The registers in which an expression says that a variable lies. LLVM 22 writes a register as a
-/// base with no offset, and then names an address space. Any arithmetic means another value.
+/// Returns the registers that hold a variable according to a DWARF expression. LLVM 22 writes a
+/// register as a base with offset 0, followed by an address space. If the expression does
+/// arithmetic, such a base holds some other value, and is left out.
 llvm::SmallVector<isa::Registers> registersIn(llvm::ArrayRef<std::uint8_t> expression) {
   llvm::SmallVector<isa::Registers> named;
   llvm::SmallVector<isa::Registers> bases;
@@ -98,7 +104,7 @@ struct Variables {
     size_t variable = 0;
   };
 
-  std::vector<Variable> all; ///< The outer ones come first.
+  std::vector<Variable> all; ///< The variables of outer scopes come first.
   std::multimap<unsigned, Stay> bySlot;
 };
 
@@ -114,7 +120,7 @@ public:
     context =
         llvm::DWARFContext::create(*object, llvm::DWARFContext::ProcessDebugRelocations::Process,
                                    &sections, "", llvm::consumeError, llvm::consumeError);
-    // Assembly with `.loc` need not have anything but its lines.
+    // Assembly with `.loc` directives may have a line table but no compile unit.
     if (context->getNumCompileUnits() == 0) {
       llvm::DWARFDataExtractor data(context->getDWARFObj(), context->getDWARFObj().getLineSection(),
                                     true, 8);
@@ -187,7 +193,7 @@ private:
     return chain;
   }
 
-  /// A place in a file that is not known has line 0.
+  /// Returns the point for a file index of the line table. If the file is unknown, the line is 0.
   SourcePoint pointOf(llvm::DWARFUnit* unit, std::uint64_t index, unsigned line, unsigned column) {
     const auto [known, isNew] = filesByIndex.try_emplace({unit, index});
     const LineTable* table = isNew ? tableOf(unit) : nullptr;
@@ -245,7 +251,8 @@ private:
   const LineTable* bareTable = nullptr;
   std::map<std::string, CompiledFile> files;
   std::map<std::pair<const llvm::DWARFUnit*, std::uint64_t>, const CompiledFile*> filesByIndex;
-  std::map<std::uint64_t, Variables> variables; ///< By the offset of their function's entry.
+  /// The variables of each function, by the offset of the function's DWARF entry.
+  std::map<std::uint64_t, Variables> variables;
 };
 
 DebugInfo::DebugInfo(Bytes object, const ElfFile& file, const Image& image)

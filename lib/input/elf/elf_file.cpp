@@ -1,3 +1,7 @@
+// Parses a 32-bit or 64-bit little-endian ELF file with LLVM's `ELFFile`, and copies its tables
+// into plain structs. The addresses of symbols and relocations become offsets within their
+// sections, so that linked and relocatable files look alike.
+
 #include "input/elf/elf_file.h"
 
 #include "input/bytes.h"
@@ -25,7 +29,8 @@ public:
     file.isRelocatable = header.e_type == llvm::ELF::ET_REL;
     readSections();
     readSegments();
-    // The full table, where it has not been stripped, holds all that the dynamic one does.
+    // The full symbol table has every dynamic symbol too, so the dynamic table is read only if the
+    // full one was stripped.
     if (!readSymbols(llvm::ELF::SHT_SYMTAB))
       readSymbols(llvm::ELF::SHT_DYNSYM);
     for (const Header& section : headers) {
@@ -163,7 +168,8 @@ ElfFile ElfFile::parse(Bytes bytes) {
   return file;
 }
 
-// LLVM's reader goes by the section's alignment, which AMD's older drivers state wrongly.
+// Notes are parsed here because LLVM's reader relies on the section's alignment, which AMD's older
+// drivers state wrongly.
 std::vector<ElfFile::Note> notesIn(Bytes bytes) {
   constexpr std::string_view kWhat = "a note";
   std::vector<ElfFile::Note> notes;

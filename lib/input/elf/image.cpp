@@ -1,5 +1,6 @@
-// Relocations are computed as in AMDGPUUsage, "AMDGPU ELF Relocation Records". Places are added
-// as unsigned numbers, since a damaged file can make any sum overflow.
+// Lays out the code sections of an ELF file as one run of bytes, and divides it into functions. The
+// relocations of an unlinked file are applied as in AMDGPUUsage, "AMDGPU ELF Relocation Records".
+// Places are added as unsigned numbers, since a damaged file can make any sum overflow.
 
 #include "input/elf/image.h"
 
@@ -17,11 +18,14 @@ using namespace llvm::ELF;
 
 constexpr std::uint64_t kLargestCode = 1U << 30;
 
-/// Made-up places for what a relocatable file leaves to the linker.
+/// These constants are made-up places for what a relocatable file leaves to the linker: undefined
+/// symbols, slots of the global offset table, and data sections.
 constexpr std::int64_t kUndefinedPlace = -(1 << 30);
-constexpr std::int64_t kFirstTableSlot = kLargestCode; // gfx1250 takes the distance as unsigned.
+// The slots lie after the code, because gfx1250 treats the distance to them as unsigned.
+constexpr std::int64_t kFirstTableSlot = kLargestCode;
 constexpr std::int64_t kDataSpacing = std::int64_t{1} << 32;
-/// An analysis tells addresses by their low halves, so those of data must not look like the others.
+/// The analysis identifies an address by its low 32 bits, so those bits of a data section's place
+/// must differ from those of the code, the table slots and undefined symbols.
 constexpr std::int64_t kFirstDataPlace = std::int64_t{3} << 29;
 
 std::int64_t plus(std::int64_t place, std::uint64_t distance) {
@@ -94,7 +98,8 @@ void Image::apply(const ElfFile::Relocation& relocation) {
   const std::uint32_t type = relocation.type;
   if (type == R_AMDGPU_GOTPCREL || type == R_AMDGPU_GOTPCREL32_LO ||
       type == R_AMDGPU_GOTPCREL32_HI) {
-    // The two halves of an address may use different slots, since only the low one tells.
+    // Each relocation gets its own slot. The two halves of an address then use different slots,
+    // which is harmless because only the low half identifies the address.
     const std::int64_t slot = kFirstTableSlot + (8 * std::ssize(pointers));
     pointers[slot] = target;
     target = slot;
@@ -133,7 +138,8 @@ void Image::apply(const ElfFile::Relocation& relocation) {
   }
 }
 
-// Other tables of pointers are writable, so their first contents prove nothing.
+// Only the global offset table is read. Other tables of pointers are writable, so their initial
+// contents say nothing about what they hold at run time.
 void Image::readGlobalOffsetTable() {
   const std::uint64_t base = file.sections[codeSections.front()].address;
   for (const ElfFile::Relocation& relocation : file.relocations) {
@@ -164,7 +170,8 @@ std::pair<unsigned, std::uint64_t> Image::sectionAt(Offset offset) const {
 }
 
 Code Image::code(std::span<const FunctionSymbol> kernels) const {
-  // Of several names for one place the first is kept: kernel, function, section.
+  // If a place has several names, a kernel's name is preferred to a function's, and a function's
+  // name to a section's.
   struct Start {
     FunctionSymbol function;
     bool isKernel = false;

@@ -1,3 +1,7 @@
+// Finds the kernels of formats that have no kernel descriptors. In code object v2, each kernel
+// starts with a header. In Mesa's objects, `.AMDGPU.config` holds register values for each
+// function, which are matched to the function symbols by their order.
+
 #include "input/elf/legacy_kernels.h"
 
 #include "input/bytes.h"
@@ -42,7 +46,8 @@ std::vector<Config> readConfigs(Bytes bytes) {
   return configs;
 }
 
-/// The ring's WAVESIZE field counts 256 dwords for a wave, and from gfx11 on 64.
+/// Returns the scratch bytes per work-item. The WAVESIZE field of COMPUTE_TMPRING_SIZE gives a
+/// wave's scratch in units of 256 dwords, or of 64 dwords from gfx11 on.
 unsigned scratchBytesOf(const Config& config, const Kernel& kernel) {
   const unsigned unit = kernel.processor().generation >= 11 ? 256 : 1024;
   return ((config.scratchRing >> 12) & 0x3ffff) * unit / kernel.waveSize;
@@ -52,14 +57,15 @@ void describeByConfig(const Config& config, Kernel& kernel) {
   readProgramRegisters(config.rsrc1, *config.rsrc2, kernel);
   Descriptor& descriptor = *kernel.descriptor;
   descriptor.scratchBytes = scratchBytesOf(config, kernel);
-  descriptor.accumOffset.reset(); // A config has no RSRC3, which would hold it.
+  descriptor.accumOffset.reset(); // A config has no RSRC3, which holds this offset.
   // A kernel has at least the pointer to its arguments. With no user SGPR this is a compute shader,
   // for which the driver sets up the inputs.
   if (descriptor.inputs.userSgprs == 0)
     descriptor.inputs = {.isKnown = false};
 }
 
-/// The symbols that `picks`, one for each place in the code, in order.
+/// Returns the symbols in code sections that `picks` accepts, sorted by place. Only the first
+/// symbol at each place is kept.
 template <typename Picks>
 std::vector<ElfFile::Symbol> codeSymbols(const ElfFile& file, Picks picks) {
   std::map<std::pair<unsigned, std::uint64_t>, ElfFile::Symbol> byPlace;

@@ -1,6 +1,7 @@
+// Reads the metadata of AMD's PAL driver, and describes each hardware stage as a kernel. It follows
 // AMDGPUUsage, "AMDPAL", and LLVM's AMDGPUPALMetadata.cpp. Before version 3 of the metadata, a
-// stage's RSRC1 register gives its allocation, and the counts are for information. From then on
-// there are no registers, and the driver encodes the counts.
+// stage's RSRC1 register gives its allocation, and the register counts are only for information.
+// From version 3 on there are no registers, and the driver encodes the counts.
 
 #include "input/elf/pal.h"
 
@@ -16,7 +17,7 @@ namespace {
 
 struct StageRegisters {
   std::string_view key;
-  std::uint32_t rsrc1; ///< RSRC2 is the next one.
+  std::uint32_t rsrc1; ///< The number of the stage's RSRC1 register. RSRC2 has the next number.
   std::uint32_t wave32Register = 0;
   unsigned wave32Bit = 0;
 };
@@ -96,7 +97,7 @@ void readPipeline(MsgPack& note, Pipeline& pipeline) {
   });
 }
 
-/// The oldest form is pairs of a register's number and its value.
+/// Reads the oldest form of the metadata, a list of pairs of a register's number and its value.
 void readRegisterPairs(Bytes bytes, Pipeline& pipeline) {
   constexpr std::string_view kWhat = "the PAL metadata";
   for (size_t at = 0; at < bytes.size(); at += 8)
@@ -127,7 +128,8 @@ std::vector<Pipeline> readNotes(const ElfFile& file) {
   return pipelines;
 }
 
-/// A stage that names no symbol has PAL's own name for it, or is the only function there is.
+/// Returns the name of a stage's symbol. If the metadata names none, the result is the file's only
+/// function, or else PAL's default name for the stage.
 std::string symbolOf(const Stage& stage, std::string_view key, const ElfFile& file) {
   if (!stage.symbol.empty() || !stage.entryPoint.empty())
     return (stage.symbol.empty() ? stage.entryPoint : stage.symbol).str();
@@ -145,7 +147,8 @@ void describeStage(const Stage& stage, const StageRegisters& numbers, const Pipe
   const bool hasRegisters = pipeline.registers.contains(numbers.rsrc1);
   kernel.metadata = stage.metadata;
 
-  // Only the counts lie at the same place in the registers of all stages.
+  // Only the register counts have the same bits in the RSRC1 of every stage, so the other bits are
+  // read only for a compute shader.
   constexpr std::uint32_t kCountFields = 0x3ff;
   if (const std::uint32_t rsrc1 = pipeline.valueOf(numbers.rsrc1); hasRegisters)
     readProgramRegisters(isCompute ? rsrc1 : rsrc1 & kCountFields,
@@ -157,7 +160,7 @@ void describeStage(const Stage& stage, const StageRegisters& numbers, const Pipe
     return;
   Descriptor& descriptor = *kernel.descriptor;
   descriptor.inputs = {.isKnown = false};
-  descriptor.accumOffset.reset(); // PAL has no field for it.
+  descriptor.accumOffset.reset(); // PAL has no field for this offset.
   descriptor.isGraphics = !isCompute;
   descriptor.ldsBytes = std::max(descriptor.ldsBytes, narrowed(stage.ldsBytes));
   descriptor.scratchBytes = narrowed(stage.scratchBytes);

@@ -1,3 +1,7 @@
+// Loads and caches the source files that DWARF names. Text that the compiler embedded is preferred,
+// then the file at the recorded path. If DWARF has a checksum, a file must match it, and is also
+// looked for beside the input and in the working folder.
+
 #include "input/elf/source_texts.h"
 
 #include "input/module.h"
@@ -13,7 +17,8 @@ SourceTexts::Text SourceTexts::read(const CompiledFile& file) const {
   constexpr std::uint64_t kLargestSource = 64 << 20;
   namespace path = llvm::sys::path;
   std::vector<std::string> places{file.path};
-  // A file of the same name may be another one, unless its checksum proves it.
+  // Look in other folders only if there is a checksum, since a file of the same name there may be a
+  // different file.
   if (file.checksum)
     for (const llvm::StringRef folder : {path::parent_path(inputPath), llvm::StringRef()})
       places.push_back((folder + (folder.empty() ? "" : "/") + path::filename(file.path)).str());

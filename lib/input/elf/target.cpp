@@ -1,3 +1,7 @@
+// Reads a code object's target from the flags in its ELF header, whose layout depends on the code
+// object version. For old files whose flags name no processor, the target comes from the ISA note
+// or from a kernel header.
+
 #include "input/elf/target.h"
 
 #include "device/legacy.h"

@@ -1,8 +1,12 @@
+// Parses a listing from `llvm-objdump -d`, the Radeon GPU Analyzer or a driver, line by line, into
+// sections, labels and relocations.
+//
 // All these tools end an instruction's line in a comment with its address and its words:
 //
 //   s_load_b64 s[2:3], s[0:1], 0x8     // 000000001600: F4040080 F8000008
 //
-// Mesa leaves the address out. The words are what is read, since each tool spells the rest its way.
+// Mesa leaves the address out. The code is taken from the words, since each tool spells the
+// instruction in its own way.
 
 #include "input/listing/parser.h"
 
@@ -129,7 +133,7 @@ private:
       readRelocation(word, operand);
     } else if (code.ends_with(">:") && code.contains('<')) {
       pending.push_back({{.line = line}, code.split('<').second.drop_back(2)});
-      mayHaveGap = true; // Only some symbols may have been asked for.
+      mayHaveGap = true; // The listing may cover only some of the symbols.
     } else if (code.ends_with(":") && !word.ends_with("():") &&
                (operand.empty() ||
                 word.find_first_not_of("0123456789abcdef") == std::string_view::npos)) {
@@ -202,9 +206,9 @@ private:
 
   const StringRef text;
   std::uint64_t bytesLeft;
-  const bool listsData; ///< It was made with -D, which decodes the other sections too.
+  const bool listsData; ///< Whether the listing was made with -D, which decodes data sections too.
   Listing listing;
-  std::vector<Label> pending; ///< They name the next instruction.
+  std::vector<Label> pending; ///< The labels that will be attached to the next instruction.
   StringRef sectionName = ".text";
   std::uint64_t base = 0; ///< The address of the section's first instruction.
   unsigned line = 0;
@@ -225,7 +229,7 @@ bool hasHeadings(StringRef text) {
   for (const StringRef line : llvm::split(text.take_front(kLongestPreamble), '\n')) {
     const StringRef code = splitComment(line).first;
     if (code.starts_with(".macro") || code.starts_with("/*") || code.starts_with(".if"))
-      return false; // It is a source, which may quote a listing.
+      return false; // The text is a source, which may quote a listing.
     const auto [word, rest] = llvm::getToken(code);
     hasShader |= word == "shader";
     if ((code.ends_with("amdgpu") && code.contains("file format elf") && !code.starts_with("#")) ||

@@ -1,5 +1,6 @@
-// A listing is turned back into the sections, symbols and relocations of an object, and is then
-// laid out as one.
+// Turns a parsed listing into a module. The listing is converted back into the sections and
+// relocations of an object file, which `Image` lays out. A listing does not mark its functions, so
+// a label starts one unless its name looks local or other code runs into it or branches to it.
 
 #include "input/listing/reader.h"
 
@@ -26,7 +27,7 @@ using Position = std::pair<unsigned, std::uint64_t>; ///< A section of the listi
 
 Position positionOf(const Spot& spot) { return {spot.section, spot.offset}; }
 
-/// The names that compilers, drivers and generators give to the targets of branches.
+/// Whether the name is of a kind that compilers, drivers and generators give to branch targets.
 bool isLocalName(llvm::StringRef name) {
   if (name.starts_with(".") || name.starts_with("label_"))
     return true;
@@ -88,7 +89,8 @@ public:
 
 private:
   void addRelocations() {
-    std::map<std::pair<unsigned, llvm::StringRef>, ElfFile::Symbol> symbols; // By their object.
+    // A listing may hold several object files, so symbols are keyed by object and name.
+    std::map<std::pair<unsigned, llvm::StringRef>, ElfFile::Symbol> symbols;
     for (const auto& [index, section] : llvm::enumerate(listing.sections))
       symbols[{section.object, section.name}].section = index + 1;
     for (const Label& label : listing.labels)
@@ -119,8 +121,8 @@ private:
       const isa::Flow flow = instruction.flow();
       if (flow == isa::Flow::Branch || flow == isa::Flow::ConditionalBranch)
         innerPlaces.insert({listed.section, listed.offset + instruction.target()});
-      // A compiler puts no s_endpgm where it was told that no path leads, but pads to the next
-      // kernel.
+      // A compiler omits s_endpgm after code that it knows to be unreachable, and then pads up to
+      // the next kernel. So code does not run on through padding that ends at a 256-byte boundary.
       continues = isPadding ? continues && (listed.offset + listed.size) % 256 != 0
                             : flow == isa::Flow::Next || flow == isa::Flow::ConditionalBranch ||
                                   flow == isa::Flow::Call || flow == isa::Flow::IndirectCall;
@@ -133,8 +135,9 @@ private:
           "its last instruction ends no program, so it is taken for an excerpt");
   }
 
-  /// An object that is not linked has zeros where the distance to a callee belongs. Without
-  /// `llvm-objdump -r`, that callee is not known.
+  /// Marks the callee as unknown if an addition after s_getpc has a literal of zero. An unlinked
+  /// object has zeros where the distance to a callee belongs, and the listing names the callee only
+  /// if it was made with `llvm-objdump -r`.
   void markUnlinkedAddress(const ListedInstruction& listed, const isa::Instruction& instruction) {
     const isa::Source distance = instruction.source(1);
     if ((instruction.operation() == isa::Operation::Add ||
@@ -178,7 +181,7 @@ private:
       for (const unsigned size :
            {target.processor->defaultWaveSize(), commonWaveSize,
             waveSizeOf({firstAt(index), firstAt(index + 1)}), waveSize, stated ? stated->value : 0})
-        if (target.processor->supportsWaveSize(size)) // The later ones know better.
+        if (target.processor->supportsWaveSize(size)) // Later sizes in the list take precedence.
           kernel.waveSize = size;
       if (entry.shader && entry.shader->vgprs)
         describe(*entry.shader, kernel);
@@ -187,7 +190,8 @@ private:
     code = image->code(functions);
   }
 
-  /// The text does not say whether `sgpr_count` includes VCC, so VCC is granted on top.
+  /// Gives a kernel the register counts of its shader header. The listing does not say whether
+  /// `sgpr_count` includes VCC, so two SGPRs are added for VCC.
   static void describe(const ShaderHeader& header, Kernel& kernel) {
     describeByCounts({header.vgprs->value, header.sgprs ? header.sgprs->value + 2 : ~0U}, kernel);
     kernel.descriptor->isGraphics = !header.isCompute;
@@ -215,7 +219,7 @@ private:
   ElfFile file;
   std::optional<Image> image;
   llvm::DenseSet<Position> innerPlaces;
-  std::vector<Label> entries; ///< By kernel.
+  std::vector<Label> entries; ///< The label of each element of `kernels`.
 };
 
 } // namespace

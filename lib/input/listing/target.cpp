@@ -1,3 +1,7 @@
+// Infers the target and the wave size of a listing. The first instruction of each mnemonic is
+// decoded for each candidate device, and the device with the fewest differing mnemonics wins. The
+// wave size is inferred from how the instructions spell EXEC and VCC.
+
 #include "input/listing/target.h"
 
 #include "gcnregs/error.h"
@@ -20,14 +24,16 @@ std::string mnemonicOf(StringRef text) {
   return name.lower();
 }
 
-/// How a decoder reads the first instruction of each mnemonic.
+/// How well one target's decoder agrees with a listing. Only the first instruction of each mnemonic
+/// is compared.
 struct Agreement {
   Target target;
   unsigned tried = 0;
   unsigned differing = 0;
   std::string example = {};
 
-  /// Tools and their versions name a few instructions differently. A wrong target changes many.
+  /// Whether at most a quarter of the mnemonics differ. Tools and their versions name a few
+  /// instructions differently, but a wrong target changes many names.
   [[nodiscard]] bool isClose() const { return 4 * differing <= tried; }
 };
 
@@ -112,7 +118,8 @@ TargetChoice chooseTarget(const Listing& listing, const Options& options,
   return {best->target, true, llvm::join(doubts, "; ")};
 }
 
-// llvm-objdump prints VCC for waves of 32 whatever the code's size is, but cannot so narrow EXEC.
+// `vcc_lo` is no evidence of wave32, because llvm-objdump prints VCC in that form whatever the
+// code's wave size is. The width of an operation on EXEC is part of its opcode, and so is reliable.
 unsigned waveSizeOf(std::span<const ListedInstruction> instructions) {
   bool namesLowHalf = false;
   for (const ListedInstruction& instruction : instructions) {

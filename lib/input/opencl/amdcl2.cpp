@@ -1,3 +1,7 @@
+// Reads AMDCL2 binaries, the OpenCL 2.0 format of AMD's drivers from before ROCm. Later drivers put
+// a whole code object v2 in the `.text` section, which is read as a `CodeObject`. Early drivers put
+// each kernel under a symbol of its own, which `LooseKernels` reads.
+
 #include "device/legacy.h"
 #include "input/bytes.h"
 #include "input/descriptor.h"
@@ -12,7 +16,8 @@
 namespace gcnregs::input {
 namespace {
 
-/// Empty for drivers before 1912.05.
+/// Returns the code object inside the `.text` section. The result is empty for drivers before
+/// 1912.05, which wrote no such object.
 Bytes innerObject(const ElfFile& file) {
   const ElfFile::Section* text = file.sectionNamed(".text");
   return text != nullptr && asText(text->bytes).starts_with(llvm::ELF::ElfMagic) ? text->bytes
@@ -41,8 +46,9 @@ Bytes readBareKernel(Bytes bytes, Kernel& kernel) {
 
 } // namespace
 
-// The device code changed meaning from driver to driver, and the ISA note is often only roughly
-// right: 8.0.0 stands for all of GCN1.2. So each narrows what the other says.
+// The device code in `e_flags` changed meaning from driver to driver, and the ISA note is often
+// only roughly right: 8.0.0 stands for all of GCN1.2. So the two are combined to narrow the list of
+// targets.
 std::vector<Target> targetsOfAmdcl2(Bytes bytes) {
   const ElfFile file = ElfFile::parse(bytes);
   std::vector<Target> targets = targetsOfAmdcl2Code(file.flags);

@@ -1,3 +1,7 @@
+// Reads the OpenCL 1.2 binaries of AMD's Catalyst driver. Each kernel is an ELF file of its own
+// under a symbol of the program. Its register counts and other settings are pairs of keys and
+// values in a note.
+
 #include "device/legacy.h"
 #include "input/bytes.h"
 #include "input/descriptor.h"
@@ -23,7 +27,8 @@ ProgramInfo readProgramInfo(Bytes notes) {
   return info;
 }
 
-// A kernel's file may hold AMD IL beside the machine code. Each has a note segment and a .text.
+// A kernel's file may hold AMD IL beside the machine code. Each of the two has its own note segment
+// and .text section, and the machine code is recognised by the register counts in its notes.
 Bytes readKernel(Bytes bytes, Kernel& kernel, ElfFile& file) {
   file = ElfFile::parse(bytes);
   auto text = file.sections.begin();
@@ -67,7 +72,8 @@ std::unique_ptr<Module> readCatalyst(Bytes bytes, const Target& target) {
   auto nameOf = [](llvm::StringRef symbol) {
     return openClKernelName(symbol) != symbol ? openClKernelName(symbol) : "";
   };
-  ElfFile inner; // It may hold the only aligned copy of the code that is returned.
+  // This outlives `readKernel`, because it may own the aligned copy of the code that is returned.
+  ElfFile inner;
   return std::make_unique<LooseKernels>(
       ElfFile::parse(bytes), target, nameOf,
       [&](Bytes own, Kernel& kernel) { return readKernel(own, kernel, inner); });

@@ -1,3 +1,7 @@
+// Builds a module from kernels that each lie under their own ELF symbol, by copying their code into
+// one buffer. A kernel that cannot be read becomes a problem of the module, as does code that no
+// symbol covers.
+
 #include "input/opencl/loose_kernels.h"
 
 #include "input/bytes.h"
@@ -25,7 +29,8 @@ LooseKernels::LooseKernels(const ElfFile& file, const Target& target, NameOf nam
       problems.push_back("kernel '" + kernel.name + "': " + error.what());
     }
   }
-  // Each kernel has a header of more than this, and padding has less.
+  // A gap with this much content must be a lost kernel, because every kernel's header is larger and
+  // padding is smaller.
   constexpr size_t kSmallestKernel = 48;
   if (text != nullptr && problems.empty() &&
       llvm::any_of(gapsBetween(named, text->bytes),
