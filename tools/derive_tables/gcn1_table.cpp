@@ -1,3 +1,7 @@
+// Generates the decoding table for gfx6 and gfx7. Each of LLVM's opcodes for those generations is
+// probed for its fields, and the opcodes are grouped by the key of their fixed bits. Within a
+// group, each opcode gets a mask of the bits that tell it from the others.
+
 #include "isa/llvm_target.h"
 #include "prober.h"
 #include "support/format.h"
@@ -15,7 +19,8 @@ llvm::StringRef nameOf(unsigned opcode) { return LlvmTarget::get().instructions-
 
 bool isOfGfx6OrGfx7(llvm::StringRef name) {
   static const llvm::Regex wanted("_(gfx6|gfx7|si|ci)$|^IMAGE_.*_V[0-9]+_V[0-9]+$");
-  // Twins that encode alike, and what the assembler takes only for later generations, or never.
+  // Leave out variants that encode like another opcode, and opcodes that the assembler accepts only
+  // for later generations or never.
   static const llvm::Regex unwanted(
       "_pad_s_nop|_16bank|_G16_|GATHER4H|GATHER4.*_V2_V|MSAA|_NORTN|^IMAGE_BVH|"
       "ENDPGM_SAVED|STORE.*_TFE");
@@ -24,9 +29,10 @@ bool isOfGfx6OrGfx7(llvm::StringRef name) {
 
 class Table {
 public:
-  /// Takes the opcodes that share a key.
+  /// Adds a group of opcodes that share a key.
   void add(std::uint32_t key, std::vector<Probed>& group) {
-    // An image's address decodes at its least width, as in LLVM's own disassembler.
+    // Image opcodes that differ only in the width of their address encode alike. Keep the
+    // narrowest, as LLVM's own disassembler does.
     std::ranges::stable_sort(group, [](const Probed& left, const Probed& right) {
       return nameOf(left.opcode).compare_numeric(nameOf(right.opcode)) < 0;
     });
@@ -59,7 +65,7 @@ public:
   }
 
 private:
-  /// An array in which equal runs of rows stand once.
+  /// The text of an array in which each distinct run of rows is stored only once.
   struct Pool {
     size_t add(const std::string& rows) {
       const auto [entry, isNew] = starts.try_emplace(rows, size);

@@ -1,5 +1,5 @@
-// LLVM names the bits of TSFlags in a header that it does not install. So each is found as the one
-// bit that some opcodes have in common, and some others lack.
+// Derives the masks of LLVM's TSFlags. LLVM names these bits in a header that it does not install,
+// so each flag is found as the one bit that some example opcodes share and some others lack.
 
 #include "isa/llvm_flags.h"
 

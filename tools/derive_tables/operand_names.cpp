@@ -1,5 +1,6 @@
-// LLVM numbers the names of operands in a header that it does not install. So each number is read
-// from an opcode whose operands we know (llvm/lib/Target/AMDGPU/*Instructions.td).
+// Derives LLVM's numbers for the names of operands. LLVM defines them in a header that it does not
+// install, so each number is read from an opcode whose operands are known
+// (llvm/lib/Target/AMDGPU/*Instructions.td).
 
 #include "isa/operand_names.h"
 

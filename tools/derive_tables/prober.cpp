@@ -1,3 +1,7 @@
+// Learns where an opcode's operands lie in its encoding by running LLVM's encoder for gfx7. It
+// tries every register and inline constant in a register operand, and every single bit in an
+// immediate. The bits that change form the operand's field, and all other bits are fixed.
+
 #include "prober.h"
 
 #include "isa/llvm_internals.h"
@@ -25,7 +29,8 @@ const llvm::MCInstrDesc& descriptionOf(unsigned opcode) {
   return LlvmTarget::get().instructions->get(opcode);
 }
 
-/// These have numbers from 251 on. LLVM lets a result name them, and cuts the number to 7 bits.
+/// Whether the register can only be a source. Such registers have numbers from 251 on. LLVM also
+/// accepts them as a destination, but then cuts the number to 7 bits.
 bool isSourceOnly(llvm::MCRegister reg) {
   const llvm::StringRef name = LlvmTarget::get().registers->getName(reg);
   return name.starts_with("SRC_") || name == "LDS_DIRECT";
@@ -168,7 +173,8 @@ Probed Prober::probe(unsigned opcode) {
       probeImmediate(base, index, probed);
       continue;
     }
-    // Of a tied pair either may hold the field. The decoder fills in the first, and copies it.
+    // Either operand of a tied pair may hold the field. The decoder fills in the first operand, and
+    // copies it to the second.
     Probed::Operand operand = probeRegister(base, index);
     const int tie = description.getOperandConstraint(index, llvm::MCOI::TIED_TO);
     if (tie >= 0)

@@ -1,6 +1,7 @@
-// LLVM defines each instruction once, as a pseudo opcode, and has one opcode for each generation
-// that encodes it. Those may have other names, as V_MAD_CO_U64_U32 is gfx12's V_MAD_U64_U32. LLVM
-// only maps from the pseudo opcode, so this file inverts that mapping.
+// Derives the table from each encoded opcode to its pseudo opcode. LLVM defines an instruction
+// once, as a pseudo opcode, and has a further opcode for each generation that encodes it. Those
+// opcodes may have other names: V_MAD_CO_U64_U32 is gfx12's V_MAD_U64_U32. LLVM maps only from the
+// pseudo opcode, so this file inverts that mapping.
 
 #include "isa/llvm_internals.h"
 #include "isa/llvm_target.h"
@@ -20,7 +21,7 @@ std::string derivePseudoOpcodes() {
   const unsigned count = LlvmTarget::get().instructions->getNumOpcodes();
   std::vector<unsigned> pseudos(count);
   std::iota(pseudos.begin(), pseudos.end(), 0);
-  // Where several pseudo opcodes share an encoding, the lowest is written last and so holds.
+  // If several pseudo opcodes share an encoding, the lowest wins, because it is written last.
   for (unsigned pseudo = count; pseudo-- > 0;)
     for (unsigned family = 0; family < kMostFamilies; ++family)
       if (const std::optional<unsigned> encoded = internals::encodedOpcodeOf(pseudo, family))
