@@ -21,26 +21,29 @@ using Offset = std::uint32_t;
 struct FunctionSymbol {
   std::string name;
   Offset start = 0;
-  Offset size = 0;           ///< What its symbol says; often 0 in hand-written code.
-  Offset limit = 0;          ///< Where the next function starts, or the section ends.
+  Offset size = 0;  ///< The size that the symbol states. It is often 0 in hand-written code.
+  Offset limit = 0; ///< Where the next function starts, or the section ends.
   bool fallsThrough = false; ///< Execution may continue past `limit`.
-  Offset headerSize = 0;     ///< How far before `start` its symbol lies.
+  Offset headerSize = 0;     ///< The size of any header between the function's symbol and `start`.
 };
 
 /// The executable bytes of one code object, with relocations applied.
 struct Code {
   Bytes bytes;
-  std::vector<FunctionSymbol> functions; ///< In order. Bytes outside them are not code.
-  /// The addresses that the loader stores in tables such as the GOT, by their place.
-  /// Both count from the start of `bytes`, and may lie outside.
+  /// The functions, sorted by their start. Bytes outside them are not code.
+  std::vector<FunctionSymbol> functions;
+  /// The addresses that the loader stores in tables such as the GOT, keyed by where each is stored.
+  /// Keys and values both count from the start of `bytes`, and may lie outside that range.
   std::map<std::int64_t, std::int64_t> pointers;
-  /// The undefined symbols that stand as plain operands, by the place of their literal.
+  /// The undefined symbols that are used as plain operands, keyed by the offset of their literal.
   std::map<Offset, std::string> undefinedSymbols = {};
-  /// The instructions that a source spells as only a wave of 32 has them. The bytes do not show it.
+  /// The instructions whose spelling in the source is valid only in wave32. Their encoding does not
+  /// show this.
   std::set<Offset> narrowSpellings = {};
   /// The instructions that a compiler's output marks as inline assembly.
   std::set<Offset> inlineAssembly = {};
-  bool marksInlineAssembly = false; ///< True for a source. A binary has lost those marks.
+  /// Whether the input can mark inline assembly. A source can, but a binary has lost the marks.
+  bool marksInlineAssembly = false;
   Names names = {};
 
   [[nodiscard]] const FunctionSymbol* functionAt(std::int64_t offset) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What an editor asks about the word under its cursor, and the answer.
+// Describes the word under an editor's cursor, and holds what the analyses know about that word.
 
 #include "gcnregs/model/finding.h"
 
@@ -9,10 +9,12 @@ namespace gcnregs {
 struct Cursor {
   std::string file; ///< An absolute path.
   unsigned line = 0;
-  std::string word;        ///< A symbol, or registers such as "v5" or "s[4:7]".
-  unsigned occurrence = 0; ///< How many earlier operands of its statement have the word too.
-  unsigned statement = 0;  ///< How many earlier statements of the line have it.
-  /// If the word starts a statement, and so may be a mnemonic, its column. Otherwise 0.
+  std::string word; ///< A symbol, or registers such as "v5" or "s[4:7]".
+  /// The number of earlier operands in the same statement that also contain the word.
+  unsigned occurrence = 0;
+  /// The number of earlier statements on the same line that also contain the word.
+  unsigned statement = 0;
+  /// The word's column if the word starts a statement, and so may be a mnemonic. Otherwise it is 0.
   unsigned mnemonicColumn = 0;
 };
 
@@ -20,7 +22,8 @@ struct Cursor {
 struct OperandFacts {
   std::string registers;
   bool isRead = false;
-  /// None if it is as at the launch, or is only written here.
+  /// The last write before this instruction. It is unset if the registers still hold their values
+  /// from the launch, or if this instruction does not read them.
   std::optional<Location> writtenAt = {};
   std::optional<Location> readAt = {};
   std::optional<Location> loadInFlight = {};
@@ -28,21 +31,25 @@ struct OperandFacts {
 
 /// A memory operation that may be in flight before a wait.
 struct OperationAtWait {
-  std::string registers; ///< What it loads, with the source's name for that. Empty for a store.
+  /// The registers that the operation loads, with their name in the source. A store has none.
+  std::string registers;
   Location location;
   bool isRetired = false;
 };
 
 /// The instruction whose mnemonic is under the cursor.
 struct InstructionFacts {
-  std::string text; ///< As the disassembler spells it.
+  std::string text; ///< The instruction as the disassembler spells it.
   std::vector<std::string> writes = {};
   std::vector<std::string> reads = {};
-  std::vector<std::string> counters = {}; ///< The counters that count it until it is done.
+  /// The wait counters that count the instruction until it completes.
+  std::vector<std::string> counters = {};
   /// A sentence for each hazard that the instruction can start, with the distance that it needs.
   std::vector<std::string> hazards = {};
-  unsigned waitStates = 0; ///< What it supplies, if it is an `s_nop`.
-  std::optional<std::vector<OperationAtWait>> inFlight = {}; ///< Set if it is a wait.
+  /// The number of wait states that the instruction supplies, if it is an `s_nop`.
+  unsigned waitStates = 0;
+  /// The operations that may be in flight here. It is set only if the instruction is a wait.
+  std::optional<std::vector<OperationAtWait>> inFlight = {};
 };
 
 struct CursorFacts {

@@ -20,14 +20,15 @@ struct Occurrence {
 };
 
 struct Fault {
-  std::vector<Occurrence> occurrences; ///< In the order of the code.
-  /// How many more places there are. They are left out where nothing could hide the listed ones.
+  std::vector<Occurrence> occurrences; ///< The places of the fault, in the order of the code.
+  /// The number of further places that are not in `occurrences`. Places are left unlisted only if
+  /// no comment or baseline could hide the listed ones.
   unsigned unlisted = 0;
-  bool hasUserLevel = false; ///< The user chose its severity, so nothing may change that.
+  bool hasUserLevel = false; ///< The user chose the fault's severity, so nothing may change it.
 };
 
-/// One finding for each fault that has a place left. It stands at the first place, counts the
-/// others, and has their fixes too.
+/// Returns one finding for each fault that still has a place. The finding points at the first
+/// place, counts the other places, and includes their fixes.
 std::vector<Finding> foldFaults(std::vector<Fault> faults);
 
 } // namespace gcnregs

@@ -1,6 +1,7 @@
 #pragma once
 
-// A kernel's figures, as reports and comparisons take them.
+// The numeric figures of a kernel, such as its VGPR count, by the names that reports and
+// comparisons use.
 
 #include "gcnregs/model/report.h"
 
@@ -9,7 +10,8 @@
 
 namespace gcnregs {
 
-/// What a launch makes of a kernel's own demands.
+/// Returns a kernel's resources with the launch applied. The launch adds its LDS, and may set the
+/// workgroup size.
 Resources withLaunch(Resources resources, const Launch& launch, const Hardware& hardware);
 
 /// Sets the occupancy and the next wave from the kernel's resources and its launch. A launch that
@@ -26,7 +28,7 @@ struct Figure {
 };
 
 struct FigureColumn {
-  std::string_view name; ///< Its column in a report's CSV.
+  std::string_view name; ///< The name of the figure's column in a report's CSV.
   Figure (*of)(const KernelReport&);
   std::string_view sortKey = {};
 };
@@ -36,7 +38,8 @@ const FigureColumn& figureNamed(std::string_view name);
 
 std::vector<std::string> sortKeys();
 
-/// Puts the kernels that are worst by one of the `sortKeys` first. Equal ones keep their order.
+/// Sorts the kernels by `key`, which is one of `sortKeys`. When sorting by a figure, the worst
+/// kernels come first. Kernels that compare equal keep their order.
 void sortKernels(std::vector<KernelReport>& kernels, std::string_view key);
 
 } // namespace gcnregs

@@ -14,10 +14,12 @@ namespace gcnregs {
 
 /// The inputs that the hardware writes into registers before a wave starts.
 struct LaunchInputs {
-  /// False for PAL's stages and for a driver's listing, where all else here is left at its default.
+  /// This is false for PAL's stages and for a driver's listing. All other members then keep their
+  /// defaults.
   bool isKnown = true;
   unsigned userSgprs = 0;
-  bool listsUserSgprs = false; ///< The flags below say all that the user SGPRs hold.
+  /// Whether the flags below account for everything that the user SGPRs hold.
+  bool listsUserSgprs = false;
   bool privateSegmentBuffer = false;
   bool dispatchPointer = false;
   bool queuePointer = false;
@@ -25,12 +27,14 @@ struct LaunchInputs {
   bool dispatchId = false;
   bool flatScratchInit = false;
   bool privateSegmentSize = false;
-  unsigned preloadedKernargs = 0; ///< In dwords.
+  /// The number of dwords of kernel arguments that are preloaded into SGPRs.
+  unsigned preloadedKernargs = 0;
   bool workgroupIdX = false;
   bool workgroupIdY = false;
   bool workgroupIdZ = false;
   bool workgroupInfo = false;
-  bool privateSegment = false; ///< Scratch is on; without architected flat scratch, an SGPR too.
+  /// Whether scratch is enabled. Without architected flat scratch, that also takes an SGPR.
+  bool privateSegment = false;
   unsigned workitemIds = 1;
 
   bool operator==(const LaunchInputs&) const = default;
@@ -38,30 +42,35 @@ struct LaunchInputs {
 
 /// What the hardware is told about a kernel, whichever format carried it.
 struct Descriptor {
-  unsigned vgprs = 0; ///< The encoded count, in registers.
-  unsigned sgprs = 0; ///< The encoded count, in registers, extras included.
+  unsigned vgprs = 0; ///< The encoded VGPR count, converted to registers.
+  /// The encoded SGPR count, converted to registers. It includes the extra SGPRs, such as VCC.
+  unsigned sgprs = 0;
   std::optional<unsigned> accumOffset;
   unsigned sharedVgprs = 0;
   bool dynamicVgprs = false; ///< The kernel changes its own allocation while it runs.
   unsigned ldsBytes = 0;
   unsigned scratchBytes = 0;
-  bool dynamicStack = false; ///< The runtime adds scratch for it.
-  unsigned kernargBytes = 0; ///< 0 if not stated.
+  /// The kernel has a dynamic stack, for which the runtime adds scratch.
+  bool dynamicStack = false;
+  unsigned kernargBytes = 0; ///< The size of the kernel's arguments, or 0 if it is not stated.
   bool cuMode = false;
   bool splitWorkgroups = false; ///< A workgroup may span compute units.
-  bool isGraphics = false;      ///< Its waves are launched one by one, and not in workgroups.
+  /// The code is a graphics shader, whose waves are launched one by one and not in workgroups.
+  bool isGraphics = false;
   LaunchInputs inputs;
 
   bool operator==(const Descriptor&) const = default;
 };
 
-/// The counts as their author wrote them. Only sources have them.
+/// A kernel's register counts as its author wrote them. Only a source has such counts.
 struct Declared {
   std::int64_t vgprs = 0;
-  std::int64_t sgprs = 0; ///< Numbered SGPRs only.
+  std::int64_t sgprs = 0; ///< This counts the numbered SGPRs only, without extras such as VCC.
   ExtraRegisters reserved;
-  unsigned includedSgprs = 0; ///< The extras that the source's own number holds besides `sgprs`.
-  bool countsVgprs = false;   ///< The author gave no number, and the assembler counted.
+  /// The number of extra SGPRs that the count in the source includes on top of `sgprs`.
+  unsigned includedSgprs = 0;
+  /// The author gave no VGPR count, so the assembler counted the VGPRs itself.
+  bool countsVgprs = false;
   bool countsSgprs = false;
 };
 
@@ -69,8 +78,8 @@ struct Declared {
 struct Argument {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
-  bool isPointer = false; ///< To global memory.
-  bool isHidden = false;  ///< The runtime fills it in, and not the program.
+  bool isPointer = false; ///< The argument is a pointer to global memory.
+  bool isHidden = false;  ///< The runtime supplies this argument, not the program.
 };
 
 /// What the runtime is told about a kernel. Any key may be missing.
@@ -84,23 +93,27 @@ struct Metadata {
   std::optional<std::uint64_t> kernargBytes;
   std::optional<std::uint64_t> maxWorkgroupSize;
   std::optional<std::uint64_t> requiredWorkgroupSize; ///< The product of the three dimensions.
-  std::vector<std::uint64_t> requiredWorkgroupShape;  ///< Those, where they are known.
+  /// The dimensions of the required workgroup size, if they are known.
+  std::vector<std::uint64_t> requiredWorkgroupShape;
   std::optional<std::uint64_t> spilledVgprs;
   std::optional<std::uint64_t> spilledSgprs;
   std::vector<Argument> arguments;
-  /// Where the hidden arguments give the size of the workgroup, as 16 bits each for X, Y and Z.
+  /// The offset of the hidden arguments that give the workgroup's size, as 16 bits each for X, Y
+  /// and Z.
   std::optional<std::uint32_t> groupSizeOffset;
   bool takesDynamicLds =
       false; ///< An argument points to LDS that is added at launch, or gives its size.
 
-  std::string_view vgprsKey = ".vgpr_count"; ///< What the format calls the count.
+  /// The key under which this metadata format stores the VGPR count.
+  std::string_view vgprsKey = ".vgpr_count";
   std::string_view sgprsKey = ".sgpr_count";
 };
 
 // AMDGPUUsage, "Kernel Descriptor".
 constexpr unsigned kEntryAlignment = 256;
 constexpr unsigned kDescriptorAlignment = 64;
-/// Firmware that preloads arguments skips this much (AMDGPUUsage, "Preloaded Kernel Arguments").
+/// Firmware that preloads arguments skips this many bytes at the start of a kernel (AMDGPUUsage,
+/// "Preloaded Kernel Arguments").
 constexpr Offset kPreloadEntry = 256;
 
 struct Kernel {
@@ -113,23 +126,29 @@ struct Kernel {
   /// Set if the input states no wave size, so that `waveSize` is a guess which the code may
   /// correct.
   bool isWaveSizeGuessed = false;
-  /// With a guessed wave size, what the same descriptor means for waves of the other size.
+  /// If the wave size is a guess, this is the same descriptor as read for waves of the other size.
   std::optional<Descriptor> descriptorAtOtherWaveSize;
   std::optional<Declared> declared;
   Metadata metadata;
-  Launch launch;           ///< The driver sets it, from the options.
-  unsigned ldsEffort = 1;  ///< As `Options::ldsEffort`. The driver sets this too.
-  bool byCompiler = false; ///< The reader's guess, unless the user has said who wrote the code.
-  bool isFunction = false; ///< It is no kernel, but a function that is checked without a caller.
-  unsigned entryMisalignment = 0; ///< In bytes past the last address that would do.
+  Launch launch;          ///< How the kernel is launched. The driver sets this from the options.
+  unsigned ldsEffort = 1; ///< The driver copies this from `Options::ldsEffort`.
+  /// Whether a compiler wrote the code. This is the reader's guess, unless the user has named the
+  /// author.
+  bool byCompiler = false;
+  /// The code is not a kernel, but a function that is checked without a caller.
+  bool isFunction = false;
+  /// The number of bytes by which the entry lies past a multiple of `kEntryAlignment`.
+  unsigned entryMisalignment = 0;
   unsigned descriptorMisalignment = 0;
-  /// The encoded counts without the bits that the source's own RSRC1 adds to them, if it gives one.
+  /// If the source gives its own RSRC1 value, these are the encoded counts without the bits that
+  /// this value adds.
   std::optional<RegisterCounts> beforeRsrc1;
-  bool declaresBlocks = false; ///< Its source gives the encoded fields, rather than counts.
+  /// The source gives the encoded fields themselves, rather than register counts.
+  bool declaresBlocks = false;
 
   [[nodiscard]] unsigned otherWaveSize() const { return waveSize == 32 ? 64 : 32; }
   [[nodiscard]] const Processor& processor() const { return *target.processor; }
-  /// Whether it is known which registers hold what when it starts.
+  /// Whether it is known what the registers hold when the kernel starts.
   [[nodiscard]] bool hasLaunchState() const { return descriptor && descriptor->inputs.isKnown; }
   /// Whether firmware that preloads arguments skips the start of the code.
   [[nodiscard]] bool hasLateEntry() const {

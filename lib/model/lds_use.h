@@ -11,8 +11,8 @@
 
 namespace gcnregs {
 
-/// Whether an instruction was checked for races, or else why not. The later values are the better
-/// ones, and the best time that the instruction ran counts.
+/// Whether an instruction was checked for races (`Judged`), or else why not. Later values are
+/// better. An instruction that runs several times gets the best status of those runs.
 enum class LdsStatus : std::uint8_t {
   InFunction,
   UnknownSize,
@@ -22,14 +22,15 @@ enum class LdsStatus : std::uint8_t {
   Judged
 };
 
-/// The count of a status in `LdsCoverage`, its key in JSON, and the words that follow that count.
+/// Describes one `LdsStatus` for the reports: the member of `LdsCoverage` that counts it, its key
+/// in JSON, and the words that follow its count in text.
 struct LdsStatusFacts {
   std::uint64_t LdsCoverage::* count;
   std::string_view key;
   std::string_view words;
 };
 
-/// In the order of `LdsStatus`.
+/// The entries are in the order of `LdsStatus`, since `factsOf` indexes the table by status.
 inline constexpr auto kLdsStatuses = std::to_array<LdsStatusFacts>({
     {&LdsCoverage::inFunctions, "in_functions", "in a called function"},
     {&LdsCoverage::unknownSize, "unknown_size", "for want of a workgroup size"},
@@ -46,15 +47,17 @@ inline const LdsStatusFacts& factsOf(LdsStatus status) {
 /// The cycles for which one wave's access occupies LDS.
 struct BankCycles {
   unsigned taken = 0;
-  unsigned fewest = 0; ///< What the same lanes would take with no bank conflict.
+  unsigned fewest = 0; ///< The cycles that the same lanes would take without bank conflicts.
 };
 
 struct LdsUse {
   LdsStatus status = LdsStatus::NotReached;
-  /// All bytes that it was seen to touch lie from `low` up to, but not including, `high`.
+  /// All bytes that the instruction was seen to touch lie from `low` up to, but not including,
+  /// `high`.
   std::uint32_t low = ~0U;
   std::uint32_t high = 0;
-  std::optional<BankCycles> cycles = {}; ///< Empty if the device's rule for it is not known.
+  /// This is unset if the device's bank rule for the instruction is not known.
+  std::optional<BankCycles> cycles = {};
 };
 
 } // namespace gcnregs

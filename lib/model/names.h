@@ -1,6 +1,6 @@
 #pragma once
 
-// The symbols that a source writes its registers with.
+// Records the symbols by which a source names its registers, and the operands that use each symbol.
 
 #include <cstdint>
 #include <span>
@@ -9,7 +9,7 @@
 
 namespace gcnregs {
 
-/// A place in `Names::definitions`.
+/// An index into `Names::definitions`.
 enum class NameId : std::uint32_t {
   None = ~0U
 }; // NOLINT(performance-enum-size): any number is one.
@@ -17,13 +17,17 @@ enum class NameId : std::uint32_t {
 /// One definition of a symbol, such as `.set v_tile, 8`.
 struct Name {
   std::string text;
-  std::vector<NameId> bases = {}; ///< The symbols that its value is made from.
-  bool isOffset = false;          ///< It is more than another word for a base.
-  bool isUsed = false;            ///< Some operand names a register with it.
-  std::int64_t value = 0;         ///< Known if it is used, or if LLVM has folded it to a number.
-  NameId first = NameId::None;    ///< The first definition of the same text.
-  NameId root = NameId::None;     ///< That of the name which it is an alias of, or else `first`.
-  /// The other symbols that end a range which this one starts, as `hi` does in `v[lo:hi]`.
+  std::vector<NameId> bases = {}; ///< The symbols from which this symbol's value is computed.
+  /// The value is an expression such as `base+4`, and not just another name for a base.
+  bool isOffset = false;
+  bool isUsed = false; ///< Some operand names a register through this symbol.
+  /// The value is known only if the symbol is used, or if LLVM has folded it to a number.
+  std::int64_t value = 0;
+  NameId first = NameId::None; ///< The first definition of a symbol with the same name.
+  /// If the symbol is an alias of another, this is the other symbol's root. Otherwise it is
+  /// `first`.
+  NameId root = NameId::None;
+  /// The symbols that end a range which this symbol starts, as `hi` does in `v[lo:hi]`.
   std::vector<NameId> rangeEnds = {};
 };
 
@@ -31,16 +35,18 @@ struct Name {
 struct Spelling {
   static constexpr char kConstant = 0;
 
-  std::uint32_t offset = 0; ///< Of its instruction.
+  std::uint32_t offset = 0; ///< The offset of the operand's instruction.
   NameId name = NameId::None;
-  char file = kConstant; ///< 'v', 'a' or 's'. A constant is a name that stands without brackets.
+  /// The register file: 'v', 'a' or 's'. It is `kConstant` for a name that stands without brackets.
+  char file = kConstant;
   std::uint8_t count = 0;
   std::uint16_t first = 0;
 };
 
 struct Names {
   std::vector<Name> definitions;
-  /// By offset, and then as in the text. An instruction is here with all of its registers or none.
+  /// The operands, sorted by offset and then by their order in the text. Either all of an
+  /// instruction's register operands are listed, or none.
   std::vector<Spelling> spellings;
 
   [[nodiscard]] const Name& operator[](NameId id) const {
@@ -48,7 +54,8 @@ struct Names {
   }
   [[nodiscard]] std::span<const Spelling> spellingsAt(std::uint32_t offset) const;
 
-  /// Call it when all are known. It sorts the spellings, and finds each name's root.
+  /// Sorts the spellings and finds each name's root. Call it after the last definition and spelling
+  /// have been added.
   void finish();
 };
 

@@ -9,7 +9,7 @@ namespace gcnregs {
 /// which the bundle has no code object (ROCm/clr, hip_fatbin.cpp).
 constexpr std::string_view kSpirvTarget = "amdgcnspirv";
 
-/// A code object in a file, as far as a loader looks at it.
+/// The properties of a code object that decide whether a loader accepts it.
 struct PackageEntry {
   std::string file;
   std::string member;
@@ -17,7 +17,7 @@ struct PackageEntry {
   unsigned genericVersion = kGenericVersion;
   std::vector<std::string> kernels = {};
   std::string obstacle =
-      {}; ///< Why it loads on no device at all. Empty if there is no such reason.
+      {}; ///< The reason why the code object loads on no device at all, or empty if there is none.
 };
 
 /// The code objects of one target.
@@ -26,7 +26,7 @@ struct TargetCode {
   Target target;
   unsigned codeObjects = 0;
   size_t kernels = 0;
-  unsigned parts = 0; ///< Those of the package that have code for it.
+  unsigned parts = 0; ///< The number of the package's parts that have code for this target.
 
   /// Why this code does not load on the device, if it does not.
   [[nodiscard]] std::optional<std::string> obstacleOn(const Target& device) const {
@@ -38,7 +38,7 @@ struct TargetCode {
 /// How much of a package loads.
 enum class Coverage : std::uint8_t { None, Part, Whole };
 
-/// How a package fares on a device.
+/// Whether a package loads on one device, which code is chosen, and which kernels are missing.
 struct Compatibility {
   /// The code that a loader picks under a condition, such as "XNACK is on", or under none.
   struct Choice {
@@ -48,21 +48,23 @@ struct Compatibility {
 
   struct MissingKernel {
     std::string_view name;
-    const PackageEntry* entry = nullptr; ///< One that has it, for another device.
+    /// A code object that has the kernel, but for another device.
+    const PackageEntry* entry = nullptr;
   };
 
   /// A value of HSA_OVERRIDE_GFX_VERSION with which more of the package loads.
   struct Override {
-    Target target; ///< What the device is then taken for.
+    Target target; ///< The target that the runtime takes the device for under this override.
     Coverage coverage = Coverage::None;
-    size_t kernels = 0; ///< Those that were examined for `findings`.
+    size_t kernels = 0; ///< The number of kernels that were examined for `findings`.
     std::vector<Finding> findings = {};
   };
 
   Target device;
   Coverage coverage = Coverage::None;
-  std::vector<Choice> choices = {}; ///< It is empty if no machine code loads.
-  unsigned compiledParts = 0;       ///< The parts that load only because HIP compiles their SPIR-V.
+  std::vector<Choice> choices = {}; ///< The list is empty if no machine code loads.
+  /// The number of parts that load only because HIP compiles their SPIR-V.
+  unsigned compiledParts = 0;
   unsigned missingParts = 0;
   std::vector<MissingKernel> missing = {};
   std::vector<Override> overrides = {};
