@@ -10,11 +10,11 @@
 
 namespace gcnregs::output {
 
-/// A rule for Make or Ninja, with an empty one for each dependency, so that any may be deleted.
-/// Throws `Error` if Make cannot name the target.
+/// Returns a dependency rule for Make or Ninja. Each dependency also gets an empty rule, so that
+/// deleting the file does not break the build. Throws `Error` if Make cannot name the target.
 std::string depfileOf(const std::string& target, std::span<const std::string> dependencies,
                       bool isForMake);
-/// Whether `depfileOf` may have written it.
+/// Whether the text looks like the output of `depfileOf`.
 bool isDepfile(llvm::StringRef text);
 
 struct BudgetUse {
@@ -22,9 +22,10 @@ struct BudgetUse {
   bool isUsed = false;
 };
 
-/// JSON with an entry for each budget, for a build that checks one file at a time and joins these.
+/// Returns JSON that says for each budget whether it was used. A build that checks one file at a
+/// time joins these lists to find the unused budgets.
 std::string budgetUsesOf(std::span<const BudgetUse> uses);
-/// Whether `budgetUsesOf` may have written it.
+/// Whether the text looks like the output of `budgetUsesOf`.
 bool isBudgetUses(llvm::StringRef text);
 
 } // namespace gcnregs::output

@@ -7,7 +7,7 @@
 
 namespace gcnregs::output {
 
-/// A unified diff between a source and the same source with its fixes made.
+/// Writes a unified diff between a source and the same source with its fixes applied.
 void writePatch(llvm::raw_ostream& out, const std::string& file, llvm::StringRef before,
                 llvm::StringRef after);
 

@@ -19,18 +19,19 @@ struct Table {
 
 constexpr size_t kColumnGap = 2;
 
-/// As `writeAligned` makes them, without the gaps.
+/// Returns the width that `writeAligned` gives each column, not counting the gaps between columns.
 std::vector<size_t> columnWidthsOf(const Table& table);
 
-/// In aligned columns.
+/// Writes the table as plain text in aligned columns.
 void writeAligned(llvm::raw_ostream& out, const Table& table);
 
 void writeMarkdown(llvm::raw_ostream& out, const Table& table);
 
-/// RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it.
+/// Writes the table as CSV (RFC 4180). Text that a spreadsheet would take for a formula gets an
+/// apostrophe before it.
 void writeCsv(llvm::raw_ostream& out, const Table& table);
 
-/// Text that shows as it is in Markdown, tables included.
+/// Escapes text so that Markdown shows it literally, even inside a table.
 std::string escapeMarkdown(llvm::StringRef text);
 
 } // namespace gcnregs::output

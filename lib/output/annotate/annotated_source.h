@@ -12,20 +12,23 @@ namespace gcnregs::output {
 struct AnnotationStyle {
   Syntax syntax = Syntax::Llvm;
   bool withMap = false;
-  bool isInPlace = false; ///< The result takes the place of the text, so headers name its lines.
-  /// No blank stands before a comment. A macro's last argument would take such blanks in.
+  /// The annotated text will replace the source, so line numbers in headers refer to the annotated
+  /// text.
+  bool isInPlace = false;
+  /// Puts no blanks before a comment, because a macro's last argument would include them.
   bool isTight = false;
 };
 
-/// The source with the annotations as comments, in place of any that it has. The rows' lines are
-/// those of `text`.
+/// Returns the source with the annotations added as comments, replacing any earlier annotations.
+/// The line numbers in the rows must refer to `text`.
 std::string annotateSource(llvm::StringRef text, std::span<const Annotation> annotations,
                            AnnotationStyle style);
 
 /// The source as it was before it was annotated.
 std::string stripAnnotations(llvm::StringRef text);
 
-/// One line of it, without its line end. Nothing if the whole line is an annotation.
+/// Removes the annotation from one line, which is passed without its line end. Returns nothing if
+/// the whole line is an annotation.
 std::optional<llvm::StringRef> withoutAnnotation(llvm::StringRef line);
 
 } // namespace gcnregs::output

@@ -4,46 +4,51 @@
 
 namespace gcnregs::output {
 
-// The words of an annotation, for a source and for a disassembly alike.
+// The pieces of text that an annotated source and an annotated disassembly share. The "map" is the
+// optional diagram with one column for each register.
 
-/// The lines that name the columns of the map. They start where `countsOf` does.
+/// Returns the lines that label the columns of the map. They start in the same column as the text
+/// of `countsOf`.
 std::vector<std::string> rulerOf(const Annotation& annotation);
 
-/// "v  5  s  4", always equally wide for one kernel, with the peak marked.
+/// Returns the live counts, as in "v  5  s  4", with a mark at the peak. The text has the same
+/// width for all rows of a kernel.
 std::string countsOf(const Annotation& annotation, const Live& live, bool isPeak);
 
-/// The loads at a row, if it is a wait.
+/// Returns the loads that may be in flight at a row, or null if the row is not a wait.
 const std::vector<PendingLoad>* loadsAt(const Annotation& annotation, unsigned row);
 
-/// What starts the text of `describeWait`.
+/// The text of `describeWait` always starts with this.
 constexpr std::string_view kWaitMark = " retires ";
 
-/// " retires v2, 2 loads to LDS, in flight: v3".
+/// Describes a wait, as in " retires v2, 2 loads to LDS, in flight: v3".
 std::string describeWait(const std::vector<PendingLoad>& loads);
 
-/// What starts the text of `describe` for an `LdsUse`.
+/// The description of an `LdsUse` always starts with this.
 constexpr std::string_view kLdsMark = "LDS: ";
 
-/// "LDS: bytes 0-1023, 16 cycles, 4 without bank conflicts".
+/// Describes an LDS access, as in "LDS: bytes 0-1023, 16 cycles, 4 without bank conflicts".
 std::string describe(const LdsUse& use);
 
-/// Merges the use of another instruction that the same line makes. The result covers the bytes of
-/// both, and has the worse status and the sum of the cycles.
+/// Merges `use` into `sum`, for a line that produces several instructions. The result covers the
+/// bytes of both, and has the worse status and the sum of the cycles.
 void merge(std::optional<LdsUse>& sum, const std::optional<LdsUse>& use);
 
-/// "spill to scratch", "reload from a lane".
+/// Returns words such as "spill to scratch" or "reload from a lane".
 std::string_view describe(const Spill& spill);
 
-/// Reads the tracks row by row, as the map.
+/// Reads an annotation's tracks row by row, and draws the lines of the map.
 class MapReader {
 public:
   explicit MapReader(const Annotation& annotation)
       : tracks(annotation.tracks), positions(tracks.size()) {}
 
-  /// Adds what the row does to `touches`, which has an entry per track. Rows come in order.
+  /// Merges the row's use of each register into `touches`, which has an entry per track. Rows must
+  /// be added in ascending order.
   void addRow(unsigned row, std::vector<Touch>& touches);
 
-  /// A character for each register, and a bar between the files.
+  /// Returns one line of the map, with a character for each register and a bar between register
+  /// files.
   [[nodiscard]] std::string draw(const std::vector<Touch>& touches) const;
 
 private:

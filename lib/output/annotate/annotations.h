@@ -8,7 +8,7 @@
 
 namespace gcnregs::output {
 
-/// What the JSON and the page are made from.
+/// The data from which the JSON and the HTML page of `annotate` are made.
 struct AnnotatedInput {
   std::span<const Annotation> annotations;
   std::span<const Finding> findings;

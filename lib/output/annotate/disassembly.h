@@ -8,7 +8,7 @@
 
 namespace gcnregs::output {
 
-/// The disassembly of each kernel, with the comments that a source would get.
+/// Writes the disassembly of each kernel, with the same comments that an annotated source gets.
 void writeDisassembly(llvm::raw_ostream& out, std::span<const Annotation> annotations,
                       bool withMap);
 

@@ -4,7 +4,7 @@
 
 namespace gcnregs::output {
 
-/// What `info` shows: the records of `recordOf`, side by side under their titles.
+/// Writes the output of `info`: the records from `recordOf`, side by side under their titles.
 void writeCards(llvm::raw_ostream& out, std::span<const std::string> titles,
                 std::span<const Record> records);
 

@@ -8,25 +8,27 @@
 
 namespace gcnregs::output {
 
-/// What `compat` says of one package.
+/// The facts about a package that `compat` shows, whatever the device.
 struct PackageView {
   std::span<const TargetCode> targets;
   size_t parts = 0;
-  bool listsAll = false; ///< No list of kernels or findings is cut short.
-  size_t spirvParts = 0; ///< The parts that also have SPIR-V, or only that.
+  bool listsAll = false; ///< If set, no list of kernels or findings is cut short.
+  size_t spirvParts = 0; ///< The number of parts that have SPIR-V, with or without machine code.
 };
 
-/// A row for each target that the package has.
+/// Writes a table with a row for each target that the package has code for.
 void writeTargets(llvm::raw_ostream& out, const PackageView& package);
 
 /// Writes the answer for one device: yes, no or in part.
 void writeVerdict(llvm::raw_ostream& out, const PackageView& package, const Compatibility& answer);
 
-/// The values of HSA_OVERRIDE_GFX_VERSION, each with what is known against it.
+/// Lists the values of HSA_OVERRIDE_GFX_VERSION that would load more code, each with the findings
+/// that speak against it.
 void writeOverrides(llvm::raw_ostream& out, const PackageView& package,
                     const Compatibility& answer);
 
-/// Says which kernels are missing, or why none of the code loads. It writes nothing for a yes.
+/// Says which kernels are missing, or why none of the code loads. Writes nothing if the whole
+/// package loads.
 void writeReasons(llvm::raw_ostream& out, const PackageView& package, const Compatibility& answer);
 
 void writeCompatibilityJson(llvm::raw_ostream& out, const PackageView& package,

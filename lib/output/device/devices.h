@@ -7,7 +7,8 @@ namespace gcnregs::output {
 
 Record recordOf(const Device& device, double gpuCount = 1);
 
-/// The same keys as for a device, with the values that all of its processors share.
+/// Describes an architecture with the same keys as a device. A key has a value only if all of the
+/// architecture's processors agree on it.
 Record recordOf(Architecture architecture);
 
 Record recordOf(const Limits& limits);

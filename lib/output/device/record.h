@@ -22,13 +22,15 @@ struct Entry {
 /// The answer to a question about a device. Text, JSON and `--field` all come from it.
 using Record = std::vector<Entry>;
 
-/// As a shell script wants it: no quotes, lists joined by commas, nothing for an unknown.
+/// Formats a value for a shell script. Strings have no quotes, lists are joined by commas, and an
+/// unknown value is empty.
 std::string bareValue(const Value& value);
 
-/// Throws an `Error` that gives the nearest key if there is none of this name.
+/// Returns the value of a key. If the record has no such key, throws an `Error` that suggests the
+/// nearest one.
 const Value& valueOf(const Record& record, std::string_view key);
 
-/// A line per key.
+/// Writes a line for each key that has a value.
 void writeText(llvm::raw_ostream& out, const Record& record);
 void writeJson(llvm::raw_ostream& out, const Record& record);
 void writeJson(llvm::raw_ostream& out, std::string_view key, std::span<const Record> records);

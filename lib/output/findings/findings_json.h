@@ -13,10 +13,11 @@ class JsonWriter;
 
 namespace gcnregs::output {
 
-/// These three write keys into the open object.
+/// `writeLocation`, `writeFinding` and `writeOutcome` add keys to the JSON object that is currently
+/// open.
 void writeLocation(JsonWriter& json, const Location& location);
 void writeFinding(JsonWriter& json, const Finding& finding);
-/// The keys for all of a result but its kernels.
+/// Writes the keys for everything in a result except its list of kernels.
 void writeOutcome(JsonWriter& json, const Result& result);
 
 void writeFindingsJson(llvm::raw_ostream& out, const Result& result);

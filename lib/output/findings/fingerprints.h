@@ -6,15 +6,17 @@
 
 namespace gcnregs::output {
 
-/// What lets a viewer know a finding again after lines have moved.
+/// The hashes by which a viewer recognises a finding after lines have moved.
 struct Fingerprint {
-  /// GitHub's hash of the text from the finding's line on. Without a line, it is `ofFinding`.
+  /// GitHub's hash of the text that starts at the finding's line. For a finding without a line, it
+  /// equals `ofFinding`.
   std::string ofLine;
-  /// From the rule, the kernel and the target, and a count among those alike in the file.
+  /// A hash of the rule, the kernel and the target, followed by a number that tells apart the
+  /// findings of a file that have the same hash.
   std::string ofFinding;
 };
 
-/// One for each finding. It reads the files that they name.
+/// Returns a fingerprint for each finding. This reads the files that the findings name.
 std::vector<Fingerprint> fingerprintsOf(std::span<const Finding> findings);
 
 } // namespace gcnregs::output

@@ -9,10 +9,10 @@ namespace gcnregs::output {
 
 LdsCoverage sumOfLdsCoverage(std::span<const KernelReport> kernels);
 
-/// "12 of 16 LDS instructions (75%)".
+/// Says how many instructions were checked, as in "12 of 16 LDS instructions (75%)".
 std::string describeJudgedShare(const LdsCoverage& coverage);
 
-/// The share, and then each reason with its count.
+/// Says how many instructions were checked, and how many were left out for each reason.
 std::string describe(const LdsCoverage& coverage);
 
 /// Writes the attribute "lds_coverage".

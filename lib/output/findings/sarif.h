@@ -6,9 +6,9 @@
 
 namespace gcnregs::output {
 
-/// SARIF 2.1.0, with each rule's page as its help. Unless `showsAll`, it is cut to what GitHub's
-/// code scanning accepts, errors first, and says so in a notification. Returns the number of
-/// findings left out.
+/// Writes the result as SARIF 2.1.0, with each rule's page as its help. Unless `showsAll` is set,
+/// the log is cut to what GitHub's code scanning accepts. Errors are then kept first, and a
+/// notification reports the cut. Returns the number of findings left out.
 size_t writeSarif(llvm::raw_ostream& out, const Result& result, std::string_view version,
                   bool showsAll);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Many findings, in few lines.
+// Condenses a long list of findings, by counting them per rule or by folding similar ones.
 
 #include "gcnregs/model/finding.h"
 #include "output/table.h"
@@ -17,21 +17,21 @@ struct RuleCount {
   unsigned fixable = 0;
 };
 
-/// The most frequent rule comes first.
+/// Counts the findings of each rule. The most frequent rule comes first.
 std::vector<RuleCount> countByRule(std::span<const Finding> findings);
 Table statisticsTable(std::span<const Finding> findings);
 
 /// The number of different kernels among the findings.
 size_t kernelsWith(std::span<const Finding* const> findings);
 
-/// A finding to show, and the number of those like it that are left out after it.
+/// A finding to show, and the number of similar findings that are left out after it.
 struct Folded {
   const Finding* finding = nullptr;
   size_t leftOut = 0;
 };
 
-/// Of findings that many kernels share, and that differ only in their numbers, this keeps the first
-/// few. With `keepsAll` it leaves none out.
+/// Selects the findings to show. If many kernels have findings that differ only in their figures,
+/// only the first few of those are kept. With `keepsAll`, no finding is left out.
 std::vector<Folded> fold(std::span<const Finding> findings, bool keepsAll);
 
 } // namespace gcnregs::output

@@ -10,7 +10,8 @@ namespace gcnregs::output {
 
 std::string_view nameOf(Status status);
 
-/// A row per device for one file; else a row per file. `verdicts` has all devices for each file.
+/// Writes a grid with a row per file and a column per device, or with a row per device if there is
+/// only one file. `verdicts` must list the same devices for each file in turn.
 void writeGrid(llvm::raw_ostream& out, std::span<const Verdict> verdicts);
 
 } // namespace gcnregs::output

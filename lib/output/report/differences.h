@@ -8,7 +8,8 @@
 
 namespace gcnregs::output {
 
-// Kernels that stayed the same are only counted. Names are shortened to suit a terminal's `width`.
+// Writes the comparison of two builds. Kernels that stayed the same are counted, but not listed.
+// Names are shortened to suit a terminal's `width`.
 
 void writeDifferences(llvm::raw_ostream& out, std::span<const Difference> differences,
                       bool asMarkdown, std::optional<size_t> width, bool comparesFindings);

@@ -7,25 +7,27 @@
 
 namespace gcnregs::output {
 
-/// A row per kernel, for people to read. With a `width`, names are shortened and the columns that
-/// matter least are left out until the rows fit.
+/// Returns a table for people to read, with a row per kernel. If `width` is set, names are
+/// shortened and the least important columns are left out until the rows fit.
 Table kernelTable(std::span<const KernelReport> kernels, std::optional<size_t> width);
 
-/// The sentences that explain the bounds in that table, if it has any.
+/// Returns the footnotes that explain any bounds, and any 0 waves, in `kernelTable`.
 std::vector<std::string> footnotesOf(std::span<const KernelReport> kernels);
 
-/// A row per kernel, with one figure in each column, for programs and spreadsheets.
+/// Returns a table for programs and spreadsheets, with a row per kernel and a single figure in each
+/// column.
 Table flatKernelTable(std::span<const KernelReport> kernels);
 
-/// "12", "12+" for a lower bound, "<=8" for an upper one, or "-".
+/// Formats a figure as "12", as "12+" for a lower bound, as "<=8" for an upper bound, or as "-" if
+/// it has no value.
 std::string describe(const Figure& figure);
 
-/// "2 VGPRs and 512 B of LDS".
+/// Lists the amounts that are not 0, as in "2 VGPRs and 512 B of LDS".
 std::string describeAmounts(const Amounts& amounts);
 
-/// "4 waves per SIMD, limited by VGPRs; shed 8 VGPRs for 5".
+/// Describes an occupancy, as in "4 waves per SIMD, limited by VGPRs; shed 8 VGPRs for 5".
 std::string describeOccupancy(const Occupancy& occupancy, const std::optional<NextWave>& next);
-/// The same for a kernel that has one, and that it is an upper bound if it is.
+/// Describes the kernel's occupancy, which must be set, and says whether it is only an upper bound.
 std::string describeOccupancy(const KernelReport& kernel);
 
 } // namespace gcnregs::output

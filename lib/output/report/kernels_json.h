@@ -7,11 +7,12 @@
 
 namespace gcnregs::output {
 
-/// These two write keys into the open object.
+/// `writeLive` and `writeKernel` add keys to the JSON object that is currently open.
 void writeLive(JsonWriter& json, const Live& live);
 void writeKernel(JsonWriter& json, const KernelReport& kernel);
 
-/// The summaries count all kernels, and not only those that are `shown`.
+/// Writes the report. Only the kernels in `shown` are listed, but the summaries count all kernels
+/// of `result`.
 void writeKernelsJson(llvm::raw_ostream& out, const Result& result,
                       std::span<const KernelReport> shown);
 

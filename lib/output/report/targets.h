@@ -7,7 +7,7 @@
 
 namespace gcnregs::output {
 
-/// The kernels of one target, in a few figures.
+/// A few figures that sum up all kernels of one target.
 struct TargetSummary {
   std::string target;
   unsigned kernels = 0;
