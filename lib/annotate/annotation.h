@@ -12,20 +12,21 @@ namespace gcnregs::annotate {
 /// An annotation, with the code behind it.
 struct AnnotatedCode {
   Annotation annotation;
-  std::vector<Site> sites; ///< For each row.
+  std::vector<Site> sites; ///< The instruction of each row.
   Peak peak;
   std::map<const Function*, std::vector<analysis::SpillSite>> spills;
-  llvm::DenseMap<Offset, unsigned> rows; ///< By the offset of their instruction.
+  llvm::DenseMap<Offset, unsigned> rows; ///< Maps the offset of an instruction to its row.
 };
 
-/// There is a row for each instruction. What only a reader knows of it is left empty, as is the
-/// report. With `abridges`, a callee that an earlier kernel has listed with the same figures has
-/// only the rows that the header refers to.
+/// Builds a kernel's annotation, with a row for each instruction. The kernel's report, and the
+/// fields that only a reader can fill, such as lines, are left empty. With `abridges`, a callee
+/// that an earlier kernel has listed with the same figures gets only the rows that the header
+/// refers to.
 AnnotatedCode annotationOf(const Kernel& kernel, const Analysis& analysis, Reassembler reassemble,
                            bool abridges);
 
-/// An abridged annotation with only the live registers of its rows, its peak's row and its
-/// headroom, for an editor that wants them at each key.
+/// Builds an abridged annotation with only the live counts and LDS uses of the rows, the peak's row
+/// and the headroom. An editor needs these after each keystroke.
 AnnotatedCode figuresOf(const Kernel& kernel, const Analysis& analysis, Reassembler reassemble);
 
 } // namespace gcnregs::annotate

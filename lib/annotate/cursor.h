@@ -6,12 +6,13 @@
 
 namespace gcnregs::annotate {
 
-/// Adds what one kernel of a source tells of the word under a cursor. Where the line makes several
-/// instructions, as in a macro, that is of the first one that has the word.
+/// Adds to `facts` what one kernel tells about the word under the cursor. If the line produces
+/// several instructions, as a macro does, the first instruction that contains the word is
+/// described.
 void describeCursor(const Cursor& cursor, const Kernel& kernel, const analysis::Analysis& analysis,
                     input::Module& module, isa::DecoderPool& decoders, CursorFacts& facts);
 
-/// Each range of registers that some operand names through a symbol, once.
+/// Returns each range of registers that some operand names through a symbol, without duplicates.
 std::vector<NamedRegisters> namedRegistersOf(const Names& names);
 
 } // namespace gcnregs::annotate

@@ -5,8 +5,9 @@
 
 namespace gcnregs::annotate {
 
-/// Nothing unless the kernel, which has a descriptor, would run more waves with just the registers
-/// that are live at once. `body` is the liveness of its own code.
+/// Returns advice if the kernel would run more waves with only as many registers as are live at
+/// once. The kernel must have a descriptor. `body` is the liveness of the kernel's own code,
+/// without callees.
 std::optional<Headroom> findHeadroom(const Kernel& kernel, const Analysis& analysis,
                                      const FunctionLiveness& body, const Peak& peak,
                                      Reassembler reassemble);

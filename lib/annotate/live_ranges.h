@@ -7,12 +7,13 @@
 
 namespace gcnregs::annotate {
 
-/// When the registers of one file are busy, in a function that makes no calls. A register is busy
-/// while it holds a value, while a load into it is in flight, and for as long after an instruction
-/// as another use of it could be a hazard.
+/// Finds when each register of one register file is busy, in a function that makes no calls. A
+/// register is busy while it holds a value, while a load into it is in flight, and for as long
+/// after an instruction as another use of the register could be a hazard.
 class LiveRanges {
 public:
-  /// The instructions from `first` up to `end`, in one register.
+  /// Register `reg` is busy from the instruction with index `first` up to, but not including,
+  /// `end`.
   struct Segment {
     unsigned reg = 0;
     unsigned first = 0;
@@ -33,25 +34,30 @@ public:
   }
 
   std::vector<Segment> segments;
-  std::vector<size_t> atLaunch; ///< The segments whose values the hardware sets.
+  /// The indices of the segments whose values the hardware sets at launch.
+  std::vector<size_t> atLaunch;
 
 private:
   static constexpr unsigned kNone = ~0U;
 
   unsigned add(Segment segment);
-  /// Takes the segment of each register, or `kNone`, past one instruction.
+  /// Steps over the instruction at `index`. `current` holds the open segment of each register, or
+  /// `kNone` if the register is free.
   void advance(std::vector<unsigned>& current, unsigned index, const RegisterSet& live);
   void addValues(const FunctionLiveness& liveness);
   void addLoadsInFlight();
   void addHazardDistance(const Instruction& instruction, bool mayReplay);
-  /// Keeps the registers that an instruction names busy over other instructions too.
+  /// Keeps registers that an instruction names busy from index `first` up to `end` as well, in the
+  /// same webs.
   void extend(const Instruction& instruction, isa::Registers registers, unsigned first,
               unsigned end);
 
   const Function& function;
   const isa::RegisterFile file;
   llvm::IntEqClasses webs;
-  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> named; ///< By instruction and register.
+  /// The segment of each register that an instruction names, keyed by the instruction's index and
+  /// the register.
+  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> named;
 };
 
 } // namespace gcnregs::annotate

@@ -13,12 +13,12 @@ struct Redefinition {
   std::int64_t value = 0;
 };
 
-/// Gives the code that the source assembles to with new values for some symbols. It gives null if
-/// the source then does not assemble, or differs in more than its code and its counts of registers.
+/// Assembles the source with new values for some symbols, and returns the code. Returns null if the
+/// source then does not assemble, or differs in more than its code and its register counts.
 using Reassembler = llvm::function_ref<std::shared_ptr<const Code>(std::span<const Redefinition>)>;
 
-/// Adds the moves that bring the registers of `file` below `limit`, and what is left above it. Each
-/// move has been tried on the source.
+/// Adds to `headroom` the moves that bring the registers of `file` below `limit`, and lists what
+/// stays above the limit as obstacles. Each move has been verified by assembling the source again.
 void moveNamesBelow(const Kernel& kernel, const Analysis& analysis, const FunctionLiveness& body,
                     isa::RegisterFile file, unsigned limit, Reassembler reassemble,
                     Headroom& headroom);

@@ -6,21 +6,23 @@
 namespace gcnregs::annotate {
 
 /// Charges a compiled kernel's instructions to the lines of its source. Inlined code is charged to
-/// its call, except where the kernel is little more than that one call.
+/// the line of its call, unless that one call makes up nearly all of the kernel.
 class SourceView {
 public:
   SourceView(AnnotatedCode& code, input::DebugInfo& debugInfo, input::SourceTexts& texts);
 
   /// Whether DWARF has no line for any of the kernel's instructions.
   [[nodiscard]] bool isEmpty() const { return code.annotation.sourceLines.empty(); }
-  /// The lines of an instruction, from the innermost inlined one out to the one that it is charged
-  /// to.
+  /// Returns an instruction's source lines, from the innermost inlined line out to the line that
+  /// the instruction is charged to.
   std::vector<input::SourcePoint> framesOf(const isa::Instruction& instruction);
-  /// The line is 0 for an instruction that the compiler made up.
+  /// Returns the line that an instruction is charged to. The line is 0 if the compiler attributed
+  /// the instruction to no line.
   input::SourcePoint pointOf(const isa::Instruction& instruction);
-  /// Its place among the annotation's source lines, to which it is added if need be.
+  /// Returns the index of a line in `Annotation::sourceLines`, and adds the line if it is not there
+  /// yet.
   unsigned indexOf(input::SourcePoint point);
-  /// Adds the lines that fill short gaps, and puts all in order.
+  /// Adds the source lines that fill short gaps between listed lines, and sorts the list.
   void finish();
 
   input::DebugInfo& debugInfo;
@@ -33,7 +35,9 @@ private:
   void chargeRows();
 
   AnnotatedCode& code;
-  std::vector<Key> wrappers; ///< The calls that are looked into, the outermost first.
+  /// The inlined calls that make up nearly all of the kernel, outermost first. Code is charged to
+  /// the lines inside them.
+  std::vector<Key> wrappers;
   std::map<Key, unsigned> indices;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The names from the analyses that the code of listings and advice speaks in.
+// Makes the most used types of `analysis` and `isa` available without their namespaces.
 
 #include "analysis/dataflow/def_use.h"
 #include "analysis/liveness/liveness.h"

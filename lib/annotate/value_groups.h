@@ -4,8 +4,9 @@
 
 namespace gcnregs::annotate {
 
-/// Groups what is live at the peak: by variable or source line if there is a view, and else by the
-/// author's names and by runs. With a view it groups what is spilled too.
+/// Groups the registers that are live at the peak. With a `view`, they are grouped by variable or
+/// source line, and so are the spilled values. Without one, they are grouped by the author's names,
+/// or else by the opcode that wrote them.
 void groupValues(const analysis::Analysis& analysis, AnnotatedCode& code, SourceView* view);
 
 } // namespace gcnregs::annotate

@@ -11,10 +11,12 @@ public:
   VariableFinder(const AnnotatedCode& code, const analysis::DefUse& history, SourceView& view)
       : code(code), history(history), view(view) {}
 
-  /// A value that is no variable has no name, and the line that made it. That may be 0 too.
+  /// Returns the variable that a register holds at a point. If the value belongs to no variable,
+  /// the result has no name and gives the line that computed the value, or line 0 if that is not
+  /// known.
   input::Variable variableAt(analysis::Point point, isa::Registers reg);
 
-  /// Null unless the instruction spills or reloads.
+  /// Returns the spill or reload at a site, or null if the instruction is neither.
   [[nodiscard]] const analysis::SpillSite* spillAt(analysis::Site site) const;
 
 private:
@@ -34,7 +36,8 @@ private:
   SourceView& view;
 };
 
-/// The variable that a line assigns to: "acc" in `acc[i].x += y;`. Empty if there is none.
+/// Returns the variable that a line assigns to, such as "acc" in `acc[i].x += y;`. The result is
+/// empty if the line assigns nothing.
 llvm::StringRef assignedName(llvm::StringRef line);
 
 } // namespace gcnregs::annotate
