@@ -6,21 +6,22 @@
 
 namespace gcnregs::edit {
 
-// What users tell gcnregs in the comments of a source.
+// Reads the `gcnregs-ignore` and `gcnregs-requires` comments of a source.
 
 constexpr llvm::StringRef kIgnoreMarker = "gcnregs-ignore";
 
 /// Where the findings of one rule are suppressed.
 struct Scope {
   std::string rule;
-  std::string kernel = {}; ///< Empty for any.
-  std::string file = {};   ///< Empty for any.
-  unsigned line = 0;       ///< 0 for any.
+  std::string kernel = {}; ///< An empty name stands for every kernel.
+  std::string file = {};   ///< An empty name stands for every file.
+  unsigned line = 0;       ///< Line 0 stands for every line.
 
   auto operator<=>(const Scope&) const = default;
 };
 
-/// All the scopes that a finding lies in. It is on a line if one of its notes is.
+/// Returns all scopes that contain a finding. A finding also counts as being on the line of each of
+/// its notes.
 std::vector<Scope> scopesOf(const Finding& finding);
 
 /// One rule of a `gcnregs-ignore` comment.
@@ -34,12 +35,14 @@ struct Suppressions {
   std::vector<Note> invalid;
 };
 
-/// A comment for the main file covers all that this includes.
+/// Finds the `gcnregs-ignore` comments in all texts of a module. A comment that covers the whole
+/// main file also covers the files that it includes.
 Suppressions findSuppressions(const input::Module& module);
-/// The same for a file of HIP or OpenCL that a code object's DWARF names.
+/// Finds the `gcnregs-ignore` comments in a HIP or OpenCL file that a code object's DWARF names.
 Suppressions findSuppressions(const input::SourceText& compiledSource);
 
-/// The features of its `gcnregs-requires` comments. Throws `Error` for an unknown one.
+/// Returns the features that the source's `gcnregs-requires` comments name. Throws `Error` for an
+/// unknown feature.
 std::vector<const Feature*> findRequirements(const input::SourceText& source,
                                              const input::SkippedComments& skipped);
 

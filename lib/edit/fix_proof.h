@@ -7,11 +7,11 @@
 
 namespace gcnregs::edit {
 
-/// Something that would not mean the same after a rewrite.
+/// A place where a rewrite would change the meaning of the code.
 struct Breach {
   const Kernel* kernel = nullptr; ///< One of the original's kernels or functions.
-  Offset instruction = 0;         ///< The one whose meaning would change.
-  std::string_view reason;        ///< It continues "there is no fix, since".
+  Offset instruction = 0;         ///< The instruction whose meaning would change.
+  std::string_view reason; ///< The words that complete the sentence "there is no fix, since".
   /// The insertions that may be to blame stand before the statements from `first` to `last`.
   Offset first = 0;
   Offset last = std::numeric_limits<Offset>::max();
@@ -19,8 +19,8 @@ struct Breach {
 
 struct FixProof {
   std::set<Offset>
-      insertions; ///< The statements of the original that have something new before them.
-  std::vector<Breach> breaches; ///< The rewrite keeps the code's meaning if there are none.
+      insertions; ///< The offsets of the original statements before which something was inserted.
+  std::vector<Breach> breaches; ///< The rewrite keeps the code's meaning if this list is empty.
 };
 
 /// Compares the code of a source before and after waits and padding were inserted or lengthened.

@@ -14,20 +14,20 @@ struct FixRequest {
 
 struct PlannedFix {
   std::optional<Fix> fix = {};
-  std::optional<Note> obstacle = {}; ///< Why a fixRequest has no fix.
+  std::optional<Note> obstacle = {}; ///< Says why the request has no fix.
   /// Says why the fix writes another count than the finding asks for, if it does.
   std::optional<Note> remark = {};
   /// If the fix amends a wait or an `s_nop`, this is the whole new text of that instruction.
   std::string amended = {};
 };
 
-/// The edits for each fixRequest, where the source itself holds all of its settings. A setting that
-/// several kernels share gets a value that suits them all.
+/// Plans a fix for each request. A request gets edits only if all of its settings are written in
+/// the edited file itself. A setting that several kernels share gets a value that suits them all.
 std::vector<PlannedFix> planFixes(std::span<const FixRequest> fixRequests, input::Module& module,
                                   isa::DecoderPool& decoders);
 
-/// The text with the edits made. Of several at one place, the largest number wins, or else the
-/// first.
+/// Returns the text with the edits applied. If several edits start at the same place, the one that
+/// writes the largest number wins, or else the first.
 std::string applyEdits(llvm::StringRef text, std::vector<Edit> edits);
 
 } // namespace gcnregs::edit

@@ -5,15 +5,15 @@
 
 namespace gcnregs::edit {
 
-/// The value in the definition of a symbol that starts at a column of the line. It is empty if no
-/// definition starts there.
+/// Returns the text of the value in the symbol definition that starts at `column`. The result is
+/// empty if no definition starts there.
 llvm::StringRef definedValueIn(llvm::StringRef line, unsigned column, Syntax syntax);
 
 /// Whether two assemblies of a source have the same data, and tell the hardware the same about each
 /// kernel. The code and the numbers of registers may differ.
 bool hasSameSettings(const input::Module& before, const input::Module& after);
 
-/// The `annotate::Reassembler` of a source.
+/// Implements `annotate::Reassembler` by editing the module's source and assembling it again.
 struct Redefiner {
   std::shared_ptr<const Code>
   operator()(std::span<const annotate::Redefinition> redefinitions) const;
