@@ -18,48 +18,55 @@ namespace gcnregs::project {
 struct CheckedFile {
   const std::string& path;
   bool isSource = false;
-  bool isWhole = true;           ///< Nothing in it failed to be read or to assemble.
-  bool hasChosenDevices = false; ///< It may have code for other targets than those of `kernels`.
+  bool isWhole = true; ///< No part of the input failed to be read or to assemble.
+  /// The devices were chosen, so the input may have code for other targets than those of `kernels`.
+  bool hasChosenDevices = false;
   std::span<const KernelReport> kernels;
-  /// Whether the run's rules and its pattern for kernels take in an entry.
+  /// Whether an entry is covered by the rules and the kernel pattern that the run selected.
   llvm::function_ref<bool(const BaselineEntry&)> isSelected;
 };
 
-/// The faults that a tree is known to have, place by place. A place is told by the fields of its
-/// finding, so lines may move and messages may be reworded.
+/// The faults that a project is known to have, place by place. A place is identified by the fields
+/// of its finding, so lines may move and messages may be reworded.
 class Baseline {
 public:
-  /// An empty one. Files are named from the folder of `path`.
+  /// Creates an empty baseline. Its entries will name files relative to the folder of `path`.
   explicit Baseline(std::string path);
-  /// Throws `Error` if the text is no baseline.
+  /// Reads a baseline from `text`. Throws `Error` if the text is not a baseline.
   Baseline(std::string path, llvm::StringRef text);
   Baseline(Baseline&&) = default; // A copy would point into the original.
 
-  /// Call it for each input of a run before the first is filtered or recorded.
+  /// Registers an input of the run. All inputs must be registered before any is filtered or
+  /// recorded.
   void expect(const std::string& input);
-  /// Takes the known places out of an input's faults, and the faults that have no other.
+  /// Removes the known places from an input's faults, and removes each fault that has no place
+  /// left.
   void filter(const CheckedFile& input, std::vector<Fault>& faults);
-  /// Puts the faults in the place of the input's entries, as far as the input was checked.
+  /// Replaces the input's entries by these faults. Entries that the run did not check are kept.
   void record(const CheckedFile& input, std::span<const Fault> faults);
-  /// Counts the entries of the files that no longer exist in these folders as checked.
+  /// Marks an entry as checked if its file lay in one of these folders and no longer exists.
   void noteDeletedFiles(std::span<const std::string> folders);
 
-  /// The entries that the run would have matched if their faults were still there, and did not.
+  /// Returns the entries that matched nothing, although the run would have found their faults.
   [[nodiscard]] std::vector<const BaselineEntry*> unusedEntries() const;
-  /// What was recorded, and the old entries of all that was not checked. It has the line ends and
-  /// the byte order mark of the text that was read.
+  /// Returns the new text of the baseline: the recorded entries, and the old entries for everything
+  /// that was not checked. The text keeps the line ends and the byte order mark of the text that
+  /// was read.
   [[nodiscard]] std::string text() const;
 
   std::string path;
-  /// The places that older entries have hidden, though they do not record them.
+  /// The number of places that entries of older versions have hidden without recording them.
   unsigned placesOnTrust = 0;
 
 private:
   struct Tally {
-    std::int64_t count = 0; ///< Of places, or for a measure and before version 3, of findings.
-    bool isChecked = false; ///< The run would have found its fault.
+    /// The number of places. For an entry with a measure, or from before version 3, it is the
+    /// number of findings.
+    std::int64_t count = 0;
+    bool isChecked = false; ///< The run would have found the entry's fault if it were still there.
     bool isUsed = false;
-    bool isReplaced = false; ///< It is of an earlier version, and its fault has been found again.
+    /// The entry has an earlier version, and its fault has been found again.
+    bool isReplaced = false;
   };
   using Stored = std::map<BaselineEntry, Tally>::value_type;
   using Key = std::array<std::string, 3>; ///< The file's name, the kernel and the rule.
@@ -75,10 +82,10 @@ private:
   std::string folder;
   std::map<BaselineEntry, Tally> stored;
   std::multimap<Key, Stored*> index;
-  std::set<std::string> inputs; ///< Those of the run, as entries name them.
+  std::set<std::string> inputs; ///< The run's inputs, spelled as entries spell them.
   std::map<BaselineEntry, std::int64_t> recorded;
   bool isOfFirstRelease = false;
-  std::string firstLine; ///< Of the text that was read, with its line end.
+  std::string firstLine; ///< The first line of the text that was read, with its line end.
 };
 
 } // namespace gcnregs::project

@@ -10,19 +10,20 @@ constexpr int kBaselineVersion = 3;
 
 /// A known fault, with the keys that docs/formats.md lists.
 struct BaselineEntry {
-  /// The file that was checked, from the baseline's folder. Before version 3 it is the file that
-  /// the finding stood in, which may be an included one.
+  /// The file that was checked, relative to the baseline's folder. Before version 3 it is the file
+  /// that the finding stood in, which may be an included file.
   std::string file;
   std::string kernel;
   std::string target;
   std::string rule;
   std::string cause = {};
   std::string registers = {};
-  std::string figures = {}; ///< Joined by blanks.
-  std::string measure = {}; ///< Empty if the finding has none.
+  std::string figures = {}; ///< The finding's figures, joined by blanks.
+  std::string measure = {}; ///< The name of the finding's measure, or empty if it has none.
   std::uint64_t amount = 0;
   bool isCertain = true;
-  /// A file may hold older entries too, for the inputs that have not been checked since.
+  /// The version of this entry. A baseline keeps entries of older versions for the inputs that have
+  /// not been checked since.
   int version = kBaselineVersion;
 
   /// Whether a measure is no worse than a recorded amount.

@@ -7,8 +7,9 @@
 
 namespace gcnregs::project {
 
-/// Kernels are matched by name and target; of several, first by the name of their file. Those that
-/// are left are matched if only their target's features or their template arguments differ.
+/// Compares the kernels of two builds. Kernels are paired by name and target, and those from files
+/// of the same name are paired first. The remaining kernels are paired if they differ only in their
+/// target's features or their template arguments.
 std::vector<Difference> compare(const Result& before, const Result& after);
 
 } // namespace gcnregs::project

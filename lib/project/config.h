@@ -12,9 +12,10 @@ namespace gcnregs::project {
 /// Globs for the paths below a config file.
 class PathPatterns {
 public:
-  /// Throws `Error` if it is malformed.
+  /// Adds a glob. Throws `Error` if the glob is malformed.
   void add(llvm::StringRef pattern);
-  /// A pattern may match a folder that leads to the path. One without a slash may match any name.
+  /// Whether some glob matches the path or a folder that leads to it. A glob without a slash may
+  /// match any single name in the path.
   [[nodiscard]] bool matches(llvm::StringRef relativePath) const;
 
 private:
@@ -23,36 +24,39 @@ private:
     bool matchesNames = false;
   };
 
-  std::list<std::string> texts; ///< The globs refer to these.
+  std::list<std::string> texts; ///< The texts of the globs, which `llvm::GlobPattern` points into.
   std::vector<Glob> globs;
 };
 
 /// One `.gcnregs.yaml`. docs/config.md describes it.
 struct Config {
   struct Layer {
-    std::optional<PathPatterns> paths; ///< Unset for the top level.
+    /// The paths that the layer applies to. It is unset for the top level, which applies to all.
+    std::optional<PathPatterns> paths;
     Options options;
   };
 
-  /// Throws an `Error` that gives the line.
+  /// Parses a config. For a mistake in it, throws an `Error` that gives the line.
   static Config parse(llvm::StringRef text, const std::string& path);
 
-  std::string folder;      ///< Absolute.
-  std::list<Layer> layers; ///< The later ones win.
+  std::string folder;      ///< The absolute path of the config's folder.
+  std::list<Layer> layers; ///< Later layers override earlier ones.
   PathPatterns excluded;
 };
 
-/// Works out the options for each file: the flags, over its config, over the defaults.
+/// Works out the options for each file. Flags override the file's config, which overrides the
+/// defaults.
 class ConfigFinder {
 public:
-  /// With a `path`, that config holds for all files; an empty one means no config at all.
+  /// If `path` is set, that config holds for all files. An empty path means that no config is read.
   ConfigFinder(Options defaults, Options flags, std::optional<std::string> path);
 
-  /// Files with the same settings share them.
+  /// Returns the options for a file. Files to which the same layers apply share one object.
   std::shared_ptr<const Options> optionsFor(const std::string& file);
   bool excludes(const std::string& file);
 
-  /// The layers of the configs read so far that lie in the folder, whatever paths they are for.
+  /// Returns every layer of the configs below the folder that have been read so far, whichever
+  /// paths the layer applies to.
   [[nodiscard]] std::vector<const Options*> layersWithin(const std::string& folder) const;
   [[nodiscard]] std::vector<std::string> filesRead() const;
 

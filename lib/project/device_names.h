@@ -4,28 +4,31 @@
 
 namespace gcnregs::project {
 
-// Device names as users give them, in flags and in the config. All throw an `Error` that says what
-// may have been meant.
+// Resolves the device names that users give in flags and in the config. An unknown name causes an
+// `Error` that says what may have been meant.
 
 bool isNative(std::string_view name);
-/// The GPUs of this machine. GCNREGS_SYSFS stands in for /sys.
+/// Returns the GPUs that are installed. If the environment variable GCNREGS_SYSFS is set, its
+/// folder is read in place of /sys.
 std::vector<Target> gpusOfThisMachine();
 
-/// Whether the name, less any features, is that of one device.
+/// Whether the name, without any target features, stands for a single device.
 bool namesDevice(std::string_view name);
 
-/// One device. `native` will do if all of the machine's GPUs are alike.
+/// Resolves a name that must stand for a single device. `native` is accepted if all installed GPUs
+/// are alike.
 Device deviceNamed(std::string_view name);
 
-/// A device, or all that an architecture or `native` stands for. With `expandsGeneric`, so for a
-/// generic target.
+/// Returns the target of a device, or all targets that a group, an architecture or `native` stands
+/// for. With `expandsGeneric`, a generic target is likewise replaced by its members.
 std::vector<Target> targetsNamed(std::string_view name, bool expandsGeneric);
 
 /// The processors of a generation such as "gfx11", of a group such as "gfx110X", or of an
 /// architecture. The list is empty for any other name.
 std::vector<const Processor*> processorsOfGroup(std::string_view name);
 
-/// The processors that have a name or a family which matches.
+/// Returns the processors for which the regular expression matches one of their names, their family
+/// or one of their products.
 std::vector<const Processor*> processorsMatching(const std::string& pattern);
 
 [[noreturn]] void failUnknown(std::string_view name, bool onlyArchitectures = false);

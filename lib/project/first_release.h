@@ -7,7 +7,8 @@
 
 namespace gcnregs::project {
 
-/// The waves per SIMD that the first release gave. It knew of no launch.
+/// Returns the waves per SIMD that the first release reported. That release took no launch settings
+/// into account.
 unsigned wavesOfFirstRelease(const Hardware& hardware, Resources resources);
 
 } // namespace gcnregs::project

@@ -18,13 +18,13 @@ public:
   /// wrote the entry are now on by default.
   static std::vector<std::string> rulesFor(const BaselineEntry& entry);
 
-  /// Whether the entry, which is for the finding's kernel and rule, records that finding.
+  /// Whether the entry records the finding. The caller has already matched their kernel and rule.
   bool records(const BaselineEntry& entry, const Finding& finding);
   /// Whether the first release saw no fault here, because it gave the kernel more waves.
   bool wasWithinLimit(const Finding& finding);
 
-  /// Takes the places that an entry for `recorded` stands for out of that finding's fault. Returns
-  /// how many of them the entry cannot vouch for.
+  /// Removes from the fault the places that an old entry for the finding `recorded` stands for.
+  /// Returns how many of the removed places the entry cannot vouch for.
   static unsigned hidePlacesWith(const Finding& recorded, Fault& fault);
 
 private:
@@ -32,7 +32,7 @@ private:
 
   std::span<const KernelReport> kernels;
   std::map<std::pair<std::string_view, std::string_view>, const KernelReport*>
-      byName; ///< Filled on demand.
+      byName; ///< The kernels by name and target. The map is filled when it is first needed.
 };
 
 } // namespace gcnregs::project

@@ -13,12 +13,14 @@ namespace gcnregs::project {
 /// code object from each: a part is an offload bundle, or files that are named for their devices.
 class Package {
 public:
-  /// `root` is the path that the user gave. A processor in that path names no single file.
+  /// `root` is the path that the user gave. A processor's name within `root` is ignored when
+  /// deciding which files are named for a device.
   Package(std::vector<PackageEntry> all, const std::string& root);
   Package(const Package&) = delete;
   Package& operator=(const Package&) = delete;
 
-  /// Its overrides are yet to be examined.
+  /// Works out how much of the package loads on the device. The overrides in the result have no
+  /// findings yet, since their code has not been examined.
   [[nodiscard]] Compatibility on(const Target& device) const;
 
   [[nodiscard]] std::span<const TargetCode> targets() const { return byTarget; }
@@ -44,7 +46,7 @@ private:
   std::set<std::string> spirvBundles; ///< The paths of the bundles that have an entry of SPIR-V.
   const std::vector<PackageEntry> entries;
   std::vector<TargetCode> byTarget;
-  std::vector<size_t> targetOfEntry; ///< Indices into `byTarget`.
+  std::vector<size_t> targetOfEntry; ///< For each entry, the index of its target in `byTarget`.
   std::vector<Part> parts;
 };
 

@@ -8,10 +8,11 @@
 
 namespace gcnregs::project {
 
-// What flags and the config file have in common. The parsers throw `Error`.
+// The settings that command-line flags and the config file share. The parsers throw `Error` for bad
+// text.
 
 struct BudgetLimit {
-  std::string_view key; ///< Also its flag, after "--".
+  std::string_view key; ///< The key in a config. With "--" before it, it is also the flag.
   std::optional<unsigned> Budget::* member;
   std::string_view help;
 };
@@ -25,15 +26,16 @@ constexpr auto kBudgetLimits = std::to_array<BudgetLimit>({
     {"min-occupancy", &Budget::minWaves, "The fewest waves per SIMD"},
 });
 
-/// "NAME=VALUE", or "NAME" for 1.
+/// Parses "NAME=VALUE". A bare "NAME" gets the value 1.
 Definition parseDefinition(llvm::StringRef text);
-/// "X[,Y[,Z]]".
+/// Parses "X", "X,Y" or "X,Y,Z".
 std::vector<unsigned> parseWorkgroupSize(llvm::StringRef text);
 unsigned checkedWaveSize(unsigned size);
 Syntax parseSyntax(llvm::StringRef name);
 Author parseAuthor(llvm::StringRef name);
 
-/// Lays `upper` over `options`. What it sets wins; folders, symbols, budgets and ignores add up.
+/// Merges `upper` into `options`. A value that `upper` sets replaces the one in `options`, except
+/// that lists such as include folders, symbols, budgets and ignores are combined.
 void overlay(Options& options, const Options& upper);
 
 } // namespace gcnregs::project
