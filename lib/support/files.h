@@ -8,19 +8,20 @@
 
 namespace gcnregs {
 
-/// Without "." and "..". Links are not followed.
+/// Returns the absolute path, without any "." or "..". Symbolic links are not followed.
 std::string absolutePath(const std::string& path);
 
 /// Whether the file exists and is not empty, so that writing it would lose something.
 bool holdsData(const std::string& path);
 
-/// Throws an `Error` that names the file. "-" is standard input.
+/// Reads a file, or standard input for "-". On failure, throws an `Error` that names the file.
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path);
 
 /// Creates a file or replaces it as `replaceFile` does. Throws an `Error` that names the file.
 void writeFile(const std::string& path, llvm::StringRef contents);
 
-/// As `writeFile`, unless the file no longer holds `expected`. Equal contents are not written.
+/// Writes like `writeFile`, but throws `Error` if the file no longer holds `expected`. Does nothing
+/// if `contents` equals `expected`.
 void rewriteFile(const std::string& path, llvm::StringRef expected, llvm::StringRef contents);
 
 /// The nearest folder, from the absolute path `folder` upwards, that holds an entry with one of the

@@ -8,7 +8,8 @@ namespace gcnregs {
 
 std::string formatArguments(fmt::string_view pattern, fmt::format_args arguments);
 
-/// `fmt::format`. Called directly, it adds seconds to the build of each file that uses it.
+/// Works like `fmt::format`. Use this wrapper, because calling `fmt::format` directly adds seconds
+/// to the build of each file that does so.
 template <typename... Arguments>
 std::string formatted(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
 #if FMT_VERSION >= 100000

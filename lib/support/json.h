@@ -13,10 +13,11 @@ constexpr int kJsonSchema = 1;
 void forEachJsonToken(llvm::StringRef text,
                       llvm::function_ref<void(llvm::StringRef token, int depth)> visit);
 
-/// Throws an `Error` that says what is wrong with the text.
+/// Parses JSON. If the text is not valid, throws an `Error` that says what is wrong.
 llvm::json::Value parseJson(llvm::StringRef text);
 
-/// Nothing if there is no object, or the key holds no number in range.
+/// Returns the number under a key. Returns nothing if `object` is null, or if the key holds no
+/// integer that fits an `unsigned`.
 std::optional<unsigned> numberIn(const llvm::json::Object* object, llvm::StringRef key);
 
 } // namespace gcnregs

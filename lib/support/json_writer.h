@@ -9,8 +9,8 @@
 
 namespace gcnregs {
 
-/// LLVM's JSON stream, with keys in the order written, and with the two things that ours need:
-/// names of any bytes, and `null` for what is unknown.
+/// Extends LLVM's JSON stream, which keeps keys in the order written. It accepts text that is not
+/// valid UTF-8, and writes `null` for unknown values.
 class JsonWriter : public llvm::json::OStream {
 public:
   explicit JsonWriter(llvm::raw_ostream& out, unsigned indent = 2) : OStream(out, indent) {}
@@ -21,7 +21,7 @@ public:
     attribute(key, value.empty() ? llvm::json::Value(nullptr) : validUtf8(value));
   }
 
-  /// An object whose keys `write` gives, or `null`.
+  /// Writes an object whose keys come from `write`, or `null` if `value` is unset.
   template <typename Value, typename Write>
   void objectOrNull(llvm::StringRef key, const std::optional<Value>& value, Write write) {
     if (value)
@@ -30,7 +30,7 @@ public:
       attribute(key, nullptr);
   }
 
-  /// An array with an object for each item.
+  /// Writes an array with an object for each item. `write` supplies each object's keys.
   template <typename Items, typename Write>
   void objects(llvm::StringRef key, const Items& items, Write write) {
     attributeArray(key, [&] {

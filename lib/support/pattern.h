@@ -8,12 +8,13 @@
 
 namespace gcnregs {
 
-/// Throws `Error` if it is malformed, or too costly to match. An empty pattern matches anything.
+/// Compiles a regular expression. Throws `Error` if the pattern is malformed, or too costly to
+/// match. An empty pattern matches anything.
 llvm::Regex compilePattern(const std::string& pattern,
                            llvm::Regex::RegexFlags flags = llvm::Regex::NoFlags);
 
-/// A regular expression that may match a kernel's symbol or its demangled form, or else a
-/// name as a report prints it.
+/// Selects kernels. The pattern is either a regular expression, which may match a kernel's symbol
+/// or its demangled name, or a kernel's name as a report prints it.
 class KernelPattern {
 public:
   explicit KernelPattern(const std::string& pattern);

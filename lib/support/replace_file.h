@@ -7,8 +7,9 @@
 
 namespace gcnregs {
 
-/// Gives a file new contents, or leaves it as it was. A symbolic link is followed. Hard links, the
-/// owner, the group, the mode and extended attributes stay. Signals wait until it is done.
+/// Replaces a file's contents, or leaves the file as it was if that fails. A symbolic link is
+/// followed. Hard links, the owner, the group, the mode and extended attributes are preserved.
+/// Signals are blocked until the call is done.
 std::error_code replaceFile(const std::string& path, llvm::StringRef contents);
 
 } // namespace gcnregs

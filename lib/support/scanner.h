@@ -41,7 +41,7 @@ constexpr bool isInWord(char c) {
          c == '.' || c == '$';
 }
 
-/// The words of some code, as parts of that text. The words inside strings are left out.
+/// Returns the words of some code, as slices of `code`. Words inside strings are left out.
 llvm::SmallVector<llvm::StringRef, 8> wordsOf(llvm::StringRef code);
 
 /// The start of `text`, up to its first comment, line end or separator of statements. Blanks at the
