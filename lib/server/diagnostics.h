@@ -1,12 +1,13 @@
 #pragma once
 
-// Findings as an editor shows them, and what it can do about them.
+// Turns findings into an editor's diagnostics and code actions.
 
 #include "server/documents.h"
 
 namespace gcnregs::server {
 
-/// Those of the document itself, and those that other open sources have inside it.
+/// Returns the document's diagnostics. For an included file, these are the findings that its
+/// including sources have inside it.
 llvm::json::Array diagnosticsOf(const Document& document, const Documents& documents);
 
 llvm::json::Array actionsAt(const Document& document, lsp::Range range, Documents& documents);

@@ -10,14 +10,14 @@ namespace gcnregs::server {
 /// A file that is open in the editor.
 struct Document {
   lsp::URIForFile uri;
-  std::string path;          ///< As `absolutePath` gives it.
+  std::string path;          ///< The file's path, as `absolutePath` returns it.
   std::string received = {}; ///< The text just as the editor has it.
   std::string text = {};     ///< The same text, with LF in place of any bare CR.
   std::int64_t version = 0;
   /// The number of the latest change that the document has yet to be checked for, or 0 if there is
   /// none.
   std::uint64_t staleSince = 0;
-  /// The sources on disk that include the document. It is empty until they have been looked for.
+  /// The sources on disk that include the document. This is unset until they have been looked for.
   std::optional<std::vector<std::string>> includersOnDisk = {};
 
   /// The sources that the latest check has read: the document itself, or those that include it.
@@ -28,8 +28,9 @@ struct Document {
   /// dependencies.
   bool isAssembled = false;
   Syntax syntax = Syntax::Llvm;
-  std::optional<bool> allowsUnsafeFixes = {}; ///< Found out when it is first needed.
-  std::set<std::string> targets = {};         ///< Those of the latest check that knew any.
+  /// The cached answer of `Documents::allowsUnsafeFixes`.
+  std::optional<bool> allowsUnsafeFixes = {};
+  std::set<std::string> targets = {}; ///< The targets of the latest check that found any.
 
   // The remaining fields come from the latest text that assembled.
   Hints hints = {};
@@ -42,8 +43,8 @@ struct Document {
 
 bool isConfig(const std::string& path);
 
-/// The open files, and what was last found in them. An included file is checked as a part of the
-/// open sources that include it, or else of one on disk.
+/// The open files, and the results of their latest checks. An included file is checked as a part of
+/// the open sources that include it, or else as a part of a source on disk.
 class Documents {
 public:
   explicit Documents(driver::Workspace& workspace) : workspace(workspace) {}
@@ -52,17 +53,20 @@ public:
   void update(const lsp::URIForFile& uri,
               std::span<const lsp::TextDocumentContentChangeEvent> edits, std::int64_t version);
   void close(const lsp::URIForFile& uri);
-  /// Marks the documents that may depend on a file which has changed on disk.
+  /// Marks as stale the documents that may depend on a file which has changed on disk.
   void noteChangeOnDisk(const std::string& path);
   void markAllStale();
 
   /// Returns null if the file is not open.
   [[nodiscard]] const Document* find(const lsp::URIForFile& uri) const;
-  /// A document that has to be checked before anything is said of this one, or null.
+  /// Returns a document that must be checked before requests about `document` can be answered, or
+  /// null if there is none. The result may be `document` itself.
   [[nodiscard]] const Document* awaitedBy(const Document& document) const;
-  /// The editor's text, or else that on disk. Empty if there is neither.
+  /// Returns the editor's text of an open file, or else the text on disk. The result is empty if
+  /// there is neither.
   [[nodiscard]] std::string textOf(const std::string& path) const;
-  /// An open file has the editor's URI, since the editor may spell it in its own way.
+  /// Returns the URI for a path. An open file keeps the editor's URI, since the editor may spell it
+  /// in its own way.
   [[nodiscard]] std::string uriOf(const std::string& path) const;
   [[nodiscard]] llvm::json::Value locationOf(const std::string& path, lsp::Range range) const;
   /// The files that are assembled together with the document. The document itself comes first.
@@ -70,10 +74,12 @@ public:
   /// All files of the project that are assembled together with the file at `path`, in any source.
   [[nodiscard]] static std::set<std::string> filesSharing(const std::string& path);
 
-  /// `progress` may change the documents. If that outdates the check, its result is dropped.
+  /// Checks the document at `path`. `progress` may change the documents meanwhile. If that outdates
+  /// the check, its result is dropped.
   void check(const std::string& path, const driver::Progress& progress);
   CursorFacts factsAt(const Document& document, Cursor cursor);
-  /// Whether `check --unsafe-fixes` would make all fixes, which it does not if one moves a branch.
+  /// Whether `check --unsafe-fixes` would apply all fixes. It does not if they would change the
+  /// meaning of the code, as by moving a branch's target.
   bool allowsUnsafeFixes(const Document& document);
   /// Whether the document's sources assemble to the same code if some files get other texts.
   bool keepsCode(const Document& document, const std::map<std::string, std::string>& texts);

@@ -7,8 +7,8 @@
 
 namespace gcnregs::server {
 
-/// What an editor shows between the lines of a source. They follow its edits, so that a text which
-/// does not assemble keeps the figures of the latest one that did.
+/// The inlay hints and code lenses that an editor shows in a source. They move with the source's
+/// edits, so a text that does not assemble keeps the figures of the latest text that did.
 class Hints {
 public:
   Hints() = default;
@@ -17,10 +17,11 @@ public:
 
   void follow(const LineMap& map);
 
-  /// The live registers at the end of each line. They are streamed, since there are thousands,
-  /// and each `json::Object` is a hash table.
+  /// Writes the inlay hints, which show the live registers at the end of each line. They are
+  /// streamed because there are thousands, and each `json::Object` would be a hash table.
   void writeInlays(const Lines& lines, lsp::Range range, llvm::json::OStream& json) const;
-  /// A line above each kernel, with its counts, its waves and the next step.
+  /// Returns a code lens for each kernel, with its register counts, its waves, and what it takes to
+  /// reach more waves.
   [[nodiscard]] llvm::json::Array lenses() const;
 
 private:

@@ -1,6 +1,7 @@
 #pragma once
 
-// The requests about all places of the symbol at a position: a register's name, a macro or a label.
+// Answers the requests that concern every mention of a symbol: references, highlights and renames.
+// The symbol is a register's name, a macro or a label.
 
 #include "server/documents.h"
 
@@ -9,8 +10,8 @@ namespace gcnregs::server {
 llvm::json::Array referencesAt(const Document& document, lsp::Position position,
                                bool withDefinitions, const Documents& documents);
 
-/// The places of the word in the document itself. For a register or its name, they include the
-/// other names of that register, and its plain number.
+/// Returns the mentions of the word at a position, within the document itself. For a register or
+/// its name, they include the other names of that register, and its plain number.
 llvm::json::Array highlightsAt(const Document& document, lsp::Position position);
 
 /// The edit that renames the symbol. Throws `Error` if that could change the code.

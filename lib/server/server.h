@@ -8,8 +8,9 @@
 
 namespace gcnregs::server {
 
-/// Speaks the Language Server Protocol until the editor leaves. Returns whether it asked for a
-/// shutdown first. Nothing may have been read from `in` yet.
+/// Speaks the Language Server Protocol until the editor leaves. Returns whether the editor asked
+/// for a shutdown first. The caller must not have read from `in`, because the server turns its
+/// buffering off.
 bool serve(driver::Workspace& workspace, std::FILE* in, llvm::raw_ostream& out,
            std::string_view version);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Finds the names, macros and labels in a source's text. It needs no text that assembles, and it
-// also sees the code that conditions leave out and the bodies of macros that nothing calls.
+// Finds the names, macros and labels in a source's text. The text need not assemble. The search
+// also covers code that conditions leave out, and the bodies of macros that nothing calls.
 
 #include "server/text.h"
 
@@ -11,8 +11,8 @@ enum class SymbolKind : std::uint8_t { Name, Macro, Label };
 
 /// One place where a word stands in the code.
 struct Mention {
-  llvm::StringRef word; ///< A part of the text that was searched.
-  size_t line = 0;      ///< Counted from 0, as is `byte`.
+  llvm::StringRef word; ///< The word, as a slice of the text that was searched.
+  size_t line = 0;      ///< Both `line` and `byte` count from 0.
   size_t byte = 0;
   std::optional<SymbolKind> defines = {}; ///< Set if the word is defined here.
 

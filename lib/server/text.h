@@ -1,7 +1,7 @@
 #pragma once
 
-// Places in a text. We count lines from 1 and columns in bytes. The protocol counts both from 0,
-// and columns in UTF-16 units.
+// Converts between two kinds of position in a text. gcnregs counts lines and columns from 1, and
+// columns in bytes. The protocol counts both from 0, and columns in UTF-16 units.
 
 #include "model/cursor.h"
 #include "support/scanner.h"
@@ -12,7 +12,7 @@ namespace gcnregs::server {
 
 namespace lsp = llvm::lsp;
 
-/// The lines of a text that lies elsewhere, without their ends.
+/// A view of a text's lines, without their line ends. The text must outlive this object.
 class Lines {
 public:
   explicit Lines(llvm::StringRef text, Syntax syntax = Syntax::Llvm);
@@ -30,11 +30,13 @@ public:
   [[nodiscard]] lsp::Range rangeOf(size_t index, size_t byte, size_t bytes) const {
     return {positionOf(index, byte), positionOf(index, byte + bytes)};
   }
-  /// From a location to the end of its statement.
+  /// Returns the range from a location to the end of its statement.
   [[nodiscard]] lsp::Range rangeOf(const Location& location) const;
-  /// The symbol or the registers at a position, with their range. Their file is left empty.
+  /// Returns the symbol or the registers at a position, with their range. `Cursor::file` is left
+  /// empty.
   [[nodiscard]] std::optional<std::pair<Cursor, lsp::Range>> wordAt(lsp::Position position) const;
-  /// The nearest line, from `below` upwards, that has a kernel's label or CLRX's `.kernel`.
+  /// Searches upwards from the line `below` for the kernel's label, or for its `.kernel` directive
+  /// in CLRX, and returns the index of that line.
   [[nodiscard]] std::optional<size_t> findKernel(llvm::StringRef name, size_t below) const;
 
   /// The column, counted from 1, of the mnemonic of the statement around a byte of a line.
@@ -46,17 +48,20 @@ private:
   llvm::SmallVector<llvm::StringRef, 0> all;
 };
 
-/// Follows lines from one version of a text to another, as far as the two start and end alike.
+/// Maps the lines of one version of a text to those of the next, by finding the lines that the two
+/// have in common at their start and at their end.
 class LineMap {
 public:
   LineMap(const Lines& before, const Lines& after);
 
-  /// Nothing for a line that was changed, unless the change keeps the number of lines.
+  /// Returns the new index of a line. Returns nothing for a line within the changed part, unless
+  /// the change keeps the number of lines.
   [[nodiscard]] std::optional<size_t> operator()(size_t index) const;
 
 private:
   size_t sameAtStart = 0;
-  size_t endBefore; ///< From these lines on the two are alike.
+  /// The old text from line `endBefore` on equals the new text from line `endAfter` on.
+  size_t endBefore;
   size_t endAfter;
 };
 
@@ -67,10 +72,11 @@ std::string withoutBareCr(llvm::StringRef text);
 /// Applies one change that an editor has sent. A change without a range replaces the whole text.
 void applyChange(std::string& text, const lsp::TextDocumentContentChangeEvent& change);
 
-/// As `StringRef::find`, but not within a longer symbol.
+/// Works like `StringRef::find`, but skips matches within a longer symbol.
 size_t findWord(llvm::StringRef text, llvm::StringRef word, size_t from = 0);
 
-/// LLVM's own JSON for a URI, and for all that holds one, only points into the URI.
+/// Returns a URI as a JSON string that owns its text. LLVM's own conversion of a URI, or of any
+/// type that holds one, only points into the URI.
 llvm::json::Value ownedUri(const lsp::URIForFile& uri);
 
 } // namespace gcnregs::server
