@@ -15,8 +15,8 @@
 namespace gcnregs {
 namespace {
 
-/// Takes out each place whose cause is reported. The cause becomes as severe as its symptoms, so
-/// that a build which they would fail still fails.
+/// Removes each place that is only a symptom of a reported fault. That fault becomes as severe as
+/// its symptoms, so that a build which the symptoms would have failed still fails.
 void dropSymptoms(std::vector<Fault>& faults) {
   using Key = std::array<std::string, 4>;
   auto keyOf = [](const Finding& finding, const std::string& cause) {
@@ -47,8 +47,8 @@ void dropSymptoms(std::vector<Fault>& faults) {
     });
 }
 
-/// The edits of all places together. If some are safe, only those count, so that `--fix` makes
-/// them.
+/// Merges the fixes of all of a fault's places. If some fixes are safe, only those are merged, so
+/// that `--fix` can apply the result.
 std::optional<Fix> mergedFix(const Fault& fault) {
   std::optional<Fix> merged;
   for (const Occurrence& place : fault.occurrences) {
@@ -67,7 +67,7 @@ std::optional<Fix> mergedFix(const Fault& fault) {
   return merged;
 }
 
-/// Lets the finding stand at the macro call that causes it. A note then shows the instruction.
+/// Moves the finding to the macro call that causes it. A note then shows the instruction.
 void moveToGuiltyCall(Occurrence& place) {
   if (!place.guiltyCall)
     return;

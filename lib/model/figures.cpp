@@ -1,3 +1,6 @@
+// Defines the figures of a kernel in one table, `kFigures`, which reports, sorting and comparisons
+// all read. This file also rates a kernel's occupancy under its launch settings.
+
 #include "model/figures.h"
 
 #include <array>
@@ -33,8 +36,8 @@ Figure spillsOf(K kernel) {
   });
 }
 
-/// What keeps even one workgroup from starting, if anything does. A kernel that only allows a large
-/// workgroup can still be launched with a smaller one.
+/// Returns the resource that keeps even one workgroup from starting, if there is one. A kernel that
+/// merely allows a large workgroup can still be launched with a smaller one.
 std::optional<Limiter> obstacleToLaunch(K kernel, const Resources& launched,
                                         const Hardware& hardware) {
   if (launched.ldsBytes > hardware.maxLdsPerWorkgroup)

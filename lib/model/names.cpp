@@ -1,3 +1,7 @@
+// Works out which of a source's symbols are aliases of one another. A symbol that is computed from
+// a register's name normally shares that name's root. The exception is a link in a long chain of
+// offsets, which names registers of its own.
+
 #include "model/names.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Implements the methods of `Result`, which merge the results of several inputs and count findings.
+
 #include "gcnregs/model/report.h"
 
 #include <algorithm>
