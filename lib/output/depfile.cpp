@@ -1,3 +1,7 @@
+// Writes the files that a build system reads after a check: a dependency file for Make or Ninja,
+// and a list of the budgets that were used. Most of the work is escaping paths, which Make and
+// Ninja read differently.
+
 #include "output/depfile.h"
 
 #include "gcnregs/error.h"
@@ -13,8 +17,8 @@
 namespace gcnregs::output {
 namespace {
 
-/// Ninja and CMake know only these escapes. Where they split a name, they find no such file, and
-/// so run the check each time.
+/// Escapes a path with the only escapes that Ninja and CMake know. If another character makes them
+/// split the name, they find no such file, and so rerun the check in every build.
 std::string escapedForNinja(llvm::StringRef path) {
   std::string escaped;
   for (const char c : path)
@@ -22,8 +26,9 @@ std::string escapedForNinja(llvm::StringRef path) {
   return escaped;
 }
 
-/// Make looks for an assignment before it expands a line, so a function's result can hold "=". It
-/// looks for a recipe both before and after, and each time takes half of the backslashes away.
+/// Escapes a path for Make. Make looks for an assignment before it expands a line, so "=" can be
+/// hidden in a function's result. It looks for the ";" of a recipe both before and after expanding,
+/// and removes half of the backslashes each time.
 std::string escapedForMake(llvm::StringRef path) {
   std::string escaped;
   for (const char c : escapedForNinja(path))

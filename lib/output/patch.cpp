@@ -1,3 +1,6 @@
+// Writes the fixes of a source as a unified diff. Fixes only replace or add lines, so a short look
+// ahead aligns the two texts, and no general diff algorithm is needed.
+
 #include "output/patch.h"
 
 #include "support/format.h"
@@ -17,10 +20,12 @@ Lines linesOf(llvm::StringRef text) {
   return lines;
 }
 
-/// A line of a patch: ' ' for one that stays, '-' or '+'.
+/// A line of a patch with its mark: ' ' if the line stays, '-' if it is removed, '+' if it is
+/// added.
 using Change = std::pair<char, llvm::StringRef>;
 
-/// Fixes replace lines and add lines, so the texts meet again soon after each difference.
+/// Aligns the lines of the two texts. Fixes only replace and add lines, so the texts agree again
+/// soon after each difference.
 std::vector<Change> changesOf(llvm::ArrayRef<llvm::StringRef> old,
                               llvm::ArrayRef<llvm::StringRef> fixed) {
   constexpr size_t kMostAdded = 32;
@@ -58,7 +63,7 @@ void writePatch(llvm::raw_ostream& out, const std::string& file, llvm::StringRef
   };
   const char* nameEnd = file.find(' ') == std::string::npos ? "\n" : "\t\n";
   out << "--- " << file << nameEnd << "+++ " << file << nameEnd;
-  size_t added = 0; // In the hunks so far.
+  size_t added = 0; // The number of lines that the earlier hunks have added.
   size_t removed = 0;
   for (size_t index = 0; index < changes.size(); ++index) {
     if (changes[index].first == ' ')

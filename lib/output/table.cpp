@@ -1,3 +1,6 @@
+// Writes a `Table` as aligned text, Markdown or CSV. Cells may hold text from an input, so each
+// format escapes them in its own way.
+
 #include "output/table.h"
 
 #include "output/terminal.h"

@@ -1,3 +1,6 @@
+// Writes text to a terminal. Names and lines come from untrusted inputs, so characters that could
+// control the terminal or reorder text are replaced by escapes.
+
 #include "output/terminal.h"
 
 #include "support/format.h"
@@ -12,7 +15,8 @@
 namespace gcnregs::output {
 namespace {
 
-/// Unicode's Bidi_Control characters, and its separators of lines and paragraphs.
+/// Whether the character is one of Unicode's Bidi_Control characters, or its line or paragraph
+/// separator.
 bool reordersText(llvm::UTF32 code) {
   return code == 0x61c || code == 0x200e || code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
          (code >= 0x2066 && code <= 0x2069);

@@ -1,5 +1,6 @@
-// Annotations are comments that can be told from the user's and taken out again exactly.
-// docs/formats.md gives their form, which later releases must still strip.
+// Writes annotations into a source as comments, and strips them out again. Each comment has a mark
+// that tells it from the user's own comments, so stripping restores the source exactly.
+// docs/formats.md gives the form of these comments, which later releases must still strip.
 
 #include "output/annotate/annotated_source.h"
 
@@ -18,14 +19,16 @@ namespace gcnregs::output {
 namespace {
 
 constexpr llvm::StringRef kHeaderMark = "@regs";
-constexpr llvm::StringRef kPaddedMark = "@live "; ///< All blanks before the comment are ours.
-constexpr llvm::StringRef kExactMark = "@live=";  ///< None of them is.
+/// With this mark, all blanks before the comment belong to the annotation.
+constexpr llvm::StringRef kPaddedMark = "@live ";
+/// With this mark, any blanks before the comment belong to the user's line.
+constexpr llvm::StringRef kExactMark = "@live=";
 constexpr size_t kWidestAligned = 76;
-/// It ends a header that names the lines of the source as it is without annotations.
+/// This note is added to a header whose line numbers refer to the source without annotations.
 constexpr llvm::StringRef kPlainNumbers = "  note        line numbers leave out the @regs lines";
 
 struct Line {
-  llvm::StringRef text; ///< Without any annotation.
+  llvm::StringRef text; ///< The line's text without any annotation.
   llvm::StringRef end;
   bool isAnnotation = false;
 };
@@ -69,7 +72,8 @@ size_t columnsOf(llvm::StringRef text) {
   return columns + widthOf(text);
 }
 
-/// A name from the source must not end a block comment, or act as a macro's parameter.
+/// Makes text safe to put in a comment. A name from the source must not end a block comment, or act
+/// as a macro's parameter.
 std::string inertText(llvm::StringRef text) {
   std::string inert = printable(text);
   std::ranges::replace(inert, '\\', '?');
@@ -102,7 +106,7 @@ public:
       if (withMap)
         map.addRow(row, mark.touches);
       if (const std::vector<PendingLoad>* loads = loadsAt(annotation, row)) {
-        // Where one line makes several waits, what stays in flight is told of the last.
+        // If one line produces several waits, only the last tells which loads stay in flight.
         std::erase_if(mark.loads, [](const PendingLoad& load) { return !load.isRetired; });
         llvm::append_range(mark.loads, *loads);
         mark.waits = true;
@@ -165,8 +169,9 @@ private:
     return index;
   }
 
-  /// The kernel's label, if it stands above the first instruction with no other code between. A
-  /// kernel that is explained by the lines of its own source has its header at the top.
+  /// Returns the line before which a kernel's header goes. That is the kernel's label, if no other
+  /// code lies between the label and the first instruction. A compiled kernel with source lines has
+  /// its header at the top of the file.
   [[nodiscard]] size_t headerLineOf(const Annotation& annotation) const {
     if (annotation.byCompiler && !annotation.sourceLines.empty()) // A compiler puts callees first.
       return 0;
@@ -184,7 +189,7 @@ private:
     return first;
   }
 
-  /// The numbers are those of the file that the user has when the command is done.
+  /// Numbers the lines as they will be in the user's file when the command is done.
   void numberLines() {
     numbers.resize(lines.size());
     size_t written = 0;
@@ -240,12 +245,13 @@ private:
   const bool countsHeaders; ///< The user's file has headers, or is about to.
   const bool isInPlace;
   std::map<size_t, Mark> marks;
-  std::map<size_t, std::vector<const Annotation*>> headers; ///< By the line that they precede.
-  std::vector<size_t> numbers;                              ///< Of each line, as headers name it.
+  /// The annotations whose headers go before each line, keyed by the line's index.
+  std::map<size_t, std::vector<const Annotation*>> headers;
+  std::vector<size_t> numbers; ///< The number by which headers refer to each line.
   size_t column = 0;
 };
 
-/// Whether `describeWait` could have written it, rather than a user who added to the comment.
+/// Whether `describeWait` could have written the text. If not, a user has added to the comment.
 bool isListOfLoads(llvm::StringRef text) {
   static const llvm::Regex pattern(
       "^(no load|([0-9]+ loads? to "

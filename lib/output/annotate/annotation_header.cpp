@@ -1,3 +1,7 @@
+// Writes the header above an annotated kernel as a list of labelled lines. The header gives the
+// kernel's counts and occupancy, what is live at the peak, the spills, any advice, and a table of
+// source lines.
+
 #include "output/annotate/annotation_header.h"
 
 #include "output/findings/findings.h"
@@ -118,7 +122,8 @@ private:
                      group.name.empty() ? "" : group.name + ", ", historyOf(group));
   }
 
-  /// A compiler leaves many small groups, which are summed up.
+  /// Lists the first few groups of vector registers and of SGPRs, and sums up the rest. Compiled
+  /// code has too many small groups to list them all.
   void addGroups(std::span<const ValueGroup> groups, size_t mostVector, size_t mostScalar) {
     for (const bool isScalar : {false, true}) {
       size_t room = isScalar ? mostScalar : mostVector;
@@ -152,7 +157,8 @@ private:
   }
 
   void addSpills() {
-    std::array<std::array<unsigned, 2>, 4> totals{}; // By place, the saved and the reloaded.
+    // For each `Spill::Place`, the numbers of saved and of reloaded registers.
+    std::array<std::array<unsigned, 2>, 4> totals{};
     for (const Row& row : annotation.rows)
       if (row.spill)
         totals.at(static_cast<size_t>(row.spill->place)).at(row.spill->isReload ? 1 : 0) +=

@@ -1,3 +1,7 @@
+// Formats the parts of the comment beside an instruction: the live counts, the register map, and
+// the remarks on waits, LDS and spills. annotated_source.cpp recognises these words when it strips
+// annotations, so the two files must agree.
+
 #include "output/annotate/annotation_text.h"
 
 #include "support/format.h"

@@ -1,3 +1,6 @@
+// Writes annotations as JSON and as an HTML page. The page is a fixed template, built from the
+// files in page/, into which the same JSON is inserted.
+
 #include "output/annotate/annotations.h"
 
 #include "output/annotate/annotated_source.h"
@@ -55,7 +58,8 @@ void writeRow(JsonWriter& json, const Annotation& annotation, const Row& row,
         "source",
         withoutAnnotation(lines[row.line - 1].rtrim('\r')).value_or("").trim().take_front(400));
   json.attributeObject("live", [&] { writeLive(json, row.live); });
-  // The keys that most rows do without are left out, since a kernel may have very many rows.
+  // Keys that most rows do not need are left out when empty, since a kernel may have very many
+  // rows.
   if (!row.label.empty())
     json.text("label", row.label);
   if (!row.ownLabels.empty())
@@ -121,7 +125,7 @@ void writeHeadroom(JsonWriter& json, const Annotation& annotation, const Headroo
   writeTexts(json, "text", adviceOf(annotation));
 }
 
-/// Each with the row of its instruction, if it has one.
+/// Writes the findings, each with the row of its instruction if it has one.
 void writeFindingsAtRows(JsonWriter& json, const Annotation& annotation,
                          llvm::ArrayRef<const Finding*> findings) {
   std::map<std::pair<std::string_view, std::uint64_t>, unsigned> rows;
@@ -209,7 +213,7 @@ void writeAnnotationsJson(llvm::raw_ostream& out, const AnnotatedInput& input) {
     for (const std::string& target :
          finding.targets.empty() ? std::span(&finding.target, 1) : std::span(finding.targets))
       findings[{finding.kernel, target, finding.location.member}].push_back(&finding);
-  JsonWriter json(out, 0); // Indentation would be most of it.
+  JsonWriter json(out, 0); // Indentation would make up most of the output.
   json.object([&] {
     json.attribute("schema", kJsonSchema);
     json.objects("kernels", input.annotations, [&](const Annotation& annotation) {
@@ -227,7 +231,8 @@ void writeAnnotationsHtml(llvm::raw_ostream& out, const AnnotatedInput& input) {
   writeAnnotationsJson(stream, input);
   const auto [before, after] = llvm::StringRef(kPage).split("{DATA}");
   out << before;
-  // Only strings hold a '<', and without one nothing can end the script element.
+  // In JSON a '<' can occur only in a string. Escaping it keeps the data from ending the script
+  // element.
   llvm::interleave(llvm::split(data, '<'), out, "\\u003c");
   out << after;
 }

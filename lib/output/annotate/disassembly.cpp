@@ -1,3 +1,6 @@
+// Prints annotated kernels as a disassembly. Each kernel gets its header, and then one line for
+// each row, with the offset, the instruction and a comment on the live registers.
+
 #include "output/annotate/disassembly.h"
 
 #include "output/annotate/annotation_header.h"
@@ -21,7 +24,7 @@ std::string offsetOf(const Annotation& annotation, unsigned row) {
                    rows.back().offset);
 }
 
-/// The line that a row is charged to, with its text.
+/// Returns the source line that a row is charged to, with the line's text if that is known.
 std::string originOf(const Annotation& annotation, const Row& row) {
   if (!row.sourceLine)
     return row.line == 0 ? "" : formatted("{}:{}", row.compiledFrom, row.line);
@@ -32,7 +35,7 @@ std::string originOf(const Annotation& annotation, const Row& row) {
       .str();
 }
 
-/// What a row waits for, touches in LDS, spills or calls.
+/// Describes what a row waits for, touches in LDS, spills or calls.
 std::string remarksAt(const Annotation& annotation, unsigned index) {
   const Row& row = annotation.rows[index];
   std::string text;

@@ -1,3 +1,6 @@
+// Writes the cards of `info`, with a column for each device. Each line of a card is a pattern from
+// `kLines`, filled in from the device's record. Lines that no device has a value for are left out.
+
 #include "output/device/card.h"
 
 #include "gcnregs/device/feature.h"
@@ -14,7 +17,8 @@ namespace {
 
 struct CardLine {
   std::string_view label;
-  std::string_view pattern; ///< With keys in braces. The line is empty if one has no value.
+  /// The line's text, with keys in braces. The line is empty if any of its keys has no value.
+  std::string_view pattern;
 };
 
 constexpr auto kLines = std::to_array<CardLine>({

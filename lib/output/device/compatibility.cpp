@@ -1,3 +1,6 @@
+// Writes the answers of `compat` as text or JSON. project/package.cpp works out which code loads on
+// a device; this file puts the result into words and cuts long lists short.
+
 #include "output/device/compatibility.h"
 
 #include "device/override.h"
@@ -50,7 +53,8 @@ void writeMissing(llvm::raw_ostream& out, const PackageView& package, const Comp
     out << "  and " << answer.missing.size() - shown << " more; --verbose lists them all\n";
 }
 
-/// For each rule, how many kernels have it, and the first of them.
+/// Writes for each rule how many kernels have a finding under the override. Only the first finding
+/// is shown, unless `listsAll` is set.
 void writeObjections(llvm::raw_ostream& out, const PackageView& package,
                      const Compatibility::Override& option) {
   llvm::MapVector<llvm::StringRef, std::vector<const Finding*>> byRule;

@@ -1,3 +1,6 @@
+// Turns a device, an architecture or a set of limits into a `Record`. The keys that are defined
+// here are those of the JSON output and of `--field`.
+
 #include "output/device/devices.h"
 
 #include "device/support.h"

@@ -1,3 +1,5 @@
+// Looks up the keys of a `Record`, and writes records as aligned text, as bare values or as JSON.
+
 #include "output/device/record.h"
 
 #include "gcnregs/error.h"

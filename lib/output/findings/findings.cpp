@@ -1,3 +1,6 @@
+// Writes findings for people: as clang-style text with excerpts, as a Markdown table, and as
+// annotations for GitHub Actions. This file also writes the summary line of a run.
+
 #include "output/findings/findings.h"
 
 #include "output/findings/lds_coverage.h"
@@ -24,8 +27,8 @@ constexpr size_t kLongestFirstLine = 300;
 /// A longer chain of calls that leads to one place is shown by its first and last steps.
 constexpr size_t kLongestChain = 3;
 
-/// The place of an instruction in a binary. The message names the kernel, so only the symbol of
-/// another function is given.
+/// Returns the heading for an instruction in a binary. The message already names the kernel, so the
+/// symbol is given only if it is another function's.
 std::string offsetHeadingOf(const Location& location, std::string_view kernel) {
   if (!location.offset)
     return "";
@@ -42,7 +45,8 @@ std::string headingOf(const Location& location, std::string_view kernel) {
   return path + ": " + offsetHeadingOf(location, kernel);
 }
 
-/// A note in the same code object as its finding does not repeat the path.
+/// Returns the heading of a note. A note in the same code object as its finding does not repeat the
+/// path.
 std::string headingOf(const Note& note, const Finding& finding) {
   const Location& place = note.location;
   return place.line == 0 && place.file == finding.location.file &&
@@ -69,7 +73,7 @@ std::vector<Note> abridgedNotesOf(const Finding& finding) {
   return notes;
 }
 
-/// Blanks as wide as the text. Its tabs stay, since only the terminal knows their width.
+/// Returns blanks as wide as the text. Tabs are kept, since only the terminal knows their width.
 std::string blanksUnder(llvm::StringRef text) {
   std::vector<std::string> runs;
   for (const llvm::StringRef run : llvm::split(text, '\t'))
@@ -77,8 +81,9 @@ std::string blanksUnder(llvm::StringRef text) {
   return llvm::join(runs, "\t");
 }
 
-/// A long line is cut to the part around its column. The caret is left out if it would only point
-/// at the start of the line's text, unless `needsCaret` is set.
+/// Writes a location's line with a caret under its column. A long line is cut to the part around
+/// the column. The caret is left out if it would only point at the start of the line's text, unless
+/// `needsCaret` is set.
 void writeExcerpt(llvm::raw_ostream& out, const Location& location, bool needsCaret = true) {
   const llvm::StringRef line = location.text;
   if (line.empty())
@@ -137,8 +142,8 @@ void writeLowerBounds(llvm::raw_ostream& out, const KernelReport& kernel) {
 
 void writeFinding(llvm::raw_ostream& out, const Finding& finding, bool showsAll) {
   std::string heading = printable(headingOf(finding.location, finding.kernel));
-  // The path into a library can be as long as the message. No editor jumps to such a place, so it
-  // can have a line of its own.
+  // The path into a library can be as long as the message. No editor jumps to such a place, so the
+  // path can have a line of its own.
   if (finding.location.line == 0 && heading.size() + finding.message.size() > kLongestFirstLine)
     heading.back() = '\n';
   writeStyled(out, Style::Strong, heading);
@@ -207,7 +212,8 @@ std::string pathInRepository(const std::string& path) {
 }
 
 void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
-  // GitHub's "Workflow commands for GitHub Actions". A property may hold no colon or comma either.
+  // The escapes follow GitHub's "Workflow commands for GitHub Actions". In a property, colons and
+  // commas must be escaped too.
   auto escaped = [](llvm::StringRef text, llvm::StringRef special) {
     std::string safe;
     for (const char c : printable(text))

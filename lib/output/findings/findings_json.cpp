@@ -1,3 +1,6 @@
+// Writes findings, failures and the summary of a run as JSON. The other JSON writers call these
+// functions, so that a finding has the same keys everywhere.
+
 #include "output/findings/findings_json.h"
 
 #include "output/findings/lds_coverage.h"

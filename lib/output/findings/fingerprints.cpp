@@ -1,3 +1,7 @@
+// Computes two hashes for each finding, by which a SARIF viewer tracks it from run to run. One
+// reproduces GitHub's hash of the source text. The other depends only on the rule, the kernel and
+// the target, so it also works for binaries.
+
 #include "output/findings/fingerprints.h"
 
 #include "output/findings/findings.h"
@@ -32,11 +36,12 @@ std::vector<llvm::UTF16> hashedUnitsOf(llvm::StringRef text) {
   return units;
 }
 
-/// A line's hash, and which of the lines with that hash it is.
+/// A line's hash, and the line's position, counted from 1, among the lines with the same hash.
 using LineHash = std::pair<std::uint64_t, unsigned>;
 
-/// These are the values of GitHub's upload-sarif action (src/fingerprints.ts in codeql-action). It
-/// warns of any other, and alerts that it has hashed before would be closed and opened anew.
+/// Hashes each line of a file exactly as GitHub's upload-sarif action does (src/fingerprints.ts in
+/// codeql-action). The action warns about any other value, and alerts that it has hashed before
+/// would be closed and opened again.
 std::vector<LineHash> lineHashesOf(const std::string& file) {
   constexpr size_t kWindow = 100;
   constexpr std::uint64_t kBase = 37;

@@ -1,3 +1,6 @@
+// Writes findings as a SARIF log. GitHub limits the size of a log, so the log is first written to
+// memory, and is written again with fewer findings until it fits.
+
 #include "output/findings/sarif.h"
 
 #include "model/fix_text.h"
@@ -15,8 +18,9 @@
 namespace gcnregs::output {
 namespace {
 
-// GitHub rejects a file beyond these; see "SARIF results exceed one or more limits" in its manual.
-// The size is that after gzip, less a margin for a compressor that does worse than ours.
+// GitHub rejects a file beyond these limits; see "SARIF results exceed one or more limits" in its
+// manual. The byte limit applies after gzip, and leaves a margin for a compressor that does worse
+// than ours.
 constexpr size_t kMostSarifResults = 25'000;
 constexpr size_t kMostSarifLocations = 1'000;
 constexpr size_t kMostSarifBytes = 9'500'000;
@@ -27,7 +31,8 @@ struct SarifResult {
   size_t mostNotes;
 };
 
-/// A relative path stays one, so that a viewer finds it in its own checkout.
+/// Turns a path into a URI. A relative path stays relative, so that a viewer finds the file in its
+/// own checkout.
 std::string uriOf(llvm::StringRef path) {
   std::string uri = path.starts_with("/") ? "file://" : "";
   for (const char c : path)
@@ -37,7 +42,8 @@ std::string uriOf(llvm::StringRef path) {
   return uri;
 }
 
-/// "[text](target)" would be a link (section 3.11.6).
+/// Writes a message object. Brackets are escaped if SARIF would read "[text](target)" as a link
+/// (section 3.11.6).
 void writeMessage(JsonWriter& json, llvm::StringRef key, llvm::StringRef text) {
   std::string plain;
   const bool looksLikeLink = text.contains("](");
@@ -46,7 +52,7 @@ void writeMessage(JsonWriter& json, llvm::StringRef key, llvm::StringRef text) {
   json.attributeObject(key, [&] { json.text("text", plain); });
 }
 
-/// Our columns count bytes, and SARIF's count characters.
+/// Converts a location's column, which counts bytes, to a SARIF column, which counts characters.
 unsigned columnOf(const Location& location) {
   const llvm::StringRef before = llvm::StringRef(location.text).take_front(location.column - 1);
   return location.column - llvm::count_if(before, [](char c) { return (c & 0xc0) == 0x80; });
@@ -126,8 +132,8 @@ void writeSarifResult(JsonWriter& json, const SarifResult& result) {
     json.objects("fixes", std::array{*finding.fix}, [&](const Fix& fix) { writeFix(json, fix); });
 }
 
-/// A rule's help is shown on its own, where a link to another part of the manual would lead
-/// nowhere.
+/// Replaces each link to another part of the manual by its text. A rule's help is shown on its own,
+/// where such a link would lead nowhere.
 std::string withoutLinks(std::string_view page) {
   static const llvm::Regex link(R"(\[([^][]*)\]\((#|[a-z./]*\.md)[^)]*\))");
   std::string text(page);
@@ -196,7 +202,8 @@ void writeLog(llvm::raw_ostream& out, const Result& result, llvm::ArrayRef<Sarif
   });
 }
 
-/// A text within the limit is not compressed to find out, and counts as it is.
+/// Returns the size of the text after compression. A text that is already within the limit is not
+/// compressed, and its plain size is returned.
 size_t uploadSizeOf(llvm::StringRef text) {
   if (text.size() <= kMostSarifBytes || !llvm::compression::zlib::isAvailable())
     return text.size();
@@ -229,7 +236,7 @@ size_t writeSarif(llvm::raw_ostream& out, const Result& result, std::string_view
       out << text;
       return all.size() - count;
     }
-    // Aiming a twentieth lower saves the rounds that would each drop only a few more.
+    // Aim 5% below the limit, to avoid further rounds that would each drop only a few findings.
     count = count * (kMostSarifBytes / 20 * 19) / size;
   }
 }

@@ -1,3 +1,6 @@
+// Counts findings by rule, and folds those that repeat across many kernels. For folding, findings
+// are grouped by their `Shape`, and only the first few of a large group are kept.
+
 #include "output/findings/statistics.h"
 
 #include <map>
@@ -6,7 +9,8 @@
 namespace gcnregs::output {
 namespace {
 
-/// Findings are alike if they differ only in their figures.
+/// A finding's rule, severity, cause and kind of measure. Findings with the same shape are folded
+/// together, whatever their figures.
 using Shape = std::tuple<std::string_view, Severity, std::string_view, std::string_view>;
 
 Shape shapeOf(const Finding& finding) {

@@ -1,3 +1,6 @@
+// Writes the grid that shows how each file fares on each device. The verdicts come as one flat
+// list, so the number of devices is found by looking for where the first device recurs.
+
 #include "output/findings/verdicts.h"
 
 #include "output/table.h"

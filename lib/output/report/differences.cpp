@@ -1,3 +1,6 @@
+// Writes the comparison of two builds as text, Markdown or JSON. The text has a table of the
+// kernels that differ, then the new findings, and then a count for each trend.
+
 #include "output/report/differences.h"
 
 #include "output/findings/findings.h"

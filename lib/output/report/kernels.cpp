@@ -1,3 +1,7 @@
+// Builds the tables of `report` from the figures in model/figures.h, and puts occupancy into words.
+// To fit a terminal, the table for people drops columns in a fixed order and then shortens the
+// kernels' names.
+
 #include "output/report/kernels.h"
 
 #include "output/terminal.h"
@@ -18,7 +22,7 @@ std::string cellOf(const KernelReport& kernel, std::string_view figure) {
   return describe(figureNamed(figure).of(kernel));
 }
 
-/// "12/16": referenced, of allocated.
+/// Returns the referenced and the allocated count, as in "12/16".
 std::string usageOf(const KernelReport& kernel, std::string_view figure,
                     unsigned RegisterCounts::* allocated) {
   return cellOf(kernel, figure) +
@@ -39,7 +43,7 @@ void dropColumn(Table& table, std::string_view title) {
     row.erase(row.begin() + index);
 }
 
-/// Leaves out columns until the names have room, and returns that room.
+/// Drops columns until the kernels' names have enough room, and returns the width left for them.
 size_t makeRoomForNames(Table& table, size_t width, size_t longestName) {
   constexpr size_t kNarrowestName = 24;
   const size_t wanted = std::min(longestName, std::max(kNarrowestName, width * 3 / 10));
@@ -93,7 +97,8 @@ std::string describeOccupancy(const Occupancy& occupancy, const std::optional<Ne
 }
 
 std::string describeOccupancy(const KernelReport& kernel) {
-  // A compiler that is held to fewer registers than it has already run out of only spills more.
+  // A compiler that already spills would only spill more with fewer registers, so do not advise
+  // shedding any.
   const unsigned spills = kernel.spills.value_or(RegisterCounts()).vgprs;
   const std::string text =
       spills != 0 && kernel.nextWave && kernel.nextWave->shed.vgprs != 0

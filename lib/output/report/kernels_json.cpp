@@ -1,3 +1,6 @@
+// Writes the kernels of a report as JSON. project/saved_report.cpp reads this form back, so the two
+// files must agree on the keys.
+
 #include "output/report/kernels_json.h"
 
 #include "output/findings/lds_coverage.h"

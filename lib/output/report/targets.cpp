@@ -1,3 +1,5 @@
+// Groups the kernels of a report by target, and sums up each group in one row of a table.
+
 #include "output/report/targets.h"
 
 #include <map>
