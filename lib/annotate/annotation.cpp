@@ -1,3 +1,7 @@
+// Builds a kernel's `Annotation` from the analyses. It finds the peak of live registers, makes a
+// row for each instruction of the kernel and its callees, and then adds the register tracks, waits,
+// loops, spills and advice. listing.cpp adds what only the reader knows.
+
 #include "annotate/annotation.h"
 
 #include "analysis/cfg/loops.h"
@@ -92,7 +96,8 @@ private:
       annotation.headroom = findHeadroom(kernel, analysis, *functions.front(), peak, reassemble);
   }
 
-  /// There are no rows yet, so the values refer to instructions by their offsets.
+  /// Lists the values that are live at the peak. There are no rows yet, so the values refer to
+  /// instructions by offset until `addRows` converts those to rows.
   void describePeak() {
     const analysis::DefUse history(analysis);
     const analysis::Point point{{peak.function, peak.instruction}, peak.isAfter};
@@ -136,7 +141,8 @@ private:
       const Offset offset = site.instruction->offset;
       return std::pair(offset < own.start || offset >= own.limit, offset);
     };
-    std::ranges::stable_sort(sites, {}, placeOf); // It gains from the sorted runs.
+    // A stable sort is fast here, since the sites form sorted runs.
+    std::ranges::stable_sort(sites, {}, placeOf);
     sites.erase(std::ranges::unique(sites, {}, placeOf).begin(), sites.end());
     annotation.rows.resize(sites.size());
     for (const auto [row, site] : llvm::enumerate(sites))
@@ -186,7 +192,8 @@ private:
   }
 
   void findPrivateAccess() {
-    // Where scratch has no instructions of its own, a compiler's buffer accesses are taken for it.
+    // On a processor without architected flat scratch, buffer accesses are taken for accesses to
+    // scratch.
     const bool usesBuffers = !kernel.processor().architectedFlatScratch;
     for (const auto [index, row, site] : llvm::enumerate(annotation.rows, code.sites))
       if (!annotation.privateAccessRow && !row.spill &&
@@ -196,7 +203,8 @@ private:
     annotation.hasCalls = analysis.functions.size() > 1 || analysis.callsUnknownCode();
   }
 
-  /// The start of a function has its symbol for a label.
+  /// Gives a label to each row that a branch or call leads to. The start of a function is labelled
+  /// with its symbol.
   void labelTargets() {
     std::set<unsigned> targets;
     for (const Row& row : annotation.rows)
@@ -211,7 +219,8 @@ private:
     }
   }
 
-  /// Where functions share an instruction, its row has what is live in any of them.
+  /// Fills in each row's live counts and each register's track. If several functions share an
+  /// instruction, its row shows what is live in any of them.
   void addTracks() {
     const unsigned words = slots.size() / 64;
     std::vector<isa::Word> kept(code.sites.size() * words);
@@ -288,7 +297,7 @@ private:
                       : LdsUse{LdsStatus::InFunction};
   }
 
-  /// What it reads, and what it writes.
+  /// Returns the registers that the instruction reads, and those that it writes.
   [[nodiscard]] std::array<RegisterSet, 2> accessesOf(const Instruction& instruction) const {
     std::array<RegisterSet, 2> sets;
     for (const isa::Operand operand : instruction.reads())

@@ -1,3 +1,7 @@
+// Finds how a hand-written kernel could run more waves. The registers that are live at once give
+// the most waves that are possible. For each step of occupancy up to there, name_moves.cpp tries to
+// move the kernel's names below that step's register limit.
+
 #include "annotate/headroom.h"
 
 #include "analysis/dataflow/def_use.h"
@@ -27,7 +31,8 @@ public:
                  const Peak& peak, Reassembler reassemble)
       : kernel(kernel), analysis(analysis), body(body), peak(peak), reassemble(reassemble) {}
 
-  /// Aims at the next wave, and then at more for as long as that takes no more moves.
+  /// Aims at the next step of occupancy, and then at further steps for as long as they take no more
+  /// moves.
   [[nodiscard]] std::optional<Headroom> find() const {
     const RegisterCounts atLaunch = analysis::launchRegisters(kernel, *kernel.descriptor);
     Resources least = given;

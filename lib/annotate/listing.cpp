@@ -1,3 +1,7 @@
+// Completes the annotations from annotation.cpp with what only the reader of the input knows: each
+// instruction's text, its labels and its source line. The lines of all kernels are looked up
+// together, in `finish`.
+
 #include "annotate/listing.h"
 
 #include "annotate/annotation.h"

@@ -1,3 +1,7 @@
+// Builds the live ranges that name_moves.cpp plans with. A walk over each block gives a segment for
+// each live value, and segments that meet across an edge of the control-flow graph are joined into
+// webs. Further segments cover loads in flight and hazard distances.
+
 #include "annotate/live_ranges.h"
 
 #include "analysis/dataflow/nearby.h"
@@ -36,7 +40,8 @@ void LiveRanges::advance(std::vector<unsigned>& current, unsigned index, const R
     else
       segments[current[reg]].end = index + 1;
   }
-  // A write to a live register leaves some lanes or bits, so it goes on with the same value.
+  // A write to a register that is still live keeps some lanes or bits, so it continues the same
+  // segment.
   for (const isa::Operand operand : function.instructions[index].operands())
     for (unsigned reg = operand.registers.first;
          operand.registers.file == file && reg < operand.registers.end(); ++reg) {
@@ -54,7 +59,8 @@ void LiveRanges::addValues(const FunctionLiveness& liveness) {
     liveBefore[function.indexOf(live.instruction)].unite(live.before);
   });
 
-  std::vector<std::vector<unsigned>> atEntry; // By block and register, the segment of its value.
+  // For each block and register, the segment of the value at the block's entry.
+  std::vector<std::vector<unsigned>> atEntry;
   for (const Block& block : function.blocks)
     for (unsigned reg = 0; unsigned& segment : atEntry.emplace_back(count, kNone)) {
       if (liveBefore[block.first].contains(start + reg))
@@ -101,8 +107,8 @@ void LiveRanges::addLoadsInFlight() {
         extend(*operation.instruction, guard.registers, first, end);
 }
 
-// After a page fault, XNACK runs a whole clause of memory instructions again. So none of them may
-// overwrite what an earlier one reads.
+// After a page fault, XNACK runs a whole clause of memory instructions again. So no instruction of
+// the clause may overwrite what an earlier one reads.
 void LiveRanges::addHazardDistance(const Instruction& instruction, bool mayReplay) {
   const unsigned start = function.indexOf(instruction) + 1;
   unsigned distance = instruction.form->hazardReach;

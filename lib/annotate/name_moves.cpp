@@ -1,11 +1,12 @@
-// A new value for a symbol moves every register that is written with it, or with a symbol that is
-// made from it. That keeps the kernel's meaning if these registers share no value with any others,
-// and if their new places are free for as long as they are busy.
+// Plans new values for a source's symbols that bring its registers below a limit. A new value moves
+// every register that is written with the symbol, or with a symbol computed from it. The kernel
+// keeps its meaning if these registers share no value with any others, and if their new places are
+// free for as long as they are busy.
 //
 // The plan assumes that a register's number is its symbol plus a constant, and that the symbol
-// serves nothing else. A source may scale it, subtract it or test it. So the source is assembled
-// with the moves made, and has to give exactly the planned code. A name whose move fails that is
-// pinned, and the plan is made again.
+// serves nothing else. But a source may scale, subtract or test the symbol. So the source is
+// assembled with the moves made, and has to give exactly the planned code. A name whose move fails
+// this test is pinned, and the plan is made again.
 
 #include "annotate/name_moves.h"
 
@@ -96,13 +97,14 @@ private:
   struct Web {
     std::vector<LiveRanges::Segment> segments;
     std::set<NameId> names; ///< `NameId::None` stands for a use by number.
-    unsigned bottom = ~0U;  ///< The tuples that it is part of lie from here up to `top`.
+    unsigned bottom = ~0U;  ///< The tuples that the web is part of lie from `bottom` up to `top`.
     unsigned top = 0;
     unsigned alignment = 1;
   };
 
   struct PlannedMove {
-    std::vector<Redefinition> redefinitions; ///< Of a name, and of the ends of its ranges.
+    /// The new values of a name, and of the symbols that end its ranges.
+    std::vector<Redefinition> redefinitions;
     std::set<unsigned> webs;
     unsigned distance = 0;
   };
@@ -142,7 +144,8 @@ private:
     return std::ranges::equal(expected, code.bytes);
   }
 
-  /// What the distance of a move has to be a multiple of.
+  /// Returns the number that the distance of a move must be a multiple of, for this operand to stay
+  /// valid.
   [[nodiscard]] unsigned alignmentOf(const Instruction& instruction, isa::Registers tuple) const {
     // The halves of a dual instruction must keep to different banks.
     if (instruction.opcode().format == isa::Format::Vopd)
@@ -179,8 +182,8 @@ private:
         websByName[name].push_back(static_cast<unsigned>(index));
   }
 
-  /// A name stays if it also serves as a constant, for another file or for other code, or if it is
-  /// defined more than once.
+  /// Finds the names that must not move. These are names that also serve as a constant, for another
+  /// register file or in other code, and names that are defined more than once.
   void pinNames() {
     for (const Spelling& spelling : names.spellings)
       if (spelling.file != letterOf(file) ||
@@ -192,14 +195,15 @@ private:
         redefined.insert({name.first, static_cast<NameId>(index)});
   }
 
-  /// The name of registers that another name is made from.
+  /// Returns the first base of a name that itself names registers, or `NameId::None`.
   [[nodiscard]] NameId parentOf(NameId id) const {
     const auto base =
         llvm::find_if(names[id].bases, [&](NameId other) { return websByName.contains(other); });
     return base == names[id].bases.end() ? NameId::None : *base;
   }
 
-  /// The name, and all that are made from it and have not been given a value of their own.
+  /// Returns the name and all names computed from it, except those that a move has already given a
+  /// value of their own.
   [[nodiscard]] std::set<NameId> familyOf(NameId id) const {
     std::set family{id};
     for (const NameId member : family) // A derived name has a higher number, so it is visited too.
@@ -209,8 +213,8 @@ private:
     return family;
   }
 
-  /// By register, the instructions at which it is busy with the webs that are or are not among
-  /// some.
+  /// Returns for each register the instructions at which it is busy. Only the webs in `some` count
+  /// if `areAmong` is set, and otherwise only the other webs.
   [[nodiscard]] std::vector<llvm::BitVector> busyWith(const std::set<unsigned>& some,
                                                       bool areAmong) const {
     std::vector busy(function.used.of(file),
@@ -264,7 +268,8 @@ private:
     return true;
   }
 
-  /// The shortest way down to a free place.
+  /// Returns the smallest distance by which the webs can move down to free registers below the
+  /// limit.
   [[nodiscard]] std::optional<unsigned> findDistance(const std::set<unsigned>& own,
                                                      const Web& all) const {
     if (all.top <= limit)
@@ -285,7 +290,7 @@ private:
   const unsigned limit;
   const LiveRanges ranges;
   std::vector<Web> webs;
-  std::vector<std::vector<NameId>> derived; ///< By name, those that are made from it.
+  std::vector<std::vector<NameId>> derived; ///< For each name, the names that are computed from it.
   std::map<NameId, std::vector<unsigned>> websByName;
   std::set<NameId> pinned;
   std::set<NameId> redefined;
@@ -303,7 +308,7 @@ void moveNamesBelow(const Kernel& kernel, const Analysis& analysis, const Functi
   // Values are not followed through calls here, and a VGPR's bank is no part of its name.
   if (analysis.functions.size() == 1 && analysis.used.vgprs <= 256 &&
       !kernel.code->names.spellings.empty()) {
-    // Each wrong move costs a few assemblies. After this many, no name is moved.
+    // Each wrong move costs a few runs of the assembler. After this many, no name is moved.
     constexpr size_t kMostWrongMoves = 8;
     for (std::set<NameId> unmovable;;) {
       NameMover mover(kernel, body, file, limit, unmovable);

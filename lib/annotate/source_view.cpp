@@ -1,3 +1,7 @@
+// Maps a compiled kernel's rows to source lines, using DWARF's stacks of inlined calls. A call that
+// holds at least four fifths of the kernel's instructions is a wrapper, and code is charged to the
+// lines inside it. Rows without a line take that of a neighbour.
+
 #include "annotate/source_view.h"
 
 #include <llvm/ADT/STLExtras.h>

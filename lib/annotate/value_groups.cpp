@@ -1,3 +1,7 @@
+// Groups the registers that are live at a kernel's peak, so that the header can say what they hold.
+// Each register is traced to its last write and its next read, which give it a variable, a symbol
+// or at least an opcode to be grouped by.
+
 #include "annotate/value_groups.h"
 
 #include "analysis/names/name_events.h"
@@ -29,7 +33,7 @@ public:
                place.line == 0 ? std::nullopt : std::optional(view.indexOf(place)));
   }
 
-  /// Vector registers come before SGPRs.
+  /// Returns the groups. Those of vector registers come before those of SGPRs.
   std::vector<ValueGroup> take(bool isLargestFirst) {
     std::vector<ValueGroup> groups;
     for (auto& [key, entry] : byKey) {
@@ -51,7 +55,8 @@ private:
       byKey;
 };
 
-/// The symbol with which an instruction reads a register, or else writes it.
+/// Returns the symbol through which an instruction reads the register, or writes it if `isRead` is
+/// false.
 std::string symbolOf(analysis::Site site, isa::Registers reg, bool isRead) {
   if (site.instruction == nullptr || site.function->code->names.spellings.empty())
     return "";
@@ -97,7 +102,8 @@ std::vector<ValueGroup> groupSpilled(const AnnotatedCode& code, VariableFinder& 
         named.try_emplace(slot, variable);
     }
   }
-  // A value from no line, such as an array's first zero, is taken for what else its slot holds.
+  // A value that no line computed, such as an array's first zero, is taken for the variable that
+  // its slot holds at other times.
   Groups groups;
   for (const auto& [slot, reg, variable] : saved)
     groups.add(reg,
@@ -120,7 +126,8 @@ void groupValues(const analysis::Analysis& analysis, AnnotatedCode& code, Source
   const analysis::Slots slots(*peak.function->hardware);
   const bool byCompiler = code.annotation.byCompiler;
   Groups groups;
-  // Without names, what one opcode wrote is taken for one thing. An author also keeps it together.
+  // Unnamed registers that the same opcode wrote are taken for one value. In hand-written code they
+  // must also be adjacent.
   std::map<std::pair<const isa::Opcode*, size_t>, size_t> kinds;
   std::pair<isa::Registers, const isa::Opcode*> previous;
   size_t run = 0;

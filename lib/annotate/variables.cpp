@@ -1,7 +1,8 @@
-// With optimisation, clang 22 gives DWARF no register for an array, a vector or most values that a
-// loop carries, and those are what fills the registers. So where DWARF is silent, a value is
-// followed back through copies and reloads to the line that made it. If it outlives that line, it
-// is taken for what the line assigns to.
+// Finds the source variable that a register holds. With optimisation, clang 22 gives DWARF no
+// register for an array, a vector or most values that a loop carries, yet those values are what
+// fills the registers. So where DWARF is silent, a value is followed back through copies and
+// reloads to the line that computed it. If the value outlives that line, it is taken for the
+// variable that the line assigns to.
 
 #include "annotate/variables.h"
 
@@ -66,7 +67,8 @@ const analysis::SpillSite* VariableFinder::spillAt(Site site) const {
   return found != own->second.end() && found->instruction == site.instruction ? &*found : nullptr;
 }
 
-/// The reads whose value a write only passes on.
+/// If a write only passes a value on, as a copy or a reload does, returns the reads that the value
+/// comes from.
 std::vector<VariableFinder::Access> VariableFinder::sourcesOf(Access write) {
   const Instruction& instruction = *write.site.instruction;
   std::vector<Access> sources;
@@ -80,7 +82,8 @@ std::vector<VariableFinder::Access> VariableFinder::sourcesOf(Access write) {
                            save.registers.at(static_cast<unsigned>(slot - save.slot))});
     return sources;
   }
-  // What the compiler makes up from one input, such as half of a dual instruction, is a copy too.
+  // An instruction that has no source line and a single input, such as half of a dual instruction,
+  // counts as a copy too.
   if (!isCopy(instruction) && spillAt(write.site) == nullptr &&
       (view.pointOf(instruction).line != 0 || instruction.opcode().loads))
     return sources;
@@ -93,7 +96,8 @@ std::vector<VariableFinder::Access> VariableFinder::sourcesOf(Access write) {
   return sources.size() == 1 ? sources : std::vector<Access>();
 }
 
-/// The writes that a value comes from, and then those behind each copy or reload among them.
+/// Returns the writes that a value comes from, followed by the writes behind each copy or reload
+/// among them.
 std::vector<VariableFinder::Access> VariableFinder::writesBehind(analysis::Point point,
                                                                  isa::Registers reg) {
   std::vector<Access> writes;
@@ -125,7 +129,7 @@ bool VariableFinder::leavesItsLine(Access write) {
       return true;
     if (!reader.writes().overlap(write.reg) || reader.opcode().loads)
       return false;
-    write.site = read; // It is updated in place.
+    write.site = read; // The reader updates the value in place.
   }
   return true;
 }
