@@ -39,7 +39,8 @@ std::string spelledAs(llvm::StringRef written, unsigned number) {
   return formatted("{:#0{}x}", number, written.size());
 }
 
-/// Lowers or adds counts in "vmcnt(2) lgkmcnt(0)". Nothing if one that has to change is no literal.
+/// Lowers or adds counts in operands such as "vmcnt(2) lgkmcnt(0)". Returns nothing if a count that
+/// has to change is not a literal.
 std::optional<std::string> withCounts(llvm::StringRef operands, const isa::Wait& wait,
                                       const Hardware& hardware) {
   std::string text = operands.str();
@@ -156,7 +157,8 @@ private:
 
   struct Request {
     PlannedFix* fix = nullptr;
-    std::vector<Choice> choices = {}; ///< The first is being tried.
+    /// The remaining choices, best first. The first is the one being tried.
+    std::vector<Choice> choices = {};
   };
 
   static SiteKey keyOf(const Site& site) {
@@ -251,7 +253,7 @@ private:
     return edits;
   }
 
-  /// For each site whose insertion lies in the range of a breach, why it cannot stay.
+  /// Maps each site whose insertion lies in the range of a breach to that breach.
   std::map<SiteKey, const Breach*> sitesToBlame(const FixProof& proof) {
     std::set<Offset> insertions = proof.insertions;
     std::vector<input::Query> queries;
@@ -265,7 +267,8 @@ private:
       }
     std::map<SiteKey, const Breach*> blamed;
     for (auto [place, breach] : llvm::zip(module.locate(queries, decoders), breaches)) {
-      // What stands before an instruction was inserted at its own statement, or at a call of it.
+      // Code before an instruction was inserted either at the instruction's own statement, or at a
+      // macro call that leads to it.
       place.context.insert(place.context.begin(), {"", place.location});
       const auto site = llvm::find_if(place.context, [&](const Note& step) {
         return isOwn(step.location) &&
@@ -277,8 +280,8 @@ private:
     return blamed;
   }
 
-  /// Moves the changes to blame on to their next choice. If no site can be singled out, all the
-  /// insertions go, and failing that the amendments.
+  /// Moves the changes that are to blame on to their next choice. If no site can be singled out,
+  /// all insertions are blamed, or all amendments if there are no insertions.
   void reject(const FixProof& proof, bool rejectsAll) {
     std::map<SiteKey, const Breach*> blamed = sitesToBlame(proof);
     const bool hasInsertions =
@@ -347,7 +350,8 @@ private:
                   *amend(written, *site.amended, site.delay, *site.hardware));
   }
 
-  /// The new instructions take the place of the statement, so a label on its line leads to them.
+  /// Returns the edit that inserts a site's delay. The new instructions start where the statement
+  /// did, so a label on that line leads to them.
   [[nodiscard]] Edit insertionAt(const Site& site) const {
     const llvm::StringRef line = lines[site.location.line - 1];
     const llvm::StringRef start = writtenAt(site.location).mnemonic.take_front(0);

@@ -1,6 +1,6 @@
-// Walks the statements of two assemblies of a source side by side. The rewritten one may have extra
-// statements that only delay, and padding of another length. Each other statement has to come at
-// its turn, with its old size.
+// Walks the statements of two assemblies of a source side by side. The rewritten code may have
+// extra statements that only delay, and padding of another length. Every other statement must
+// appear in the same order, and must keep its size unless it is a single instruction.
 
 #include "edit/code_pairing.h"
 
@@ -11,7 +11,7 @@
 namespace gcnregs::edit {
 namespace {
 
-/// The statements that make any bytes.
+/// Returns the bytes of each statement that produces any.
 std::vector<Bytes> statementsOf(const input::Module& module) {
   std::vector<Offset> starts = module.statementStarts();
   starts.push_back(static_cast<Offset>(module.code.bytes.size()));
@@ -57,7 +57,8 @@ size_t runLengthOf(const isa::Opcode& opcode, llvm::ArrayRef<Bytes> statements,
       .size();
 }
 
-/// What the first of the remaining statements on each side have to do with each other.
+/// Decides how the next statement of the original relates to the next statement of the rewritten
+/// code.
 Step stepFor(llvm::ArrayRef<Bytes> olds, llvm::ArrayRef<Bytes> news, isa::Decoder& decoder) {
   const Bytes old = olds.front();
   const Bytes next = news.empty() ? Bytes() : news.front();
@@ -67,7 +68,8 @@ Step stepFor(llvm::ArrayRef<Bytes> olds, llvm::ArrayRef<Bytes> news, isa::Decode
     return isPadding(old) ? Step::Dropped : Step::Mismatch;
   const isa::Instruction instruction = decoder.decode(next);
   const bool isDelay = instruction.form->size == next.size() && onlyDelays(instruction);
-  // A delay with another count has been amended, unless there are more of its kind than before.
+  // A delay with a different count is an amended old one, unless the run of such instructions has
+  // grown.
   if (isDelay && old.size() == next.size() && instruction.operation() != isa::Operation::Move &&
       runLengthOf(instruction.opcode(), olds, decoder) >=
           runLengthOf(instruction.opcode(), news, decoder))

@@ -1,3 +1,8 @@
+// Finds the `gcnregs-ignore` and `gcnregs-requires` comments of a source, line by line. An ignore
+// comment covers the next line with code, or a whole kernel if that line starts one. It covers the
+// file if it stands above all code, and the suffixes `-kernel` and `-file` choose those scopes
+// explicitly.
+
 #include "edit/comments.h"
 
 #include "gcnregs/error.h"
@@ -40,7 +45,8 @@ private:
   std::vector<std::string> code;
 };
 
-/// The names of ": a, b". Whatever follows them is the writer's reason.
+/// Parses a list of names such as ": a, b". Any text after the list is the writer's reason, and is
+/// skipped.
 std::vector<llvm::StringRef> namesIn(llvm::StringRef text) {
   std::vector<llvm::StringRef> names;
   for (llvm::StringRef separator = ":"; (text = text.ltrim()).consume_front(separator);
@@ -131,7 +137,8 @@ private:
   Suppressions& found;
   const CommentedLines lines;
   llvm::StringRef lastKernel;
-  size_t target = 0; ///< The first line with code, from the last comment on.
+  /// The index of the first line with code at or after the latest ignore comment.
+  size_t target = 0;
   bool hasCode = false;
 };
 
@@ -178,7 +185,8 @@ std::vector<const Feature*> findRequirements(const input::SourceText& source,
   std::vector<const Feature*> required;
   if (!source.text.contains(kMarker))
     return required;
-  const CommentedLines lines(source.text, Dialect::Llvm); // Its comments include those of CLRX.
+  // LLVM's comment syntax includes that of CLRX.
+  const CommentedLines lines(source.text, Dialect::Llvm);
   for (unsigned index = 0; index < lines.size(); ++index) {
     for (const llvm::StringRef name : namesIn(lines.after(index, kMarker).value_or("")))
       if (const Feature& feature = resolveFeature(name);

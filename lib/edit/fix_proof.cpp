@@ -63,7 +63,7 @@ bool isRespelled(const Instruction& old, const Instruction& changed) {
 struct Survey {
   struct Reached {
     const Kernel* kernel = nullptr;
-    /// The `s_getpc_b64` that comes last before it in its function, if there is one.
+    /// The last `s_getpc_b64` before the instruction in its function, if there is one.
     std::optional<Offset> readOfPc;
     bool isInBlockWithPc = false;
   };
@@ -152,8 +152,8 @@ private:
   Instruction oldAt(Offset offset) {
     return decoderOf(kernelAt(offset)).decode(before.code.bytes, offset);
   }
-  /// What the instruction has become. It is not understood if it was padding at the end, and is
-  /// gone.
+  /// Decodes what an instruction has become in the rewritten code. Padding that was dropped from
+  /// the end of the code gives an instruction that is not understood.
   Instruction newAt(Offset offset) {
     const auto place =
         std::min<std::int64_t>(*pairing.newPlaceOf(offset), std::ssize(after.code.bytes) - 1);
@@ -300,7 +300,8 @@ private:
     }
   }
 
-  /// An address of data or of a function's start names that thing. Any other is a base for
+  /// Whether an address points at an instruction other than a function's first. An address of data
+  /// or of a function's start just names that thing, but any other address may be a base for
   /// distances.
   [[nodiscard]] bool isInsideFunction(std::int32_t address) const {
     const FunctionSymbol* symbol = before.code.functionAt(address);
@@ -333,7 +334,8 @@ private:
   const input::Module& after;
   isa::DecoderPool& decoders;
   CodePairing pairing;
-  std::optional<Survey> old; ///< It is made only if the statements could be paired.
+  /// The survey of the original code. It is made only if the statements could be paired.
+  std::optional<Survey> old;
   std::vector<Breach> breaches;
 };
 

@@ -35,7 +35,7 @@ llvm::StringRef valueIn(llvm::StringRef setting, Syntax syntax) {
 
 /// A place in the source, and all the kernels that take a setting from it.
 struct Site {
-  Location location; ///< Of the value.
+  Location location; ///< The location of the value itself, not of its directive.
   llvm::StringRef written;
   std::vector<const Kernel*> kernels;
   std::int64_t value = 0;
