@@ -21,7 +21,7 @@
 namespace gcnregs::project {
 namespace {
 
-/// Whether the two ids differ at most in a mode that one of them leaves open.
+/// Whether two target ids differ at most in a mode that one of them leaves open.
 bool isSameTarget(llvm::StringRef left, llvm::StringRef right) {
   auto clash = [&](const std::string& mode) {
     return (left.contains(mode + "+") && right.contains(mode + "-")) ||
@@ -72,7 +72,8 @@ BaselineEntry entryIn(const llvm::json::Object& saved, const std::string& path) 
 
 } // namespace
 
-/// The matching for one input. Each input has the whole count of an entry to itself.
+/// Matches the faults of one input with the entries. Each input may use up the whole count of an
+/// entry, whatever other inputs have used.
 class Baseline::Filter {
 public:
   Filter(Baseline& baseline, const CheckedFile& input)
@@ -80,7 +81,7 @@ public:
         old(input.kernels) {}
 
   void run(std::vector<Fault>& faults) {
-    // A certain fault needs an entry that is certain too, so it has the first pick.
+    // A certain fault can match only a certain entry, so the certain faults are matched first.
     for (const bool isCertain : {true, false})
       for (Fault& fault : faults)
         if (!fault.occurrences.empty() && fault.occurrences.front().finding.isCertain == isCertain)
@@ -96,7 +97,7 @@ private:
   /// The entries for one kernel, target and rule.
   struct Candidates {
     std::multimap<std::array<std::string_view, 3>, Stored*>
-        byPlace; ///< By cause, registers and figures.
+        byPlace; ///< The entries without a measure, keyed by cause, registers and figures.
     std::vector<Stored*> measured;
     std::vector<Stored*> old;
   };
@@ -119,7 +120,8 @@ private:
     return own;
   }
 
-  /// An entry `isBorrowed` if it names another binary, which this input only resembles.
+  /// Uses up one of an entry's count, and returns false if none is left. `isBorrowed` means that
+  /// the entry names another binary, which this input only resembles.
   bool take(Stored& stored, bool isBorrowed = false) {
     std::int64_t& used = uses[&stored];
     if (used == stored.second.count)
@@ -144,8 +146,8 @@ private:
         fault.occurrences.clear();
       return;
     }
-    // Places that are equal in all that is recorded cannot be told apart, so a surplus one names
-    // the last few of the others.
+    // Places that agree in all recorded fields cannot be told apart. If there are more of them than
+    // the entry counts, each surplus place gets notes that point at the last few hidden ones.
     constexpr size_t kMostEqualPlacesNamed = 4;
     std::map<std::array<std::string, 3>, std::vector<Location>> hidden;
     std::vector<Occurrence> left;
@@ -253,8 +255,9 @@ BaselineEntry Baseline::entryOf(const std::string& file, const Finding& finding)
           finding.isCertain};
 }
 
-/// A binary is built into one folder or another, so it takes the entries whose path ends most like
-/// its own. It never takes those of another input of the run.
+/// Returns the entries that may record a finding. A binary may be built into any folder, so it
+/// takes the entries whose path ends most like its own. It never takes the entries of another input
+/// of the run.
 std::vector<Baseline::Stored*> Baseline::entriesFor(const std::string& file,
                                                     const Finding& finding) const {
   std::vector<Stored*> found;
@@ -276,7 +279,8 @@ std::vector<Baseline::Stored*> Baseline::entriesFor(const std::string& file,
   return found;
 }
 
-/// A binary also stands for a file of its name that no longer exists, such as an earlier version.
+/// Marks the entries whose faults the check of this input would have found. A binary also stands
+/// for a file of the same name that no longer exists, such as an earlier version.
 void Baseline::markChecked(const CheckedFile& input) {
   if (!input.isWhole)
     return;
@@ -305,7 +309,7 @@ void Baseline::filter(const CheckedFile& input, std::vector<Fault>& faults) {
 }
 
 void Baseline::record(const CheckedFile& input, std::span<const Fault> faults) {
-  // Filtering shows the old entries that the new ones replace, such as those for an included file.
+  // Filtering marks the old entries that the new ones replace, such as those for an included file.
   std::vector<Fault> copy(faults.begin(), faults.end());
   filter(input, copy);
   const std::string file = relativePathOf(input.path);

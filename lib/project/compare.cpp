@@ -19,8 +19,10 @@ namespace {
 
 struct Compared {
   std::string_view figure;
-  int costOfGrowth = 0; ///< 1 if more is worse, -1 if it is better, 0 if it costs nothing itself.
-  bool describesKernel = false; ///< It is shown for a new or a gone kernel.
+  /// This is 1 if a higher figure is worse, -1 if it is better, and 0 if it costs nothing by
+  /// itself.
+  int costOfGrowth = 0;
+  bool describesKernel = false; ///< The figure is also shown for a new or a removed kernel.
 };
 
 constexpr auto kCompared = std::to_array<Compared>({
@@ -70,8 +72,8 @@ KernelReport modernized(KernelReport old, const KernelReport& partner) {
   return old;
 }
 
-/// A kernel from a report of an earlier release, as far as today's release would save it otherwise.
-/// Those releases counted no spills of callees, and gave one wave to a launch that cannot fit.
+/// Adjusts a kernel from a report of an earlier release to what today's release would have saved.
+/// Earlier releases counted no spills of callees, and gave one wave to a launch that cannot fit.
 KernelReport comparableWith(KernelReport old, const KernelReport& partner) {
   old = modernized(std::move(old), partner);
   if (!old.calleeSpills)
@@ -90,7 +92,8 @@ Trend trendOf(const FigureChange& change, int costOfGrowth) {
   // Only compilers count spills, and no count means none.
   if (costOfGrowth == 0 || (name != "spills" && (!before.value || !after.value)))
     return Trend::Changed;
-  // A bound can hide any cost, so it does not improve on an exact figure, nor the reverse worsen.
+  // A bound can hide any cost. So a change from an exact figure to a bound never counts as better,
+  // and the reverse change never counts as worse.
   const bool gainsBound = after.bound != Bound::Exact && before.bound == Bound::Exact;
   const bool losesBound = before.bound != Bound::Exact && after.bound == Bound::Exact;
   const auto growth = std::int64_t{after.value.value_or(0)} - before.value.value_or(0);
@@ -130,7 +133,8 @@ Difference unpaired(const KernelReport& kernel, Trend trend) {
   return difference;
 }
 
-/// The LDS that the device has for a workgroup, if the kernel takes more, and more than `before`.
+/// Returns the device's LDS limit for a workgroup, if the kernel exceeds that limit and also takes
+/// more LDS than `before` did.
 std::optional<unsigned> ldsLimitPassedBy(const KernelReport& kernel, const KernelReport* before) {
   const FigureColumn& column = figureNamed("lds_bytes");
   const Processor* processor = findProcessor(processorOf(kernel));
@@ -169,8 +173,9 @@ public:
     pairBy([](K k) { return Key{templateOf(k), processorOf(k).str()}; }, &Pairing::pairNearest);
   }
 
-  std::vector<const KernelReport*> partners; ///< For each kernel of the new build; null for none.
-  std::vector<bool> isTaken;                 ///< For each kernel of the old one.
+  /// The partner of each kernel of the new build, or null if it has none.
+  std::vector<const KernelReport*> partners;
+  std::vector<bool> isTaken; ///< Whether each kernel of the old build has a partner.
 
 private:
   /// Kernels of the two builds that have the same key, and no partner yet.

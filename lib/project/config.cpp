@@ -1,3 +1,7 @@
+// Reads `.gcnregs.yaml` files, and works out the options for each input. The table `kKeys` has a
+// reader for each setting. A config's top level and each of its overrides become layers, and an
+// input gets the matching layers of the nearest config above it.
+
 #include "project/config.h"
 
 #include "gcnregs/error.h"
@@ -21,7 +25,8 @@ namespace {
 
 using Keys = std::vector<std::string_view>;
 
-/// Runs something that knows nothing of lines, and adds the node's to its error.
+/// Calls `parse` on a node's text. If that throws an `Error`, the node's location is added to the
+/// message.
 template <typename Parse>
 auto at(const YamlNode& node, Parse parse) {
   const std::string& text = node.text();
@@ -132,13 +137,13 @@ KernelLaunch launchIn(const YamlNode& node) {
   return entry;
 }
 
-/// A path that a config gives counts from the config's own folder.
+/// Returns the path that a node gives. A relative path is resolved against the config's own folder.
 std::string pathIn(const YamlNode& node) {
   return (std::filesystem::path(node.location.file).parent_path() / node.text()).lexically_normal();
 }
 
-/// `--write-baseline` creates this file, so a checked folder must not be able to aim it at a
-/// script.
+/// Returns the path of the config's baseline, which must be a JSON file. `--write-baseline` writes
+/// to this path, so the config of a checked folder must not be able to aim it at a script.
 std::string baselineIn(const YamlNode& node) {
   if (node.text() == "none")
     return "";
@@ -229,7 +234,7 @@ void readLayer(const YamlNode& node, Config& config) {
     node.fail("an override needs 'paths'");
 }
 
-/// Empty if the file is not below the folder.
+/// Returns the file's path relative to the folder, or an empty string if the file is not below it.
 llvm::StringRef relativeTo(llvm::StringRef folder, llvm::StringRef file) {
   return file.consume_front(folder.rtrim('/')) && file.consume_front("/") ? file : "";
 }

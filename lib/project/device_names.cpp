@@ -1,3 +1,6 @@
+// Resolves the device names that users write. A name is first tried as a single device or product,
+// then as `native`, and then as a generation, a wildcard group or an architecture.
+
 #include "project/device_names.h"
 
 #include "device/names.h"
@@ -83,7 +86,8 @@ std::vector<Target> targetsNamed(std::string_view name, bool expandsGeneric) {
   return targets;
 }
 
-// As an architecture, "gfx10" is gfx1010 alone. A budget for it would then miss gfx1030 in silence.
+// Generations are tried before architectures. As an architecture, "gfx10" is gfx1010 alone, so a
+// budget for "gfx10" would silently miss gfx1030.
 std::vector<const Processor*> processorsOfGroup(std::string_view name) {
   std::vector<const Processor*> members;
   for (const Processor& processor : processors())

@@ -1,3 +1,7 @@
+// Reproduces the occupancy that the first release reported. It runs today's computation on a copy
+// of the hardware's description that has the old LDS figures, and then applies LLVM 22's table for
+// SGPRs.
+
 #include "project/first_release.h"
 
 #include "gcnregs/device/limits.h"
@@ -17,7 +21,8 @@ unsigned wavesOfFirstRelease(const Hardware& hardware, Resources resources) {
   if (!hardware.allocatesSgprs())
     return waves;
 
-  // Passing each step cost one of ten waves (LLVM 22's getOccupancyWithNumSGPRs).
+  // Each step that the SGPR count exceeded cost one of ten waves (LLVM 22's
+  // getOccupancyWithNumSGPRs).
   static constexpr std::array kGfx6Steps{48U, 56U, 64U, 72U, 80U};
   static constexpr std::array kGfx8Steps{80U, 88U, 100U};
   const auto steps = hardware.generation < 8 ? std::span<const unsigned>(kGfx6Steps) : kGfx8Steps;

@@ -1,5 +1,6 @@
-// LLVM's JSON parser builds a whole tree, which takes about 80 times the size of a report. So the
-// items of each top-level array are cut out of the text first, and parsed one at a time.
+// Reads saved reports and baselines in little memory. LLVM's JSON parser builds a whole tree, which
+// takes about 80 times the size of a report. So the items of each top-level array are cut out of
+// the text first, and parsed one at a time.
 
 #include "project/json_file.h"
 
@@ -14,8 +15,11 @@ namespace {
 
 /// A document, with the items of its top-level arrays apart from the rest.
 struct Outline {
-  std::string frame; ///< It keeps all line breaks, so that errors in it name the right line.
-  std::map<llvm::StringRef, std::vector<llvm::StringRef>> items; ///< By the key of their array.
+  /// The document without the items. It keeps their line breaks, so that errors name the right
+  /// line.
+  std::string frame;
+  /// The text of each item, grouped by the key of its array.
+  std::map<llvm::StringRef, std::vector<llvm::StringRef>> items;
 };
 
 Outline outlineOf(llvm::StringRef text) {

@@ -1,6 +1,7 @@
-// Lines, offsets and registers all shift from one build to the next, so a finding is known by its
-// rule and its cause alone. It is new if the kernel has more such findings than before, or if the
-// finding has become an error or has more places.
+// Finds the findings that are new in a build. Lines, offsets and registers all shift from one build
+// to the next, so a finding is identified by its rule and its cause alone. A finding is new if the
+// kernel has more such findings than before, or if the finding has become an error or has more
+// places.
 
 #include "project/new_findings.h"
 
@@ -9,8 +10,8 @@
 namespace gcnregs::project {
 namespace {
 
-/// Kernels in several files may share a name. A finding in an included file leads to its source
-/// through its notes.
+/// Whether a finding belongs to the kernel's file, which matters because kernels in several files
+/// may share a name. A finding in an included file leads to its source through its notes.
 bool liesInFileOf(const Finding& finding, const KernelReport& kernel) {
   auto isThere = [&](const Location& place) {
     return place.file == kernel.file && place.member == kernel.member;

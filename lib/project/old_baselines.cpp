@@ -1,6 +1,7 @@
-// The migration of baselines from versions 1 and 2. Their entries hold the words of a message that
-// had a digit in them, such as "v1 0". Each rule still gives those numbers and registers as its
-// figures, in the same order, so an entry is matched without a look at today's message.
+// Matches findings with the entries of baselines of versions 1 and 2. Such an entry holds those
+// words of a message that had a digit in them, such as "v1 0". Each rule still gives the same
+// numbers and registers as its figures, in the same order, so an entry is matched without looking
+// at today's message.
 
 #include "project/old_baselines.h"
 
@@ -24,7 +25,8 @@ Words wordsOf(const BaselineEntry& entry) {
   return words;
 }
 
-/// The words may include more, such as the name of the device, or the advice that a message gave.
+/// Whether the finding's figures that contain a digit occur among the words, in order. The words
+/// may include more, such as the name of the device, or the advice that a message gave.
 bool hasFigures(const Words& words, const Finding& finding) {
   const auto* next = words.begin();
   for (const std::string& figure : finding.figures) {
@@ -37,7 +39,8 @@ bool hasFigures(const Words& words, const Finding& finding) {
   return true;
 }
 
-/// The amount of a measure, which the first release has only among the words of these messages:
+/// Extracts the amount of a measure from an entry's words. The first release recorded amounts only
+/// as words of these messages:
 ///
 ///     budget          spills 43 registers, but its budget is 0
 ///     over-declared   asks for 128 VGPRs but needs 40, which cuts occupancy from 6 to 2 waves...
@@ -92,11 +95,11 @@ bool OldBaselines::records(const BaselineEntry& entry, const Finding& finding) {
   return amount ? BaselineEntry::allows(*measure, *amount) : hasFigures(words, finding);
 }
 
-// Those releases folded all places with the same opcodes into one finding, and recorded only the
-// first. So an old place cannot be told from a new one. Sources are where people delete waits and
-// make errors, so for those faults the entry hides only the places with its own figures or on its
-// own line. Elsewhere it hides all, as it did, since a shipped binary would get thousands of
-// findings.
+// The releases that wrote versions 1 and 2 folded all places with the same opcodes into one
+// finding, and recorded only the first place. So an old place cannot be told from a new one. People
+// delete waits and make errors in sources, so for an error or a missing wait in a source, the entry
+// hides only the places with its own figures or on its own line. Elsewhere the entry hides all
+// places, as it used to, since a shipped binary would otherwise get thousands of findings.
 unsigned OldBaselines::hidePlacesWith(const Finding& recorded, Fault& fault) {
   const Location& place = recorded.location;
   const bool isGrave =

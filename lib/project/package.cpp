@@ -26,7 +26,8 @@ std::string fullPathOf(const PackageEntry& entry) {
   return entry.member.empty() ? entry.file : entry.file + "/" + entry.member;
 }
 
-/// The bundle that holds a code object, which names it by a triple and a target id.
+/// Returns the path of the bundle that holds a code object, if any does. A bundle names its entries
+/// by a triple and a target id.
 std::optional<std::string> bundleOf(const PackageEntry& entry) {
   const std::string full = fullPathOf(entry);
   if (!path::filename(entry.member).contains("amdgcn-") && entry.target != kSpirvTarget)
@@ -34,7 +35,7 @@ std::optional<std::string> bundleOf(const PackageEntry& entry) {
   return path::parent_path(full).str();
 }
 
-/// Where a path first names a processor, from `start` on.
+/// Returns the position of the first processor name in `text` from `start` on, or `npos`.
 size_t findProcessorName(llvm::StringRef text, size_t start) {
   for (size_t at = text.find("gfx", start); at != llvm::StringRef::npos;
        at = text.find("gfx", at + 1))
@@ -47,7 +48,8 @@ size_t findProcessorName(llvm::StringRef text, size_t start) {
   return llvm::StringRef::npos;
 }
 
-/// Of the processor that a text starts with, and any features that are written after it.
+/// Returns the length of the processor name that the text starts with, including any features after
+/// it.
 size_t lengthOfTargetId(llvm::StringRef text) {
   static const llvm::Regex id(
       "^gfx([0-9-]+generic|[0-9a-f]+(-strict)?)([:_-](xnack|sramecc)[+-]?)*");
@@ -55,15 +57,16 @@ size_t lengthOfTargetId(llvm::StringRef text) {
   return id.match(text, &groups) ? groups.front().size() : 0;
 }
 
-/// A path without any of the target ids from `start` on. It may have several, as in a kpack, which
-/// is named for its device and names the device again in each member.
+/// Removes all target ids from a path, from `start` on. A path may have several: a kpack is named
+/// for its device, and names the device again in each member.
 std::string withoutTargetIds(std::string path, size_t start) {
   for (size_t at = start; at != std::string::npos; at = findProcessorName(path, at))
     path.erase(at, lengthOfTargetId(llvm::StringRef(path).substr(at)));
   return path;
 }
 
-/// A loader prefers the device's own processor, and then the code that names more settings.
+/// Ranks code as a loader does. A loader prefers the device's own processor to a generic one, and
+/// then the code that names more settings.
 auto preferenceFor(const TargetCode* code) {
   const Target& target = code->target;
   return std::pair(!target.processor->isGeneric(), (target.xnack != Setting::Any ? 1 : 0) +
@@ -102,7 +105,8 @@ std::vector<PackageEntry> sortedByTarget(std::vector<PackageEntry> entries) {
   return entries;
 }
 
-/// What some code needs of the modes that the device's name leaves open.
+/// Says what the loaded code requires of the modes that the device's name leaves open, as in "XNACK
+/// is on".
 std::string conditionOf(llvm::ArrayRef<const TargetCode*> loaded, const Target& device) {
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> needs;
   for (const auto& [name, mode] :
@@ -160,7 +164,8 @@ void Package::findParts(const std::string& root) {
     const bool isNamedForDevice =
         name != std::string::npos && (!bundle || targetsOfBundle[*bundle].size() == 1);
     std::string key = own;
-    // Tensile writes other files for each device, and its index lists only those that exist.
+    // Tensile writes a different set of files for each device, and its index lists only those that
+    // exist. Its whole folder is therefore one part.
     if (isNamedForDevice && tensileFolders.contains(own.substr(0, own.rfind('/') + 1)))
       key.resize(own.rfind('/', name) + 1);
     else if (isNamedForDevice)
@@ -168,7 +173,7 @@ void Package::findParts(const std::string& root) {
     Part& part = byKey[key];
     part.entries.push_back(&entry);
     part.hasSpirv |= bundle && onlySpirv.erase(*bundle) != 0;
-    // A compiler wraps even one code object in a bundle, and that file is as loose as any other.
+    // A compiler wraps even a single code object in a bundle. Such a file counts as a loose file.
     part.isBundle = bundle && !isNamedForDevice &&
                     (*bundle != entry.file || targetsOfBundle[*bundle].size() > 1);
   }
@@ -222,7 +227,8 @@ Compatibility Package::inMode(const Target& device, const Target& mode) const {
 void Package::addMissing(std::span<const Part* const> lacking,
                          const llvm::DenseSet<const TargetCode*>& loadable,
                          Compatibility& result) const {
-  // A program picks among loose files itself, so one is not missed if another has its kernels.
+  // A program chooses among loose files by itself, so a loose file is not missing if another file
+  // provides its kernels.
   llvm::DenseSet<llvm::StringRef> provided;
   if (!llvm::all_of(lacking, std::mem_fn(&Part::isBundle)))
     for (const PackageEntry& entry : entries)

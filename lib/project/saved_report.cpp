@@ -1,4 +1,6 @@
-// It reads what `writeKernel` in output/json.cpp writes, and what earlier releases wrote.
+// Reads a saved JSON report back into a `Result`. It accepts what `writeKernel` in
+// output/report/kernels_json.cpp writes, and what earlier releases wrote, so most keys may be
+// missing.
 
 #include "project/saved_report.h"
 
@@ -21,7 +23,7 @@ std::string textIn(const Object& object, llvm::StringRef key) {
   return object.getString(key).value_or("").str();
 }
 
-/// What `read` makes of the object under a key, if there is one.
+/// Returns the result of `read` for the object under a key, or nothing if there is no such object.
 template <typename Read>
 auto partIn(const Object& object, llvm::StringRef key, Read read) {
   const Object* part = object.getObject(key);

@@ -1,3 +1,7 @@
+// Parses the values that flags and config files share, and merges one layer of options over
+// another. A layer counts as setting an option if its value differs from that of a default
+// `Options`.
+
 #include "project/settings.h"
 
 #include "gcnregs/error.h"
@@ -73,7 +77,7 @@ void overlay(Options& options, const Options& upper) {
   replace(&Options::warningsFail);
   replace(&Options::ldsEffort);
 
-  // What is set for every kernel takes the place of what the layers below set for some.
+  // A launch setting for every kernel replaces what the lower layers set for particular kernels.
   for (KernelLaunch& lower : options.launches) {
     if (upper.launchLdsBytes)
       lower.launch.ldsBytes.reset();
@@ -92,7 +96,7 @@ void overlay(Options& options, const Options& upper) {
   for (const auto& [rule, level] : upper.levels)
     if (Level& lower = options.levels[rule]; level != Level::On || lower == Level::Off)
       lower = level;
-  // A limit for every kernel takes the place of the same limit below it.
+  // A limit for every kernel replaces the same limit in the budgets of the lower layers.
   for (const Budget& budget : upper.budgets)
     for (const BudgetLimit& limit : kBudgetLimits)
       if (budget.kernelPattern.empty() && budget.targets.empty() && budget.*limit.member)

@@ -1,3 +1,6 @@
+// Reads YAML with LLVM's parser, and copies it into a tree of `YamlNode`s that keep their
+// locations. Aliases, block texts, repeated keys and deep nesting are rejected.
+
 #include "project/yaml.h"
 
 #include "gcnregs/error.h"
