@@ -1,5 +1,5 @@
-// Names are demangled in the parent too, where no limit of a worker holds. LLVM's demangler has
-// none of its own.
+// Demangles C++ symbols with bounded work. LLVM's demangler has no limits of its own, and names are
+// also demangled in the parent process, where the limits of a worker do not apply.
 
 #include "support/text.h"
 
@@ -13,15 +13,18 @@ namespace {
 
 using llvm::itanium_demangle::Node;
 
-/// The parser may recurse once for each byte.
+/// Longer symbols are not demangled, because the parser may recurse once for each byte.
 constexpr size_t kLongestDemangledSymbol = 1 << 14;
-/// A substitution repeats an earlier part, so every few bytes can double the name.
+/// The budget for printing a name, per byte of its symbol. A substitution repeats an earlier part,
+/// so every few bytes can double the name's length.
 constexpr size_t kWorkPerSymbolByte = 256;
 
-/// Stops printing once the parts that it visited and the bytes that it wrote pass a budget.
+/// An output buffer that stops printing once the nodes visited and the bytes written exceed a
+/// budget.
 class BoundedName : public llvm::itanium_demangle::OutputBuffer {
 public:
-  // LLVM looks back at the last byte, so there is one even if all else has been left out.
+  // LLVM looks back at the last byte written, so the buffer starts with a blank in case all else is
+  // left out.
   explicit BoundedName(size_t budget) : budget(budget) { *this += ' '; }
   BoundedName(const BoundedName&) = delete;
   BoundedName& operator=(const BoundedName&) = delete;

@@ -1,3 +1,6 @@
+// Reads and writes whole files, and turns each failure into an `Error` that names the file. All
+// writes go through `replaceFile`, so that a failed write leaves the old contents in place.
+
 #include "support/files.h"
 
 #include "gcnregs/error.h"
@@ -14,7 +17,7 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-/// A pipe or a device may never end.
+/// Reads a pipe or a device to its end. Such a stream may never end, so its size is limited.
 std::unique_ptr<llvm::MemoryBuffer> readStream(fs::file_t stream, const std::string& path) {
   constexpr size_t kChunk = 1 << 16;
   constexpr size_t kMostBytes = 1 << 30;

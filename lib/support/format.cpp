@@ -1,3 +1,6 @@
+// Holds the call into fmt's formatter on behalf of `formatted`, so that the formatter is compiled
+// here and not in every file that formats a string.
+
 #include "support/format.h"
 
 namespace gcnregs {

@@ -1,3 +1,6 @@
+// Parses untrusted JSON with LLVM's parser, after a quick scan of the tokens has ruled out nesting
+// that is deep enough to overflow the stack.
+
 #include "support/json.h"
 
 #include "gcnregs/error.h"
@@ -8,7 +11,7 @@
 namespace gcnregs {
 namespace {
 
-/// LLVM's parser recurses without a limit.
+/// The depth must be checked before parsing, because LLVM's parser recurses without a limit.
 bool isNestedTooDeeply(llvm::StringRef text) {
   constexpr int kDeepest = 64;
   bool isTooDeep = false;

@@ -1,3 +1,7 @@
+// Shortens demangled kernel names for reports, and recognises the short forms when a user passes
+// them back. A name that loses its middle ends in a hash of its symbol, which identifies the
+// kernel.
+
 #include "support/kernel_names.h"
 
 #include "support/format.h"
@@ -27,7 +31,8 @@ llvm::StringRef withoutParameters(llvm::StringRef name) {
   return name;
 }
 
-/// The name of a template function starts with its return type, which says little about the kernel.
+/// Removes the return type that the name of a template function starts with, since it says little
+/// about the kernel.
 llvm::StringRef withoutReturnType(llvm::StringRef name) {
   int depth = 0;
   for (size_t at = name.size(); at-- > 0;) {

@@ -1,3 +1,7 @@
+// Compiles the regular expressions that users give, and matches kernels against them. LLVM's regex
+// engine has no limits of its own, so each pattern is first scanned for constructs that would take
+// too much time, memory or stack.
+
 #include "support/pattern.h"
 
 #include "gcnregs/error.h"
@@ -9,7 +13,8 @@
 namespace gcnregs {
 namespace {
 
-/// Takes the rest of a bracket expression, in which ] may come first or close a class.
+/// Consumes the rest of a bracket expression. A `]` does not end the expression if it comes first
+/// or closes a class.
 void skipBrackets(llvm::StringRef& rest) {
   rest.consume_front("^");
   rest.consume_front("]");
@@ -21,7 +26,8 @@ void skipBrackets(llvm::StringRef& rest) {
 
 bool startsWithDigit(llvm::StringRef text) { return !text.empty() && llvm::isDigit(text.front()); }
 
-/// Takes the rest of the atom that `first` starts, and returns whether it is a back-reference.
+/// Consumes the rest of the atom that `first` starts, and returns whether the atom is a
+/// back-reference.
 bool takeAtom(char first, llvm::StringRef& rest) {
   const bool refersBack = first == '\\' && startsWithDigit(rest);
   if (first == '\\')
@@ -31,7 +37,7 @@ bool takeAtom(char first, llvm::StringRef& rest) {
   return refersBack;
 }
 
-/// Takes the numbers of "{2,5}", and returns the larger.
+/// Consumes the numbers of a count such as "{2,5}", and returns the larger one.
 size_t takeRepeats(llvm::StringRef& rest) {
   std::uint8_t least = 0;
   std::uint8_t most = 0;
@@ -41,13 +47,14 @@ size_t takeRepeats(llvm::StringRef& rest) {
   return std::max<size_t>({least, most, 1});
 }
 
-/// LLVM's compiler recurses into groups and writes each counted repetition out, and its matcher
-/// tries every choice for a back-reference. Empty if none of that gets out of hand.
+/// Says why a pattern is too costly, or returns an empty string if it is not. LLVM's regex compiler
+/// recurses into groups and writes each counted repetition out, and its matcher tries every choice
+/// for a back-reference.
 std::string_view excessOf(llvm::StringRef pattern) {
   constexpr size_t kDeepestGroup = 100;
   constexpr size_t kMostAddedTerms = 10'000;
   constexpr size_t kMostChoices = 3;
-  std::vector<size_t> groups; // The terms before each open one.
+  std::vector<size_t> groups; // For each open group, the number of terms before it.
   size_t terms = 0;
   size_t lastAtom = 0;
   size_t choices = 0;

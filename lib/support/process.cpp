@@ -119,7 +119,7 @@ pid_t start(const std::vector<std::string>& arguments, const ProcessGroup& group
 
 ProgramOutput runProgram(const std::vector<std::string>& arguments, std::string_view input,
                          std::uint64_t maxOutputBytes) {
-  // The group comes first, so that its leader inherits no pipe and cannot hold one open.
+  // The group is created first, so that its leader inherits no pipe and cannot hold one open.
   const ProcessGroup group;
   // A file with no name is gone once it is closed, however this process ends.
   const int file = memfd_create("input", MFD_CLOEXEC);

@@ -1,5 +1,7 @@
-// A renamed copy replaces a file in one step, even if the process is killed. But it is another
-// file, so one that has something which a copy cannot be given is overwritten where it lies.
+// Replaces a file by writing a temporary copy and renaming it, which takes effect in one step even
+// if the process is killed. But the copy is a different file. If the original has something that
+// the copy cannot be given, such as a second hard link, the original is overwritten in place
+// instead.
 
 #include "support/replace_file.h"
 
@@ -30,7 +32,7 @@ std::error_code writeAt(int file, size_t offset, llvm::StringRef bytes) {
   return {};
 }
 
-/// Access control lists and security labels are among these.
+/// Returns a file's extended attributes, which include access control lists and security labels.
 std::map<std::string, std::string> extendedAttributesOf(const char* path) {
   std::map<std::string, std::string> attributes;
   auto fetch = [](auto call) {
@@ -47,7 +49,8 @@ std::map<std::string, std::string> extendedAttributesOf(const char* path) {
   return attributes;
 }
 
-/// Returns whether the copy now differs from the original in nothing but its contents.
+/// Gives the copy the original's owner, mode and attributes. Returns whether the two now differ
+/// only in their contents.
 bool makeAlike(int copy, const char* copyPath, const char* path, const fs::file_status& original) {
   if (original.getLinkCount() > 1 ||
       fs::changeFileOwnership(copy, original.getUser(), original.getGroup()))
@@ -60,7 +63,8 @@ bool makeAlike(int copy, const char* copyPath, const char* path, const fs::file_
 }
 
 std::error_code overwrite(const char* path, llvm::StringRef contents) {
-  // A volatile file is copied into memory. A mapping would change with the file.
+  // `IsVolatile` makes LLVM copy the file into memory. A mapping would change as the file is
+  // written.
   const auto buffer = llvm::MemoryBuffer::getFile(path, false, true, /*IsVolatile=*/true);
   if (!buffer)
     return buffer.getError();
@@ -68,7 +72,8 @@ std::error_code overwrite(const char* path, llvm::StringRef contents) {
   int file = -1;
   if (const std::error_code error = fs::openFileForWrite(path, file, fs::CD_OpenExisting))
     return error;
-  // What needs new room comes first, so that a full disk shows before any old byte is lost.
+  // The bytes beyond the old end are written first, so that a full disk shows before any old byte
+  // is lost.
   std::error_code error = writeAt(file, old.size(), contents.substr(old.size()));
   if (!error) {
     error = writeAt(file, 0, contents.take_front(old.size()));
@@ -102,7 +107,8 @@ std::error_code replaceFile(const std::string& path, llvm::StringRef contents) {
   pthread_sigmask(SIG_BLOCK, &all, &before);
   const llvm::scope_exit deliver([&] { pthread_sigmask(SIG_SETMASK, &before, nullptr); });
 
-  // The name is short whatever the file's is, and LLVM would also replace a % in the folder's name.
+  // The copy's name is short, however long the original's is. The name is made without the folder,
+  // because LLVM would also replace any % in the folder's name.
   llvm::SmallString<128> name;
   fs::createUniquePath(".gcnregs-%%%%%%%%%%%%.tmp", name, /*MakeAbsolute=*/false);
   llvm::SmallString<128> copyPath(llvm::sys::path::parent_path(target));

@@ -1,6 +1,7 @@
-// The comments of LLVM's dialect are those of its AsmLexer with AMDGPU's settings, and those of
-// CLRX are from its manual, "Assembler syntax". LLVM takes `#` for a comment only at the start of a
-// statement. Anywhere else it is an error or a comment of YAML, so the scanner makes no difference.
+// Splits lines of source text into comments, strings, words and statements. The comments of LLVM's
+// dialect are those of its AsmLexer with AMDGPU's settings, and those of CLRX are from its manual,
+// "Assembler syntax". LLVM takes `#` for a comment only at the start of a statement. Anywhere else
+// `#` is an error or a YAML comment, so the scanner always takes it for a comment.
 
 #include "support/scanner.h"
 

@@ -1,3 +1,6 @@
+// Small helpers for text: plurals, repair of UTF-8, line ends, and suggestions for misspelt names.
+// `demangled` is in demangle.cpp.
+
 #include "support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
