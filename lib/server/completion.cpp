@@ -1,5 +1,6 @@
-// The start of a statement takes a mnemonic, a macro or a directive of the kernel's descriptor, and
-// any later word takes a name or a label. Only words that start with what has been typed are sent.
+// Offers completions. The start of a statement takes a mnemonic, a macro or a directive of the
+// kernel's descriptor, and any later word takes a name or a label. Only words that start with what
+// has been typed are sent.
 
 #include "server/completion.h"
 

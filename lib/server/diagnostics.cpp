@@ -1,3 +1,7 @@
+// Turns a document's findings into diagnostics and quick fixes. A finding in another file is shown
+// at the line of this document that leads to it. The quick fixes apply a finding's own fix, or add
+// a `gcnregs-ignore` comment.
+
 #include "server/diagnostics.h"
 
 #include "model/fix_text.h"
@@ -44,7 +48,7 @@ public:
   DiagnosticWriter(const Document& document, const Documents& documents)
       : lines(document.lines()), documents(documents) {}
 
-  /// LLVM's `Diagnostic` has no field for the code.
+  /// Converts a diagnostic to JSON and adds its code, for which LLVM's `Diagnostic` has no field.
   static llvm::json::Value write(lsp::Diagnostic diagnostic, std::string_view code) {
     diagnostic.source = "gcnregs";
     diagnostic.message = validUtf8(diagnostic.message);
@@ -176,7 +180,8 @@ llvm::json::Array actionsAt(const Document& document, lsp::Range range, Document
     };
     if (shown.place->line != 0)
       ignore("here", "", line);
-    // A fault is reported at its first place only, so ignoring that may bring up the next.
+    // A fault is reported only at its first place, so ignoring that line may bring up the next
+    // place. Offer a wider scope too.
     if (const std::optional<size_t> start = lines.findKernel(finding.kernel, lines.size()))
       ignore("in this kernel", "-kernel", *start);
     else

@@ -52,8 +52,8 @@ void takeOutcome(Document& document, driver::Outcome outcome) {
     document.targets = std::move(targets);
 }
 
-/// The nearest folder around a file that has a config or is a Git repository, or else the file's
-/// own.
+/// Returns the nearest folder above a file that has a config or is a Git repository, or else the
+/// file's own folder.
 std::string projectFolderOf(const std::string& file) {
   const llvm::StringRef folder = llvm::sys::path::parent_path(file);
   return nearestFolderWith(folder, {".git", ".gcnregs.yaml"}).value_or(folder.str());
@@ -104,8 +104,9 @@ void Documents::close(const lsp::URIForFile& uri) {
   workspace.dropBuffer(path);
 }
 
-// A file with kernels of its own is seldom included. Without that guess, a source that hangs would
-// be checked again at each key that is typed in another.
+// A source that does not assemble may depend on any file, except that a file with kernels of its
+// own is assumed not to be included. Without that guess, a source that hangs would be checked again
+// at each keystroke in another source.
 bool Documents::mayDependOn(const Document& document, const std::string& path) const {
   if (isConfig(document.path))
     return false;
@@ -181,7 +182,7 @@ std::string Documents::textOf(const std::string& path) const {
     return open->second.text;
   if (!llvm::sys::fs::is_regular_file(path))
     return "";
-  // A file that is mapped, and then cut short by an editor, would end the server.
+  // The file is copied, because the server would crash if an editor truncated a mapped file.
   const auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                                 /*RequiresNullTerminator=*/true,
                                                 /*IsVolatile=*/true);
@@ -222,7 +223,8 @@ void Documents::check(const std::string& path, const driver::Progress& progress)
   driver::Outcome outcome;
   try {
     driver::Baselines baselines(driver::Baselines::Use::Filter);
-    // An editor sends any assembly, so a source that is for a CPU is passed over as in a folder.
+    // An editor sends every assembly file, so a source for a CPU is skipped, as it would be in a
+    // folder.
     outcome = workspace.read({.paths = sources,
                               .jobOptions = {.annotations = true,
                                              .onlyFigures = true,

@@ -78,8 +78,8 @@ public:
   /// the check, its result is dropped.
   void check(const std::string& path, const driver::Progress& progress);
   CursorFacts factsAt(const Document& document, Cursor cursor);
-  /// Whether `check --unsafe-fixes` would apply all fixes. It does not if they would change the
-  /// meaning of the code, as by moving a branch's target.
+  /// Whether `check --unsafe-fixes` would apply all fixes. It leaves out fixes that would do harm
+  /// when applied together.
   bool allowsUnsafeFixes(const Document& document);
   /// Whether the document's sources assemble to the same code if some files get other texts.
   bool keepsCode(const Document& document, const std::map<std::string, std::string>& texts);

@@ -1,3 +1,6 @@
+// Turns annotations into inlay hints and code lenses. Their texts are made once for each check and
+// stored by line, so an edit only has to renumber them.
+
 #include "server/hints.h"
 
 #include "output/annotate/annotation_header.h"

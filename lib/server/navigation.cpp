@@ -1,6 +1,6 @@
 // Finds where a word is defined, and lists a document's symbols. The assembler is asked first,
-// since it alone knows which of several definitions holds. The text serves for all that it does not
-// know.
+// since it alone knows which of several definitions holds. If the assembler does not know the word,
+// the text is searched.
 
 #include "server/navigation.h"
 
@@ -10,7 +10,8 @@
 namespace gcnregs::server {
 namespace {
 
-/// "1b" is the nearest "1:" above, and "1f" the nearest below.
+/// Finds the numbered label that a word refers to. "1b" is the nearest "1:" above, and "1f" the
+/// nearest below.
 std::optional<lsp::Range> findNumberedLabel(const Lines& lines, const Cursor& cursor) {
   const llvm::StringRef number = llvm::StringRef(cursor.word).drop_back();
   const bool isAbove = cursor.word.ends_with('b');

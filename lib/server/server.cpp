@@ -1,7 +1,8 @@
-// The server has one thread, since it forks its workers. It reads all messages that have arrived
-// before it checks anything, so that only the latest text is checked, and goes on reading while a
-// worker runs. A message therefore only changes the documents or queues a request. A request waits
-// for the checks of its document, and is dropped if that changes in the meantime.
+// The message loop of the language server. The server has one thread, since it forks its workers.
+// It reads all messages that have arrived before it checks anything, so that only the latest text
+// is checked, and goes on reading while a worker runs. A message therefore only changes the
+// documents or queues a request. A request waits for the checks of its document, and is dropped if
+// the document changes in the meantime.
 
 #include "server/server.h"
 
@@ -31,7 +32,8 @@ using llvm::json::Object;
 using llvm::json::Value;
 using Reply = lsp::Callback<Value>;
 
-/// Parameters that LLVM has no type for, or of whose type it reads too little.
+/// A message's parameters as plain JSON, for messages that LLVM has no type for, or whose LLVM type
+/// omits fields that the server needs.
 struct RawParams {
   Object object;
 };
@@ -43,7 +45,7 @@ bool fromJSON(const Value& value, RawParams& params, llvm::json::Path) {
   return true;
 }
 
-/// Those of any request about a document.
+/// The parameters of any request about a document.
 struct DocumentParams {
   lsp::TextDocumentIdentifier textDocument;
   lsp::Range range;
@@ -144,7 +146,8 @@ private:
     return poll(&watched, 1, 0) > 0;
   }
 
-  /// LLVM's own loop waits without a break, and ends at the first message that is malformed.
+  /// Reads and handles one message. LLVM's own loop cannot be used, because it leaves no time for
+  /// other work between messages, and ends at the first malformed one.
   void receive() {
     std::string text;
     if (input.readMessage(text).failed()) {
@@ -280,7 +283,8 @@ private:
     needsPublishing = true;
   }
 
-  /// With an editor that watches no files, this is the time to notice what other programs wrote.
+  /// Checks all documents again after a save. If the editor watches no files, this is the only
+  /// chance to notice what other programs wrote.
   void noteSave(const lsp::NoParams&) { documents.markAllStale(); }
 
   void noteChangesOnDisk(const RawParams& params) {
@@ -364,7 +368,8 @@ private:
     pending.erase(request);
   }
 
-  /// LLVM's transport can send neither a result that is streamed, nor a request without parameters.
+  /// Sends a message directly. LLVM's transport can send neither a streamed result nor a request
+  /// without parameters.
   void send(const std::string& body) {
     out << "Content-Length: " << body.size() << "\r\n\r\n" << body;
     out.flush();
@@ -380,8 +385,9 @@ private:
     return nullptr;
   }
 
-  /// A long check is given up if it is outdated, or holds up another document. A short one is left
-  /// to end, since its worker would lose the instructions that it has decoded.
+  /// Checks one document. A long check is abandoned if it is outdated, or holds up another
+  /// document. A short check is allowed to finish, since its worker would otherwise lose the
+  /// instructions that it has decoded.
   void check(const Document& source) {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point late = Clock::now() + std::chrono::milliseconds(500);
@@ -403,13 +409,14 @@ private:
       return;
     }
     needsPublishing = true;
-    // An editor asks again by itself only for a document that it has changed.
+    // An editor asks for hints and lenses again by itself only for a document that it has changed.
     if (!isEdited)
       for (const std::string& method : refreshes)
         send(formatted(R"({{"id":{},"jsonrpc":"2.0","method":"{}"}})", ++requestCount, method));
   }
 
-  /// Sends the diagnostics of each document that is settled, unless the editor has them.
+  /// Sends the diagnostics of each document that awaits no check, unless the editor already has the
+  /// same ones.
   void publish() {
     for (const Document& document : llvm::make_second_range(documents.byPath)) {
       if (documents.awaitedBy(document) != nullptr)
@@ -428,7 +435,7 @@ private:
   const int descriptor;
   lsp::JSONTransportInputOverFile input;
   llvm::raw_ostream& out;
-  lsp::JSONTransport transport; ///< Only for sending.
+  lsp::JSONTransport transport; ///< The transport is used only for sending.
   lsp::MessageHandler handler;
   std::list<Pending> pending;
   std::map<lsp::URIForFile, Object> published;

@@ -10,7 +10,7 @@
 namespace gcnregs::server {
 namespace {
 
-/// What the word after a directive is defined as.
+/// Returns the kind of symbol that a directive defines with its first operand, if it defines one.
 std::optional<SymbolKind> kindDefinedBy(llvm::StringRef directive) {
   return llvm::StringSwitch<std::optional<SymbolKind>>(directive.lower())
       .Cases({".set", ".equ", ".equiv", ".eqv", "define"}, SymbolKind::Name)

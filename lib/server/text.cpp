@@ -1,3 +1,6 @@
+// Finds lines, words and statements in a document's text, and converts between byte columns and the
+// protocol's UTF-16 columns. This file also applies an editor's changes to a text.
+
 #include "server/text.h"
 
 #include "support/text.h"
@@ -10,14 +13,15 @@
 namespace gcnregs::server {
 namespace {
 
-/// The UTF-16 units of the character that a byte of UTF-8 starts, or 0 if it starts none.
+/// Returns the number of UTF-16 units in the character that a UTF-8 byte starts, or 0 for a
+/// continuation byte.
 int unitsOf(char byte) {
   if ((byte & 0xc0) == 0x80)
     return 0;
   return (byte & 0xf8) == 0xf0 ? 2 : 1;
 }
 
-/// How many of the pieces have the word, not counting the last piece.
+/// Splits the text at `separator`, and counts the pieces before the last that contain the word.
 unsigned countEarlier(llvm::StringRef text, char separator, llvm::StringRef word) {
   unsigned count = 0;
   for (; text.contains(separator); text = text.split(separator).second)
