@@ -10,9 +10,8 @@
 namespace gcnregs {
 
 /// An index into `Names::definitions`.
-enum class NameId : std::uint32_t {
-  None = ~0U
-}; // NOLINT(performance-enum-size): any number is one.
+// NOLINTNEXTLINE(performance-enum-size): every number is a valid id.
+enum class NameId : std::uint32_t { None = ~0U };
 
 /// One definition of a symbol, such as `.set v_tile, 8`.
 struct Name {

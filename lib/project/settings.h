@@ -18,12 +18,15 @@ struct BudgetLimit {
 };
 
 constexpr auto kBudgetLimits = std::to_array<BudgetLimit>({
-    {"max-vgprs", &Budget::maxVgprs, "The most vector registers that a kernel may take"},
-    {"max-sgprs", &Budget::maxSgprs, "The most numbered SGPRs"},
-    {"max-lds", &Budget::maxLdsBytes, "The most bytes of LDS"},
-    {"max-scratch", &Budget::maxScratchBytes, "The most bytes of scratch"},
-    {"max-spills", &Budget::maxSpills, "The most spilled registers"},
-    {"min-occupancy", &Budget::minWaves, "The fewest waves per SIMD"},
+    {"max-vgprs", &Budget::maxVgprs, "Report a kernel that takes more vector registers than this"},
+    {"max-sgprs", &Budget::maxSgprs,
+     "Report a kernel that takes more SGPRs than this, not counting VCC and the other extra SGPRs"},
+    {"max-lds", &Budget::maxLdsBytes, "Report a kernel that takes more bytes of LDS than this"},
+    {"max-scratch", &Budget::maxScratchBytes,
+     "Report a kernel that takes more bytes of scratch than this"},
+    {"max-spills", &Budget::maxSpills, "Report a kernel that spills more registers than this"},
+    {"min-occupancy", &Budget::minWaves,
+     "Report a kernel that allows fewer waves per SIMD than this"},
 });
 
 /// Parses "NAME=VALUE". A bare "NAME" gets the value 1.

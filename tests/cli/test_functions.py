@@ -59,6 +59,7 @@ class CalleeSpills(Case):
         (report,) = run_json("report", self.path)["kernels"]
         self.assertGreater(marked, 40)
         self.assertEqual((report["spills"]["vgprs"], report["callee_spills"]), (0, marked))
+        self.assertEqual(run_json("report", self.path)["targets"][0]["with_spills"], 1)
         (finding,) = run_json("check", self.path, "--max-spills", "0")["findings"]
         self.assertIn(f"{marked} of them in the functions that it calls", finding["message"])
         self.assertEqual(run("check", self.path, "--max-spills", marked).returncode, 0)

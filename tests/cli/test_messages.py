@@ -20,14 +20,16 @@ use
 class Length(Case):
     def test_a_long_name_stands_once_and_is_one_that_kernel_takes(self):
         name = "_Z4gemmI" + "N6traits5shapeE" * 60 + "EvPf"
-        source = self.write("k.s", kernel("gfx906", f"{START}{LOAD}\n{STORE[:-7]}v1, off", name=name))
+        body = f"{START}{LOAD}\n{STORE[:-7]}v1, off"
+        source = self.write("k.s", kernel("gfx906", body, name=name))
         binary = assemble(source, self.folder / "k.o", "gfx906")
         text = run("check", "k.o", cwd=self.folder).stdout
         self.assertLess(max(map(len, text.splitlines())), 200)
         self.assertEqual((text.count("gemm<"), text.count("k.o")), (1, 1))
         self.assertRegex(text, r"(?m)^\+0x8: note: the global_load_dword is issued here")
         shown = re.search("kernel '(.*?)'", text)[1]
-        self.assertEqual(run_json("check", binary, "--kernel", shown)["findings"][0]["kernel"], name)
+        selected = run_json("check", binary, "--kernel", shown)
+        self.assertEqual(selected["findings"][0]["kernel"], name)
 
     def test_a_long_path_into_a_binary_has_a_line_of_its_own(self):
         source = self.write("k.s", kernel("gfx906", "v_mov_b32 v9, 0"))
@@ -63,7 +65,8 @@ class Macros(Case):
 
     def test_a_fault_of_the_body_stays_there(self):
         macros = f".macro both\n{LOAD}\nv_mov_b32 v4, v1\n.endm\n"
-        self.assert_fires("missing-wait", macros + kernel("gfx906", f"{START}both\n{STORE}"), line=3)
+        source = macros + kernel("gfx906", f"{START}both\n{STORE}")
+        self.assert_fires("missing-wait", source, line=3)
 
     def test_an_argument_puts_the_fault_at_the_call(self):
         macros = ".macro clear r\nv_mov_b32 \\r, 0\n.endm\n.macro fixed\nv_mov_b32 v9, 0\n.endm\n"
@@ -113,7 +116,8 @@ class Causes(Case):
         for other in (dict(), dict(group_segment_fixed_size="N")):
             body = "N = 2\nv_mov_b32 v5, " + ("0" if other else "N")
             source = kernel("gfx906", body, next_free_vgpr="N", **other)
-            self.assertEqual(self.fixed(source, "--unsafe-fixes"), source.replace("vgpr N", "vgpr 6"))
+            expected = source.replace("vgpr N", "vgpr 6")
+            self.assertEqual(self.fixed(source, "--unsafe-fixes"), expected)
 
     def test_a_misused_name_is_respelled_even_if_its_size_changes(self):
         start = "s_a = 8\ns_mov_b32 s[s_a], 1\ns_cmp_eq_u32 s0, 0\ns_cbranch_scc1 .Lend\n"
@@ -123,7 +127,8 @@ class Causes(Case):
             right = source.replace(f"v0, {wrong}", f"v0, {operand}")
             self.assertEqual(self.fixed(source, "--unsafe-fixes"), right)
         # The longer instruction would move the target of a branch that is written as a number.
-        source = kernel("gfx906", f"{start}v_add_u32 v0, v0, v[s_a]".replace(".Lend", "1"), next_free_vgpr=9)
+        body = f"{start}v_add_u32 v0, v0, v[s_a]".replace(".Lend", "1")
+        source = kernel("gfx906", body, next_free_vgpr=9)
         self.assertEqual(self.fixed(source, "--unsafe-fixes"), source)
 
 

@@ -19,6 +19,16 @@ class LostCarry(PairCase):
         self.assertEqual((finding["severity"], lines_of(finding)), ("error", [6, 7]))
         self.assertIn("add it to s5 with s_addc_u32", finding["message"])
 
+    def test_a_compiler_leaves_an_old_value_in_an_address_on_an_unused_path(self):
+        # In rocPRIM's partition for gfx803, the addition reaches the access on only one path.
+        skip = "s_cmp_eq_u32 s10, 0", "s_cbranch_scc1 use"
+        path = self.write("k.s", source(*skip, LOW, "use:", STORE))
+        self.assertIn("[lost-carry]", run("check", path, *QUIET).stdout)
+        compiled = ("--written-by", "compiler", *QUIET)
+        self.assertNotIn("[lost-carry]", run("check", path, *compiled).stdout)
+        on_every_path = self.write("k.s", source(LOW, STORE))
+        self.assertIn("[lost-carry]", run("check", on_every_path, *compiled).stdout)
+
     def test_an_offset_needs_no_carry(self):
         use = "v_mov_b32 v1, s10", "global_store_dword v1, v0, s[4:5]"
         self.assert_quiet(source("s_add_u32 s10, s10, s8", *use), *QUIET)

@@ -461,10 +461,12 @@ class Protocol(Served):
     def test_edits_with_a_range_and_lines_that_end_in_a_bare_cr(self):
         self.type(GOOD.replace("k:\n", "k: /* 😀 */\r"))
         for (line, start, end), text in [((3, 11, 12), "9"), ((2, 11, 99), "\r")]:
-            span = {"start": dict(line=line, character=start), "end": dict(line=line, character=end)}
+            span = dict(start=dict(line=line, character=start), end=dict(line=line, character=end))
             document = {"uri": self.path.as_uri(), "version": 2}
             changes = [{"range": span, "text": text}]
-            self.editor.notify("textDocument/didChange", textDocument=document, contentChanges=changes)
+            self.editor.notify(
+                "textDocument/didChange", textDocument=document, contentChanges=changes
+            )
         found = {one["code"]: one["range"]["start"] for one in self.editor.diagnostics(self.path)}
         self.assertEqual(found["vgpr-overflow"], {"line": 4, "character": 0})
 
@@ -472,7 +474,8 @@ class Protocol(Served):
         (gone := self.folder / "gone").mkdir()
         self.editor = self.start(cwd=gone)
         gone.rmdir()
-        self.assertEqual(self.codes(BAD + ".if 0\n// gcnregs-ignore: hazard\n.endif\n")[0], "vgpr-overflow")
+        skipped = ".if 0\n// gcnregs-ignore: hazard\n.endif\n"
+        self.assertEqual(self.codes(BAD + skipped)[0], "vgpr-overflow")
 
     def test_nothing_is_served_after_a_shutdown(self):
         self.assertIsNone(self.editor.ask("shutdown"))

@@ -57,7 +57,8 @@ class Symbols(Served):
     def test_references_leave_out_comments_and_parameters(self):
         uses = [("k.s", 7, "v_sum"), ("k.s", 9, "v_sum")]
         for declares, wanted in [(True, [("defs.inc", 1, "v_sum")] + uses), (False, uses)]:
-            found = self.at("references", "clear v[v_|sum]", context={"includeDeclaration": declares})
+            context = {"includeDeclaration": declares}
+            found = self.at("references", "clear v[v_|sum]", context=context)
             self.assertEqual([self.text_at(one) for one in found], wanted)
 
     def test_highlight_shows_the_other_names_of_a_register(self):
@@ -83,7 +84,8 @@ class Symbols(Served):
             },
         )
         self.assertEqual(set(self.rename("cl|ear v", "zero")), {"defs.inc", "k.s", "other.s"})
-        self.assertEqual(self.rename("execz ag|ain", "top"), {"k.s": SOURCE.replace("again", "top")})
+        renamed = SOURCE.replace("again", "top")
+        self.assertEqual(self.rename("execz ag|ain", "top"), {"k.s": renamed})
 
     def test_a_kernel_is_renamed_in_its_descriptor_and_its_metadata(self):
         wanted = '.include "defs.inc"\n' + kernel("gfx906", BODY, {}, name="sum")
@@ -93,7 +95,8 @@ class Symbols(Served):
         self.assertIn("already used, at k.s:6", self.rename("v[v_|alias]", "v_other"))
         self.assertIn("cannot be the name", self.rename("v[v_|alias]", "v7"))
         self.assertIn("only a name", self.rename("v_add|_u32", "x"))
-        self.type(SOURCE.replace("again: v", ".irp n, alias\nv_mov_b32 v[v_\\n], 0\n.endr\nagain: v"))
+        pasting = ".irp n, alias\nv_mov_b32 v[v_\\n], 0\n.endr\n"
+        self.type(SOURCE.replace("again: v", f"{pasting}again: v"))
         self.assertIn("paste", self.rename("v[v_|alias]", "v_second"))
 
     def test_a_rename_is_tried_on_every_source_that_it_touches(self):
@@ -103,7 +106,8 @@ class Symbols(Served):
 
     def test_a_rename_reaches_a_file_that_a_condition_leaves_out(self):
         self.write("big.inc", "v_mov_b32 v[v_alias], 0\n")
-        self.type(self.write("k.s", SOURCE + '.ifdef BIG\n.include "big.inc"\n.endif\n').read_text())
+        conditional = '.ifdef BIG\n.include "big.inc"\n.endif\n'
+        self.type(self.write("k.s", SOURCE + conditional).read_text())
         self.assertEqual(self.rename("v[v_|alias]", "v_b")["big.inc"], "v_mov_b32 v[v_b], 0\n")
 
     def test_modifiers_and_keyword_arguments_keep_their_names(self):
@@ -181,17 +185,22 @@ class Symbols(Served):
 
 
 class IncludedFile(Served):
-    PART = "global_load_dword v1, v[2:3], off\ns_waitcnt vmcnt(1)\nglobal_store_dword v[2:3], v1, off\n"
+    PART = (
+        "global_load_dword v1, v[2:3], off\ns_waitcnt vmcnt(1)\n"
+        "global_store_dword v[2:3], v1, off\n"
+    )
 
     def setUp(self):
         super().setUp()
         self.write(".gcnregs.yaml", "")
-        self.write("k.s", kernel("gfx906", 'v_mov_b32 v2, 0\nv_mov_b32 v3, 0\n.include "inc/a.inc"'))
+        body = 'v_mov_b32 v2, 0\nv_mov_b32 v3, 0\n.include "inc/a.inc"'
+        self.write("k.s", kernel("gfx906", body))
         self.part = self.write("inc/a.inc", self.PART)
 
     def test_it_gets_findings_hints_and_fixes_through_a_source_on_disk(self):
         diagnostic = self.only_diagnostic(self.type(self.PART, "inc/a.inc"))
-        self.assertEqual((diagnostic["code"], diagnostic["range"]["start"]["line"]), ("missing-wait", 2))
+        self.assertEqual(diagnostic["code"], "missing-wait")
+        self.assertEqual(diagnostic["range"]["start"]["line"], 2)
         self.assertEqual(self.editor.hints(self.part)["s_waitcnt vmcnt(1)"], "live 3 v, 0 s")
         self.assertEqual(self.editor.lenses(self.part), [])
         actions = self.editor.actions(self.part, diagnostic)

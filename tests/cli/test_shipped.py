@@ -10,7 +10,7 @@ TRIALS = DATA / "trials"
 
 
 def aks2(images, left_out=0):
-    """Takes (name, LDS bytes, work-items, code object). The layout is that of aotriton's aks2.py."""
+    """Takes (name, LDS bytes, work-items, code object). The layout follows aotriton's aks2.py."""
     directory = blobs = b""
     for name, lds, threads, image in images:
         directory += struct.pack("<5I", lds, threads, len(blobs), len(image), len(name) + 1)
@@ -37,7 +37,8 @@ class Aotriton(Case):
 
     def test_damage_is_a_failure(self):
         images = [(name, 0, 0, self.image("")) for name in "ab"]
-        for damaged in (aks2(images, left_out=1), aks2(images)[:-40], aks2(images)[:12], b"\0" * 99):
+        whole = aks2(images)
+        for damaged in (aks2(images, left_out=1), whole[:-40], whole[:12], b"\0" * 99):
             self.write("lib/a.aks2", damaged)
             self.assert_refused(run("check", self.folder / "lib"), "a.aks2")
 

@@ -85,7 +85,8 @@ class Installed(Case):
         version = run("--version").stdout.split()[1]
         self.assertRegex(wheel.name, rf"^gcnregs-{version}-py3-none-linux_\w+\.whl$")
         self.assertIn("gcnregs/py.typed", zipfile.ZipFile(wheel).namelist())
-        notice = zipfile.ZipFile(wheel).read(f"gcnregs-{version}.dist-info/licenses/NOTICE").decode()
+        licences = f"gcnregs-{version}.dist-info/licenses"
+        notice = zipfile.ZipFile(wheel).read(f"{licences}/NOTICE").decode()
         for project in ("LLVM", "libarchive", "CLI11", "fmt"):
             self.assertIn(f"=\n{project}\n=", notice)
         shell(scripts / "pip", "install", wheel)

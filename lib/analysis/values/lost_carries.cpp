@@ -153,11 +153,11 @@ private:
     if (base.count == 0 || !suspects.overlaps(base.at(0)))
       return;
     const SumSources low = sumSourcesOf({{&function, &access}}, base.at(0));
-    const SumSources high = sumSourcesOf({{&function, &access}}, base.at(1));
+    std::optional<SumSources> high; // Tracing the high word is costly, and few additions need it.
     auto hasNeighbour = [&](const BaseWord& word) {
       Registers next = word.reg;
       ++next.first;
-      return llvm::is_contained(high.words, BaseWord{word.load, next}) &&
+      return llvm::is_contained(high->words, BaseWord{word.load, next}) &&
              (word.load != nullptr || word.reg.first % 2 == 0);
     };
     for (const Instruction* add : low.writes) {
@@ -168,10 +168,12 @@ private:
       const Registers carry = carryOf(*add);
       if (carry.count != 0 && !DefUse().nextRead(afterAdd, carry, Overwrites::Any).isSurelyNone())
         continue;
+      if (!high)
+        high = sumSourcesOf({{&function, &access}}, base.at(1));
       if (llvm::any_of(sumSourcesOf(afterAdd, add->result()).words, hasNeighbour))
-        record({add, &access, base.at(1), true}, high);
-      else if (carry.count != 0 && isLastWrite(*add, access, base.at(0)) && !mayBeAperture(high))
-        record({add, &access, base.at(1)}, high);
+        record({add, &access, base.at(1), true}, *high);
+      else if (carry.count != 0 && isLastWrite(*add, access, base.at(0)) && !mayBeAperture(*high))
+        record({add, &access, base.at(1)}, *high);
     }
     suspects.erase(base.at(0));
   }
@@ -206,9 +208,9 @@ private:
       if (lost.overwrite == nullptr && next.writes().overlap(carryOf(add)))
         lost.overwrite = &next;
     }
-    lost.isOnSomePaths = DefUse()
-                             .lastWrites({{&function, lost.access}}, baseOf(*lost.access).at(0), 2)
-                             .sites.size() > 1;
+    const Registers lowWord = baseOf(*lost.access).at(0);
+    lost.isOnSomePaths =
+        DefUse().lastWrites({{&function, lost.access}}, lowWord, 2).sites.size() > 1;
     judged.insert(&add);
     std::erase_if(found, [&](const LostCarry& other) { return other.add == &add; });
     found.push_back(lost);

@@ -6,6 +6,7 @@
 
 #include "support/format.h"
 
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/MC/MCContext.h>
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCParser/MCAsmParser.h>
@@ -53,6 +54,20 @@ std::optional<std::uint64_t> amountOf(const llvm::MCExpr* operand, std::int64_t 
   if (operand != nullptr && !operand->evaluateAsAbsolute(value))
     return std::nullopt;
   return std::max<std::int64_t>(value, 0);
+}
+
+/// The bytes in each unit that `.ds` or `.dcb` reserves, which its suffix gives, or 0 for any other
+/// directive. The sizes are those of AsmParser::parseStatement.
+std::uint64_t unitOfBlock(llvm::StringRef directive) {
+  const auto [stem, suffix] = directive.drop_front().split('.');
+  if (stem != "ds" && stem != "dcb")
+    return 0;
+  return llvm::StringSwitch<std::uint64_t>(suffix)
+      .Case("b", 1)
+      .Cases({"l", "s"}, 4)
+      .Case("d", 8)
+      .Cases({"p", "x"}, 12)
+      .Default(2);
 }
 
 /// Sets LLVM's limit on macro nesting, which exists only as a global command-line option.
@@ -140,8 +155,9 @@ bool Guard::admitData(const Data& data) {
   const llvm::StringRef name = data.directive;
   const std::uint64_t first = amountOf(data.operands[0], 0).value_or(0);
   const std::uint64_t second = amountOf(data.operands[1], 1).value_or(1);
-  std::uint64_t size =
-      llvm::SaturatingMultiply(first, name == ".fill" ? std::min<std::uint64_t>(second, 8) : 1);
+  const std::uint64_t unit = name == ".fill" ? std::min<std::uint64_t>(second, 8)
+                                             : std::max<std::uint64_t>(unitOfBlock(name), 1);
+  std::uint64_t size = llvm::SaturatingMultiply(first, unit);
   if (name.starts_with(".p2align"))
     size = std::uint64_t{1} << std::min<std::uint64_t>(first, 62);
   bytes = name == ".org" ? std::max(bytes, size) : llvm::SaturatingAdd(bytes, size);
@@ -157,8 +173,9 @@ bool Guard::admitData(const Data& data) {
 bool Guard::admitDirective(llvm::StringRef name, Position position) {
   if (name == ".rept" || name == ".rep")
     return admitRepetition(position);
-  if (llvm::is_contained(
-          {".zero", ".space", ".skip", ".fill", ".org", ".p2align", ".align", ".balign"}, name)) {
+  if (llvm::is_contained({".zero", ".space", ".skip", ".fill", ".org"}, name) ||
+      name.starts_with(".p2align") || name.starts_with(".balign") || name.starts_with(".align") ||
+      unitOfBlock(name) != 0) {
     const llvm::MCSection& section = *parser.getStreamer().getCurrentSectionOnly();
     if (section.isBssSection())
       return admitStatement();

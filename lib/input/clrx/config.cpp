@@ -362,7 +362,7 @@ void describeKernel(const KernelConfig& config, const Platform& platform, Bytes 
         ((entry(kScratchKey) >> 12) & 0x1fff) * 1024 / kernel.waveSize;
   } else if (config.find(".fkernel") == nullptr) {
     throw Error(
-        "the kernel  '" + config.name +
+        "the kernel '" + config.name +
         "' has no .config, and no raw setup that is understood; disassemble with clrxdisasm -C");
   }
 }

@@ -2,11 +2,14 @@
 
 #include "output/report/targets.h"
 
+#include "model/figures.h"
+
 #include <map>
 
 namespace gcnregs::output {
 
 std::vector<TargetSummary> summarizeTargets(std::span<const KernelReport> kernels) {
+  const FigureColumn& spills = figureNamed("spills");
   std::map<std::string_view, TargetSummary> byTarget;
   for (const KernelReport& kernel : kernels) {
     TargetSummary& summary = byTarget[kernel.target];
@@ -17,7 +20,7 @@ std::vector<TargetSummary> summarizeTargets(std::span<const KernelReport> kernel
       summary.fewestWaves =
           std::min(summary.fewestWaves.value_or(~0U), kernel.occupancy->wavesPerSimd);
     summary.withScratch += kernel.scratchBytes > 0U ? 1 : 0;
-    summary.withSpills += kernel.spills && kernel.spills->vgprs + kernel.spills->sgprs > 0 ? 1 : 0;
+    summary.withSpills += spills.of(kernel).value > 0U ? 1 : 0;
   }
   std::vector<TargetSummary> summaries;
   summaries.reserve(byTarget.size());
