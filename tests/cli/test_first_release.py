@@ -3,21 +3,12 @@
 import json
 import re
 import shlex
-import shutil
 
+from release_support import ReleaseCase, keys_of
 from support import DATA, Case, run, run_json
 
 RELEASE = DATA / "first-release"
 INTERFACE = json.loads((RELEASE / "interface.json").read_text())
-
-
-def keys_of(value, prefix=""):
-    if isinstance(value, list):
-        return {key for item in value for key in keys_of(item, prefix)}
-    if not isinstance(value, dict):
-        return set()
-    below = (keys_of(item, f"{prefix}{key}.") for key, item in value.items())
-    return {prefix + key for key in value}.union(*below)
 
 
 class Interface(Case):
@@ -44,7 +35,9 @@ class Interface(Case):
         self.assertEqual(header.split(",")[: len(columns)], columns)
 
 
-class StoredFiles(Case):
+class StoredFiles(ReleaseCase):
+    release = RELEASE
+
     def test_the_config_gives_the_findings_that_the_baseline_recorded(self):
         recorded = json.loads((RELEASE / "baseline.json").read_text())["baseline"]
         found = run_json("check", "kernels", cwd=RELEASE)["findings"]
@@ -54,27 +47,15 @@ class StoredFiles(Case):
         )
 
     def test_the_baseline_hides_those_but_not_worse_ones(self):
-        copy = shutil.copytree(RELEASE, self.folder / "copy")
-        command = ["check", "kernels", "--baseline", "baseline.json"]
-        self.assertEqual(run_json(*command, cwd=copy)["findings"], [])
-        spills = copy / "kernels/spills.s"
-        spills.write_text(spills.read_text().replace("43", "44"))
-        self.assertEqual(
-            [f["kernel"] for f in run_json(*command, cwd=copy)["findings"]], ["spills"]
-        )
+        self.assertEqual(self.new_findings("kernels"), [])
+        self.edit("kernels/spills.s", "43", "44")
+        self.assertEqual([f["kernel"] for f in self.new_findings("kernels")], ["spills"])
 
     def test_no_kernel_differs_from_the_saved_report(self):
-        saved = json.loads((RELEASE / "report.json").read_text())["kernels"]
-        compared = run_json("diff", "report.json", "kernels", cwd=RELEASE)
-        self.assertEqual(compared["summary"]["same"], len(saved))
-        read = run_json("report", "report.json", cwd=RELEASE)["kernels"]
-        self.assertCountEqual([k["referenced"] for k in read], [k["referenced"] for k in saved])
+        self.assert_report_matches_the_sources()
 
     def test_annotations_are_stripped_and_renewed(self):
         for name in ("annotated.s", "annotated_clrx.s"):
             old = (RELEASE / name).read_text()
-            plain = run("annotate", "-", "--strip", stdin=old).stdout
-            self.assertEqual(plain, re.sub(r"(?m)^(//|#)@regs .*\n| *(//|#)@live .*", "", old))
-            paths = [self.write("old.s", old), self.write("plain.s", plain)]
-            self.assertEqual([run("annotate", "-i", path).returncode for path in paths], [0, 0])
-            self.assertEqual(*(path.read_text() for path in paths))
+            plain = re.sub(r"(?m)^(//|#)@regs .*\n| *(//|#)@live .*", "", old)
+            self.assert_stripped_and_renewed(old, plain)

@@ -1,0 +1,1 @@
+.set VALUE, 1

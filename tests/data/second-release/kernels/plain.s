@@ -1,0 +1,4 @@
+.include "value.inc"
+plain:
+  v_mov_b32 v[BASE], VALUE
+  s_endpgm

@@ -1,0 +1,3 @@
+rdna:
+  v_mov_b32 v0, 0
+  s_endpgm
