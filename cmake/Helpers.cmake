@@ -49,10 +49,17 @@ function(gcnregs_optimize_lightly target)
 endfunction()
 
 # Gives a target LLVM's headers and libraries, and our precompiled headers. Any target that includes
-# the headers in lib/ needs this, because those headers include LLVM's.
+# the headers in lib/ needs this, because those headers include LLVM's. The target is optimised
+# lightly, unless the second argument is FULLY_OPTIMIZED. Such a target precompiles the headers for
+# itself, because GCC 13 and later reject headers that were precompiled at another level.
 function(gcnregs_use_llvm target)
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   target_link_libraries(${target} PRIVATE ${GCNREGS_LLVM_LIBRARIES})
+  if(FULLY_OPTIMIZED IN_LIST ARGN)
+    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib/precompiled.h)
+    return()
+  endif()
+  gcnregs_optimize_lightly(${target})
   if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} REUSE_FROM gcnregs_headers)
   endif()

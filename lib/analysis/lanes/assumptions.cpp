@@ -5,6 +5,9 @@
 
 #include "analysis/lanes/symbols.h"
 
+#include <bit>
+#include <utility>
+
 namespace gcnregs::analysis {
 
 using isa::Primitive;
@@ -92,7 +95,7 @@ Uniform Symbols::refine(std::uint32_t symbol) {
   if (entry.kind == Kind::Operation && entry.primitive == Primitive::And && second.isSure()) {
     const Range range = rangeOf(first, {});
     const auto differing = static_cast<std::uint32_t>(range.low ^ range.high);
-    if (std::bit_width(differing) <= static_cast<unsigned>(std::countr_zero(second.offset)))
+    if (std::cmp_less_equal(std::bit_width(differing), std::countr_zero(second.offset)))
       return Uniform::of(range.low & second.offset);
   }
   const Range range = rangeOf({symbol}, {}, 1);

@@ -79,7 +79,8 @@ private:
       if (table.sh_type != type || table.sh_size <= sizeof(typename Layout::Sym))
         continue;
       const llvm::StringRef names = require(elf.getStringTableForSymtab(table, headers), kDamaged);
-      for (const auto& raw : require(elf.symbols(&table), kDamaged))
+      const auto symbols = require(elf.symbols(&table), kDamaged);
+      for (const auto& raw : symbols)
         file.symbols.push_back(convert(raw, names));
       return true;
     }
