@@ -53,6 +53,7 @@ void Listings::addFigures(const Kernel& kernel, const analysis::Analysis& analys
 /// For each instruction, the outermost line of the edited file that leads to it, or no line.
 std::vector<Location> Listings::linesInInclude() {
   std::vector<input::Query> queries;
+  queries.reserve(offsets.size());
   for (const Offset offset : offsets)
     queries.push_back({&module.kernels.front(), offset});
   const std::string& file = module.texts[module.editedText].name;

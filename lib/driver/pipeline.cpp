@@ -186,16 +186,20 @@ private:
     case Stream: return opensArchives ? input::openStream(bytes, budget, *this) : skip(kUnopened);
     case Unusable: throw Error(std::string(reason));
     case Intermediate:
-    case Other:
-      if (reason == input::kNoAssembly && isTop() && readThroughIncludes(input::asText(bytes)))
-        return;
-      if (isNamed())
-        throw Error(std::string(reason));
-      if (format == Other)
-        refuseIfMisnamed(bytes, kind);
-      if (mayBeSource || format == Intermediate)
-        skip(std::string(reason));
+    case Other: return passOver(bytes, kind, format, reason);
     }
+  }
+
+  /// Handles bytes that show no GPU code. A source may still get such code from its includes.
+  void passOver(Bytes bytes, MemberKind kind, input::Format format, std::string_view reason) {
+    if (reason == input::kNoAssembly && isTop() && readThroughIncludes(input::asText(bytes)))
+      return;
+    if (isNamed())
+      throw Error(std::string(reason));
+    if (format == input::Format::Other)
+      refuseIfMisnamed(bytes, kind);
+    if (input::hasSourceExtension(name()) || format == input::Format::Intermediate)
+      skip(std::string(reason));
   }
 
   void refuseIfUncompiled() const {

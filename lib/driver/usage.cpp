@@ -5,6 +5,8 @@
 
 #include "driver/usage.h"
 
+#include "support/format.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::driver {

@@ -13,6 +13,7 @@
 #include "support/scanner.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace gcnregs::edit {
 namespace {

@@ -62,7 +62,7 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> overlay(llvm::IntrusiveRefCntPtr<vfs::
   // LLVM's overlay reads the working folder without a check, and so crashes if that is deleted. No
   // relative path leads anywhere then, so the root can take its place.
   if (!below->getCurrentWorkingDirectory())
-    below->setCurrentWorkingDirectory("/");
+    std::ignore = below->setCurrentWorkingDirectory("/");
   const auto both = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(std::move(below));
   both->pushOverlay(std::move(above));
   return both;

@@ -15,6 +15,23 @@
 
 namespace gcnregs::server {
 
+namespace {
+
+/// Whether a comment is open after `before`, which is the start of the line with the index `line`.
+bool isInComment(const Lines& lines, int line, llvm::StringRef before) {
+  CommentScanner scanner(lines.dialect);
+  for (size_t index = 0; index < lines.size() && std::cmp_less(index, line); ++index)
+    scanner.codeOf(lines[index]);
+  return scanner.codeOf(before.str() + "x").ends_with(" ");
+}
+
+lsp::CompletionItemKind completionKindOf(SymbolKind kind) {
+  return kind == SymbolKind::Name ? lsp::CompletionItemKind::Variable
+                                  : lsp::CompletionItemKind::Reference;
+}
+
+} // namespace
+
 const Completer::Vocabulary& Completer::vocabularyOf(const std::string& target) {
   const auto [entry, isNew] = byTarget.try_emplace(target);
   if (const Target resolved = resolveDevice(target).target;
@@ -35,11 +52,8 @@ llvm::json::Array Completer::completionsAt(const Document& document, lsp::Positi
     --start;
   const llvm::StringRef typed = before.substr(start);
   llvm::json::Array items;
-  CommentScanner scanner(lines.dialect);
-  for (size_t index = 0; index < lines.size() && std::cmp_less(index, position.line); ++index)
-    scanner.codeOf(lines[index]);
-  if (scanner.codeOf(before.str() + "x").ends_with(" "))
-    return items; // The position is in a comment.
+  if (isInComment(lines, position.line, before))
+    return items;
 
   llvm::StringSet<> offered;
   auto offer = [&](llvm::StringRef word, Kind kind, llvm::StringRef detail = "") {
@@ -66,7 +80,7 @@ llvm::json::Array Completer::completionsAt(const Document& document, lsp::Positi
         offer(mention.word, Kind::Function,
               firstStatementOf(own[mention.line].substr(mention.byte), own.dialect));
       else if (!startsStatement && mention.defines && mention.defines != SymbolKind::Macro)
-        offer(mention.word, mention.defines == SymbolKind::Name ? Kind::Variable : Kind::Reference);
+        offer(mention.word, completionKindOf(*mention.defines));
   }
   if (!startsStatement)
     return items;

@@ -9,6 +9,7 @@
 #include "analysis/cfg/loops.h"
 #include "analysis/dataflow/exec_state.h"
 #include "analysis/dataflow/solver.h"
+#include "isa/formula.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -33,6 +33,7 @@ Hint undefinedSymbol(llvm::StringRef name) {
 Hint misspeltSymbol(llvm::StringRef name, const Assembly& assembly) {
   const std::vector<Name>& definitions = assembly.names.definitions;
   std::vector<std::string_view> texts;
+  texts.reserve(definitions.size());
   for (const Name& defined : definitions)
     texts.push_back(defined.text);
   const std::string_view meant = likelyMeaning(name, texts);

@@ -239,6 +239,16 @@ Position Listener::noteStatement(llvm::SMLoc loc) {
   return position;
 }
 
+void Listener::noteOrigin(llvm::StringRef directive, Position position) {
+  // Later positions lead back to this statement, and by then LLVM no longer knows which macro
+  // calls were open here. So trace the calls now.
+  diagnostics.traceExpansions(position);
+  if (directive == ".macro")
+    assembly.macros.try_emplace(getTok().getString().str(), position);
+  if (directive == ".include")
+    assembly.includedBuffers.push_back(assembly.sources.manager().getNumBuffers() + 1);
+}
+
 ParseStatus Listener::parseDirective(AsmToken directive) {
   const std::string name = directive.getString().lower();
   padBeforeAlignment(name);
@@ -249,13 +259,7 @@ ParseStatus Listener::parseDirective(AsmToken directive) {
       name == ".amdgpu_hsa_kernel")
     assembly.abi = Abi::Mesa;
   if (name == ".macro" || name == ".purgem" || name == ".include") {
-    // Later positions lead back to this statement, and by then LLVM no longer knows which macro
-    // calls were open here. So trace the calls now.
-    diagnostics.traceExpansions(position);
-    if (name == ".macro")
-      assembly.macros.try_emplace(getTok().getString().str(), position);
-    if (name == ".include")
-      assembly.includedBuffers.push_back(assembly.sources.manager().getNumBuffers() + 1);
+    noteOrigin(name, position);
   } else if (name == kProbeDirective) {
     if (getTok().is(AsmToken::Integer))
       assembly.reachedProbes.insert(getTok().getIntVal());

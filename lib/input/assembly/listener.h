@@ -71,6 +71,8 @@ private:
   Position noteStatement(llvm::SMLoc loc);
   void previewKernelBlock(Position start, bool isHeader);
   std::vector<RegisterRange> previewRegisters(Position statement);
+  /// Records a `.macro`, `.purgem` or `.include`, which later statements may come from.
+  void noteOrigin(llvm::StringRef directive, Position position);
   llvm::ParseStatus takeKernelBlock(const llvm::AsmToken& directive);
   llvm::ParseStatus takeTarget();
   llvm::ParseStatus takeCodeObjectVersion();
