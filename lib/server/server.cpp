@@ -331,22 +331,27 @@ private:
       return "null";
     std::string text;
     llvm::raw_string_ostream stream(text);
-    llvm::json::OStream json(stream);
+    // A JSON stream asserts that it gets a value, so none may be open while an answer can throw.
+    auto write = [&](const llvm::json::Value& value) { stream << value; };
     const auto& [identifier, range, position, newName, withDefinitions] = request.params;
     switch (request.question) {
-    case Question::Hints: document->hints.writeInlays(document->lines(), range, json); break;
-    case Question::Lenses: json.value(document->hints.lenses()); break;
-    case Question::Actions: json.value(actionsAt(*document, range, documents)); break;
-    case Question::Hover: json.value(hoverAt(*document, position, documents)); break;
-    case Question::Definition: json.value(definitionAt(*document, position, documents)); break;
-    case Question::References:
-      json.value(referencesAt(*document, position, withDefinitions, documents));
+    case Question::Hints: {
+      llvm::json::OStream json(stream);
+      document->hints.writeInlays(document->lines(), range, json);
       break;
-    case Question::Highlights: json.value(highlightsAt(*document, position)); break;
-    case Question::Rename: json.value(renameAt(*document, position, newName, documents)); break;
-    case Question::Symbols: json.value(symbolsOf(*document)); break;
+    }
+    case Question::Lenses: write(document->hints.lenses()); break;
+    case Question::Actions: write(actionsAt(*document, range, documents)); break;
+    case Question::Hover: write(hoverAt(*document, position, documents)); break;
+    case Question::Definition: write(definitionAt(*document, position, documents)); break;
+    case Question::References:
+      write(referencesAt(*document, position, withDefinitions, documents));
+      break;
+    case Question::Highlights: write(highlightsAt(*document, position)); break;
+    case Question::Rename: write(renameAt(*document, position, newName, documents)); break;
+    case Question::Symbols: write(symbolsOf(*document)); break;
     case Question::Completions:
-      json.value(completer.completionsAt(*document, position, documents));
+      write(completer.completionsAt(*document, position, documents));
       break;
     }
     return text;
