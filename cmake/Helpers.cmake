@@ -37,6 +37,9 @@ function(gcnregs_configure_target target)
     # test that uses up all file descriptors.
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize=vptr
                                              -fno-sanitize-recover=all)
+    # With GCC, the checks for null and misaligned pointers double the time to compile. A use of a
+    # null pointer still crashes, and the fuzzers, which clang builds, keep both checks.
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fno-sanitize=null,alignment>")
     target_compile_definitions(${target} PRIVATE GCNREGS_SANITIZE)
     target_link_options(${target} PUBLIC -fsanitize=address,undefined)
   endif()
