@@ -1,7 +1,7 @@
 #pragma once
 
 // The headers of other libraries that most of our files use. The build compiles them once. Each
-// file still includes what it needs, and CI checks that it compiles without this header.
+// file still includes what it needs, and CI runs clang-tidy without this header.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
