@@ -20,7 +20,7 @@ public:
   /// Whether a comment may silence the rule on a single line. The compiled sources that DWARF names
   /// are read only when a finding lies in them, so they may always have one.
   [[nodiscard]] bool mayHaveLineComment(std::string_view rule) const {
-    return rulesOnLines.contains(rule) || module.hasDebugInfo();
+    return rulesOnLines.contains(rule) || hasDebugInfo;
   }
   /// Returns whether a comment or the config suppresses the finding, and marks that suppression as
   /// used.
@@ -37,6 +37,7 @@ private:
   void readCommentsOf(const std::string& compiledSource);
 
   input::Module& module;
+  const bool hasDebugInfo = module.hasDebugInfo();
   input::SourceTexts compiledTexts;
   std::set<std::string> readSources; ///< The paths that `readCommentsOf` has been called for.
   const Selection& selection;

@@ -509,6 +509,8 @@ Form& Describer::store(const Form& form, llvm::ArrayRef<Operand> operands) {
                        static_cast<std::uint16_t>(slotOf(operand.registers)), operand.field};
   };
   std::ranges::transform(operands.take_front(copy.probes.size()), copy.probes.begin(), probeOf);
+  std::copy_n(copy.probes.begin(), std::min<size_t>(form.writesEnd, copy.writeProbes.size()),
+              copy.writeProbes.begin());
   for (size_t index = 0; index < form.sources.size(); ++index)
     if (const Form::SourcePlan& plan = form.sources.at(index);
         plan.kind == Form::SourcePlan::Kind::Operand)

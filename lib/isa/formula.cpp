@@ -307,10 +307,9 @@ const Formula& formulaOfTruthTable(std::uint8_t table) {
 }
 
 const Formula* formulaOf(std::string_view stem) {
-  for (const NamedFormula& row : namedFormulas())
-    if (matchesAnyPattern(stem, row.patterns))
-      return &row.formula;
-  return nullptr;
+  static const PatternIndex index(namedFormulas());
+  const std::vector<unsigned> rows = index.rowsOf(stem);
+  return rows.empty() ? nullptr : &namedFormulas()[rows.front()].formula;
 }
 
 } // namespace gcnregs::isa

@@ -194,7 +194,8 @@ struct Form {
   /// the second (`endsHazards`).
   std::uint64_t startsHazards = 0;
   std::uint64_t endsHazards = 0;
-  std::array<Probe, 4> probes = {}; ///< The probes of the first four operands.
+  std::array<Probe, 4> probes = {};      ///< The probes of the first four operands.
+  std::array<Probe, 2> writeProbes = {}; ///< The probes of the first two written operands.
   /// The constant byte offset of a memory access, or the jump distance of `s_add_pc_i64`.
   std::int64_t displacement = 0;
   /// Where `Instruction::source` finds each source. The sources of a scalar load are its base and

@@ -244,22 +244,31 @@ bool matchesPattern(std::string_view stem, std::string_view pattern) {
   return false;
 }
 
-bool matchesAnyPattern(std::string_view stem, std::string_view patterns) {
-  while (!patterns.empty()) {
-    const std::string_view pattern = patterns.substr(0, patterns.find(' '));
-    // Each opcode of a kernel is tried on all patterns, and most differ in their first letter.
-    if ((pattern.starts_with('*') || pattern.starts_with(stem.substr(0, 1))) &&
-        matchesPattern(stem, pattern))
-      return true;
-    patterns.remove_prefix(std::min(pattern.size() + 1, patterns.size()));
-  }
-  return false;
+void PatternIndex::add(std::string_view patterns, unsigned row) {
+  for (const std::string_view pattern : llvm::split(patterns, ' '))
+    if (const size_t star = pattern.find('*'); star == std::string_view::npos)
+      wholeStems.emplace(pattern, row);
+    else
+      wildcards.push_back(
+          {pattern, pattern.substr(0, star), pattern.substr(pattern.rfind('*') + 1), row});
+}
+
+std::vector<unsigned> PatternIndex::rowsOf(std::string_view stem) const {
+  std::vector<unsigned> rows;
+  for (const auto& [whole, row] : llvm::make_range(wholeStems.equal_range(stem)))
+    rows.push_back(row);
+  for (const Wildcard& wildcard : wildcards)
+    if (stem.starts_with(wildcard.start) && stem.ends_with(wildcard.end) &&
+        matchesPattern(stem, wildcard.pattern))
+      rows.push_back(wildcard.row);
+  std::ranges::sort(rows);
+  return rows;
 }
 
 void addFactsByName(Opcode& opcode, std::string_view stem) {
-  for (const auto& [fact, patterns] : kFacts)
-    if (matchesAnyPattern(stem, patterns))
-      std::visit(FactSetter{opcode}, fact);
+  static const PatternIndex index(kFacts);
+  for (const unsigned row : index.rowsOf(stem))
+    std::visit(FactSetter{opcode}, kFacts.at(row).fact);
 }
 
 } // namespace gcnregs::isa

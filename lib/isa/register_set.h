@@ -11,6 +11,7 @@
 #include <array>
 #include <bit>
 #include <cassert>
+#include <cstring>
 #include <span>
 
 namespace gcnregs::isa {
@@ -135,8 +136,10 @@ constexpr ScalarSet kAllScalars{{~Word{0}, ~Word{0}, ~Word{0}}};
 [[gnu::always_inline]] inline Word overlapOf(const Instruction& instruction,
                                              const Form::Probe& probe, const RegisterSet& set) {
   const unsigned slot = probe.slot + instruction.numbers[probe.field];
-  const Word* word = &set.words[slot / 64];
-  return (word[0] >> (slot % 64) | word[1] << 1 << (63 - (slot % 64))) & probe.mask;
+  // An operand has at most 32 registers, so they all lie in the eight bytes from its first one on.
+  Word bits = 0;
+  std::memcpy(&bits, std::as_bytes(std::span(set.words)).data() + (slot / 8), sizeof bits);
+  return (bits >> (slot % 8)) & probe.mask;
 }
 
 /// Whether any operand of the instruction has a register of the set. Searches ask this of every
@@ -158,10 +161,11 @@ constexpr ScalarSet kAllScalars{{~Word{0}, ~Word{0}, ~Word{0}}};
 [[gnu::always_inline]] inline bool writesAnyOf(const Instruction& instruction,
                                                const RegisterSet& set) {
   const Form& form = *instruction.form;
-  if (form.writesEnd == 1)
-    return overlapOf(instruction, form.probes[0], set) != 0;
-  return std::ranges::any_of(instruction.writes(),
-                             [&](Operand operand) { return set.overlaps(operand.registers); });
+  Word found = overlapOf(instruction, form.writeProbes[0], set) |
+               overlapOf(instruction, form.writeProbes[1], set);
+  for (unsigned index = form.writeProbes.size(); index < form.writesEnd; ++index)
+    found |= set.overlaps(instruction.operandAt(index).registers) ? 1 : 0;
+  return found != 0;
 }
 
 /// The way between registers and slots for one processor or kernel.

@@ -70,11 +70,11 @@ constexpr unsigned kFirstVectorSlot = 192; ///< All slots below this one are sca
 constexpr unsigned kFirstAgprSlot = kFirstVectorSlot + 256;
 constexpr unsigned kSlotCount = kFirstVectorSlot + 1024;
 
-constexpr unsigned firstSlotOf(RegisterFile file) {
-  constexpr std::array<std::uint16_t, 5> kStarts{kFirstVectorSlot, kFirstAgprSlot, 0,
-                                                 kFirstTtmpSlot, kFirstSpecialSlot};
-  return kStarts[static_cast<size_t>(file)];
-}
+/// The first slot of each `RegisterFile`.
+inline constexpr std::array<std::uint16_t, 5> kFirstSlots{kFirstVectorSlot, kFirstAgprSlot, 0,
+                                                          kFirstTtmpSlot, kFirstSpecialSlot};
+
+constexpr unsigned firstSlotOf(RegisterFile file) { return kFirstSlots[static_cast<size_t>(file)]; }
 
 /// The slot of the first of the registers.
 constexpr unsigned slotOf(Registers registers) {

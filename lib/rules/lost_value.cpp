@@ -128,17 +128,37 @@ std::optional<Loss> findOverlappingLoad(Site earlier, const Instruction& later) 
              : std::nullopt;
 }
 
+bool loadsHalf(const isa::Opcode& opcode) {
+  return opcode.has(isa::Trait::Merges) &&
+         (opcode.has(isa::Trait::MovesLowHalf) || opcode.has(isa::Trait::MovesHighHalf));
+}
+
+/// The registers into whose low half and into whose high half a function loads 16 bits, cached for
+/// each function.
+struct LoadedHalves {
+  explicit LoadedHalves(const Function& function) {
+    for (const Instruction* access : function.memoryAccesses)
+      if (loadsHalf(access->opcode()) && access->form->hasResult)
+        (access->opcode().has(isa::Trait::MovesHighHalf) ? high : low).insert(access->result());
+  }
+
+  [[nodiscard]] bool hasBoth(Registers reg) const {
+    return low.overlaps(reg) && high.overlaps(reg);
+  }
+
+  isa::RegisterSet low;
+  isa::RegisterSet high;
+};
+
 /// With SRAM ECC, a 16-bit load writes the whole register
 /// (https://github.com/llvm/llvm-project/pull/161256). This finds an earlier load into the other
 /// half that nothing has read by then.
 std::optional<Loss> findLostHalf(Site load) {
-  auto loadsHalf = [](const isa::Opcode& opcode) {
-    return opcode.has(isa::Trait::Merges) &&
-           (opcode.has(isa::Trait::MovesLowHalf) || opcode.has(isa::Trait::MovesHighHalf));
-  };
   const isa::Opcode& opcode = load.instruction->opcode();
   const Registers result = load.instruction->result();
-  const Site lost = loadsHalf(opcode) ? DefUse().lastWrite({load}, result) : Site();
+  if (!loadsHalf(opcode) || !load.function->cached<LoadedHalves>().hasBoth(result))
+    return std::nullopt;
+  const Site lost = DefUse().lastWrite({load}, result);
   if (lost.instruction == nullptr || !loadsHalf(lost.instruction->opcode()) ||
       lost.instruction->opcode().has(isa::Trait::MovesHighHalf) ==
           opcode.has(isa::Trait::MovesHighHalf) ||

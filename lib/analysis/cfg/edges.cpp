@@ -25,6 +25,17 @@ SureBlocks::SureBlocks(const Function& function)
   markReachable(function, Direction::Forward, *this);
 }
 
+Stretches::Stretches(const Function& function) : vector(function.blocks.size()) {
+  for (BlockId end = size(); end != 0;) {
+    Stretch stretch{end - 1, end - 1};
+    for (BlockId id = end; id-- > stretch.first;)
+      for (const BlockId next : function.blocks[id].successors)
+        stretch.first = std::min(stretch.first, next);
+    std::fill(begin() + stretch.first, begin() + end, stretch);
+    end = stretch.first;
+  }
+}
+
 void markReachable(const Function& function, Direction direction, llvm::BitVector& marked) {
   llvm::SmallVector<BlockId> pending(marked.set_bits());
   while (!pending.empty()) {

@@ -23,6 +23,18 @@ struct SureBlocks : llvm::BitVector {
   explicit SureBlocks(const Function& function);
 };
 
+/// A run of blocks in the text that no backward edge leaves or enters. A block outside all loops is
+/// usually a stretch of its own.
+struct Stretch {
+  BlockId first = 0;
+  BlockId last = 0;
+};
+
+/// For each block, the shortest stretch that holds it. Get the table with `Function::cached`.
+struct Stretches : std::vector<Stretch> {
+  explicit Stretches(const Function& function);
+};
+
 /// Adds to `marked` every block that a path in this direction reaches from a marked one.
 void markReachable(const Function& function, Direction direction, llvm::BitVector& marked);
 

@@ -38,41 +38,55 @@ concept Domain =
 /// one direction, so most blocks are visited after all the blocks that flow into them.
 class Worklist {
 public:
-  void add(BlockId id, std::uint32_t position) {
-    std::uint64_t item = std::uint64_t{position} << 32 | id;
+  /// A block's position in a sweep in the high 32 bits, and its id in the low ones.
+  using Item = std::uint64_t;
+  static constexpr Item kLast = std::numeric_limits<Item>::max() - 1;
+
+  void add(Item item) {
     if (item <= cursor)
-      return nextSweep.push(item);
+      return nextSweep.push_back(item);
     if (item < nearest && (thisSweep.empty() || item < thisSweep.top()))
       std::swap(item, nearest);
     if (item != kNone)
       thisSweep.push(item);
   }
 
-  std::optional<BlockId> take() {
-    if (nearest == kNone) {
-      if (thisSweep.empty())
-        std::swap(thisSweep, nextSweep);
-      if (thisSweep.empty())
-        return std::nullopt;
-      nearest = thisSweep.top();
+  /// Takes the next block, unless that lies beyond `limit`.
+  std::optional<BlockId> take(Item limit) {
+    if (!nextSweep.empty() && peek() > turningPoint)
+      startSweep();
+    if (peek() > limit)
+      return std::nullopt;
+    cursor = peek();
+    if (std::exchange(nearest, kNone) == kNone)
       thisSweep.pop();
-    }
-    cursor = std::exchange(nearest, kNone);
     return static_cast<BlockId>(cursor);
   }
 
-private:
-  using Heap =
-      std::priority_queue<std::uint64_t, llvm::SmallVector<std::uint64_t, 16>, std::greater<>>;
+  /// A sweep does not go beyond this item while a block behind it is waiting for a visit.
+  Item turningPoint = kLast;
 
-  static constexpr std::uint64_t kNone = std::numeric_limits<std::uint64_t>::max();
+private:
+  static constexpr Item kNone = kLast + 1;
+
+  [[nodiscard]] Item peek() const {
+    return nearest != kNone || thisSweep.empty() ? nearest : thisSweep.top();
+  }
+
+  void startSweep() {
+    if (nearest != kNone)
+      thisSweep.push(std::exchange(nearest, kNone));
+    for (const Item item : nextSweep)
+      thisSweep.push(item);
+    nextSweep.clear();
+  }
 
   /// The next block of this sweep, kept outside the heap, or `kNone`. This saves work on the heap,
   /// because most blocks are taken right after they are added.
-  std::uint64_t nearest = kNone;
-  Heap thisSweep;
-  Heap nextSweep;
-  std::uint64_t cursor = kNone;
+  Item nearest = kNone;
+  std::priority_queue<Item, llvm::SmallVector<Item, 16>, std::greater<>> thisSweep;
+  llvm::SmallVector<Item, 16> nextSweep;
+  Item cursor = kNone;
 };
 
 /// Finds the state in which each block of one function is entered: at its start going forward, and
@@ -85,7 +99,9 @@ public:
   static constexpr bool kIsForward = D::kDirection == Direction::Forward;
 
   Solver(const Function& function, D& domain)
-      : function(function), domain(domain), nodes(function.blocks.size()) {}
+      : function(function), domain(domain), nodes(function.blocks.size()),
+        stretches(function.order == Function::kUnfinished ? nullptr
+                                                          : &function.cached<Stretches>()) {}
 
   void enter(BlockId id, const State& state) {
     if (id >= nodes.size())
@@ -123,14 +139,11 @@ public:
       enter(id, state);
   }
 
-  void solve() {
-    for (const BlockId id : std::exchange(deferred, {}))
-      revisit(id);
-    while (const std::optional<BlockId> id = take()) {
-      State state = run(*id);
-      leave(*id, state);
-    }
-  }
+  void solve() { solveUpTo(Worklist::kLast); }
+
+  /// Solves only as much as it takes to give one block its final state. A later call continues from
+  /// there.
+  void solveFor(BlockId id) { solveUpTo(endOfStretch(id)); }
 
   /// Visits each block only once. A later `solve` continues from where the sweep stopped. This is a
   /// quick first answer for a domain whose join only removes facts: a fact that is missing after
@@ -167,17 +180,19 @@ public:
   // `take`, `run` and `leave` are the single steps of `solve`. They are public for callers that
   // change the graph between steps.
 
-  std::optional<BlockId> take() {
-    const std::optional<BlockId> id = pending.take();
-    if (id)
+  std::optional<BlockId> take(Worklist::Item limit = Worklist::kLast) {
+    const std::optional<BlockId> id = pending.take(limit);
+    if (id) {
       nodes[*id].isPending = false;
+      // A loop is solved before the code beyond it, which then needs only one visit.
+      pending.turningPoint = endOfStretch(*id);
+    }
     return id;
   }
 
   void revisit(BlockId id) {
-    const Offset start = function.blocks[id].start;
     if (stateOf(id) != nullptr && !std::exchange(nodes[id].isPending, true))
-      pending.add(id, kIsForward ? start : ~start);
+      pending.add(itemOf(id));
   }
 
   /// Applies a block's instructions to its stored state, and returns the state at the block's other
@@ -258,6 +273,26 @@ private:
     unsigned changes = 0;
   };
 
+  [[nodiscard]] Worklist::Item itemOf(BlockId id) const {
+    const Offset start = function.blocks[id].start;
+    return Worklist::Item{kIsForward ? start : ~start} << 32 | id;
+  }
+
+  [[nodiscard]] Worklist::Item endOfStretch(BlockId id) const {
+    if (stretches == nullptr)
+      return Worklist::kLast;
+    return itemOf(kIsForward ? (*stretches)[id].last : (*stretches)[id].first);
+  }
+
+  void solveUpTo(Worklist::Item limit) {
+    for (const BlockId id : std::exchange(deferred, {}))
+      revisit(id);
+    while (const std::optional<BlockId> id = take(limit)) {
+      State state = run(*id);
+      leave(*id, state);
+    }
+  }
+
   void follow(BlockId from, BlockId to, State& state) {
     if constexpr (!requires { domain.crossEdge(state, from, to); }) {
       enter(to, state);
@@ -273,6 +308,7 @@ private:
   const Function& function;
   D& domain;
   std::vector<Node> nodes;
+  const Stretches* stretches; ///< Null while the graph may still grow.
   Worklist pending;
   std::vector<BlockId> deferred; ///< Blocks whose state changed after their visit in a sweep.
   bool isSweeping = false;

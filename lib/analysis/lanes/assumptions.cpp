@@ -202,7 +202,7 @@ bool Symbols::assume(Uniform truth, bool outcome) {
   return search(truth, outcome);
 }
 
-Uniform Symbols::settle(Uniform value) {
+Uniform Symbols::settleSymbolic(Uniform value) {
   for (value = resolve(value); value.hasSymbol() && !has(value, kOpen); value = resolve(value)) {
     const std::uint32_t test = entries[value.symbol].firstTest;
     const bool likely = likelyOutcomeOf(test);

@@ -36,28 +36,19 @@ public:
         wave(wave), instruction(*step.instruction), opcode(instruction.opcode()), used(step.used),
         wantsNoLanes(wantsNoLanes), sources(instruction.form->sources.data()) {}
 
-  void run() {
-    const bool isIndexed = wave.isIndexing && isValu(instruction);
-    const bool isPlain = !instruction.is(isa::Property::ModifiesFormula) &&
-                         !instruction.is(isa::Property::ReadsZeroFlag);
-    if (isIndexed || !dependsOnlyOnOwnLane(instruction))
-      writeUnknowns(std::nullopt);
-    else if (opcode.loads)
-      runLoad();
-    else if (opcode.operation == isa::Operation::ReadLane || opcode.has(Trait::ReadsFirstLane))
-      readLane();
-    else if (opcode.operation == isa::Operation::WriteLane)
-      writeLane();
-    else if (opcode.unit == isa::Unit::Scalar && opcode.formulas[0] != nullptr && isPlain)
-      runScalar(*opcode.formulas[0]);
-    else if (opcode.format == isa::Format::Vopd)
-      runDual();
-    else if (opcode.has(Trait::HasWordTruthTable) && isPlain)
-      runVector(isa::formulaOfTruthTable(instruction.form->truthTable));
-    else if (opcode.formulas[0] != nullptr && isPlain)
-      runVector(*opcode.formulas[0]);
-    else
-      writeUnknowns(identityOfInputs());
+  void run(Evaluation evaluation) {
+    switch (wave.isIndexing && isValu(instruction) ? Evaluation::Opaque : evaluation) {
+    case Evaluation::Opaque: return writeUnknowns(std::nullopt);
+    case Evaluation::Load: return runLoad();
+    case Evaluation::ReadLane: return readLane();
+    case Evaluation::WriteLane: return writeLane();
+    case Evaluation::ScalarFormula: return runScalar(*opcode.formulas[0]);
+    case Evaluation::VectorFormula: return runVector(*opcode.formulas[0]);
+    case Evaluation::TruthTable:
+      return runVector(isa::formulaOfTruthTable(instruction.form->truthTable));
+    case Evaluation::Dual: return runDual();
+    case Evaluation::Unmodelled: return writeUnknowns(identityOfInputs());
+    }
   }
 
 private:
@@ -74,13 +65,13 @@ private:
 
   // Reading operands
 
-  [[nodiscard]] Uniform scalarOf(Registers registers, unsigned word) const {
+  [[nodiscard, gnu::always_inline]] Uniform scalarOf(Registers registers, unsigned word) const {
     return word < registers.count ? interpreter.scalarAt(wave, slotOf(registers) + word)
                                   : Uniform();
   }
 
   // A constant of 32 bits is extended with zeros, and an inline constant with its sign.
-  Uniform scalarSource(unsigned index, unsigned word) {
+  [[gnu::always_inline]] Uniform scalarSource(unsigned index, unsigned word) {
     const isa::Source source = instruction.source(sources[index]);
     if (!source.isConstant)
       return source.registers.count != 0 ? scalarOf(source.registers, word) : Uniform::inDoubt();
@@ -143,8 +134,8 @@ private:
 
   // Formulas
 
-  Uniform scalarInput(Input input) {
-    const auto index = static_cast<unsigned>(input);
+  /// An input of a scalar formula that is not one of the instruction's sources.
+  Uniform implicitScalar(Input input) {
     switch (input) {
     case Input::Flag: return interpreter.scalarAt(wave, slotOf(Special::Scc));
     case Input::OldResult: return scalarOf(instruction.result(), 0);
@@ -152,33 +143,34 @@ private:
     case Input::Exec: return interpreter.scalarAt(wave, kExecLowSlot);
     case Input::ExecHigh: return interpreter.scalarAt(wave, kExecLowSlot + 1);
     case Input::Result: return scalarResult[0];
-    case Input::ResultHigh: return scalarResult[1];
-    default: return scalarSource(index % 3, index / 3);
+    default: assert(input == Input::ResultHigh); return scalarResult[1];
     }
   }
 
-  Uniform evaluateScalar(const Expression* expression) {
+  // Most nodes of a formula are leaves, so the next function is inlined, and only a primitive costs
+  // a call. The same goes for `evaluateVector`.
+  [[gnu::always_inline]] Uniform evaluateScalar(const Expression* expression) {
     if (expression == nullptr || expression->kind == Expression::Kind::Constant)
       return Uniform::of(expression != nullptr ? expression->constant : 0);
-    if (expression->kind == Expression::Kind::Input)
-      return scalarInput(expression->input);
-    const auto [first, second, third] = expression->operands;
-    const std::array operands{evaluateScalar(first), evaluateScalar(second),
-                              third != nullptr ? evaluateScalar(third) : Uniform()};
-    return symbols.apply(expression->primitive, operands[0], operands[1], operands[2]);
+    if (expression->kind == Expression::Kind::Primitive)
+      return applyToScalars(*expression);
+    const auto index = static_cast<unsigned>(expression->input);
+    return expression->input <= Input::Source2High ? scalarSource(index % 3, index / 3)
+                                                   : implicitScalar(expression->input);
   }
 
-  LaneValue evaluateVector(const Expression* expression) {
+  [[gnu::noinline]] Uniform applyToScalars(const Expression& expression) {
+    const auto [first, second, third] = expression.operands;
+    const Uniform left = evaluateScalar(first);
+    const Uniform right = evaluateScalar(second);
+    return symbols.apply(expression.primitive, left, right, evaluateScalar(third));
+  }
+
+  [[gnu::always_inline]] LaneValue evaluateVector(const Expression* expression) {
     if (expression == nullptr || expression->kind == Expression::Kind::Constant)
       return constant(expression != nullptr ? expression->constant : 0);
-    if (expression->kind == Expression::Kind::Primitive) {
-      const auto [first, second, third] = expression->operands;
-      const LaneValue left = evaluateVector(first);
-      if ((left.known & mayBeOn()) == 0)
-        return {};
-      const LaneValue right = evaluateVector(second);
-      return lanes.apply(expression->primitive, left, right, evaluateVector(third));
-    }
+    if (expression->kind == Expression::Kind::Primitive)
+      return applyToVectors(*expression);
     const auto index = static_cast<unsigned>(expression->input);
     switch (expression->input) {
     case Input::Flag: return laneFlags();
@@ -188,6 +180,15 @@ private:
     }
   }
 
+  [[gnu::noinline]] LaneValue applyToVectors(const Expression& expression) {
+    const auto [first, second, third] = expression.operands;
+    const LaneValue left = evaluateVector(first);
+    if ((left.known & mayBeOn()) == 0)
+      return {};
+    const LaneValue right = evaluateVector(second);
+    return lanes.apply(expression.primitive, left, right, evaluateVector(third));
+  }
+
   /// Whether more than the low word of a 64-bit result has to be computed.
   [[nodiscard]] bool needsHighWord() const { return used.operands != 1 || used.words != 1; }
 
@@ -195,9 +196,9 @@ private:
     WordPair words{evaluateScalar(formula.result)};
     if (formula.resultHigh != nullptr && needsHighWord())
       words[1] = evaluateScalar(formula.resultHigh);
-    WordPair oldExec{scalarInput(Input::Exec), scalarInput(Input::ExecHigh)};
-    if (instruction.form->execChange == isa::ExecChange::Restores &&
-        (oldExec[0].hasDoubt() || oldExec[1].hasDoubt()))
+    WordPair oldExec{interpreter.scalarAt(wave, kExecLowSlot),
+                     interpreter.scalarAt(wave, kExecLowSlot + 1)};
+    if (instruction.form->execChange == isa::ExecChange::Restores && wave.execDoubt != 0)
       endDoubt(words, oldExec);
     scalarResult = words;
     // SCC is computed from the old registers, so it is written first.
@@ -376,16 +377,22 @@ private:
   WordPair maskOf(const LaneValue& flags) {
     const bool isEven = flags.pattern == nullptr;
     const LaneMask known = isEven || flags.shared.isSure() ? flags.known : 0;
-    const LaneMask ones = isEven ? known : known & LaneArithmetic::toMask(flags);
+    const LaneMask unknown = mayBeOn() & ~known;
     WordPair words;
-    for (unsigned half = 0; half < interpreter.kernel.waveSize / 32; ++half) {
-      Uniform word = Uniform::of(wordOf(ones, half));
-      if (isEven)
-        word = symbols.apply(Primitive::Select, flags.shared, word, {});
-      word = symbols.apply(Primitive::Or, word, Uniform::inDoubt(wordOf(mayBeOn() & ~known, half)));
-      words.at(half) =
-          symbols.apply(Primitive::And, word, interpreter.scalarAt(wave, kExecLowSlot + half));
+    if (isEven && flags.shared.hasSymbol()) {
+      for (unsigned half = 0; half < interpreter.kernel.waveSize / 32; ++half) {
+        Uniform word =
+            symbols.apply(Primitive::Select, flags.shared, Uniform::of(wordOf(known, half)), {});
+        word = symbols.apply(Primitive::Or, word, Uniform::inDoubt(wordOf(unknown, half)));
+        words.at(half) =
+            symbols.apply(Primitive::And, word, interpreter.scalarAt(wave, kExecLowSlot + half));
+      }
+      return words;
     }
+    const LaneMask ones = known != 0 ? known & LaneArithmetic::toMask(flags) : 0;
+    for (const unsigned half : {0, 1})
+      words[half] = {0, wordOf(ones & wave.exec, half),
+                     wordOf(unknown | (ones & wave.execDoubt), half)};
     return words;
   }
 
@@ -419,16 +426,18 @@ private:
       if (any.hasSymbol() && !symbols.assume(any, !wantsNoLanes))
         symbols.assume(any, wantsNoLanes);
     }
+    LaneMask ones = 0;
+    LaneMask doubt = 0;
     for (unsigned word = 0; word < written.count; ++word) {
-      Uniform value = symbols.settle(words.at(word));
-      if (value.hasSymbol())
-        value = Uniform::inDoubt();
-      const unsigned shift = 32 * (slotOf(written) + word - kExecLowSlot);
-      const LaneMask part =
-          (LaneMask{~0U} << shift) & RegisterSet::ones(interpreter.kernel.waveSize);
-      wave.exec = (wave.exec & ~part) | (LaneMask{value.offset} << shift & part);
-      wave.execDoubt = (wave.execDoubt & ~part) | (LaneMask{value.doubt} << shift & part);
+      const Uniform value = symbols.settle(words[word]);
+      ones |= LaneMask{value.hasSymbol() ? 0 : value.offset} << (32 * word);
+      doubt |= LaneMask{value.hasSymbol() ? ~0U : value.doubt} << (32 * word);
     }
+    const unsigned shift = 32 * (slotOf(written) - kExecLowSlot);
+    const LaneMask part = (RegisterSet::ones(32 * written.count) << shift) &
+                          RegisterSet::ones(interpreter.kernel.waveSize);
+    wave.exec = (wave.exec & ~part) | (ones << shift & part);
+    wave.execDoubt = (wave.execDoubt & ~part) | (doubt << shift & part);
   }
 
   Interpreter& interpreter;
@@ -448,7 +457,7 @@ void Interpreter::execute(WaveRegisters& registers, const SliceStep& step, bool 
   if (step.used.resetsExec)
     registers.resetExec();
   else
-    Execution(*this, registers, step, wantsNoLanes).run();
+    Execution(*this, registers, step, wantsNoLanes).run(step.evaluation);
 }
 
 void Interpreter::forget(WaveRegisters& registers, Registers lost, LaneMask inLanes) {

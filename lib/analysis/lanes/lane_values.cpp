@@ -12,10 +12,14 @@ namespace {
 
 using isa::Primitive;
 
+const LaneWords& patternOf(const LaneValue& value) {
+  static constexpr LaneWords kZeros{};
+  return value.pattern != nullptr ? value.pattern->words : kZeros;
+}
+
 template <Primitive Operation>
 void computeLanes(LaneWords& result, const LaneValue& a, const LaneValue& b) {
-  static constexpr LaneWords kZeros{};
-  const LaneWords& left = a.pattern != nullptr ? a.pattern->words : kZeros;
+  const LaneWords& left = patternOf(a);
   const std::uint32_t leftOffset = a.shared.offset;
   const std::uint32_t rightOffset = b.shared.offset;
   LaneWords words;
@@ -35,6 +39,29 @@ constexpr auto tableOfLoops(std::index_sequence<Index...>) {
 }
 
 constexpr auto kLaneLoops = tableOfLoops(std::make_index_sequence<isa::kPrimitiveCount>());
+
+/// Each lane's bit in its half of a mask. A loop that looks the bit up here becomes vector
+/// instructions, and one that shifts by the lane's number does not.
+constexpr LaneWords kLaneBits = [] {
+  LaneWords bits{};
+  for (unsigned lane = 0; lane < kLaneCount; ++lane)
+    bits.at(lane) = 1U << (lane % 32);
+  return bits;
+}();
+
+/// `chosen` in the lanes of the mask, and `other` in the rest. Symbols are left out.
+LaneWords blendWords(LaneMask mask, const LaneValue& chosen, const LaneValue& other) {
+  const LaneWords& ifSet = patternOf(chosen);
+  const LaneWords& ifClear = patternOf(other);
+  LaneWords words;
+  for (const unsigned half : {0, 1})
+    for (unsigned lane = 32 * half; lane < 32 * (half + 1); ++lane) {
+      const std::uint32_t isSet = (wordOf(mask, half) & kLaneBits[lane]) != 0 ? ~0U : 0;
+      words[lane] = ((ifSet[lane] + chosen.shared.offset) & isSet) |
+                    ((ifClear[lane] + other.shared.offset) & ~isSet);
+    }
+  return words;
+}
 
 LaneValue withoutSymbol(const LaneValue& value) {
   return {Uniform::of(value.shared.offset), value.pattern, value.known};
@@ -64,18 +91,19 @@ LaneValue LaneArithmetic::fromWords(const LaneWords& words) {
 }
 
 LaneValue LaneArithmetic::fromMask(LaneMask mask) {
-  LaneWords words;
-  for (unsigned lane = 0; lane < kLaneCount; ++lane)
-    words[lane] = mask >> lane & 1;
-  return fromWords(words);
+  return fromWords(blendWords(mask, LaneValue::of(Uniform::of(1)), {}));
 }
 
 LaneMask LaneArithmetic::toMask(const LaneValue& value) {
   if (value.pattern == nullptr)
     return value.shared.offset != 0 ? kAllLanes : 0;
   LaneMask mask = 0;
-  for (unsigned lane = 0; lane < kLaneCount; ++lane)
-    mask |= LaneMask{value.pattern->words[lane] + value.shared.offset != 0 ? 1U : 0U} << lane;
+  for (const unsigned half : {0, 1}) {
+    std::uint32_t bits = 0;
+    for (unsigned lane = 32 * half; lane < 32 * (half + 1); ++lane)
+      bits |= kLaneBits[lane] & (value.pattern->words[lane] + value.shared.offset != 0 ? ~0U : 0);
+    mask |= LaneMask{bits} << (32 * half);
+  }
   return mask;
 }
 
@@ -96,10 +124,7 @@ LaneValue LaneArithmetic::blend(LaneMask mask, const LaneValue& chosen, const La
     return keepsOther ? LaneValue{other.shared, other.pattern, fromOther}
                       : LaneValue{chosen.shared, chosen.pattern, fromChosen};
   }
-  LaneWords words;
-  for (unsigned lane = 0; lane < kLaneCount; ++lane)
-    words[lane] = ((mask >> lane & 1) != 0 ? chosen : other).offsetIn(lane);
-  LaneValue result = fromWords(words);
+  LaneValue result = fromWords(blendWords(mask, chosen, other));
   result.shared.symbol = chosen.shared.symbol;
   result.known = fromChosen | fromOther;
   return result;

@@ -17,6 +17,8 @@ namespace gcnregs::analysis {
 
 using isa::Property;
 
+namespace {
+
 bool dependsOnlyOnOwnLane(const Instruction& instruction) {
   const isa::Opcode& opcode = instruction.opcode();
   switch (opcode.unit) {
@@ -34,6 +36,29 @@ bool dependsOnlyOnOwnLane(const Instruction& instruction) {
   default: return false;
   }
 }
+
+Evaluation evaluationOf(const Instruction& instruction) {
+  const isa::Opcode& opcode = instruction.opcode();
+  if (!dependsOnlyOnOwnLane(instruction))
+    return Evaluation::Opaque;
+  if (opcode.loads)
+    return Evaluation::Load;
+  if (opcode.operation == isa::Operation::ReadLane || opcode.has(isa::Trait::ReadsFirstLane))
+    return Evaluation::ReadLane;
+  if (opcode.operation == isa::Operation::WriteLane)
+    return Evaluation::WriteLane;
+  if (opcode.format == isa::Format::Vopd)
+    return Evaluation::Dual;
+  if (instruction.is(Property::ModifiesFormula) || instruction.is(Property::ReadsZeroFlag))
+    return Evaluation::Unmodelled;
+  if (opcode.has(isa::Trait::HasWordTruthTable))
+    return Evaluation::TruthTable;
+  if (opcode.formulas[0] == nullptr)
+    return Evaluation::Unmodelled;
+  return opcode.unit == isa::Unit::Scalar ? Evaluation::ScalarFormula : Evaluation::VectorFormula;
+}
+
+} // namespace
 
 struct LdsSlice::Domain {
   struct State {
@@ -173,7 +198,7 @@ struct LdsSlice::Domain {
       state.neededOff.insert(read);
   }
 
-  void need(State& state, isa::Registers registers) {
+  [[gnu::always_inline]] void need(State& state, isa::Registers registers) {
     if (registers.count == 0)
       return;
     state.needed.insert(registers);
@@ -288,9 +313,13 @@ std::span<const SliceStep> LdsSlice::collectSteps(BlockId id) {
       indices[index] = waits.size();
       waits.push_back(wait);
     }
-    list.push_back({&instruction, uses[index], kind,
-                    orderedQueuesOf(instruction, *function.hardware) & queues, indices[index]});
+    const isa::Queues ordered = (instruction.form->queues & queues) != 0
+                                    ? orderedQueuesOf(instruction, *function.hardware)
+                                    : 0;
+    list.push_back({&instruction, uses[index], kind, evaluationOf(instruction), ordered & queues,
+                    indices[index]});
   }
+  blocks[id].exits = exitsOf(function, function.blocks[id]);
   auto* stored = stepPool.Allocate<SliceStep>(list.size() + 1);
   std::ranges::uninitialized_copy(list, std::span(stored, list.size()));
   return steps[id] = {stored, list.size()};

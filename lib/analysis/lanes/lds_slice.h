@@ -6,6 +6,7 @@
 // many times shorter.
 
 #include "analysis/cfg/control_dependence.h"
+#include "analysis/cfg/edges.h"
 #include "isa/lds_access.h"
 
 #include <llvm/Support/Allocator.h>
@@ -28,6 +29,21 @@ struct UsedResults {
   bool resetsExec : 1 = false;
 };
 
+/// How the interpreter computes the results of an instruction.
+enum class Evaluation : std::uint8_t {
+  /// The values that the instruction reads tell nothing of its results. This holds for instructions
+  /// that move data between lanes, and for loads from private memory.
+  Opaque,
+  Load,
+  ReadLane,
+  WriteLane,
+  ScalarFormula,
+  VectorFormula,
+  TruthTable,
+  Dual,
+  Unmodelled, ///< The results are unknown, but equal inputs give equal results.
+};
+
 /// An instruction of the slice.
 struct SliceStep {
   /// What the instruction is to a run, besides computing its results.
@@ -44,6 +60,7 @@ struct SliceStep {
   const Instruction* instruction = nullptr;
   UsedResults used;
   Kind kind = Kind::Other;
+  Evaluation evaluation = Evaluation::Opaque;
   isa::Queues queues = 0; ///< Those of the watched queues in which it keeps its order.
   unsigned index = 0;     ///< Its index in `LdsSlice::accesses` or in `LdsSlice::waits`.
 };
@@ -62,10 +79,6 @@ struct QueueWait {
   std::array<std::uint8_t, static_cast<size_t>(isa::Queue::AsyncStores) + 1> counts = {};
 };
 
-/// Whether the values that an instruction reads tell anything of its result. They do not for
-/// instructions that move data between lanes, nor for loads from private memory.
-bool dependsOnlyOnOwnLane(const Instruction& instruction);
-
 /// Get the slice with `Function::cached`.
 class LdsSlice {
 public:
@@ -83,6 +96,7 @@ public:
     /// Whether the branch that ends the block decides if some step runs. If it does not, a run can
     /// go straight on to the block's join.
     bool isBranchInSlice = false;
+    Exits exits; ///< It is set when the steps of the block are collected.
   };
 
   explicit LdsSlice(const Function& function);

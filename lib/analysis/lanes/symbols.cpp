@@ -228,11 +228,8 @@ Uniform Symbols::compare(Primitive primitive, Uniform a, Uniform b) {
 // exclusive or with the mask from before the `if`, so that keeps the lanes restorable.
 Uniform Symbols::applyToDoubtful(Primitive primitive, Uniform a, Uniform b, Uniform c) {
   using enum Primitive;
-  if (primitive == Select && (a.isSure() || (a.offset != 0 && !a.hasSymbol())))
+  if (primitive == Select && (a.isSure() || a.offset != 0))
     return a.offset != 0 ? b : c;
-  for (Uniform* operand : {&a, &b, &c})
-    if (*operand = resolve(*operand); operand->hasSymbol())
-      *operand = {0, 0, ~0U, ~0U};
   auto valueOf = [](std::uint32_t ones, std::uint32_t doubt, std::uint32_t restorable) {
     return Uniform{0, ones & ~doubt, doubt, restorable & doubt};
   };
@@ -254,10 +251,17 @@ Uniform Symbols::applyToDoubtful(Primitive primitive, Uniform a, Uniform b, Unif
   }
 }
 
-Uniform Symbols::applyToUnsure(Primitive primitive, Uniform a, Uniform b, Uniform c) {
+Uniform Symbols::applyToSymbolic(Primitive primitive, Uniform a, Uniform b, Uniform c) {
   using enum Primitive;
-  if ((a.doubt | b.doubt | c.doubt) != 0)
+  if (primitive == Select && !a.hasSymbol() && (a.isSure() || a.offset != 0))
+    return a.offset != 0 ? b : c;
+  // No value has both a symbol and bits in doubt, so here a symbol that stays open becomes doubt.
+  if ((a.doubt | b.doubt | c.doubt) != 0) {
+    for (Uniform* operand : {&a, &b, &c})
+      if (*operand = resolve(*operand); operand->hasSymbol())
+        *operand = {0, 0, ~0U, ~0U};
     return applyToDoubtful(primitive, a, b, c);
+  }
 
   const bool commutes =
       primitive == Multiply || primitive == And || primitive == Or || primitive == Xor;
@@ -277,8 +281,8 @@ Uniform Symbols::applyToUnsure(Primitive primitive, Uniform a, Uniform b, Unifor
   case Less:
   case LessSigned: return compare(primitive, a, b);
   case Select:
-    if (a.isSure() || b == c)
-      return a.offset != 0 ? b : c;
+    if (b == c)
+      return b;
     return opaque(Select, has(a, kOpen) ? isNonzero(a) : a, b, c);
   default: return opaque(primitive, a, b, c);
   }

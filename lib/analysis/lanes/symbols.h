@@ -65,9 +65,11 @@ public:
 
   [[gnu::always_inline]] Uniform apply(isa::Primitive primitive, Uniform a, Uniform b = {},
                                        Uniform c = {}) {
-    if ((a.symbol | b.symbol | c.symbol | a.doubt | b.doubt | c.doubt) == 0)
-      return Uniform::of(compute(primitive, a.offset, b.offset, c.offset));
-    return applyToUnsure(primitive, a, b, c);
+    if ((a.symbol | b.symbol | c.symbol) != 0)
+      return applyToSymbolic(primitive, a, b, c);
+    if ((a.doubt | b.doubt | c.doubt) != 0)
+      return applyToDoubtful(primitive, a, b, c);
+    return Uniform::of(compute(primitive, a.offset, b.offset, c.offset));
   }
   /// 1 if the value is not 0, and otherwise 0.
   Uniform isNonzero(Uniform value);
@@ -80,7 +82,7 @@ public:
   /// Whether `truth` is 1 if each open test in it has the outcome that it has for a large size.
   bool isLikely(Uniform truth);
   /// If the value depends only on tests, assumes an outcome for each. Returns the resolved value.
-  Uniform settle(Uniform value);
+  Uniform settle(Uniform value) { return value.hasSymbol() ? settleSymbolic(value) : value; }
 
   [[nodiscard]] bool has(Uniform value, Traits trait) const {
     return (entries[value.symbol].traits & trait) != 0;
@@ -155,8 +157,8 @@ private:
   // symbols.cpp builds symbols.
   std::uint32_t intern(std::uint64_t fingerprint, Kind kind, isa::Primitive primitive,
                        const std::array<Uniform, 3>& operands, unsigned alignment);
-  Uniform applyToUnsure(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
-  Uniform applyToDoubtful(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
+  Uniform applyToSymbolic(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
+  static Uniform applyToDoubtful(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
   Uniform opaque(isa::Primitive primitive, Uniform a, Uniform b, Uniform c = {});
   Uniform add(Uniform a, Uniform b);
   Uniform scale(Uniform value, std::uint32_t factor);
@@ -169,6 +171,7 @@ private:
 
   // assumptions.cpp keeps the facts, and simplifies symbols by them.
   Uniform resolveSymbolic(Uniform value);
+  Uniform settleSymbolic(Uniform value);
   Uniform rebuild(std::uint32_t symbol);
   Uniform refine(std::uint32_t symbol);
   [[nodiscard]] Range rangeOf(Uniform value, Range within, unsigned depth = 2) const;

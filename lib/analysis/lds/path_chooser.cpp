@@ -9,19 +9,17 @@
 
 #include "analysis/lds/path_chooser.h"
 
-#include "analysis/cfg/loops.h"
-
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::analysis {
 
 PathChooser::PathChooser(const LdsSlice& slice, Symbols& symbols, unsigned mostPaths)
-    : unseen(slice.blocks[slice.function.entries.front()].ahead), slice(slice), symbols(symbols),
-      pathsLeft(mostPaths - 1) {}
+    : unseen(slice.blocks[slice.function.entries.front()].ahead), slice(slice),
+      loops(slice.function.cached<Loops>()), symbols(symbols), pathsLeft(mostPaths - 1) {}
 
 std::optional<bool> PathChooser::loopChoice(const Wave& wave, const Fork& fork,
                                             unsigned trips) const {
-  const Loops& loops = slice.function.cached<Loops>();
+
   const unsigned nextDepth = loops.depthOf(fork.next);
   const unsigned takenDepth = loops.depthOf(fork.taken);
   if (nextDepth == takenDepth || std::min(nextDepth, takenDepth) >= loops.depthOf(wave.block()))
@@ -36,7 +34,7 @@ std::optional<bool> PathChooser::loopChoice(const Wave& wave, const Fork& fork,
 Landmarks PathChooser::lostBy(const Wave& wave, const Fork& fork, bool isTaken) {
   const Landmarks wanted = slice.blocks[fork.side(!isTaken)].ahead & unseen;
   if (const Landmarks lost = wanted & ~slice.blocks[fork.side(isTaken)].ahead;
-      lost.any() || wanted.none() || slice.function.cached<Loops>().depthOf(wave.block()) == 0)
+      lost.any() || wanted.none() || loops.depthOf(wave.block()) == 0)
     return lost;
   auto reachedFrom = [&](BlockId side) {
     Landmarks reached;

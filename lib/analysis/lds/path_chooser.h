@@ -2,6 +2,7 @@
 
 // Chooses the paths of a run, so that few of them reach as much of the LDS code as they can.
 
+#include "analysis/cfg/loops.h"
 #include "analysis/lds/workgroup.h"
 
 namespace gcnregs::analysis {
@@ -62,6 +63,7 @@ private:
   Landmarks lostBy(const Wave& wave, const Fork& fork, bool isTaken);
 
   const LdsSlice& slice;
+  const Loops& loops;
   Symbols& symbols;
   std::vector<Alternative> alternatives;
   unsigned pathsLeft;

@@ -283,7 +283,7 @@ private:
     const BlockId id = wave.block();
     const Block& block = function.blocks[id];
     paths.see(id);
-    const Exits exits = exitsOf(function, block);
+    const Exits& exits = slice.blocks[id].exits;
     std::optional<BlockId> next = exits.next;
     if (block.isCall && !stepOverCall(wave, block))
       next.reset();
@@ -343,7 +343,7 @@ private:
           return step.instruction->is(Property::ChangesExec);
         }))
       return false;
-    const Exits exits = exitsOf(function, block);
+    const Exits& exits = slice.blocks[wave.block()].exits;
     return exits.next && exits.taken &&
            paths.loopChoice(wave, {*exits.next, *exits.taken}) ==
                (condition == isa::Condition::Execz);

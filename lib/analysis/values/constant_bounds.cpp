@@ -32,7 +32,7 @@ struct BoundDomain {
 
   /// The first path to a block is the only one that is followed.
   static bool join(State&, const State&) { return false; }
-  void transfer(State& state, const Instruction& instruction) const {
+  void transfer(State& state, const Instruction& instruction) {
     if (instruction.operation() == isa::Operation::Move ||
         (!state.entries.empty() && namesAnyOf(instruction, state.holders)))
       execute(state, instruction);
@@ -42,7 +42,7 @@ struct BoundDomain {
   static void unknownJump(State&) {}
   static void returns(State&) {}
 
-  void execute(State& state, const Instruction& instruction) const {
+  void execute(State& state, const Instruction& instruction) {
     if (instruction.form->accessBytes != 0)
       for (const isa::Operand operand : instruction.reads())
         if (operand.role == isa::Role::Address && state.holders.overlaps(operand.registers))
@@ -65,24 +65,31 @@ struct BoundDomain {
     }
   }
 
-  llvm::DenseMap<const Instruction*, std::int64_t>& byAccess;
+  llvm::DenseMap<const Instruction*, std::int64_t> byAccess; ///< It leaves out most bounds of 0.
 };
 
-/// The result of `constantBoundOf` for each access of a function where it is not 0, cached for each
-/// function.
-struct ConstantBounds : llvm::DenseMap<const Instruction*, std::int64_t> {
-  explicit ConstantBounds(const Function& function) {
-    BoundDomain domain{*this};
-    Solver solver(function, domain);
+/// The result of `constantBoundOf` for the accesses of a function, cached for each function. The
+/// pass goes only as far as the accesses that have been asked about.
+class ConstantBounds {
+public:
+  explicit ConstantBounds(const Function& function) : solver(function, domain) {
     solver.start({}, {});
-    solver.solve();
   }
+
+  std::int64_t of(Site access) {
+    solver.solveFor(access.block());
+    return domain.byAccess.lookup(access.instruction);
+  }
+
+private:
+  BoundDomain domain;
+  Solver<BoundDomain> solver;
 };
 
 } // namespace
 
 std::int64_t constantBoundOf(Site access) {
-  return access.function->cached<ConstantBounds>().lookup(access.instruction);
+  return access.function->cached<ConstantBounds>().of(access);
 }
 
 } // namespace gcnregs::analysis

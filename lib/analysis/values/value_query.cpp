@@ -1,7 +1,6 @@
-// Answers the rules' questions about values. For a scalar register, the values of the whole
-// function are solved once, when the first question comes, and the block in question is then
-// replayed up to the site. Few VGPRs matter to a rule, so a VGPR is traced back to its writes on
-// demand instead.
+// Answers the rules' questions about values. For a scalar register, the values are solved as far
+// into the function as the questions reach, and the block in question is then replayed up to the
+// site. Few VGPRs matter to a rule, so a VGPR is traced back to its writes on demand instead.
 
 #include "analysis/values/value_query.h"
 
@@ -41,10 +40,9 @@ private:
     // Most kernels load their arguments in the first block, which needs no solving.
     if (llvm::is_contained(function.entries, id) && hasOneWayIn(function, id))
       return Values::atEntry();
-    if (!std::exchange(isSolved, true)) {
+    if (!std::exchange(hasStarted, true))
       solver.start(Values::atEntry(), {});
-      solver.solve();
-    }
+    solver.solveFor(id);
     return solver.stateOf(id) != nullptr ? *solver.stateOf(id) : Values();
   }
 
@@ -52,7 +50,7 @@ private:
   TargetSets sets;
   ValueDomain domain;
   Solver<ValueDomain> solver;
-  bool isSolved = false;
+  bool hasStarted = false;
   Values values; ///< The state before the instruction `next`.
   unsigned next = 0;
   unsigned end = 0; ///< The end of the block that is being replayed.
