@@ -1,7 +1,7 @@
 """hazard: how distances are counted and graded. test_hazard_rows.py has the figures."""
 
 from rule_support import QUIET, READ, WRITE, HazardCase, hazard_source
-from support import Case, kernel
+from support import Case, kernel, run, run_json
 
 DPP = ["v_mov_b32 v1, 0", "v_mov_b32 v2, v1 row_shr:1"]
 MFMA = "v_mfma_f32_32x32x8_f16 v[{0}:{0}+15], v[0:1], v[0:1], v[{0}:{0}+15]"
@@ -67,7 +67,62 @@ class Hazard(HazardCase):
             self.assertEqual(self.level("gfx1100", first, cure, use), None)
 
 
+class AcrossReturns(HazardCase):
+    """The distances are those of section 4.5 of the MI300 ISA manual, and of section 7.5 for the
+    matrix instruction. A return does not end a hazard: Mesa's aco_insert_NOPs.cpp pads before each
+    s_setpc_b64."""
+
+    CALL, RETURN = "s_call_b64 s[6:7], f", "s_setpc_b64 s[6:7]"
+
+    def call(self, callee, *after):
+        return [self.CALL, *after, "s_endpgm", "f:", callee, self.RETURN]
+
+    def test_the_return_counts_as_one_wait_state(self):
+        for padding, level in (("", "warning"), ("s_nop 2", "warning"), ("s_nop 3", None)):
+            self.assertEqual(self.level("gfx906", *self.call(WRITE, padding, READ)), level)
+            self.assertEqual(self.level("gfx906", *self.call(f"{WRITE}\n{padding}", READ)), level)
+
+    def test_a_hazard_returns_through_several_functions(self):
+        inner = ["g:", WRITE, "s_setpc_b64 s[8:9]"]
+        for padding, level in (("s_nop 1", "warning"), ("s_nop 2", None)):
+            lines = self.call(f"s_call_b64 s[8:9], g\n{padding}", READ)
+            self.assertEqual(self.level("gfx906", *lines, *inner), level)
+
+    def test_a_hazard_returns_only_to_the_call_that_it_came_from(self):
+        other = ["s_call_b64 s[6:7], g", READ]
+        lines = [*self.call(WRITE, "s_nop 3", *other), "g:", self.RETURN]
+        self.assertIsNone(self.level("gfx906", *lines))
+
+    def test_a_return_lowers_a_warning_too(self):
+        for padding, level in (("", "strict"), ("s_nop 0", None)):
+            self.assertEqual(self.level("gfx906", *self.call(DPP[0], padding, DPP[1])), level)
+
+    def test_compiled_code_is_reported_only_after_a_matrix_instruction(self):
+        flags = [*QUIET, "--written-by", "compiler"]
+        source = hazard_source("gfx942", *self.call(WRITE, READ))
+        result = run_json("check", "-", *flags, stdin=source)
+        self.assertEqual((result["findings"], result["summary"]["exempted"]), ([], {"hazard": 1}))
+        source = hazard_source("gfx942", *self.call(MFMA.format(16), "v_mov_b32 v2, v16"))
+        self.assert_fires("hazard", source, *flags, says="needs 11 wait states")
+
+    def test_the_fix_pads_the_callee_or_the_caller(self):
+        for callee in (WRITE, f"{WRITE}\ns_nop 0"):
+            path = self.write("k.s", hazard_source("gfx906", *self.call(callee, READ)))
+            run("check", path, "--fix", "--unsafe-fixes", *QUIET)
+            self.assert_quiet(path.read_text(), *QUIET)
+
+
 class TensorsAcrossCalls(Case):
+    def test_a_callee_starts_with_those_of_its_callers(self):
+        # The limit of 11 is that of https://github.com/llvm/llvm-project/pull/214885.
+        load = "tensor_load_to_lds s[8:11], s[12:19]\n"
+        callees = "f: s_call_i64 s[28:29], g\ns_set_pc_i64 s[30:31]\ng: " + load
+        for loads, wait, count in [(11, "", 1), (10, "", 0), (11, "s_wait_tensorcnt 10", 0)]:
+            body = f"{load * loads}{wait}\ns_call_i64 s[30:31], f\ns_endpgm\n{callees}"
+            source = kernel("gfx1250", body, end="s_set_pc_i64 s[28:29]")
+            found = [one["cause"] for one in self.findings(source) if one["rule"] == "hazard"]
+            self.assertEqual(found, ["too-many-tensor-operations"] * count)
+
     def test_they_stay_in_flight_unless_the_callee_waits(self):
         loads = "tensor_load_to_lds s[8:11], s[12:19]\n" * 6
         for callee, causes in [("", ["too-many-tensor-operations"]), ("s_wait_tensorcnt 0", [])]:

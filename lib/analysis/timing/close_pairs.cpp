@@ -4,13 +4,19 @@
 // share one walk. RDNA's rows stay open until something cures them, and each has a walk of its own.
 // The walk is depth first, so one list can hold the instructions of the current path, which some
 // rows look at.
+//
+// A walk that counts wait states and reaches its function's return is saved as an `OpenHazard`, and
+// each caller resumes it after the call. The pairs of a function therefore do not depend on who
+// calls it, and kernels can share them.
 
 #include "analysis/timing/close_pairs.h"
 
 #include "analysis/dataflow/walker.h"
 #include "analysis/timing/sgpr_rewrites.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <bit>
 
@@ -75,26 +81,46 @@ struct ArmingSearch {
   bool isArmed = false;
 };
 
+/// The rows that a function can have, given its wave size.
+Hazards possibleRowsOf(const Function& function) {
+  return function.waveSize == 64 ? ~Hazards{0} : ~isa::kOnlyInWavesOf64;
+}
+
+/// How far a path has come from the first instruction of a pair.
+struct Progress {
+  Hazards rows = 0; ///< The rows that are still open.
+  unsigned found = 0;
+  unsigned withStalls = 0;
+  unsigned matrixFree = 0; ///< One more than the distance at which the matrix unit is free.
+  bool hasBranched = false;
+  unsigned length = 0; ///< How many instructions of `PairSearch::path` belong to this path.
+};
+
+/// A path on which some rows are still open when a function returns.
+struct OpenHazard {
+  Site first;
+  Progress progress;
+  std::vector<const Instruction*> path; ///< The instructions after `first`, up to the return.
+};
+
+/// The shortest such path for each first instruction and set of open rows.
+using OpenHazards = llvm::MapVector<std::pair<const Instruction*, Hazards>, OpenHazard>;
+
 class PairSearch {
 public:
-  struct Progress {
-    Hazards rows = 0; ///< The rows that are still open.
-    unsigned found = 0;
-    unsigned withStalls = 0;
-    unsigned matrixFree = 0; ///< One more than the distance at which the matrix unit is free.
-    bool hasBranched = false;
-    unsigned length = 0; ///< How many instructions of `path` belong to this path.
-  };
   using State = Progress;
   static constexpr Direction kDirection = Direction::Forward;
   static constexpr WalkOrder kOrder = WalkOrder::DepthFirst;
 
-  PairSearch(const Function& function, bool countsStalls)
-      : function(function), hardware(*function.hardware), countsStalls(countsStalls) {}
+  /// If `atReturn` is given, it receives the paths that reach the function's return.
+  PairSearch(const Function& function, bool countsStalls, OpenHazards* atReturn = nullptr)
+      : function(function), hardware(*function.hardware), countsStalls(countsStalls),
+        atReturn(atReturn) {}
 
   /// Adds to `pairs` the pairs for `rows` whose first instruction has this index in the block `id`.
   void searchFrom(auto& walker, BlockId id, unsigned index, Hazards rows) {
     first = &function.instructions[index];
+    functionOfFirst = &function;
     if (first->form->matrixPasses != 0 && (rows & isa::kCountedInWaitStates) != 0 &&
         index + 1 < function.blocks[id].end && continuesSum(first[1]))
       return;
@@ -109,6 +135,22 @@ public:
       if (isArmed(row))
         start(maskOf(row.hazard));
     });
+    markConcerned(false);
+  }
+
+  /// Adds to `pairs` the pairs for `rows` that complete a hazard which a callee has left open. The
+  /// block `call` ends with the call.
+  void resumeAfter(auto& walker, BlockId call, const OpenHazard& open, Hazards rows) {
+    Progress progress = open.progress;
+    progress.rows &= rows;
+    if (progress.rows == 0)
+      return;
+    first = open.first.instruction;
+    functionOfFirst = open.first.function;
+    firstPair = pairs.size();
+    path.assign(open.path.begin(), open.path.end());
+    markConcerned(true);
+    walker.walkFromReturnOf(function, call, progress);
     markConcerned(false);
   }
 
@@ -130,6 +172,14 @@ public:
 
   static bool merge(Progress& progress, const Progress& earlier) {
     return earlier.found > progress.found || (earlier.hasBranched && !progress.hasBranched);
+  }
+
+  void pathEnds(const Progress& progress, PathEnd end) {
+    if (atReturn == nullptr || end != PathEnd::Function)
+      return;
+    OpenHazard& known = (*atReturn)[{first, progress.rows}];
+    if (known.first.instruction == nullptr || progress.found < known.progress.found)
+      known = {{functionOfFirst, first}, progress, {path.begin(), path.end()}};
   }
 
   std::vector<ClosePair> pairs;
@@ -241,7 +291,7 @@ private:
       assert(needed <= row.needs.most);
       if (needed > (countsStalls ? progress.withStalls : progress.found))
         record({row.hazard,
-                {&function, first},
+                {functionOfFirst, first},
                 second,
                 registers,
                 needed,
@@ -274,8 +324,9 @@ private:
              });
     };
     return path[position]->opcode().unit == isa::Unit::Scalar &&
-           (llvm::any_of(llvm::ArrayRef(function.instructions.data(), first + 1).take_back(kRecent),
-                         [&](const Instruction& earlier) { return feeds(&earlier); }) ||
+           (llvm::any_of(
+                llvm::ArrayRef(functionOfFirst->instructions.data(), first + 1).take_back(kRecent),
+                [&](const Instruction& earlier) { return feeds(&earlier); }) ||
             llvm::any_of(llvm::ArrayRef(path).take_front(position), feeds));
   }
 
@@ -310,7 +361,9 @@ private:
   const Function& function;
   const Hardware& hardware;
   const bool countsStalls;
+  OpenHazards* const atReturn;
   const Instruction* first = nullptr;
+  const Function* functionOfFirst = nullptr; ///< This is a callee if the walk was resumed.
   RegisterSet concerned; ///< The registers of `first` that can take part in a hazard.
   /// The index in `pairs` of the earliest pair that starts at the instruction `first`.
   size_t firstPair = 0;
@@ -320,12 +373,61 @@ private:
   llvm::SmallVector<const Instruction*, 64> path; ///< The instructions after `first`, so far.
 };
 
+/// Searches backward from a return for the instructions that are close enough to it for a row that
+/// counts wait states.
+struct TailSearch {
+  using State = unsigned; ///< The number of instructions that follow, up to the return.
+  static constexpr Direction kDirection = Direction::Backward;
+
+  bool walk(unsigned& distance, const Function&, Instructions run) {
+    for (const Instruction& earlier : llvm::reverse(run)) {
+      if (distance++ > kMostWaitStates)
+        return false;
+      found.insert(&earlier);
+    }
+    return true;
+  }
+  static bool merge(unsigned distance, unsigned earlier) { return distance < earlier; }
+
+  llvm::SetVector<const Instruction*> found;
+};
+
+/// The hazards that a function or its callees leave open at the function's return.
+struct OpenAtReturn : OpenHazards {
+  explicit OpenAtReturn(const Function& function);
+};
+
+/// Follows the `wanted` hazards that the callees of `function` leave open.
+void resumeAfterCalls(const Function& function, PairSearch& search, Walker<PairSearch>& walker,
+                      Hazards wanted) {
+  for (const BlockId id : function.calls)
+    for (const Function* callee : function.blocks[id].callees)
+      if (!function.recursesInto(*callee))
+        for (const auto& [key, open] : callee->summarized<OpenAtReturn>())
+          search.resumeAfter(walker, id, open, wanted);
+}
+
+OpenAtReturn::OpenAtReturn(const Function& function) {
+  if (function.returningBlocks.empty())
+    return;
+  SearchBudget& budget = SearchBudget::of(function, "hazards");
+  TailSearch tail;
+  Walker backward(tail, Calls::StepOver, &budget);
+  for (const BlockId id : function.returningBlocks)
+    backward.walkFrom(function, id, function.blocks[id].end, 0);
+  const Hazards wanted = isa::kCountedInWaitStates & possibleRowsOf(function);
+  PairSearch search(function, false, this);
+  Walker walker(search, Calls::Follow, &budget);
+  for (const Instruction* first : tail.found)
+    if (const Site site{&function, first}; (first->form->startsHazards & wanted) != 0)
+      search.searchFrom(walker, site.block(), site.index(), first->form->startsHazards & wanted);
+  resumeAfterCalls(function, search, walker, wanted);
+}
+
 } // namespace
 
 std::vector<ClosePair> findClosePairs(const Function& function, Hazards wanted, bool countsStalls) {
-  wanted &= function.endsHazards;
-  if (function.waveSize != 64)
-    wanted &= ~isa::kOnlyInWavesOf64;
+  wanted &= function.endsHazards & possibleRowsOf(function);
   // Nearly every scalar write would start a long walk for this row, so a quicker pass goes first.
   if (constexpr Hazards kRewrite = maskOf(Hazard::SgprRewriteThenRead);
       (wanted & kRewrite) != 0 && !mayReadRewrittenSgpr(function))
@@ -351,6 +453,19 @@ std::vector<ClosePair> findClosePairs(const Function& function, Hazards wanted, 
       ahead = {form.endsHazards, ahead[0], ahead[1], ahead[2], ahead[3]};
     }
   }
+  return std::move(search.pairs);
+}
+
+std::vector<ClosePair> findPairsAcrossReturns(const Function& function, Hazards wanted,
+                                              bool countsStalls) {
+  wanted &= function.endsHazards & isa::kCountedInWaitStates;
+  if (wanted == 0 || function.calls.empty())
+    return {};
+  PairSearch search(function, countsStalls);
+  Walker walker(search, Calls::Follow, &SearchBudget::of(function, "hazards"));
+  resumeAfterCalls(function, search, walker, wanted);
+  for (ClosePair& pair : search.pairs)
+    pair.crossesReturn = true;
   return std::move(search.pairs);
 }
 

@@ -25,6 +25,8 @@ struct ClosePair {
   bool isOverwritten = false;
   /// A scalar instruction between `first` and `second` reads a recent VALU result.
   bool readsValuResult = false;
+  /// The function of `first` returns to its caller on the way to `second`.
+  bool crossesReturn = false;
   const Instruction* nop = nullptr; ///< The last `s_nop` between `first` and `second`, or null.
 };
 
@@ -34,6 +36,12 @@ struct ClosePair {
 /// left out.
 std::vector<ClosePair> findClosePairs(const Function& function, isa::Hazards wanted,
                                       bool countsStalls);
+
+/// Finds the pairs whose first instruction is in a known callee of this function, direct or not,
+/// and whose path returns to this function. The arguments are those of `findClosePairs`. Only the
+/// rows that count wait states are followed, since the others can stay open for any distance.
+std::vector<ClosePair> findPairsAcrossReturns(const Function& function, isa::Hazards wanted,
+                                              bool countsStalls);
 
 /// The rows for which a function pads somewhere: an `s_nop` or an `s_wait_alu` stands right where
 /// the row would need one.

@@ -1,6 +1,7 @@
 // A lone hazard shows in an instruction and its neighbours, so one pass over the function finds
 // them all. The one exception is the number of tensor operations in flight. That is a small
-// data-flow problem, whose state is the highest number that any path can have.
+// data-flow problem, whose state is the highest number that any path can have. A callee starts with
+// the highest number that any of its calls has.
 
 #include "analysis/timing/lone_hazard_search.h"
 
@@ -8,6 +9,7 @@
 #include "isa/counters.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <bit>
 
@@ -54,25 +56,60 @@ void TensorDomain::knownCall(unsigned& inFlight, const Instruction&, const Funct
   inFlight = callee.summarized<TensorsAtReturn>()[inFlight];
 }
 
-/// For each tensor operation of a function, the most such operations that may be in flight before
-/// it.
+/// For each tensor operation and each call of a function, the most tensor operations that may be in
+/// flight before it.
 struct TensorsInFlight : llvm::DenseMap<const Instruction*, unsigned> {
-  explicit TensorsInFlight(const Function& function) {
+  TensorsInFlight(const Function& function, unsigned atEntry) {
     TensorDomain domain{*function.hardware};
     Solver solver(function, domain);
-    solver.start(0, 0);
+    solver.start(atEntry, 0);
     solver.solve();
     solver.replay([&](const Instruction& instruction, unsigned inFlight) {
       if (instruction.opcode().has(isa::Trait::MovesTensor))
         try_emplace(&instruction, inFlight);
     });
+    for (const BlockId id : function.calls)
+      if (solver.stateOf(id) != nullptr)
+        try_emplace(&function.lastOf(function.blocks[id]), solver.run(id));
   }
+};
+
+/// Whether a function has a tensor operation of its own.
+struct MovesTensors {
+  explicit MovesTensors(const Function& function)
+      : value(llvm::any_of(function.memoryAccesses, [](const Instruction* access) {
+          return access->opcode().has(isa::Trait::MovesTensor);
+        })) {}
+  bool value;
 };
 
 } // namespace
 
+llvm::DenseMap<const Function*, unsigned> tensorsAtEntriesOf(const Analysis& analysis) {
+  llvm::DenseMap<const Function*, unsigned> atEntries;
+  if (analysis.functions.size() == 1 ||
+      llvm::none_of(analysis.functions, [](const Function* function) {
+        return function->loneHazards != 0 && function->cached<MovesTensors>().value;
+      }))
+    return atEntries;
+  // Callers come before their callees, so only recursion needs more than one round.
+  for (bool needsRound = true; std::exchange(needsRound, false);) {
+    for (const Function* function : analysis.functions) {
+      const auto& inFlight = function->cached<TensorsInFlight>(atEntries.lookup(function));
+      for (const BlockId id : function->calls) {
+        const Block& call = function->blocks[id];
+        for (const Function* callee : call.callees)
+          if (TensorDomain::join(atEntries[callee], inFlight.lookup(&function->lastOf(call))))
+            needsRound |= function->recursesInto(*callee);
+      }
+    }
+  }
+  return atEntries;
+}
+
 std::vector<LoneHazard> findLoneHazards(const Function& function, std::uint32_t rows,
-                                        const Target& target, unsigned allocatedVgprs) {
+                                        const Target& target, unsigned allocatedVgprs,
+                                        unsigned tensorsAtEntry) {
   std::vector<LoneHazard> found;
   if ((rows & function.loneHazards) == 0)
     return found;
@@ -80,9 +117,10 @@ std::vector<LoneHazard> findLoneHazards(const Function& function, std::uint32_t 
     for (size_t index = 0; index < range.size(); ++index) {
       const Instruction& instruction = range[index];
       for (std::uint32_t rest = rows & instruction.form->loneHazards; rest != 0; rest &= rest - 1) {
-        const unsigned tensors = instruction.opcode().has(isa::Trait::MovesTensor)
-                                     ? function.cached<TensorsInFlight>().lookup(&instruction)
-                                     : 0;
+        const unsigned tensors =
+            instruction.opcode().has(isa::Trait::MovesTensor)
+                ? function.cached<TensorsInFlight>(tensorsAtEntry).lookup(&instruction)
+                : 0;
         const isa::LoneHazardRow& row = isa::loneHazardRows()[std::countr_zero(rest)];
         if (row.isBroken({target, function.code->bytes, range.first(index), instruction,
                           range.subspan(index + 1), allocatedVgprs, tensors}))

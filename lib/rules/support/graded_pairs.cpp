@@ -91,8 +91,13 @@ struct GradedPairs : std::vector<GradedPair> {
   GradedPairs(const Function& function, HazardRule rule) {
     const Hazards strictRows = strictRowsOf(function);
     const bool isStrict = rule == HazardRule::Strict;
-    const std::vector<ClosePair> pairs =
-        findClosePairs(function, isStrict ? ~Hazards{0} : ~strictRows, !isStrict);
+    const Hazards wanted = isStrict ? ~Hazards{0} : ~strictRows;
+    std::vector<ClosePair> pairs = findClosePairs(function, wanted, !isStrict);
+    // A return is a taken branch, which makes every pair strict that would not be an error.
+    static const Hazards errorRows =
+        rowsWhere([](const auto& grade) { return grade.most == Level::Error; });
+    llvm::append_range(
+        pairs, findPairsAcrossReturns(function, isStrict ? wanted : wanted & errorRows, !isStrict));
     for (auto start = pairs.begin(); start != pairs.end();) {
       const auto end = std::find_if(start, pairs.end(), [&](const ClosePair& pair) {
         return pair.first.instruction != start->first.instruction;
@@ -151,6 +156,14 @@ Cause causeOfPair(const Subject& subject, const ClosePair& pair, bool countsStat
   return cause;
 }
 
+/// Whether LLVM leaves such a pair in its output. GCNHazardRecognizer.cpp looks at one function at
+/// a time (see `getWaitStatesSince`), and so never pads across a return. Only the hazards of a
+/// matrix instruction last for more than five wait states, and those are reported all the same.
+bool isCompilerHabit(const Kernel& kernel, const GradedPair& fault) {
+  return kernel.byCompiler && fault.crossesReturn && fault.level != Level::Strict &&
+         fault.first.instruction->form->matrixPasses == 0;
+}
+
 Diagnostic reportPair(const Subject& subject, const GradedPair& fault) {
   const Hardware& hardware = subject.kernel.processor();
   const ClosePair& worst = fault.worst;
@@ -173,6 +186,7 @@ Diagnostic reportPair(const Subject& subject, const GradedPair& fault) {
                    counted(worst.needed, "wait state"), worst.found,
                    describePair(subject, worst))});
   diagnostic.isCertain = fault.level == Level::Error;
+  diagnostic.isCompilerHabit = isCompilerHabit(subject.kernel, fault);
   diagnostic.registers = fault.registers;
   diagnostic.change = CodeFix{{},
                               delay,
@@ -221,10 +235,12 @@ void dropCuredPairs(std::vector<GradedPair>& faults) {
 Diagnostics reportClosePairs(const Subject& subject, HazardRule rule) {
   std::vector<GradedPair> faults = faultsOf<GradedPairs>(subject, rule);
   dropCuredPairs(faults);
-  // Of the pairs that end at one instruction, the one that lacks the most comes first.
-  std::ranges::stable_sort(faults, {}, [](const GradedPair& fault) {
-    return std::tuple(fault.second.instruction->offset, fault.level != Level::Error,
-                      static_cast<int>(fault.found - fault.needed), fault.hazard);
+  // Of the pairs that end at one instruction, the one that lacks the most comes first. A pair that
+  // may be exempt comes last, so that it cannot displace a pair that is reported.
+  std::ranges::stable_sort(faults, {}, [&](const GradedPair& fault) {
+    return std::tuple(fault.second.instruction->offset, isCompilerHabit(subject.kernel, fault),
+                      fault.level != Level::Error, static_cast<int>(fault.found - fault.needed),
+                      fault.hazard);
   });
   faults.erase(llvm::unique(faults,
                             [](const GradedPair& left, const GradedPair& right) {
@@ -236,7 +252,10 @@ Diagnostics reportClosePairs(const Subject& subject, HazardRule rule) {
                             }),
                faults.end());
   return reportByCause(
-      subject, faults, [](const GradedPair& fault) { return std::pair(fault.hazard, fault.level); },
+      subject, faults,
+      [&](const GradedPair& fault) {
+        return std::tuple(fault.hazard, fault.level, isCompilerHabit(subject.kernel, fault));
+      },
       [&](const GradedPair& fault) { return reportPair(subject, fault); });
 }
 

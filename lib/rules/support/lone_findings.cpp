@@ -15,13 +15,14 @@ namespace {
 
 using analysis::LoneHazard;
 
-/// The lone hazards of a function. Kernels share a callee's list if they ask for the same rows and
-/// have the same number of VGPRs.
+/// The lone hazards of a function. Kernels share a callee's list if they ask for the same rows,
+/// have the same number of VGPRs, and call it with as many tensor operations in flight.
 struct LoneHazards : std::vector<LoneHazard> {
-  using Key = std::tuple<std::uint32_t, const Processor*, unsigned>;
+  using Key = std::tuple<std::uint32_t, const Processor*, unsigned, unsigned>;
 
   LoneHazards(const analysis::Function& function, const Key& key)
-      : vector(findLoneHazards(function, std::get<0>(key), {std::get<1>(key)}, std::get<2>(key))) {}
+      : vector(findLoneHazards(function, std::get<0>(key), {std::get<1>(key)}, std::get<2>(key),
+                               std::get<3>(key))) {}
 };
 
 Diagnostic reportLoneHazard(const Subject& subject, const LoneHazard& hazard) {
@@ -60,14 +61,15 @@ Diagnostics reportLoneHazards(const Subject& subject, HazardRule rule) {
     if (const std::optional<isa::HazardLevel> level = levelOn(kernel.target, row);
         level && (level == isa::HazardLevel::Strict) == (rule == HazardRule::Strict))
       rows |= 1U << index;
+  const auto tensors = tensorsAtEntriesOf(subject.analysis);
   std::vector<LoneHazard> hazards;
   for (const analysis::Function* function : subject.analysis.functions) {
     if ((function->loneHazards & rows) == 0)
       continue;
     const unsigned vgprs =
         kernel.descriptor ? analysis::allocationOf(kernel, *kernel.descriptor).vgprs : 0;
-    llvm::append_range(
-        hazards, function->cached<LoneHazards>(LoneHazards::Key{rows, &kernel.processor(), vgprs}));
+    llvm::append_range(hazards, function->cached<LoneHazards>(LoneHazards::Key{
+                                    rows, &kernel.processor(), vgprs, tensors.lookup(function)}));
   }
   return reportByCause(
       subject, hazards, [](const LoneHazard& hazard) { return hazard.row; },
