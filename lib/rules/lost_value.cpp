@@ -300,8 +300,7 @@ std::string cureOfLostOperand(const Kernel& kernel, const Loss& loss) {
       kernel.code->inlineAssembly.contains(loss.lost->offset))
     return "give one of the two another register";
   return formatted("{}make this output of the asm statement \"=&{}\"",
-                   kernel.code->marksInlineAssembly ? "" : "if this is inline assembly, ",
-                   letterOf(loss.registers.file));
+                   caveatOnInlineAssembly(kernel), letterOf(loss.registers.file));
 }
 
 Diagnostic reportLoss(const Subject& subject, const Loss& loss) {

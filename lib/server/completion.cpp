@@ -34,8 +34,10 @@ lsp::CompletionItemKind completionKindOf(SymbolKind kind) {
 
 const Completer::Vocabulary& Completer::vocabularyOf(const std::string& target) {
   const auto [entry, isNew] = byTarget.try_emplace(target);
+  if (!isNew)
+    return entry->second;
   if (const Target resolved = resolveDevice(target).target;
-      isNew && !isa::obstacleToDecoding(*resolved.processor))
+      !isa::obstacleToDecoding(*resolved.processor))
     entry->second = {isa::mnemonicsOf(*resolved.processor),
                      input::descriptorDirectivesOf(resolved)};
   return entry->second;

@@ -6,7 +6,7 @@
 
 #include "support/format.h"
 
-#include <llvm/ADT/StringSwitch.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/MC/MCContext.h>
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCParser/MCAsmParser.h>
@@ -15,6 +15,7 @@
 #include <llvm/MC/MCSymbol.h>
 #include <llvm/Support/CommandLine.h>
 
+#include <algorithm>
 #include <mutex>
 
 namespace gcnregs::input {
@@ -56,19 +57,57 @@ std::optional<std::uint64_t> amountOf(const llvm::MCExpr* operand, std::int64_t 
   return std::max<std::int64_t>(value, 0);
 }
 
-/// The bytes in each unit that `.ds` or `.dcb` reserves, which its suffix gives, or 0 for any other
-/// directive. The sizes are those of AsmParser::parseStatement.
-std::uint64_t unitOfBlock(llvm::StringRef directive) {
-  const auto [stem, suffix] = directive.drop_front().split('.');
-  if (stem != "ds" && stem != "dcb")
-    return 0;
-  return llvm::StringSwitch<std::uint64_t>(suffix)
-      .Case("b", 1)
-      .Cases({"l", "s"}, 4)
-      .Case("d", 8)
-      .Cases({"p", "x"}, 12)
-      .Default(2);
-}
+/// How a data directive's first operand gives its size.
+enum class Extent : std::uint8_t {
+  Units,        ///< It counts units of a fixed size.
+  SizedUnits,   ///< It counts units whose size is the second operand, up to a limit.
+  Alignment,    ///< It is an alignment in bytes.
+  LogAlignment, ///< It is the logarithm of an alignment.
+  Address,      ///< It is the size of the section afterwards.
+};
+
+} // namespace
+
+struct DataDirective {
+  llvm::StringLiteral name;
+  Extent extent = Extent::Units;
+  std::uint8_t unit = 1; ///< The bytes in a unit, or for `SizedUnits` the most.
+};
+
+namespace {
+
+/// The directives whose operands say how many bytes they emit. The names and sizes are those of
+/// AsmParser::parseStatement.
+constexpr auto kDataDirectives = std::to_array<DataDirective>({
+    {".zero"},
+    {".space"},
+    {".skip"},
+    {".fill", Extent::SizedUnits, 8},
+    {".org", Extent::Address},
+    {".align", Extent::Alignment},
+    {".align32", Extent::Alignment},
+    {".balign", Extent::Alignment},
+    {".balignw", Extent::Alignment},
+    {".balignl", Extent::Alignment},
+    {".p2align", Extent::LogAlignment},
+    {".p2alignw", Extent::LogAlignment},
+    {".p2alignl", Extent::LogAlignment},
+    {".ds", Extent::Units, 2},
+    {".ds.b", Extent::Units, 1},
+    {".ds.w", Extent::Units, 2},
+    {".ds.l", Extent::Units, 4},
+    {".ds.s", Extent::Units, 4},
+    {".ds.d", Extent::Units, 8},
+    {".ds.p", Extent::Units, 12},
+    {".ds.x", Extent::Units, 12},
+    {".dcb", Extent::Units, 2},
+    {".dcb.b", Extent::Units, 1},
+    {".dcb.w", Extent::Units, 2},
+    {".dcb.l", Extent::Units, 4},
+    {".dcb.s", Extent::Units, 4},
+    {".dcb.d", Extent::Units, 8},
+    {".dcb.x", Extent::Units, 12},
+});
 
 /// Sets LLVM's limit on macro nesting, which exists only as a global command-line option.
 void allowMacroNesting(unsigned depth) {
@@ -152,17 +191,17 @@ bool Guard::admitRepetition(Position position) {
 }
 
 bool Guard::admitData(const Data& data) {
-  const llvm::StringRef name = data.directive;
+  const auto [name, extent, unit] = *data.directive;
   const std::uint64_t first = amountOf(data.operands[0], 0).value_or(0);
   const std::uint64_t second = amountOf(data.operands[1], 1).value_or(1);
-  const std::uint64_t unit = name == ".fill" ? std::min<std::uint64_t>(second, 8)
-                                             : std::max<std::uint64_t>(unitOfBlock(name), 1);
-  std::uint64_t size = llvm::SaturatingMultiply(first, unit);
-  if (name.starts_with(".p2align"))
-    size = std::uint64_t{1} << std::min<std::uint64_t>(first, 62);
-  bytes = name == ".org" ? std::max(bytes, size) : llvm::SaturatingAdd(bytes, size);
+  const std::uint64_t size =
+      extent == Extent::LogAlignment
+          ? std::uint64_t{1} << std::min<std::uint64_t>(first, 62)
+          : llvm::SaturatingMultiply<std::uint64_t>(
+                first, extent == Extent::SizedUnits ? std::min<std::uint64_t>(second, unit) : unit);
+  bytes = extent == Extent::Address ? std::max(bytes, size) : llvm::SaturatingAdd(bytes, size);
   // Data in a code section has to be analysed, so it counts against the statement limit too.
-  if (data.isCode && !name.contains("align") && name != ".org")
+  if (data.isCode && (extent == Extent::Units || extent == Extent::SizedUnits))
     repeated = llvm::SaturatingAdd(repeated, size / 16);
   if (bytes < limits.maxExpandedBytes)
     return goOn();
@@ -173,13 +212,14 @@ bool Guard::admitData(const Data& data) {
 bool Guard::admitDirective(llvm::StringRef name, Position position) {
   if (name == ".rept" || name == ".rep")
     return admitRepetition(position);
-  if (llvm::is_contained({".zero", ".space", ".skip", ".fill", ".org"}, name) ||
-      name.starts_with(".p2align") || name.starts_with(".balign") || name.starts_with(".align") ||
-      unitOfBlock(name) != 0) {
+  if (const auto* directive =
+          std::ranges::find(kDataDirectives, name,
+                            [](const DataDirective& row) -> llvm::StringRef { return row.name; });
+      directive != kDataDirectives.end()) {
     const llvm::MCSection& section = *parser.getStreamer().getCurrentSectionOnly();
     if (section.isBssSection())
       return admitStatement();
-    const Data data{name.str(), previewOperands(position), section.isText()};
+    const Data data{directive, previewOperands(position), section.isText()};
     if (!amountOf(data.operands[0], 0))
       laterData.push_back(data);
     return admitData(data) && admitStatement();

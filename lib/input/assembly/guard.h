@@ -13,6 +13,8 @@ class MCSymbol;
 
 namespace gcnregs::input {
 
+struct DataDirective;
+
 /// Stops LLVM's assembler before it spends minutes or gigabytes on a source.
 class Guard {
 public:
@@ -39,7 +41,7 @@ private:
 
   /// A directive such as `.fill` or `.space`, whose operands say how many bytes it emits.
   struct Data {
-    std::string directive;
+    const DataDirective* directive = nullptr;
     Operands operands;
     bool isCode = false;
   };

@@ -39,14 +39,13 @@ Hint misspeltSymbol(llvm::StringRef name, const Assembly& assembly) {
   const std::string_view meant = likelyMeaning(name, texts);
   if (meant.empty())
     return undefinedSymbol(name);
-  const Position position = assembly.definitions[llvm::find(texts, meant) - texts.begin()];
-  if (llvm::is_contained(texts, std::string_view(name)))
-    return {
-        formatted("'{}' is defined only here, after its use; move the definition up", name.str()),
-        assembly.definitions[llvm::find(texts, std::string_view(name)) - texts.begin()]};
-  return {formatted("'{}' is not defined; did you mean '{}', which is defined here?", name.str(),
-                    meant),
-          position};
+  const bool isDefinedLater = llvm::is_contained(texts, std::string_view(name));
+  const std::string_view shown = isDefinedLater ? std::string_view(name) : meant;
+  return {isDefinedLater
+              ? formatted("'{}' is defined only here, after its use; move the definition up", shown)
+              : formatted("'{}' is not defined; did you mean '{}', which is defined here?",
+                          name.str(), shown),
+          assembly.definitions[llvm::find(texts, shown) - texts.begin()]};
 }
 
 std::optional<Hint> misspeltMacro(llvm::StringRef name, const Assembly& assembly) {

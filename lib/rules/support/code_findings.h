@@ -33,6 +33,12 @@ inline bool mayBeInlineAssembly(const Kernel& kernel, Offset instruction) {
          (kernel.byCompiler && !kernel.code->marksInlineAssembly);
 }
 
+/// The words that go before advice on an asm statement. They are empty if the input marks its
+/// inline assembly, since `mayBeInlineAssembly` is then certain.
+inline std::string_view caveatOnInlineAssembly(const Kernel& kernel) {
+  return kernel.code->marksInlineAssembly ? "" : "if this is inline assembly, ";
+}
+
 /// The fix that changes how the instruction at an offset is spelled.
 inline CodeFix respelling(Offset instruction, Respelling change) {
   return {

@@ -116,8 +116,7 @@ std::optional<Remark> adviseClobbers(const Subject& subject, RegisterFile file) 
   return Remark{
       first.front().offset,
       formatted("{}add {} to the clobbers of the asm statement, so that the compiler counts them",
-                kernel.code->marksInlineAssembly ? "" : "if this is inline assembly, ",
-                fmt::join(runs, ", "))};
+                caveatOnInlineAssembly(kernel), fmt::join(runs, ", "))};
 }
 
 Diagnostics reportReferencesFrom(const Subject& subject, RegisterFile file, unsigned limit,
