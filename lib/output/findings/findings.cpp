@@ -180,11 +180,12 @@ void writeFindings(llvm::raw_ostream& out, std::span<const Finding> findings, bo
 
 void writeFindingsMarkdown(llvm::raw_ostream& out, const Result& result, bool showsAll) {
   constexpr size_t kWidestName = 80;
+  const RepositoryPaths paths;
   Table table{{{"level"}, {"rule"}, {"place"}, {"target"}, {"kernel"}, {"finding"}}};
   for (const auto& [finding, leftOut] : fold(result.findings, showsAll)) {
     const std::string level(nameOf(finding->severity));
     const Location& place = placeForCodeHost(*finding);
-    const std::string path = pathInRepository(place.file);
+    const std::string path = paths.of(place.file);
     table.rows.push_back(
         {level, finding->rule, place.line == 0 ? path : formatted("{}:{}", path, place.line),
          finding->targets.empty() ? finding->target : llvm::join(finding->targets, ", "),
@@ -201,14 +202,17 @@ void writeFindingsMarkdown(llvm::raw_ostream& out, const Result& result, bool sh
   out << '\n';
 }
 
-std::string pathInRepository(const std::string& path) {
-  const std::string root =
-      nearestFolderWith(absolutePath("."), {".git"}).value_or(absolutePath("."));
-  const std::string absolute = absolutePath(path);
-  llvm::StringRef rest = absolute;
+RepositoryPaths::RepositoryPaths()
+    : root(nearestFolderWith(absolutePath("."), {".git"}).value_or(absolutePath("."))) {
+  if (!root.ends_with('/'))
+    root += '/';
+}
+
+std::string RepositoryPaths::of(const std::string& path) const {
   if (path == "<stdin>")
     return path;
-  return rest.consume_front(root.ends_with('/') ? root : root + "/") ? rest.str() : absolute;
+  const std::string absolute = absolutePath(path);
+  return absolute.substr(absolute.starts_with(root) ? root.size() : 0);
 }
 
 void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
@@ -220,10 +224,11 @@ void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
       safe += special.contains(c) ? formatted("%{:02X}", static_cast<int>(c)) : std::string(1, c);
     return safe;
   };
+  const RepositoryPaths paths;
   for (const Finding& finding : result.findings) {
     const Location& place = placeForCodeHost(finding);
     out << "::" << nameOf(finding.severity) << " title=gcnregs (" << finding.rule
-        << "),file=" << escaped(pathInRepository(place.file), "%:,");
+        << "),file=" << escaped(paths.of(place.file), "%:,");
     if (place.line != 0)
       out << ",line=" << place.line;
     if (place.column != 0)
@@ -237,7 +242,7 @@ void writeGithubAnnotations(llvm::raw_ostream& out, const Result& result) {
   }
   for (const Unchecked& input : result.failures)
     out << "::error title=gcnregs (not checked)"
-        << (input.file.empty() ? "" : ",file=" + escaped(pathInRepository(input.file), "%:,"))
+        << (input.file.empty() ? "" : ",file=" + escaped(paths.of(input.file), "%:,"))
         << "::" << escaped(describe(input), "%") << '\n';
 }
 

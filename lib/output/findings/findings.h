@@ -41,9 +41,18 @@ inline const Location& placeForCodeHost(const Finding& finding) {
   return finding.source ? *finding.source : finding.location;
 }
 
-/// Returns a path as a code host expects it: relative to the root of the Git repository around the
-/// working folder, or else to the working folder. A path outside that root becomes absolute.
-std::string pathInRepository(const std::string& path);
+/// Turns paths into those that a code host expects: relative to the root of the Git repository
+/// around the working folder, or else to the working folder. A path outside that root becomes
+/// absolute.
+class RepositoryPaths {
+public:
+  RepositoryPaths();
+
+  [[nodiscard]] std::string of(const std::string& path) const;
+
+private:
+  std::string root; ///< It ends with a slash.
+};
 
 /// Writes the summary line of a run, such as "1 error in 1 kernel (gfx906)".
 void writeSummary(llvm::raw_ostream& out, const Result& result);

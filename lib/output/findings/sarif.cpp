@@ -58,14 +58,15 @@ unsigned columnOf(const Location& location) {
   return location.column - llvm::count_if(before, [](char c) { return (c & 0xc0) == 0x80; });
 }
 
-void writeArtifact(JsonWriter& json, const Location& location) {
+void writeArtifact(JsonWriter& json, const RepositoryPaths& paths, const Location& location) {
   json.attributeObject("artifactLocation",
-                       [&] { json.text("uri", uriOf(pathInRepository(location.file))); });
+                       [&] { json.text("uri", uriOf(paths.of(location.file))); });
 }
 
-void writePhysicalLocation(JsonWriter& json, const Location& location) {
+void writePhysicalLocation(JsonWriter& json, const RepositoryPaths& paths,
+                           const Location& location) {
   json.attributeObject("physicalLocation", [&] {
-    writeArtifact(json, location);
+    writeArtifact(json, paths, location);
     if (location.line != 0)
       json.attributeObject("region", [&] {
         json.attribute("startLine", location.line);
@@ -83,11 +84,11 @@ void writePhysicalLocation(JsonWriter& json, const Location& location) {
     });
 }
 
-void writeFix(JsonWriter& json, const Fix& fix) {
+void writeFix(JsonWriter& json, const RepositoryPaths& paths, const Fix& fix) {
   writeMessage(json, "description", describe(fix) + (fix.isSafe ? "" : " (an unsafe fix)"));
   json.objects("artifactChanges", std::array{fix.edits.front().location},
                [&](const Location& file) {
-                 writeArtifact(json, file);
+                 writeArtifact(json, paths, file);
                  json.objects("replacements", fix.edits, [&](const Edit& edit) {
                    json.attributeObject("deletedRegion", [&] {
                      json.attribute("startLine", edit.location.line);
@@ -99,7 +100,7 @@ void writeFix(JsonWriter& json, const Fix& fix) {
                });
 }
 
-void writeSarifResult(JsonWriter& json, const SarifResult& result) {
+void writeSarifResult(JsonWriter& json, const RepositoryPaths& paths, const SarifResult& result) {
   const Finding& finding = *result.finding;
   json.text("ruleId", finding.rule);
   json.attribute("ruleIndex", &rules::ruleNamed(finding.rule) - rules::allRules().data());
@@ -112,7 +113,7 @@ void writeSarifResult(JsonWriter& json, const SarifResult& result) {
   std::tie(place.member, place.symbol, place.offset) =
       std::tie(finding.location.member, finding.location.symbol, finding.location.offset);
   json.objects("locations", std::array{place},
-               [&](const Location& location) { writePhysicalLocation(json, location); });
+               [&](const Location& location) { writePhysicalLocation(json, paths, location); });
   json.attributeObject("partialFingerprints", [&] {
     json.text("primaryLocationLineHash", result.fingerprint.ofLine);
     json.text("gcnregs/v1", result.fingerprint.ofFinding);
@@ -126,10 +127,11 @@ void writeSarifResult(JsonWriter& json, const SarifResult& result) {
                [&](const Note& note) {
                  json.attribute("id", &note - finding.notes.data());
                  writeMessage(json, "message", note.message);
-                 writePhysicalLocation(json, note.location);
+                 writePhysicalLocation(json, paths, note.location);
                });
   if (finding.fix)
-    json.objects("fixes", std::array{*finding.fix}, [&](const Fix& fix) { writeFix(json, fix); });
+    json.objects("fixes", std::array{*finding.fix},
+                 [&](const Fix& fix) { writeFix(json, paths, fix); });
 }
 
 /// Replaces each link to another part of the manual by its text. A rule's help is shown on its own,
@@ -188,7 +190,9 @@ void writeRun(JsonWriter& json, const Result& result, llvm::ArrayRef<SarifResult
     });
   });
   json.text("columnKind", "unicodeCodePoints");
-  json.objects("results", shown, [&](const SarifResult& one) { writeSarifResult(json, one); });
+  const RepositoryPaths paths;
+  json.objects("results", shown,
+               [&](const SarifResult& one) { writeSarifResult(json, paths, one); });
 }
 
 void writeLog(llvm::raw_ostream& out, const Result& result, llvm::ArrayRef<SarifResult> shown,
