@@ -76,7 +76,7 @@ private:
 
   void addWait(std::span<const OperationAtWait> operations) {
     if (std::ranges::none_of(operations, &OperationAtWait::isRetired))
-      lines.emplace_back("retires no load");
+      lines.emplace_back("may be needed for stores, or for loads of another function");
     for (const bool isRetired : {true, false})
       for (const auto& [registers, place, retires] : operations)
         if (retires == isRetired)

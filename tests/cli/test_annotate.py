@@ -103,3 +103,15 @@ class Binaries(Case):
         self.assert_refused(run("annotate", "-i", path), "binary")
         listed = run_json("annotate", path, "--kernel", "^saxpy$")["kernels"][0]
         self.assertEqual(len(listed["rows"]), text.count("//@live"))
+
+
+class WaitsForStores(Case):
+    TEXT = kernel("gfx906", "ds_write_b32 v0, v0\ns_waitcnt lgkmcnt(0)")
+
+    def test_nothing_suggests_that_the_wait_is_useless(self):
+        self.assertNotIn("retires", run("annotate", "-", stdin=self.TEXT).stdout)
+
+    def test_the_comment_of_an_earlier_release_is_stripped(self):
+        comment = "  //@live v  0  s  0       retires no load, in flight: v2"
+        old = self.TEXT.replace("lgkmcnt(0)", "lgkmcnt(0)" + comment)
+        self.assertEqual(run("annotate", "-", "--strip", stdin=old).stdout, self.TEXT)

@@ -14,8 +14,8 @@ class Annotation(Case):
         for flags in ([], ["--map"]):
             text = run("annotate", "-", *flags, stdin=self.TEXT).stdout
             self.assertEqual(
-                re.findall(r"s_waitcnt.* retires (.*)", text),
-                ["v1, s[4:5], in flight: v2", "no load, in flight: v2"],
+                re.findall(r"s_waitcnt.*? ((?:retires|in flight).*)", text),
+                ["retires v1, s[4:5], in flight: v2", "in flight: v2"],
             )
             self.assertEqual(run("annotate", "-", "--strip", stdin=text).stdout, self.TEXT)
 

@@ -252,6 +252,7 @@ private:
 };
 
 /// Whether `describeWait` could have written the text. If not, a user has added to the comment.
+/// Earlier releases wrote "no load" for an empty list.
 bool isListOfLoads(llvm::StringRef text) {
   static const llvm::Regex pattern(
       "^(no load|([0-9]+ loads? to "
@@ -297,7 +298,9 @@ std::optional<llvm::StringRef> withoutAnnotation(llvm::StringRef line) {
       return std::nullopt;
     for (const llvm::StringRef mark : {kPaddedMark, kExactMark}) {
       auto [before, after] = line.rsplit(mark);
-      const auto [counts, loads] = withoutLdsMark(withoutSpillMark(after)).split(kWaitMark);
+      const llvm::StringRef comment = withoutLdsMark(withoutSpillMark(after));
+      const auto [counts, loads] =
+          comment.split(comment.contains(kRetiredMark) ? kRetiredMark : kInFlightMark);
       if (counts.ltrim(' ').starts_with("v") &&
           counts.find_first_not_of("0123456789 vaspek|^x:") == llvm::StringRef::npos &&
           isListOfLoads(loads) && before.consume_back(start))

@@ -70,10 +70,12 @@ std::string describeWait(const std::vector<PendingLoad>& loads) {
     return formatted("{}{}", fmt::join(names, ", "),
                      rest == 0 ? "" : formatted(" and {} more", rest));
   };
-  const std::string retired = listOf(true);
-  const std::string inFlight = listOf(false);
-  return formatted("{}{}{}", kWaitMark, retired.empty() ? "no load" : retired,
-                   inFlight.empty() ? "" : ", in flight: " + inFlight);
+  std::string text;
+  if (const std::string retired = listOf(true); !retired.empty())
+    text.append(kRetiredMark).append(retired);
+  if (const std::string inFlight = listOf(false); !inFlight.empty())
+    text.append(text.empty() ? "" : ",").append(kInFlightMark).append(inFlight);
+  return text;
 }
 
 std::string describe(const LdsUse& use) {

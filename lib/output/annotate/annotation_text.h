@@ -18,10 +18,12 @@ std::string countsOf(const Annotation& annotation, const Live& live, bool isPeak
 /// Returns the loads that may be in flight at a row, or null if the row is not a wait.
 const std::vector<PendingLoad>* loadsAt(const Annotation& annotation, unsigned row);
 
-/// The text of `describeWait` always starts with this.
-constexpr std::string_view kWaitMark = " retires ";
+/// The words that introduce the two lists of `describeWait`.
+constexpr std::string_view kRetiredMark = " retires ";
+constexpr std::string_view kInFlightMark = " in flight: ";
 
-/// Describes a wait, as in " retires v2, 2 loads to LDS, in flight: v3".
+/// Describes a wait, as in " retires v2, 2 loads to LDS, in flight: v3". An empty list is left out.
+/// A wait that retires no load may be needed for stores, and must not look useless.
 std::string describeWait(const std::vector<PendingLoad>& loads);
 
 /// The description of an `LdsUse` always starts with this.

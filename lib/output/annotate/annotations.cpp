@@ -192,7 +192,7 @@ void writeAnnotation(JsonWriter& json, const Annotation& annotation,
                [&](const Row& row) { writeRow(json, annotation, row, lines); });
   json.objects("waits", annotation.waits, [&](const WaitRow& wait) {
     json.attribute("row", wait.row);
-    json.text("text", describeWait(wait.loads).substr(1));
+    json.text("text", llvm::StringRef(describeWait(wait.loads)).ltrim());
     json.objects("loads", wait.loads, [&](const PendingLoad& load) {
       json.text("registers", load.registers);
       json.attribute("row", load.row);
