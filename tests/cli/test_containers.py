@@ -192,7 +192,7 @@ class Report(Case):
             [(row["kernels"], row["with_spills"]) for row in result["targets"]], [(3, 1)]
         )
         # 256 VGPRs make 4 waves of 64.
-        self.assertEqual(list(result["kernels"][0]["next_wave"].values()), [4, 2, 0, 0])
+        self.assertEqual(list(result["kernels"][0]["next_wave"].values()), [4, 2, 0, 0, True])
 
     def test_names_stay_text_in_csv_and_markdown(self):
         text = run("report", ".", "--format", "csv", "--top", 1, cwd=self.folder).stdout

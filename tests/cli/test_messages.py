@@ -208,6 +208,7 @@ class Hip(Case):
             text = run("annotate", "-", stdin=source).stdout
             self.assertIn(says, text)
             self.assertEqual("shed" in text, not metadata)
+            self.assertEqual(self.measure(source)["next_wave"]["already_spills"], bool(metadata))
 
 
 class Diff(Case):

@@ -96,15 +96,18 @@ std::string describeOccupancy(const Occupancy& occupancy, const std::optional<Ne
   return text;
 }
 
+bool spillsBeforeNextWave(const KernelReport& kernel) {
+  return kernel.spills && kernel.spills->vgprs != 0 && kernel.nextWave &&
+         kernel.nextWave->shed.vgprs != 0;
+}
+
 std::string describeOccupancy(const KernelReport& kernel) {
-  // A compiler that already spills would only spill more with fewer registers, so do not advise
-  // shedding any.
-  const unsigned spills = kernel.spills.value_or(RegisterCounts()).vgprs;
   const std::string text =
-      spills != 0 && kernel.nextWave && kernel.nextWave->shed.vgprs != 0
+      spillsBeforeNextWave(kernel)
           ? formatted("{}; it already spills {}, so cut the values that are live at once before "
                       "aiming at more waves",
-                      describeOccupancy(*kernel.occupancy, std::nullopt), counted(spills, "VGPR"))
+                      describeOccupancy(*kernel.occupancy, std::nullopt),
+                      counted(kernel.spills->vgprs, "VGPR"))
           : describeOccupancy(*kernel.occupancy, kernel.nextWave);
   return kernel.hasUnknownLds() ? text + " (an upper bound: give the LDS of its launch with --lds)"
                                 : text;

@@ -25,6 +25,10 @@ std::string describe(const Figure& figure);
 /// Lists the amounts that are not 0, as in "2 VGPRs and 512 B of LDS".
 std::string describeAmounts(const Amounts& amounts);
 
+/// Whether the kernel's next wave would take fewer VGPRs, although the kernel already spills some.
+/// Its compiler would only spill more, so no report advises that step.
+bool spillsBeforeNextWave(const KernelReport& kernel);
+
 /// Describes an occupancy, as in "4 waves per SIMD, limited by VGPRs; shed 8 VGPRs for 5".
 std::string describeOccupancy(const Occupancy& occupancy, const std::optional<NextWave>& next);
 /// Describes the kernel's occupancy, which must be set, and says whether it is only an upper bound.

@@ -4,6 +4,7 @@
 #include "output/report/kernels_json.h"
 
 #include "output/findings/lds_coverage.h"
+#include "output/report/kernels.h"
 #include "output/report/targets.h"
 #include "support/json_writer.h"
 
@@ -84,6 +85,7 @@ void writeKernel(JsonWriter& json, const KernelReport& kernel) {
     json.attribute("shed_vgprs", next.shed.vgprs);
     json.attribute("shed_sgprs", next.shed.sgprs);
     json.attribute("shed_lds_bytes", next.shed.ldsBytes);
+    json.attribute("already_spills", spillsBeforeNextWave(kernel));
   });
   json.objectOrNull("spills", kernel.spills, counts);
   json.attribute("callee_spills", kernel.calleeSpills);

@@ -28,9 +28,8 @@ function registerFigure(kernel, file) {
   return made;
 }
 
-function wavesFigure({ occupancy, next_wave: step, max_waves_per_simd: most, spills }) {
-  // A compiler that is held to fewer VGPRs than it has already run out of only spills more.
-  const isSpilling = spills?.vgprs > 0 && step?.shed_vgprs > 0;
+function wavesFigure({ occupancy, next_wave: step, max_waves_per_simd: most }) {
+  const isSpilling = step?.already_spills;
   const next = !isSpilling && step;
   if (!occupancy) return figure("Waves per SIMD", "", "?", most && `of ${most}`, "no descriptor");
   const shed = next && present([
