@@ -17,6 +17,7 @@
 #include "input/triton.h"
 #include "isa/hazards.h"
 #include "isa/llvm_target.h"
+#include "rules/support/flat_lds.h"
 #include "support/files.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -83,6 +84,18 @@ void noteUnknownRules(const Kernel& kernel, const analysis::Analysis& analysis,
   if (kernel.processor().generation >= 12 &&
       std::ranges::any_of(analysis.functions, &analysis::Function::hidesTimingMode))
     note("the waits of a scheduling or replay mode that is set from an SGPR");
+}
+
+void recordLdsCoverage(const Kernel& kernel, const analysis::Analysis& analysis,
+                       KernelReport& report) {
+  const bool touchesLds = analysis.has(isa::Property::TouchesLds);
+  const bool hasLds = touchesLds || report.ldsBytes.value_or(0) != 0 || report.needsLaunchLds ||
+                      kernel.launch.ldsBytes.value_or(0) != 0;
+  const unsigned flat = hasLds ? rules::countFlatAccessesToLds(kernel, analysis) : 0;
+  if (!touchesLds && flat == 0)
+    return;
+  report.ldsCoverage = analysis::ldsCoverageOf(kernel, analysis);
+  report.ldsCoverage->flat = flat;
 }
 
 void applyAuthor(Author author, input::Module& module) {
@@ -160,8 +173,8 @@ private:
       if (kernel.byCompiler)
         report.calleeSpills = analysis::spillsOfCallees(kernel, analysis);
     }
-    if (analysis.has(isa::Property::TouchesLds) && looksAtLds)
-      report.ldsCoverage = analysis::ldsCoverageOf(kernel, analysis);
+    if (looksAtLds)
+      recordLdsCoverage(kernel, analysis, report);
     if (jobOptions.annotations && analysis.isDecoded)
       addListing(kernel, analysis, jobOptions, module.syntax.has_value(), listings);
     if (jobOptions.cursor && module.syntax && analysis.isDecoded && !outcome.atCursor.isSettled())

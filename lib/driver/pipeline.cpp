@@ -34,6 +34,9 @@ using input::MemberKind;
 constexpr const char* kUnopened = "it is an archive or compressed, but its name suggests no GPU "
                                   "code; to check it, name it on the command line";
 
+constexpr const char* kUnincluded = "it is assembly that no checked source includes; to check it "
+                                    "alone, name it on the command line";
+
 /// Appends a member's name to the path of its container, which gives a path such as
 /// "k.o/.hip_fatbin#2/hipv4-amdgcn-amd-amdhsa--gfx906".
 std::string pathWithin(const std::string& outer, const std::string& name) {
@@ -142,6 +145,9 @@ private:
   [[nodiscard]] bool isTop() const { return isWholeFile && depth == 0; }
   [[nodiscard]] bool isNamed() const { return isTop() && input.isNamed; }
   [[nodiscard]] const std::string& name() const { return path.empty() ? input.path : path; }
+  [[nodiscard]] const std::vector<Target>& devices() const {
+    return options.devices.empty() ? options.fallbackDevices : options.devices;
+  }
 
   void skip(std::string reason) {
     job.outcome.result.skipped.push_back({input.path, path, std::move(reason)});
@@ -200,15 +206,15 @@ private:
       refuseIfMisnamed(bytes, kind);
     if (input::hasSourceExtension(name()) || format == input::Format::Intermediate)
       skip(std::string(reason));
+    // If a source does include the file, the workspace drops this outcome.
+    else if (isTop() && input::hasIncludeExtension(name()) &&
+             input::identify(bytes, true).format == input::Format::Assembly)
+      skip(kUnincluded);
   }
 
   void refuseIfUncompiled() const {
-    const std::vector<Target>& devices =
-        options.devices.empty() ? options.fallbackDevices : options.devices;
     if (const std::optional<std::string> advice =
-            isNamed() ? input::adviceToCompile(input.path,
-                                               devices.empty() ? "gfx942" : devices.front().id())
-                      : std::nullopt)
+            isNamed() ? input::adviceToCompile(input.path, devices()) : std::nullopt)
       throw Error(*advice);
   }
 
@@ -259,10 +265,8 @@ private:
     if (!input::needsPreprocessor(input.path, text, options))
       return false;
     try {
-      const std::vector<Target>& devices =
-          options.devices.empty() ? options.fallbackDevices : options.devices;
       const input::Preprocessed whole(input.path, text, options,
-                                      devices.empty() ? nullptr : devices.front().processor);
+                                      devices().empty() ? nullptr : devices().front().processor);
       if (input::identify(input::asBytes(whole.text), true).format != input::Format::Assembly)
         return false;
     } catch (const Error& error) {

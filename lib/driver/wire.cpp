@@ -45,7 +45,7 @@ GCNREGS_FIELDS(Launch, ldsBytes, workgroupSize)
 GCNREGS_FIELDS(NextWave, wavesPerSimd, shed)
 GCNREGS_FIELDS(LowerBound, reason, message, count, location)
 GCNREGS_FIELDS(LdsCoverage, judged, unknownSize, notReached, unsureLanes, unknownAddress,
-               inFunctions)
+               inFunctions, flat)
 GCNREGS_FIELDS(KernelReport, file, member, name, target, waveSize, instructions, incomplete,
                referenced, live, declared, declaredIsExact, allocated, accumOffset, ldsBytes,
                scratchBytes, occupancy, nextWave, spills, lowerBounds, resources, launch,

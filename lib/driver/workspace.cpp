@@ -11,6 +11,7 @@
 #include "driver/usage.h"
 #include "driver/verdicts.h"
 #include "input/format.h"
+#include "model/fault.h"
 #include "project/config.h"
 #include "support/files.h"
 
@@ -30,7 +31,6 @@ std::vector<Input> inputsOf(const ReadRequest& request, project::ConfigFinder& c
   auto add = [&](const std::string& path, bool isNamed) -> Input& {
     Input& input =
         inputs.emplace_back(Input{path, configs.optionsFor(path), isNamed, {}, request.jobOptions});
-    input.jobOptions.dependencies |= !isNamed; // `findFragments` needs them.
     if (const auto& unsaved = input.options->unsavedFiles; !unsaved.empty())
       if (const auto buffer = unsaved.find(absolutePath(path)); buffer != unsaved.end())
         input.contents = buffer->second;
@@ -50,17 +50,22 @@ std::vector<Input> inputsOf(const ReadRequest& request, project::ConfigFinder& c
     }
   }
   dropLibraryLinks(inputs);
+  // `findFragments` needs to know what each input includes, unless the user has named them all.
+  if (!llvm::all_of(inputs, [](const Input& input) { return input.isNamed; }))
+    for (Input& input : inputs)
+      input.jobOptions.dependencies = true;
   return inputs;
 }
 
-/// The absolute paths of the sources that were assembled as a part of another input. Only inputs
+/// The absolute paths of the files that were assembled as a part of another input. Only inputs
 /// that nothing includes count for that, so the files of a cycle are all judged on their own.
 std::set<std::string> findFragments(std::span<const Input> inputs,
                                     std::span<const Outcome> outcomes) {
   std::map<std::string, std::vector<std::string>> includers;
   for (const auto& [input, outcome] : llvm::zip(inputs, outcomes))
     for (const std::string& file : outcome.dependencies)
-      if (file != input.path && input::hasSourceExtension(file))
+      if (file != input.path &&
+          (input::hasSourceExtension(file) || input::hasIncludeExtension(file)))
         includers[absolutePath(file)].push_back(absolutePath(input.path));
   std::set<std::string> fragments;
   for (const auto& [file, own] : includers)
@@ -130,6 +135,7 @@ Outcome Workspace::read(const ReadRequest& request) {
       request.baselines->apply(input, outcome);
     outcome.foldFaults();
     judgeByDevice(input, outcome);
+    sortByPlace(outcome.result.findings);
     outcome.warningsFail = input.options->warningsFail.value_or(false);
     outcome.toleratedFindings = outcome.warningsFail ? 0 : outcome.result.findings.size();
     if (outcome.result.files != 0 && !input.contents)

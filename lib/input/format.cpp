@@ -233,12 +233,14 @@ bool hasSourceExtension(std::string_view path) {
   return llvm::is_contained(kSourceExtensions, extensionOf(path));
 }
 
+bool hasIncludeExtension(std::string_view path) { return extensionOf(path) == ".inc"; }
+
 bool declaresKernel(llvm::StringRef text) {
   return text.contains(".amdhsa_kernel") || text.contains(".amd_kernel_code_t") ||
          text.contains(".kernel");
 }
 
-std::optional<std::string> adviceToCompile(std::string_view path, std::string_view processor) {
+std::optional<std::string> adviceToCompile(std::string_view path, std::span<const Target> devices) {
   const std::string extension = extensionOf(path);
   const bool isOpenCl = extension == ".cl";
   if (!isOpenCl && !llvm::is_contained({".hip", ".cu", ".cpp", ".cc", ".cxx"}, extension))
@@ -248,7 +250,8 @@ std::optional<std::string> adviceToCompile(std::string_view path, std::string_vi
                    isOpenCl ? "OpenCL" : "HIP",
                    isOpenCl ? "clang -target amdgcn-amd-amdhsa -mcpu="
                             : "hipcc --cuda-device-only --offload-arch=",
-                   processor, path, llvm::sys::path::stem(path).str());
+                   devices.empty() ? "gfx942" : devices.front().id(), path,
+                   llvm::sys::path::stem(path).str());
 }
 
 bool hasZipExtension(std::string_view path) {

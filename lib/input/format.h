@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gcnregs/device/target.h"
 #include "model/code.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -7,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -63,6 +65,9 @@ bool hasGpuCodeExtension(std::string_view path);
 /// ".gz" is ignored.
 bool hasSourceExtension(std::string_view path);
 
+/// Whether the path has the extension of a file that is meant to be included by a source.
+bool hasIncludeExtension(std::string_view path);
+
 /// Whether the path has the extension of a zip file or a Python wheel.
 bool hasZipExtension(std::string_view path);
 
@@ -70,8 +75,9 @@ bool hasZipExtension(std::string_view path);
 bool declaresKernel(llvm::StringRef text);
 
 /// If the path names a source in HIP or OpenCL, returns the advice to compile it first, with the
-/// command for that. `processor` is the one to compile for.
-std::optional<std::string> adviceToCompile(std::string_view path, std::string_view processor);
+/// command for that. The command compiles for the first of `devices`, or for an example if there
+/// is none.
+std::optional<std::string> adviceToCompile(std::string_view path, std::span<const Target> devices);
 
 /// Whether a zip file or a compressed file that turns up in a folder is worth opening. Documents,
 /// data sets and models come in those formats too.

@@ -39,6 +39,7 @@ constexpr llvm::StringRef kArgumentsKey = ".args";
 void readArgument(MsgPack& note, Metadata& metadata) {
   Argument& argument = metadata.arguments.emplace_back();
   bool isGroupSize = false;
+  bool isSharedAperture = false;
   note.forEachKey([&](const MsgPack::Key& key) {
     if (key.name == ".offset") {
       argument.offset = note.number().value_or(0);
@@ -49,6 +50,7 @@ void readArgument(MsgPack& note, Metadata& metadata) {
       argument.isPointer = kind == "global_buffer";
       argument.isHidden = kind.starts_with("hidden_") && kind != "hidden_none";
       isGroupSize = kind == "hidden_group_size_x";
+      isSharedAperture = kind == "hidden_shared_base";
       metadata.takesDynamicLds |=
           kind == "dynamic_shared_pointer" || kind == "hidden_dynamic_lds_size";
     } else {
@@ -57,6 +59,8 @@ void readArgument(MsgPack& note, Metadata& metadata) {
   });
   if (isGroupSize)
     metadata.groupSizeOffset = argument.offset;
+  if (isSharedAperture)
+    metadata.sharedApertureOffset = argument.offset;
 }
 
 MetadataEntry readKernelEntry(MsgPack& note) {

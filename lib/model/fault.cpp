@@ -10,6 +10,8 @@
 #include <array>
 #include <map>
 #include <set>
+#include <string_view>
+#include <tuple>
 #include <utility>
 
 namespace gcnregs {
@@ -103,6 +105,33 @@ std::vector<Finding> foldFaults(std::vector<Fault> faults) {
                              std::move(fault.occurrences[1].finding.location)});
   }
   return findings;
+}
+
+void sortByPlace(std::vector<Finding>& findings) {
+  // The first member is the kernel's rank. The assembler's errors have no kernel, and keep their
+  // order, since a later one may follow from an earlier one.
+  using Key = std::tuple<size_t, std::string_view, unsigned, unsigned, bool, std::string_view,
+                         std::optional<std::uint64_t>>;
+  std::map<std::pair<std::string_view, std::string_view>, size_t> ranks;
+  std::vector<std::pair<Key, Finding*>> order;
+  order.reserve(findings.size());
+  for (Finding& finding : findings) {
+    const Location& place = finding.location;
+    const size_t rank =
+        finding.kernel.empty()
+            ? order.size()
+            : ranks.try_emplace({place.member, finding.kernel}, order.size()).first->second;
+    const bool isInCallee = place.offset && place.symbol != finding.kernel;
+    order.emplace_back(Key(rank, place.file, place.line, place.column, isInCallee,
+                           isInCallee ? std::string_view(place.symbol) : "", place.offset),
+                       &finding);
+  }
+  std::ranges::sort(order); // Equal keys are ordered by the pointers, which keeps their order.
+  std::vector<Finding> sorted;
+  sorted.reserve(findings.size());
+  for (const auto& [key, finding] : order)
+    sorted.push_back(std::move(*finding));
+  findings = std::move(sorted);
 }
 
 } // namespace gcnregs

@@ -31,4 +31,7 @@ struct Fault {
 /// place, counts the other places, and includes their fixes.
 std::vector<Finding> foldFaults(std::vector<Fault> faults);
 
+/// Sorts each kernel's findings by line, or in a binary by address. The kernels keep their order.
+void sortByPlace(std::vector<Finding>& findings);
+
 } // namespace gcnregs

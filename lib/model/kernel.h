@@ -103,6 +103,8 @@ struct Metadata {
   std::optional<std::uint32_t> groupSizeOffset;
   bool takesDynamicLds =
       false; ///< An argument points to LDS that is added at launch, or gives its size.
+  /// The offset of the hidden argument that gives the high word of the FLAT addresses in LDS.
+  std::optional<std::uint32_t> sharedApertureOffset;
 
   /// The key under which this metadata format stores the VGPR count.
   std::string_view vgprsKey = ".vgpr_count";

@@ -14,6 +14,7 @@ namespace gcnregs {
 /// Whether an instruction was checked for races (`Judged`), or else why not. Later values are
 /// better. An instruction that runs several times gets the best status of those runs.
 enum class LdsStatus : std::uint8_t {
+  Flat,
   InFunction,
   UnknownSize,
   NotReached,
@@ -32,6 +33,7 @@ struct LdsStatusFacts {
 
 /// The entries are in the order of `LdsStatus`, since `factsOf` indexes the table by status.
 inline constexpr auto kLdsStatuses = std::to_array<LdsStatusFacts>({
+    {&LdsCoverage::flat, "flat", "with a FLAT address that may lie in LDS"},
     {&LdsCoverage::inFunctions, "in_functions", "in a called function"},
     {&LdsCoverage::unknownSize, "unknown_size", "for want of a workgroup size"},
     {&LdsCoverage::notReached, "not_reached", "on a path that was not followed"},

@@ -29,7 +29,7 @@ class WaveSizeMismatch(ValueCase):
         text = value_source(
             "gfx1100", "v_dual_mov_b32 v4, 0 :: v_dual_mov_b32 v5, 0", wavefront_size32=0
         )
-        mismatch, gap = self.findings(text)
+        gap, mismatch = self.findings(text)
         self.assertEqual(mismatch["rule"], "wave-size-mismatch")
         self.assertIn("needs waves of 32", gap["message"])
 

@@ -63,9 +63,11 @@ struct LdsCoverage {
   std::uint64_t unknownAddress = 0; ///< Data or arguments decide the instruction's address.
   /// The instruction is in a function that the kernel calls.
   std::uint64_t inFunctions = 0;
+  /// The instruction is a FLAT access, whose address may lie in LDS.
+  std::uint64_t flat = 0;
 
   [[nodiscard]] std::uint64_t total() const {
-    return judged + unknownSize + notReached + unsureLanes + unknownAddress + inFunctions;
+    return judged + unknownSize + notReached + unsureLanes + unknownAddress + inFunctions + flat;
   }
 };
 
