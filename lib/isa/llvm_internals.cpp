@@ -5,8 +5,11 @@
 
 #include "isa/llvm_internals.h"
 
+#include "isa/llvm_target.h"
+
 #include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCInstrDesc.h>
+#include <llvm/MC/MCInstrInfo.h>
 
 #include <type_traits>
 #include <utility>
@@ -54,12 +57,17 @@ llvm::MCRegister encodedRegisterOf(llvm::MCRegister reg, const llvm::MCSubtarget
   return llvm::AMDGPU::getMCReg(reg, subtarget);
 }
 
-// LLVM gives -1 for an opcode that is no pseudo, and the highest number for a family that lacks it.
+// These are the sizes of SIEncodingFamily in SIDefines.h. LLVM 23 does not check that a family is
+// in range.
+unsigned encodingFamilyCount() { return LLVM_VERSION_MAJOR >= 23 ? 15 : 13; }
+
+// LLVM gives -1 for an opcode that is no pseudo. For a family that lacks the opcode, LLVM 22 gives
+// the highest 16-bit number, and LLVM 23 gives the number of opcodes.
 std::optional<unsigned> encodedOpcodeOf(unsigned pseudo, unsigned family) {
   const auto opcode = static_cast<llvm::AMDGPU::Opcode>(
       llvm::AMDGPU::getMCOpcode(static_cast<llvm::AMDGPU::Opcode>(pseudo), family));
-  return opcode == static_cast<llvm::AMDGPU::Opcode>(-1) ? std::nullopt
-                                                         : std::optional<unsigned>(opcode);
+  return opcode < LlvmTarget::get().instructions->getNumOpcodes() ? std::optional<unsigned>(opcode)
+                                                                  : std::nullopt;
 }
 
 } // namespace gcnregs::isa::internals

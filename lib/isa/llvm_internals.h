@@ -30,6 +30,9 @@ std::optional<unsigned> bankFieldOf(const llvm::MCInstrDesc& description, unsign
 /// The variant of a register that the subtarget encodes, such as FLAT_SCR_ci for FLAT_SCR.
 llvm::MCRegister encodedRegisterOf(llvm::MCRegister reg, const llvm::MCSubtargetInfo& subtarget);
 
+/// The number of LLVM's encoding families, which are numbered from 0.
+unsigned encodingFamilyCount();
+
 /// The opcode that encodes a pseudo opcode in one of LLVM's encoding families, if there is one.
 std::optional<unsigned> encodedOpcodeOf(unsigned pseudo, unsigned family);
 

@@ -17,13 +17,12 @@
 namespace gcnregs::isa {
 
 std::string derivePseudoOpcodes() {
-  constexpr unsigned kMostFamilies = 32; // LLVM 22 has 13 (SIEncodingFamily in SIDefines.h).
   const unsigned count = LlvmTarget::get().instructions->getNumOpcodes();
   std::vector<unsigned> pseudos(count);
   std::iota(pseudos.begin(), pseudos.end(), 0);
   // If several pseudo opcodes share an encoding, the lowest wins, because it is written last.
   for (unsigned pseudo = count; pseudo-- > 0;)
-    for (unsigned family = 0; family < kMostFamilies; ++family)
+    for (unsigned family = 0; family < internals::encodingFamilyCount(); ++family)
       if (const std::optional<unsigned> encoded = internals::encodedOpcodeOf(pseudo, family))
         pseudos.at(*encoded) = pseudo;
   if (pseudos[opcodeNamed("S_MOV_B32_gfx10")] != opcodeNamed("S_MOV_B32"))

@@ -4,8 +4,8 @@
 #include "input/bytes.h"
 #include "input/container/container.h"
 
+#include <llvm/DebugInfo/DWARF/LowLevel/DWARFDataExtractorSimple.h>
 #include <llvm/Object/Archive.h>
-#include <llvm/Support/DataExtractor.h>
 
 #include <algorithm>
 
@@ -37,7 +37,9 @@ std::vector<std::uint64_t> indexedMembers(const Archive& archive) {
   std::vector<std::uint64_t> offsets;
   if (!isGnu && !isBsd && kind != Archive::K_COFF)
     return offsets;
-  const llvm::DataExtractor table(archive.getSymbolTable(), /*IsLittleEndian=*/!isGnu, 8);
+  // Unlike `DataExtractor`, this subclass has the same constructor in LLVM 22 and 23.
+  const llvm::DWARFDataExtractorSimple table(archive.getSymbolTable(), /*IsLittleEndian=*/!isGnu,
+                                             8);
   const unsigned width = kind == Archive::K_GNU64 ? 8 : 4;
   std::uint64_t at = 0;
   // A BSD table states its size in bytes instead of a count, and each entry has the offset of the

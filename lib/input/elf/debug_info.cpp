@@ -8,6 +8,7 @@
 
 #include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
+#include <llvm/DebugInfo/DWARF/LowLevel/DWARFDataExtractorSimple.h>
 #include <llvm/DebugInfo/DWARF/LowLevel/DWARFExpression.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/Path.h>
@@ -64,7 +65,8 @@ llvm::SmallVector<isa::Registers> registersIn(llvm::ArrayRef<std::uint8_t> expre
   llvm::SmallVector<isa::Registers> named;
   llvm::SmallVector<isa::Registers> bases;
   bool computes = false;
-  for (const auto& operation : llvm::DWARFExpression(llvm::DataExtractor(expression, true, 8), 8)) {
+  const llvm::DWARFDataExtractorSimple data(expression, true, 8);
+  for (const auto& operation : llvm::DWARFExpression(data, 8)) {
     const unsigned code = operation.getCode();
     if (operation.isError())
       break;
