@@ -57,6 +57,18 @@ size_t runLengthOf(const isa::Opcode& opcode, llvm::ArrayRef<Bytes> statements,
       .size();
 }
 
+/// Whether padding or an `s_nop` comes before the first statement that does more than delay.
+bool leadsToPadding(llvm::ArrayRef<Bytes> statements, isa::Decoder& decoder) {
+  for (const Bytes bytes : statements) {
+    const isa::Instruction instruction = decoder.decode(bytes);
+    if (isPadding(bytes) || instruction.opcode().waitKind == isa::WaitKind::Nop)
+      return true;
+    if (!onlyDelays(instruction))
+      break;
+  }
+  return false;
+}
+
 /// Decides how the next statement of the original relates to the next statement of the rewritten
 /// code.
 Step stepFor(llvm::ArrayRef<Bytes> olds, llvm::ArrayRef<Bytes> news, isa::Decoder& decoder) {
@@ -74,6 +86,9 @@ Step stepFor(llvm::ArrayRef<Bytes> olds, llvm::ArrayRef<Bytes> news, isa::Decode
       runLengthOf(instruction.opcode(), olds, decoder) >=
           runLengthOf(instruction.opcode(), news, decoder))
     return Step::Changed;
+  // If the code has grown to fill its alignment, the waits that come next start the next function.
+  if (isPadding(old) && !leadsToPadding(news, decoder))
+    return Step::Dropped;
   if (isDelay || (isPadding(next) && next.size() != old.size()))
     return Step::Inserted;
   if (isPadding(old))

@@ -146,6 +146,18 @@ class CodeFixes(Case):
             self.assertEqual(text != source, is_fixed, output)
             self.assertEqual("entered at another place" in output, not is_fixed)
 
+    def test_call_frame_information_may_follow_the_code_but_other_data_may_not(self):
+        body = f".cfi_startproc\n{LOADS}{STORE}\n.cfi_endproc"
+        self.assert_fix("gfx906", body, STORE, f"s_waitcnt vmcnt(1)\n{STORE}", UNSAFE)
+        body = f"{LOADS}{STORE}\n1:\n.data\n.long 1b - k\n.text"
+        self.assert_no_fix(body, "data outside the code", UNSAFE)
+
+    def test_a_wait_may_take_the_place_of_the_padding_before_a_function(self):
+        callee = "s_endpgm\n.p2align 6\nf: s_waitcnt 0\ns_setpc_b64 s[2:3]"
+        for nops in (6, 7):  # These leave two words of padding, and one.
+            body = f"{LOADS}{STORE}\ns_call_b64 s[2:3], f\n" + "v_nop\n" * nops + callee
+            self.assert_fix("gfx906", body, STORE, f"s_waitcnt vmcnt(1)\n{STORE}", UNSAFE)
+
     def test_the_span_of_a_delay_keeps_its_instructions(self):
         delay = "s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_2) | instid1(VALU_DEP_2)"
         first, load = "v_not_b32 v3, v3", "global_load_b32 v1, v0, s[0:1]"

@@ -283,8 +283,10 @@ void CodeObject::findOtherFunctions() {
 std::string CodeObject::constantData() const {
   constexpr size_t kDescriptorSize = 64;
   std::map<unsigned, std::string> sections;
+  // The assembler makes .eh_frame from the `.cfi` directives, so it follows any edit of the code.
   for (const auto [index, section] : llvm::enumerate(file.sections))
-    if (section.type == SHT_PROGBITS && (section.flags & SHF_ALLOC) != 0 && !section.isCode())
+    if (section.type == SHT_PROGBITS && (section.flags & SHF_ALLOC) != 0 && !section.isCode() &&
+        section.name != ".eh_frame")
       sections[index] = asText(section.bytes);
   for (const ElfFile::Symbol& symbol : file.symbols)
     if (const auto section = sections.find(symbol.section); section != sections.end() &&
@@ -324,6 +326,13 @@ void CodeObject::addCompiledLines(const Query& query, Place& place) {
     place.source = lines.back().location;
   if (offset != nullptr)
     place.compiledFrom = std::move(lines);
+  // From LLVM 23 on, a kernel's first instruction may belong to a line of the kernel's body.
+  if (offset == nullptr && place.source)
+    if (const SourcePoint head = dwarf->declarationAt(query.kernel->entry); head.line != 0) {
+      place.source->file = head.file->path;
+      place.source->line = head.line;
+      place.source->column = head.column;
+    }
 }
 
 std::multimap<Offset, std::string> CodeObject::labels() const {

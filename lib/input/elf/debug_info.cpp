@@ -158,6 +158,11 @@ public:
     return frames;
   }
 
+  SourcePoint declarationAt(Offset offset) {
+    const llvm::SmallVector<llvm::DWARFDie, 4> chain = inlinedChainAt(offset);
+    return chain.empty() ? SourcePoint() : declarationOf(chain.back()).value_or(SourcePoint());
+  }
+
   [[nodiscard]] const CompiledFile* fileNamed(const std::string& path) const {
     const auto found = files.find(path);
     return found == files.end() ? nullptr : &found->second;
@@ -219,17 +224,21 @@ private:
     return {known->second, known->second != nullptr ? line : 0, column};
   }
 
+  std::optional<SourcePoint> declarationOf(llvm::DWARFDie die) {
+    const std::optional<llvm::DWARFFormValue> index = die.findRecursively(dwarf::DW_AT_decl_file);
+    if (!index)
+      return std::nullopt;
+    return pointOf(const_cast<llvm::DWARFUnit*>(index->getUnit() != nullptr ? index->getUnit()
+                                                                            : die.getDwarfUnit()),
+                   dwarf::toUnsigned(index, 0), static_cast<unsigned>(die.getDeclLine()), 0);
+  }
+
   void addVariable(llvm::DWARFDie die, Variables& found) {
     const llvm::StringRef name = die.getShortName();
-    const std::optional<llvm::DWARFFormValue> index = die.findRecursively(dwarf::DW_AT_decl_file);
-    if (name.empty() || !index)
+    const std::optional<SourcePoint> declaration = declarationOf(die);
+    if (name.empty() || !declaration)
       return;
-    found.all.push_back(
-        {name,
-         pointOf(const_cast<llvm::DWARFUnit*>(index->getUnit() != nullptr ? index->getUnit()
-                                                                          : die.getDwarfUnit()),
-                 dwarf::toUnsigned(index, 0), static_cast<unsigned>(die.getDeclLine()), 0),
-         isPointer(die)});
+    found.all.push_back({name, *declaration, isPointer(die)});
     const auto locations = llvm::expectedToOptional(die.getLocations(dwarf::DW_AT_location));
     for (const llvm::DWARFLocationExpression& location :
          locations.value_or(llvm::DWARFLocationExpressionsVector())) {
@@ -263,6 +272,8 @@ DebugInfo::DebugInfo(Bytes object, const ElfFile& file, const Image& image)
 DebugInfo::~DebugInfo() = default;
 
 std::vector<SourcePoint> DebugInfo::framesAt(Offset offset) { return reader->framesAt(offset); }
+
+SourcePoint DebugInfo::declarationAt(Offset offset) { return reader->declarationAt(offset); }
 
 const CompiledFile* DebugInfo::fileNamed(const std::string& path) const {
   return reader->fileNamed(path);

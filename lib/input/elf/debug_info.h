@@ -39,6 +39,9 @@ public:
   /// Returns the source line that an instruction was compiled from, followed by the calls at which
   /// it was inlined. The line number is 0 for code that belongs to no source line.
   std::vector<SourcePoint> framesAt(Offset offset);
+  /// Returns where the function that contains an instruction is declared. The line number is 0 if
+  /// that is not known.
+  SourcePoint declarationAt(Offset offset);
   /// The file with this path, among those that `framesAt` has returned so far. Null if there is
   /// none.
   [[nodiscard]] const CompiledFile* fileNamed(const std::string& path) const;
