@@ -4,7 +4,7 @@ import json
 import shutil
 
 from rule_support import OVERFLOW, Tree
-from support import DATA, assemble, kernel, run, run_json
+from support import DATA, LLVM_VERSION, assemble, kernel, run, run_json
 
 
 def early_use(register, wait=""):
@@ -140,6 +140,8 @@ class EarlierReleases(Tree):
         for name in ("b9e6741.json", "3a7de0e.json"):
             path = DATA / "baselines" / name
             entries = json.loads(path.read_text())["baseline"]
+            if LLVM_VERSION >= 23:  # Its assembler refuses this source before any rule sees it.
+                entries = [one for one in entries if "device-limit-user-sgprs" not in one["file"]]
             files = sorted({str(path.parent / entry["file"]) for entry in entries})
             flags = ["--baseline", path, "--enable", f"{self.RULES_OFF},unused-baseline"]
             result = run_json("check", *files, *flags)

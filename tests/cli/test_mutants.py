@@ -22,7 +22,8 @@ NOP = re.compile(r"^\ts_nop (\d+)\n", re.M)
 # After s_wait_xcnt 0 no access needs its sources any more, so LLVM's next wait for them is idle.
 ALU_WAIT = re.compile(r"^(?!(?<=s_wait_xcnt 0x0\n).*alu depctr_vm_vsrc)\ts_wait_alu .*\n", re.M)
 TRANSLATION_WAIT = re.compile(r"^\ts_wait_xcnt .*\n", re.M)
-VECTOR_NOP = re.compile(r"^\tv_nop\n", re.M)
+# LLVM 23 starts each kernel of gfx1250 with global_wb and v_nop, whatever code follows.
+VECTOR_NOP = re.compile(r"^(?<!\tglobal_wb\n)\tv_nop\n", re.M)
 STRICT = ["--enable", "strict-hazard"]
 TIMING_RULES = ["missing-wait", "hazard", "strict-hazard"]
 # clang also writes each kernel as a function with a longer name, which nothing calls.
@@ -57,6 +58,44 @@ def shortened(nop):
     return f"\ts_nop {count - 1}\n" if count else ""
 
 
+def vgprs_in(text):
+    ranges = re.findall(r"\bv\[?(\d+):?(\d*)", text)
+    return {number for low, high in ranges for number in range(int(low), int(high or low) + 1)}
+
+
+def lines_before(match):
+    """The lines that run before a match, the latest first. At a loop's head they go on from the
+    loop's end, and they stop at any other label."""
+    for line in reversed(match.string[: match.start()].splitlines()):
+        if label := re.match(r"([.\w]+):", line):
+            rest = match.string[match.end() :]
+            end = re.search(rf"^\ts_cbranch_\w+ {re.escape(label[1])}$", rest, re.M)
+            yield from reversed(rest[: end.start() if end else 0].splitlines())
+            return
+        yield line
+
+
+def is_idle(wait):
+    """Whether a wait for sources protects a register whose last reader another wait has already
+    retired. LLVM 23 writes such waits."""
+    if not re.fullmatch(r"\ts_wait_alu depctr_vm_vsrc\(\d+\)\n", wait[0]):
+        return False
+    writer = re.search(r"^\t(v|global|ds)_.*", wait.string[wait.end() :], re.M)[0]
+    written = vgprs_in(" ".join(half.split(",")[0] for half in writer.split("::")))
+    counters = {"global_load": ("loadcnt", "xcnt"), "ds_": ("dscnt",)}
+    # For each kind of access, how many of the next older ones may still be in flight.
+    in_flight = dict.fromkeys(counters, 64)
+    for line in lines_before(wait):
+        for kind, names in counters.items():
+            if count := re.match(rf"\ts_wait_(?:{'|'.join(names)}) (\w+)", line):
+                in_flight[kind] = min(in_flight[kind], int(count[1], 0))
+            elif line.startswith(f"\t{kind}"):
+                if written & vgprs_in(line.partition(",")[2] if "_load" in line else line):
+                    return in_flight[kind] <= 0
+                in_flight[kind] -= 1
+    return False
+
+
 class Mutants(Case):
     def write_mutants(self, pattern, count, changes, builds=None):
         places = [
@@ -64,6 +103,7 @@ class Mutants(Case):
             for name in builds or (f"gfx{family}-O2" for family in FAMILIES)
             for kernel in KERNEL.finditer(SOURCES[name])
             for match in pattern.finditer(SOURCES[name], *kernel.span())
+            if not is_idle(match)
         ]
         self.assertGreater(len(places), 5)
         chosen = random.Random(13).sample(places, count) if count else places
@@ -88,6 +128,8 @@ class Mutants(Case):
         # docs/errata.md has these two, for which LLVM pads too little.
         known = {("gfx9-4-generic:xnack-", "matrix-then-read")}
         known |= {("gfx1251", "wmma-coexecution")} if LLVM_VERSION == 22 else set()
+        # At -O0, LLVM 23 relies on a branch to drain xcnt, and then removes that branch.
+        known |= {("gfx1250", "overwrite:s_or_saveexec_b32")} if LLVM_VERSION == 23 else set()
         self.assertEqual({(one["target"], one["cause"]) for one in result["findings"]}, known)
         self.assertEqual(result["failures"], [])
         self.assertEqual(result["summary"]["files"], len(BUILDS))

@@ -81,6 +81,13 @@ class Attention(Case):
                 for number, line in enumerate(lines, 1)
                 if re.search("Folded (Spill|Reload)|Reload Reuse", line)
             }
+            # LLVM 23 puts the comment for a whole clause of spills on its s_clause.
+            for number in list(commented):
+                if clause := re.match(r"\ts_clause (\w+)", lines[number - 1]):
+                    later = enumerate(lines[number:], number + 1)
+                    code = [place for place, line in later if re.match(r"\t[a-z]", line)]
+                    members = code[: int(clause[1], 0) + 1]
+                    commented.update(dict.fromkeys(members, commented.pop(number)))
             marked = {
                 row["line"]: row["spill"]["reload"]
                 for row in annotation["rows"]
