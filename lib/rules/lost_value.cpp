@@ -372,8 +372,7 @@ Diagnostics lostValue(const Subject& subject) {
   llvm::DenseMap<const Function*, Offset> calls;
   for (const Function* function : subject.analysis.functions) {
     for (Loss loss : function->cached<Losses>()) {
-      if (isClobberedName(*function, loss) ||
-          (loss.kind == Loss::Kind::Half && subject.kernel.target.sramecc == Setting::Off))
+      if (isClobberedName(*function, loss))
         continue;
       if (calls.empty())
         calls = callsIn(subject.analysis);

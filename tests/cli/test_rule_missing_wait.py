@@ -58,6 +58,13 @@ class MissingWait(WaitCase):
         lines = [high, "ds_write_b16_d16_hi v0, v1"]
         self.assert_early("gfx906", lines, "s_waitcnt vmcnt(0)", "warning")
 
+    def test_halves_are_apart_if_the_target_turns_ecc_off(self):
+        high, store = "global_load_short_d16_hi v1, v0, s[0:1]", "ds_write_b16{} v0, v1"
+        needs = "s_waitcnt vmcnt(0)"
+        self.assert_sound("gfx906:sramecc-", high, store.format(""))
+        self.assert_early("gfx906:sramecc+", [high, store.format("")], needs, "warning")
+        self.assert_early("gfx906:sramecc-", [high, store.format("_d16_hi")], needs, "warning")
+
     def test_flat_loads_that_fill_the_counter_push_the_oldest_out(self):
         first, younger = "flat_load_dword v1, v[2:3]", "flat_store_dword v[2:3], v4"
         rest = ["s_waitcnt lgkmcnt(0)", "flat_store_dword v[2:3], v1"]
@@ -121,6 +128,62 @@ class MissingWait(WaitCase):
             twice("s_cmp_eq_u32 s5, 0"),
         ):
             self.assert_fires("missing-wait", text, *QUIET)
+
+    def test_two_branches_on_the_same_field_of_a_register_agree(self):
+        def twice(second, *between):
+            first = ["s_and_b32 s5, s4, 255", "s_cmp_gt_u32 s5, 2", "s_cbranch_scc1 1f"]
+            first += [LOAD.format(1), "1:", *between]
+            wait = [second, "s_cmp_gt_u32 s6, 2", "s_cbranch_scc1 2f", "s_waitcnt vmcnt(0)", "2:"]
+            callee = ["s_endpgm", "3:", "s_not_b32 s4, s4", "4:", "s_setpc_b64 s[30:31]"]
+            return wait_source("gfx906", *first, *wait, STORE.format(1), *callee)
+
+        same = "s_and_b32 s6, s4, 255"
+        for text in (
+            twice(same),
+            twice("s_and_b32 s6, 255, s4"),
+            twice(same, "s_not_b32 s5, s5"),
+            twice(same, "s_call_b64 s[30:31], 4f"),
+        ):
+            self.assert_quiet(text, *QUIET)
+        for text in (
+            twice("s_and_b32 s6, s4, 511"),
+            twice("s_and_b32 s6, s7, 255"),
+            twice(same, "s_add_u32 s4, s4, 1"),
+            twice(same, "s_not_b64 s[4:5], s[4:5]"),
+            twice(same, "s_call_b64 s[30:31], 3f"),
+        ):
+            self.assert_fires("missing-wait", text, *QUIET)
+
+    def test_what_each_route_to_a_load_shows_is_kept_apart(self):
+        """Counts above 2 and the other counts join before the load. The load lacks its wait only
+        if the count is above 2 and a copy of the count passes the test."""
+
+        def source(step, test):
+            above_two = ["s_and_b32 s5, s4, 255", "s_cmp_gt_i32 s5, 2"]
+            lines = [*above_two, "s_cbranch_scc1 1f", "s_sub_i32 s5, s5, 1", "1:", LOAD.format(1)]
+            lines += ["s_mov_b32 s6, s5", f"s_sub_i32 s6, s6, {step}", test, "s_cbranch_scc1 2f"]
+            lines += ["s_waitcnt vmcnt(0)", "2:", *above_two, "s_cbranch_scc1 3f"]
+            return wait_source("gfx906", *lines, "s_waitcnt vmcnt(0)", "3:", STORE.format(1))
+
+        self.assert_quiet(source(1, "s_cmp_eq_i32 s6, 0"), *QUIET)
+        self.assert_quiet(source(2, "s_cmp_eq_i32 s6, 0"), *QUIET)
+        self.assert_fires("missing-wait", source(3, "s_cmp_eq_i32 s6, 0"), *QUIET)
+        self.assert_fires("missing-wait", source(1, "s_cmp_lg_i32 s6, 0"), *QUIET)
+        # A count of 3 wraps around, and so passes this test.
+        self.assert_fires("missing-wait", source(4, "s_cmp_gt_u32 s6, -2"), *QUIET)
+
+    def test_one_possible_route_to_a_load_is_enough(self):
+        def source(cases, odd_one):
+            lines = []
+            for case in range(cases):
+                lines += [f"s_mov_b32 s5, {0 if case == odd_one else case + 1}"]
+                lines += [f"s_cmp_eq_u32 s4, {case}", "s_cbranch_scc1 1f"]
+            lines += ["s_endpgm", "1:", LOAD.format(1), "s_cmp_eq_u32 s5, 0", "s_cbranch_scc1 2f"]
+            return wait_source("gfx906", *lines, "s_waitcnt vmcnt(0)", "2:", STORE.format(1))
+
+        self.assert_quiet(source(3, None), *QUIET)
+        for cases, odd_one in ((3, 0), (3, 1), (3, 2), (40, 0), (40, 39)):
+            self.assert_fires("missing-wait", source(cases, odd_one), *QUIET)
 
     def test_a_load_with_no_lane_on_writes_nothing(self):
         rest = ["s_cbranch_execz 1f", "s_waitcnt vmcnt(0)", "1:", STORE.format(1)]

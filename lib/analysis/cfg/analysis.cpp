@@ -54,6 +54,15 @@ unsigned countOutside(const Function& function, std::span<const Instructions> ra
   return static_cast<unsigned>(count);
 }
 
+/// A chip whose SRAM ECC is turned off runs code as if it had no ECC.
+Hardware hardwareOf(const Target& target) {
+  const Hardware& chip = *target.processor;
+  Hardware hardware = chip;
+  if (target.sramecc == Setting::Off)
+    hardware.sramecc = Support::No;
+  return hardware;
+}
+
 Analysis analyzeWith(const Kernel& kernel, Program& program, std::span<const Offset> presumed) {
   llvm::SmallVector<Offset, 2> entries{kernel.entry};
   if (kernel.hasLateEntry() && kernel.code->functionAt(kernel.entry + kPreloadEntry) ==
@@ -119,8 +128,8 @@ Analysis Analyzer::analyze(const Kernel& kernel) {
   }
   isa::Decoder& decoder = decoders.get(kernel.processor(), kernel.waveSize);
   Program& program = programs
-                         .try_emplace({kernel.code, &decoder}, *kernel.code, kernel.processor(),
-                                      kernel.waveSize, decoder)
+                         .try_emplace({kernel.code, &decoder}, *kernel.code,
+                                      hardwareOf(kernel.target), kernel.waveSize, decoder)
                          .first->second;
   // If a function jumps to an unknown address, all code under its symbol is presumed to run. That
   // code can make the target of another jump unknown, so the analysis is repeated until no more

@@ -55,7 +55,7 @@ public:
   bool startsInstruction(Offset offset);
 
   const Code& code;
-  const Hardware& hardware;
+  const Hardware hardware; ///< The chip in the mode that the code's target states.
   const unsigned waveSize;
   isa::Decoder& decoder;
   TargetSets targetSets;

@@ -1,16 +1,22 @@
 // Finds the early uses of a function's memory operations in two stages. A quick stage picks the
 // operations that may have one: the suspects from in_flight.h.
 // `WaitPathSearch` then follows those operations path by path, in batches from one block and one
-// queue. The result is cached for each function, and callers go on with the operations that a
-// callee leaves in flight.
+// queue. An early use that lies on only some paths must then be confirmed by a slower search, which
+// rules out more paths. The result is cached for each function, and callers go on with the
+// operations that a callee leaves in flight.
 
 #include "analysis/timing/early_uses.h"
 
 #include "analysis/timing/wait_path_search.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <algorithm>
+#include <iterator>
 #include <map>
+#include <utility>
+#include <vector>
 
 namespace gcnregs::analysis {
 namespace {
@@ -38,6 +44,49 @@ std::vector<QueuedOperation> withBothQueues(std::vector<QueuedOperation> suspect
   return suspects;
 }
 
+/// An operation, and the instruction that comes too early for it.
+using UseKey = std::pair<const Instruction*, const Instruction*>;
+
+UseKey keyOfUse(const EarlyUse& use) { return {use.origin.instruction, use.use.instruction}; }
+
+/// Takes from `doubtful` each early use that a thorough search of the batch finds too. The uses
+/// that are left lie on no path that can run. The search is run once for each route into the
+/// batch's block, because what the routes show about the SGPRs is lost where they join.
+void dropConfirmed(llvm::ArrayRef<PendingOperation> batch, llvm::DenseSet<UseKey>& doubtful) {
+  const Site start = batch.front().origin;
+  for (const Conditions& known :
+       start.function->cached<PathConditions>().beforeOnEachRoute(start.index())) {
+    Trace thorough;
+    if (!WaitPathSearch(batch, thorough).runThoroughly(known))
+      doubtful.clear();
+    for (const EarlyUse& use : thorough.uses)
+      doubtful.erase(keyOfUse(use));
+    if (doubtful.empty())
+      break;
+  }
+}
+
+/// Adds to `trace` what happens to a batch of operations from one block and one queue.
+void followBatch(llvm::ArrayRef<PendingOperation> batch, Trace& trace) {
+  const Site start = batch.front().origin;
+  const std::optional<Conditions> known =
+      start.function->cached<PathConditions>().before(start.index());
+  if (!known)
+    return;
+  const auto older = std::ssize(trace.uses);
+  WaitPathSearch(batch, trace).runFromOrigins(*known);
+  llvm::DenseSet<UseKey> doubtful;
+  for (const EarlyUse& use : llvm::drop_begin(trace.uses, older))
+    if (!use.isCertain)
+      doubtful.insert(keyOfUse(use));
+  if (doubtful.empty())
+    return;
+  dropConfirmed(batch, doubtful);
+  auto isRefuted = [&](const EarlyUse& use) { return doubtful.contains(keyOfUse(use)); };
+  trace.uses.erase(std::remove_if(trace.uses.begin() + older, trace.uses.end(), isRefuted),
+                   trace.uses.end());
+}
+
 /// The early uses of the operations of a function and its callees, and the operations that are
 /// still in flight at its return. The result is cached for each function.
 struct EarlyUses : Trace {
@@ -53,10 +102,7 @@ EarlyUses::EarlyUses(const Function& function) {
   for (const auto& [place, batch] : batches)
     for (llvm::ArrayRef<PendingOperation> rest = batch; !rest.empty();
          rest = rest.drop_front(std::min(rest.size(), WaitPathSearch::kMostOperations)))
-      if (const std::optional<Conditions> known =
-              function.cached<PathConditions>().before(rest.front().origin.index()))
-        WaitPathSearch(rest.take_front(WaitPathSearch::kMostOperations), *this)
-            .runFromOrigins(*known);
+      followBatch(rest.take_front(WaitPathSearch::kMostOperations), *this);
   for (const BlockId id : function.calls) {
     const Block& block = function.blocks[id];
     for (const Function* callee : block.callees)

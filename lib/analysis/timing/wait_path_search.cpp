@@ -60,8 +60,8 @@ unsigned impliedTranslationWait(Site load) {
   return isa::Wait::kAny;
 }
 
-Walker<WaitPathSearch> walkerFor(WaitPathSearch& search, const Function& function) {
-  return {search, Calls::Follow, &SearchBudget::of(function, "missing waits")};
+Walker<WaitPathSearch> walkerFor(WaitPathSearch& search, SearchBudget& budget) {
+  return {search, Calls::Follow, &budget};
 }
 
 void forEachBit(std::uint64_t bits, auto visit) {
@@ -74,7 +74,7 @@ void forEachBit(std::uint64_t bits, auto visit) {
 WaitPathSearch::WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trace& trace)
     : first(operations.front()), hardware(*first.origin.function->hardware),
       counter(counterOf(first.queue, hardware)), maximum(maximumOf(counter, hardware)),
-      trace(trace) {
+      trace(trace), ownInputs(&first.origin.function->cached<BranchInputs>()) {
   assert(operations.size() <= kMostOperations);
   for (const PendingOperation& operation : operations) {
     members.push_back(
@@ -84,17 +84,29 @@ WaitPathSearch::WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trac
   }
 }
 
-void WaitPathSearch::runFromOrigins(const Conditions& known) {
+bool WaitPathSearch::runFromOrigins(const Conditions& known) {
   const Function& function = *first.origin.function;
   State path{.conditions = known};
   const Instruction* next = first.origin.instruction;
   for (auto [number, member] : llvm::enumerate(members)) {
     for (; next <= member.origin.instruction; ++next)
-      step(path, {&function, next}, function.cached<BranchInputs>());
+      step(path, {&function, next}, *ownInputs);
     member.issued = path.now;
     path.inFlight |= Members{1} << number;
   }
-  conclude(walkerFor(*this, function).walkFrom({members.back().origin, true}, path));
+  const bool isComplete =
+      walkerFor(*this, budgetOf(function)).walkFrom({members.back().origin, true}, path);
+  conclude(isComplete);
+  return isComplete;
+}
+
+bool WaitPathSearch::runThoroughly(const Conditions& known) {
+  ownInputs = &first.origin.function->cached<ThoroughInputs>();
+  return runFromOrigins(known);
+}
+
+const BranchInputs& WaitPathSearch::inputsOf(const Function& function) const {
+  return &function == first.origin.function ? *ownInputs : function.cached<BranchInputs>();
 }
 
 WaitPathSearch::State WaitPathSearch::resume() {
@@ -106,7 +118,7 @@ WaitPathSearch::State WaitPathSearch::resume() {
 }
 
 void WaitPathSearch::runAfter(Site start) {
-  conclude(walkerFor(*this, *start.function).walkFrom({start, true}, resume()));
+  conclude(walkerFor(*this, budgetOf(*start.function)).walkFrom({start, true}, resume()));
 }
 
 void WaitPathSearch::runAfterCall(const Function& function, BlockId call) {
@@ -114,7 +126,14 @@ void WaitPathSearch::runAfterCall(const Function& function, BlockId call) {
   // The callee may have retired the operation on other paths, which this search does not see. If
   // such paths can exist, the operation counts as having a path without an early use.
   sound = path.isOnlyWay && function.blocks[call].callees.size() == 1 ? 0 : path.inFlight;
-  conclude(walkerFor(*this, function).walkFromReturnOf(function, call, path));
+  conclude(walkerFor(*this, budgetOf(function)).walkFromReturnOf(function, call, path));
+}
+
+/// The thorough searches have a budget of their own, so that they cannot keep another search from
+/// finding a fault.
+SearchBudget& WaitPathSearch::budgetOf(const Function& function) const {
+  return SearchBudget::of(function, ownInputs->followsCopies ? "the paths to missing waits"
+                                                             : "missing waits");
 }
 
 /// Marks an operation's uses as certain if all paths from the operation were walked, and each path
@@ -126,7 +145,7 @@ void WaitPathSearch::conclude(bool isComplete) {
 }
 
 bool WaitPathSearch::walk(State& path, const Function& function, Instructions run) {
-  const auto& inputs = function.cached<BranchInputs>();
+  const BranchInputs& inputs = inputsOf(function);
   for (auto next = run.begin(); next != run.end() && path.inFlight != 0; ++next)
     step(path, {&function, &*next}, inputs);
   return path.inFlight != 0;
@@ -287,7 +306,7 @@ bool WaitPathSearch::crossEdge(State& path, const Function& function, BlockId fr
   const Block& block = function.blocks[from];
   const Instruction& last = function.lastOf(block);
   path.isOnlyWay &= !block.isCall || block.callees.size() == 1;
-  if (!path.conditions.crossEdge(function, from, to))
+  if (!path.conditions.crossEdge(function, from, to, inputsOf(function)))
     return false;
   // On an edge that is taken only if EXEC is 0, a vector operation that was issued since the last
   // change of EXEC moved no data, and so needs no wait.

@@ -20,8 +20,11 @@ public:
   WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trace& trace);
 
   /// Follows each operation from where it is issued. `known` is what holds for the SGPRs just
-  /// before the first operation.
-  void runFromOrigins(const Conditions& known);
+  /// before the first operation. Returns false if the budget ran out.
+  bool runFromOrigins(const Conditions& known);
+  /// Like `runFromOrigins`, but rules out more paths and takes more time. `known` may hold facts
+  /// about the fields of `ThoroughInputs`.
+  bool runThoroughly(const Conditions& known);
   /// Follows the search's single operation, which is already in flight, from the instruction after
   /// `start`.
   void runAfter(Site start);
@@ -75,6 +78,8 @@ private:
   };
 
   [[nodiscard]] State resume();
+  [[nodiscard]] const BranchInputs& inputsOf(const Function& function) const;
+  [[nodiscard]] SearchBudget& budgetOf(const Function& function) const;
   void conclude(bool isComplete);
   void step(State& path, Site site, const BranchInputs& inputs);
   void retire(State& path, unsigned count);
@@ -91,6 +96,8 @@ private:
   const isa::Counter counter;
   const unsigned maximum;
   Trace& trace;
+  /// The inputs for the function that issues the operations. A thorough search has wider ones.
+  const BranchInputs* ownInputs;
   llvm::SmallVector<Member, 4> members;
   RegisterSet guarded; ///< The registers that any of the operations keeps busy.
   Members sound = 0;   ///< The operations for which some path has no early use.

@@ -4,9 +4,14 @@
 // most 2". A difference is learned from a move or an addition, such as "s6 is s5 plus 1". Where
 // paths meet, a difference keeps the low bits on which they agree, so the parity of a counter
 // survives its loop.
+//
+// With `ThoroughInputs`, a field such as "s5 & 255" counts as an SGPR of its own, and an `s_and`
+// that computes the field counts as a move from that SGPR. What a branch shows about a copy is then
+// passed on to the original, so two branches on the same field are seen to agree.
 
 #include "analysis/values/conditions.h"
 
+#include "analysis/dataflow/walker.h"
 #include "isa/evaluate.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -18,6 +23,9 @@ using isa::Operation;
 using isa::Relation;
 
 constexpr std::uint8_t kAllOutcomes = 7;
+/// In a fact, the numbers from this one on stand for the entries of `BranchInputs::fields`.
+constexpr unsigned kFirstField = isa::kFirstTtmpSlot;
+constexpr size_t kMostFields = 120;
 
 constexpr std::uint8_t bitsOf(Relation relation) { return static_cast<std::uint8_t>(relation); }
 
@@ -43,6 +51,19 @@ std::optional<std::uint32_t> stepOf(const Instruction& instruction) {
   return operation == Operation::Subtract ? -second.constant : second.constant;
 }
 
+/// The field that the instruction computes, if it puts a masked SGPR in another SGPR.
+std::optional<BranchInputs::Field> fieldOf(const Instruction& instruction) {
+  if (instruction.operation() != Operation::And || !isOneSgpr(instruction.result()))
+    return std::nullopt;
+  isa::Source value = instruction.source(0);
+  isa::Source mask = instruction.source(1);
+  if (value.isConstant)
+    std::swap(value, mask);
+  if (!isOneSgpr(value.registers) || !mask.isConstant || value.registers == instruction.result())
+    return std::nullopt;
+  return BranchInputs::Field{value.registers.first, static_cast<std::uint32_t>(mask.constant)};
+}
+
 struct ConditionDomain {
   using State = Conditions;
   static constexpr Direction kDirection = Direction::Forward;
@@ -52,7 +73,7 @@ struct ConditionDomain {
     state.transfer(instruction, inputs);
   }
   bool crossEdge(Conditions& state, BlockId from, BlockId to) const {
-    return state.crossEdge(function, from, to);
+    return state.crossEdge(function, from, to, inputs);
   }
   static void knownCall(Conditions& state, const Instruction&, const Function& callee) {
     state.forget(callee.writtenScalars);
@@ -64,6 +85,42 @@ struct ConditionDomain {
   const Function& function;
   const BranchInputs& inputs = function.cached<BranchInputs>();
 };
+
+/// Walks backward from a block, and lists the routes of a few blocks by which a path can come to
+/// it.
+struct RouteSearch {
+  /// The blocks of a route, the last one first.
+  using State = llvm::SmallVector<BlockId, 4>;
+  static constexpr Direction kDirection = Direction::Backward;
+  static constexpr size_t kLongestRoute = 4;
+  static constexpr unsigned kMostEdges = 32;
+
+  bool walk(const State& route, const Function&, Instructions) {
+    if (route.size() == kLongestRoute)
+      routes.push_back(route);
+    return route.size() < kLongestRoute;
+  }
+  bool crossEdge(State& route, const Function&, BlockId, BlockId earlier) {
+    route.push_back(earlier);
+    return ++edges <= kMostEdges;
+  }
+  static bool merge(const State&, const State&) { return true; }
+  void pathEnds(const State& route, PathEnd) { routes.push_back(route); }
+
+  std::vector<State> routes;
+  unsigned edges = 0;
+};
+
+/// Every path to a block ends with one of these routes. If there are too many routes to list, the
+/// only route is the block itself.
+std::vector<RouteSearch::State> routesTo(const Function& function, BlockId id) {
+  RouteSearch search;
+  const RouteSearch::State start{id};
+  Walker(search, Calls::Stop, nullptr).walkFrom(function, id, function.blocks[id].first, start);
+  if (search.edges > RouteSearch::kMostEdges)
+    return {start};
+  return std::move(search.routes);
+}
 
 /// For each branch on SCC, the instruction that sets it. A block that does not set SCC tests the
 /// value of the branch before it again.
@@ -107,6 +164,19 @@ BranchInputs::BranchInputs(const Function& function) {
     if (copiesTested)
       insert(source.registers);
   }
+}
+
+ThoroughInputs::ThoroughInputs(const Function& function) : BranchInputs(function) {
+  followsCopies = true;
+  for (const Instruction* test : testsOfBranches(function))
+    for (const isa::Operand operand : test->reads())
+      if (isOneSgpr(operand.registers))
+        insert(operand.registers);
+  for (const Instruction& instruction : function.instructions)
+    if (const std::optional<Field> field = fieldOf(instruction);
+        field && overlaps(instruction.result()) && fields.size() < kMostFields &&
+        !llvm::is_contained(fields, *field))
+      fields.push_back(*field);
 }
 
 bool Conditions::Comparison::holdsFor(std::uint32_t value) const {
@@ -230,8 +300,18 @@ void Conditions::forgetSgprs(auto isLost, std::optional<std::pair<unsigned, std:
       known.amount += known.left == step->first ? step->second : -step->second;
 }
 
+/// Forgets the facts about the fields of the SGPRs that are written. A field that `inputs` does not
+/// list is a caller's, and may be a part of any SGPR.
+void Conditions::forgetFieldsOf(isa::Registers written, const BranchInputs& inputs) {
+  forgetSgprs([&](unsigned number) {
+    return number >= kFirstField &&
+           (number - kFirstField >= inputs.fields.size() ||
+            inputs.fields[number - kFirstField].sgpr - written.first < written.count);
+  });
+}
+
 void Conditions::forget(const ScalarSet& registers) {
-  forgetSgprs([&](unsigned sgpr) { return registers.contains(sgpr); });
+  forgetSgprs([&](unsigned sgpr) { return sgpr >= kFirstField || registers.contains(sgpr); });
   ifScc.reset();
   scc.reset();
 }
@@ -249,6 +329,10 @@ void Conditions::execute(const Instruction& instruction, const BranchInputs& inp
     ifScc = comparisonOf(instruction);
     scc = outcome.scc;
   }
+  if (knowsFields)
+    for (const isa::Operand operand : instruction.writes())
+      if (operand.registers.file == isa::RegisterFile::Sgpr)
+        forgetFieldsOf(operand.registers, inputs);
   const isa::Registers result = instruction.result();
   const isa::Registers source = instruction.source(0).registers;
   const std::optional<std::uint32_t> step = stepOf(instruction);
@@ -268,6 +352,30 @@ void Conditions::execute(const Instruction& instruction, const BranchInputs& inp
   if (step && inputs.overlaps(source))
     differences.add(
         {.left = left, .right = static_cast<std::uint8_t>(source.first), .amount = *step});
+  if (inputs.fields.empty())
+    return;
+  if (const auto field = llvm::find(inputs.fields, fieldOf(instruction));
+      field != inputs.fields.end()) {
+    const size_t number = kFirstField + (field - inputs.fields.begin());
+    differences.add({.left = left, .right = static_cast<std::uint8_t>(number)});
+    knowsFields = true;
+  }
+}
+
+/// Restates a bound of a copy as a bound of the SGPR or field that it was copied from. If a
+/// constant has been added to the copy, the sum may have wrapped around, so only a test for
+/// equality can be restated. An original is older than its copy, so no chain of copies is a circle.
+std::optional<Conditions::Comparison> Conditions::boundOfOriginal(Comparison bound) const {
+  const bool testsEquality =
+      bound.outcomes == bitsOf(Relation::Equal) || bound.outcomes == bitsOf(Relation::Unequal);
+  for (const Difference& known : differences)
+    if (bound.isBound() && known.left == bound.left && known.right != kNoSgpr && known.bits == 32 &&
+        (known.amount == 0 || testsEquality)) {
+      bound.left = known.right;
+      bound.constant -= known.amount;
+      return bound;
+    }
+  return std::nullopt;
 }
 
 bool Conditions::allows(const Comparison& comparison) const {
@@ -280,7 +388,8 @@ bool Conditions::allows(const Comparison& comparison) const {
          (!comparison.isBound() || !samplesOf(comparison.left, &comparison).empty());
 }
 
-bool Conditions::crossEdge(const Function& function, BlockId from, BlockId to) {
+bool Conditions::crossEdge(const Function& function, BlockId from, BlockId to,
+                           const BranchInputs& inputs) {
   const Instruction& last = function.lastOf(function.blocks[from]);
   if (!branchesOnScc(last) || last.target() == last.end())
     return true;
@@ -295,8 +404,16 @@ bool Conditions::crossEdge(const Function& function, BlockId from, BlockId to) {
     learned.outcomes ^= kAllOutcomes;
   if (!allows(learned))
     return false;
-  if (!llvm::is_contained(comparisons, learned) &&
-      function.cached<BranchInputs>().contains(learned.left))
+  if (!llvm::is_contained(comparisons, learned) && inputs.contains(learned.left))
+    comparisons.add(learned);
+  if (!inputs.followsCopies)
+    return true;
+  while (const std::optional<Comparison> original = boundOfOriginal(learned)) {
+    learned = *original;
+    if (!allows(learned))
+      return false;
+  }
+  if (!llvm::is_contained(comparisons, learned))
     comparisons.add(learned);
   return true;
 }
@@ -344,6 +461,24 @@ std::optional<Conditions> PathConditions::before(unsigned index) const {
   for (unsigned next = function.blocks[id].first; state && next < index; ++next)
     state->transfer(function.instructions[next], inputs);
   return state;
+}
+
+std::vector<Conditions> PathConditions::beforeOnEachRoute(unsigned index) const {
+  const auto& inputs = function.cached<ThoroughInputs>();
+  std::vector<Conditions> results;
+  for (const RouteSearch::State& route : routesTo(function, function.blockOf(index))) {
+    std::optional<Conditions> state = atStart[route.back()];
+    for (size_t left = route.size(); state && left-- > 0;) {
+      const Block& block = function.blocks[route[left]];
+      for (unsigned next = block.first; next < (left == 0 ? index : block.end); ++next)
+        state->transfer(function.instructions[next], inputs);
+      if (left != 0 && !state->crossEdge(function, route[left], route[left - 1], inputs))
+        state.reset();
+    }
+    if (state)
+      results.push_back(*state);
+  }
+  return results;
 }
 
 } // namespace gcnregs::analysis

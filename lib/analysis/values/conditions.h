@@ -5,6 +5,11 @@
 
 #include "analysis/dataflow/solver.h"
 
+#include <llvm/ADT/SmallVector.h>
+
+#include <optional>
+#include <vector>
+
 namespace gcnregs::analysis {
 
 /// The SGPRs about which facts are worth keeping, because a fact may decide a branch. Such an SGPR
@@ -12,6 +17,26 @@ namespace gcnregs::analysis {
 /// it. Get the set with `Function::cached`.
 struct BranchInputs : ScalarSet {
   explicit BranchInputs(const Function& function);
+
+  /// The value of `sgpr & mask`. Generated code often computes such a value again for each branch
+  /// that tests it, each time in another register.
+  struct Field {
+    unsigned sgpr = 0;
+    std::uint32_t mask = 0;
+
+    bool operator==(const Field&) const = default;
+  };
+
+  std::vector<Field> fields; ///< The fields about which facts are kept.
+  /// True if what a branch shows about a copy also counts for the value that was copied.
+  bool followsCopies = false;
+};
+
+/// A wider choice of facts than `BranchInputs`: every SGPR that a branch tests, and every field
+/// that is put in such an SGPR. It rules out more paths and takes more time, so it serves to
+/// confirm what a search with `BranchInputs` has found.
+struct ThoroughInputs : BranchInputs {
+  explicit ThoroughInputs(const Function& function);
 };
 
 /// What is known of the SGPRs on one path, or on all paths to one place. The facts serve to rule
@@ -25,7 +50,7 @@ public:
   }
   /// Learns what the branch at the end of the block `from` shows when it leads to `to`. Returns
   /// false if the known facts rule that edge out.
-  bool crossEdge(const Function& function, BlockId from, BlockId to);
+  bool crossEdge(const Function& function, BlockId from, BlockId to, const BranchInputs& inputs);
   void forget(const ScalarSet& registers);
 
   /// Keeps only the facts that `other` has too. Returns true if anything was lost.
@@ -95,6 +120,8 @@ private:
   [[nodiscard]] llvm::SmallVector<std::uint32_t, 2> samplesOf(unsigned sgpr,
                                                               const Comparison* extra) const;
   [[nodiscard]] bool allows(const Comparison& comparison) const;
+  [[nodiscard]] std::optional<Comparison> boundOfOriginal(Comparison bound) const;
+  void forgetFieldsOf(isa::Registers written, const BranchInputs& inputs);
   void forgetSgprs(auto isLost, std::optional<std::pair<unsigned, std::uint32_t>> step = {});
 
   Recent<Comparison> comparisons;
@@ -102,6 +129,7 @@ private:
   /// The comparison that holds if SCC is 1. Its opposite holds if SCC is 0.
   std::optional<Comparison> ifScc;
   std::optional<bool> scc;
+  bool knowsFields = false; ///< False if no fact is about a field.
 };
 
 /// For each instruction of a function, the conditions that hold on every path to it. Get the result
@@ -113,6 +141,10 @@ public:
   /// The conditions before the instruction with this index. The result is empty if every path to
   /// the instruction contradicts itself.
   [[nodiscard]] std::optional<Conditions> before(unsigned index) const;
+  /// The conditions before the instruction with this index, for each route through the last few
+  /// blocks that lead to it. Every path that can run satisfies one of the results. They may hold
+  /// facts about the fields of `ThoroughInputs`.
+  [[nodiscard]] std::vector<Conditions> beforeOnEachRoute(unsigned index) const;
 
 private:
   const Function& function;
