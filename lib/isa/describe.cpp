@@ -127,6 +127,8 @@ private:
           operand.isReg() ? describer.registerOf(operand.getReg()) : Describer::Register();
       if (reg.isScratchAperture)
         form.properties |= maskOf(Property::ReadsScratchAperture);
+      if (reg.isSharedAperture)
+        form.properties |= maskOf(Property::ReadsSharedAperture);
       if (reg.registers.count == 0)
         continue;
       Entry entry{{reg.registers}, nameOfOperand(inst.getOpcode(), index), index};
@@ -373,6 +375,10 @@ private:
     add(Property::ScalesOffset, opcode.format == Format::Smem && hardware.generation >= 12 &&
                                     (immediate(Cpol).value_or(0) & kScaleOffset) != 0);
     add(Property::Waits, waitsForResults(opcode, hardware));
+    constexpr unsigned kMemoryBasesId = 15; // ID_MEM_BASES in LLVM's SIDefines.h
+    add(Property::ReadsSharedAperture, opcode.has(Trait::GetsHardwareRegister) &&
+                                           hardware.generation < 12 &&
+                                           (words[0] & 0x3f) == kMemoryBasesId);
     add(Property::SkipsVectors, opcode.has(Trait::SkipsVectors));
     add(Property::IsLegacyWait, opcode.waitKind == WaitKind::Combined && hardware.generation >= 12);
     add(Property::KeepsMissingLanes,
@@ -492,10 +498,13 @@ Describer::Register Describer::registerOf(llvm::MCRegister reg) {
   if (isNew && reg.isValid()) {
     const llvm::StringRef name = LlvmTarget::get().registers->getName(reg);
     const Half high = name.ends_with("_HI16") ? Half::High : Half::None;
-    entry->second = {registersNamed(name), name.ends_with("_LO16") ? Half::Low : high,
-                     name.starts_with("SGPR_NULL"), name == "SRC_VCCZ" || name == "SRC_EXECZ",
+    entry->second = {registersNamed(name),
+                     name.ends_with("_LO16") ? Half::Low : high,
+                     name.starts_with("SGPR_NULL"),
+                     name == "SRC_VCCZ" || name == "SRC_EXECZ",
                      name.starts_with("SRC_PRIVATE_BASE") ||
-                         name.starts_with("SRC_FLAT_SCRATCH_BASE")};
+                         name.starts_with("SRC_FLAT_SCRATCH_BASE"),
+                     name.starts_with("SRC_SHARED_BASE")};
   }
   return entry->second;
 }

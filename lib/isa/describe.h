@@ -33,6 +33,7 @@ public:
     bool isZeroFlag = false;
     /// True for a register that holds the flat address at which scratch memory starts.
     bool isScratchAperture = false;
+    bool isSharedAperture = false; ///< The same for LDS.
   };
 
   const Form& describe(const MachineInstruction& decoded, const Words& words,

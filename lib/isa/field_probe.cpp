@@ -115,7 +115,7 @@ std::optional<FieldProbe::Result> FieldProbe::probe(const Layout& layout, const 
   const Opcode& opcode = describer.opcodeOf(inst.getOpcode());
   const unsigned size = 4 * layout.words;
   if (opcode.has(Trait::IsPrefix) || opcode.has(Trait::AddsToPc) ||
-      opcode.operation == Operation::SetHardwareRegister)
+      opcode.operation == Operation::SetHardwareRegister || opcode.has(Trait::GetsHardwareRegister))
     return std::nullopt;
   Result result;
   if (decoded.size != size) {

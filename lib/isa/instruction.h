@@ -105,12 +105,16 @@ enum class Property : std::uint8_t {
   /// The instruction reads where scratch lies in the flat address space. Code does this to test
   /// whether a generic pointer points to scratch.
   ReadsScratchAperture,
+  /// The instruction reads where LDS lies in the flat address space, from `src_shared_base` or from
+  /// the hardware register SH_MEM_BASES.
+  ReadsSharedAperture,
   SkipsVectors,
   IsLegacyWait, ///< The instruction is `s_waitcnt` on gfx12, where that waits for everything.
   Count,
 };
 
 using Properties = std::uint32_t;
+static_assert(static_cast<unsigned>(Property::Count) <= 32);
 
 constexpr Properties maskOf(Property property) { return 1U << static_cast<unsigned>(property); }
 

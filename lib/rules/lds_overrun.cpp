@@ -23,12 +23,13 @@ using isa::Property;
 using isa::Registers;
 
 /// Returns a lower bound for the address of the last word that the LDS access at `site` reaches.
-/// The result is empty unless that bound is known to be `limit` or more.
-std::optional<std::int64_t> addressFrom(std::int64_t limit, Site site) {
+/// The result is empty unless that bound is known to be `limit` or more. Without `addsConstants`,
+/// the instruction's offset has to reach the limit alone.
+std::optional<std::int64_t> addressFrom(std::int64_t limit, Site site, bool addsConstants = true) {
   const Instruction& access = *site.instruction;
   const isa::LdsAccess place = ldsAccessOf(access);
   const std::int64_t offset = std::ranges::max(place.offsets) + std::max<int>(place.bytes, 4) - 4;
-  if (offset + constantBoundOf(site) < limit)
+  if (offset + (addsConstants ? constantBoundOf(site) : 0) < limit)
     return std::nullopt;
   const Registers base = place.address;
   auto ifFarEnough = [&](std::int64_t address) {
@@ -157,6 +158,8 @@ std::optional<Diagnostic> writtenBeyond(const Subject& subject, const analysis::
 std::optional<Diagnostic> beyondSize(const Subject& subject, const analysis::LdsCheck* check,
                                      std::int64_t size) {
   const Kernel& kernel = subject.kernel;
+  // A finding that would be exempt is not worth a search for constants.
+  const bool addsConstants = mayBeHandWritten(kernel) || kernel.launch.ldsBytes;
   Site worst;
   std::int64_t highest = size - 1;
   for (const Function* function : subject.analysis.functions) {
@@ -164,7 +167,7 @@ std::optional<Diagnostic> beyondSize(const Subject& subject, const analysis::Lds
       if (!access->is(Property::AccessesLds) || isSeenWithin(check, {function, access}, size))
         continue;
       if (const std::optional<std::int64_t> address =
-              addressFrom(highest + 1, {function, access})) {
+              addressFrom(highest + 1, {function, access}, addsConstants)) {
         worst = {function, access};
         highest = *address;
       }

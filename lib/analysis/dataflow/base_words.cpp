@@ -7,6 +7,7 @@
 #include "analysis/dataflow/def_use.h"
 #include "isa/addends.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::analysis {
@@ -60,6 +61,26 @@ private:
   unsigned searchesLeft = 64;
 };
 
+/// The last writes that `sumSourcesOf` has looked up in a function. Many addresses are made from
+/// the same few sums, so most look-ups repeat an earlier one.
+class KnownWrites {
+public:
+  explicit KnownWrites(const Function&) {}
+
+  /// The result is valid until the next call.
+  const FoundSites& at(Point point, isa::Registers reg) {
+    constexpr size_t kMostWrites = 8;
+    const unsigned question = slotOf(reg) << 9 | reg.count << 1 | (point.isAfter ? 1 : 0);
+    const auto [entry, isNew] = known.try_emplace({point.site.instruction, question});
+    if (isNew)
+      entry->second = DefUse().lastWrites(point, reg, kMostWrites);
+    return entry->second;
+  }
+
+private:
+  llvm::DenseMap<std::pair<const Instruction*, unsigned>, FoundSites> known;
+};
+
 } // namespace
 
 BaseWords baseWordsOf(Site site, isa::Registers reg) {
@@ -68,12 +89,13 @@ BaseWords baseWordsOf(Site site, isa::Registers reg) {
 
 SumSources sumSourcesOf(Point point, isa::Registers reg) {
   constexpr size_t kMostWrites = 64;
+  auto& known = point.site.function->cached<KnownWrites>();
   SumSources sources;
   BaseWords followed;
   llvm::SmallVector<std::pair<Point, isa::Registers>> pending{{point, reg}};
   while (!pending.empty() && followed.size() < kMostWrites) {
     const auto [reader, source] = pending.pop_back_val();
-    const FoundSites writes = DefUse().lastWrites(reader, source, 8);
+    const FoundSites& writes = known.at(reader, source);
     if (writes.isOpen)
       sources.words.push_back({nullptr, source});
     for (const Site write : writes.sites) {

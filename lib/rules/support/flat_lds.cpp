@@ -23,42 +23,6 @@ struct FlatAccessCount {
   unsigned value;
 };
 
-bool mayReadSharedAperture(const isa::Instruction& instruction, const Hardware& hardware) {
-  // These are ID_MEM_BASES and the width of a hardware register's number in LLVM's SIDefines.h.
-  constexpr unsigned kMemoryBases = 15;
-  constexpr unsigned kNumberMask = 0x3f;
-  if (instruction.opcode().has(isa::Trait::GetsHardwareRegister))
-    return hardware.generation < 12 && (instruction.immediate & kNumberMask) == kMemoryBases;
-  // An aperture such as src_shared_base is a source that is neither a register nor a constant.
-  auto isAperture = [&](unsigned index) {
-    const isa::Source source = instruction.source(index);
-    return !source.isConstant && source.registers.count == 0 &&
-           !instruction.is(isa::Property::ReadsScratchAperture);
-  };
-  using enum isa::Operation;
-  switch (instruction.operation()) {
-  case Other:
-  case GetPc:
-  case SetVgprBanks:
-  case SetHardwareRegister: return false;
-  case Move:
-  case Absolute:
-  case Not:
-  case SignExtend16: return isAperture(0);
-  // The second source of an instruction such as s_and_saveexec_b64 is EXEC, which is implicit.
-  default: return isAperture(0) || (isAperture(1) && !instruction.is(isa::Property::ChangesExec));
-  }
-}
-
-/// Whether some instruction of a function may read the shared aperture from a register.
-struct ReadsSharedAperture {
-  explicit ReadsSharedAperture(const analysis::Function& function)
-      : value(llvm::any_of(function.instructions, [&](const isa::Instruction& instruction) {
-          return mayReadSharedAperture(instruction, *function.hardware);
-        })) {}
-  bool value;
-};
-
 /// Whether the kernel loads the argument `hidden_shared_base`, or calls a function that might. LLVM
 /// lists that argument even if the kernel has no use for it.
 bool mayLoadApertureArgument(const Kernel& kernel, const analysis::Analysis& analysis) {
@@ -79,10 +43,7 @@ bool mayKnowSharedAperture(const Kernel& kernel, const analysis::Analysis& analy
   if (kernel.processor().generation < 9)
     return kernel.descriptor &&
            (kernel.descriptor->inputs.queuePointer || mayLoadApertureArgument(kernel, analysis));
-  return analysis.callsUnknownCode() ||
-         llvm::any_of(analysis.functions, [](const analysis::Function* function) {
-           return function->cached<ReadsSharedAperture>().value;
-         });
+  return analysis.callsUnknownCode() || analysis.has(isa::Property::ReadsSharedAperture);
 }
 
 } // namespace
