@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <array>
+#include <tuple>
 
 namespace gcnregs::isa {
 namespace {
@@ -233,15 +234,20 @@ std::string stemOf(std::string_view name) {
 }
 
 bool matchesPattern(std::string_view stem, std::string_view pattern) {
-  const size_t star = pattern.find('*');
-  if (star == std::string_view::npos)
+  llvm::StringRef rest = stem;
+  auto [piece, later] = llvm::StringRef(pattern).split('*');
+  if (piece.size() == pattern.size())
     return stem == pattern;
-  if (!stem.starts_with(pattern.substr(0, star)))
+  if (!rest.consume_front(piece))
     return false;
-  for (size_t end = star; end <= stem.size(); ++end)
-    if (matchesPattern(stem.substr(end), pattern.substr(star + 1)))
-      return true;
-  return false;
+  while (later.contains('*')) {
+    std::tie(piece, later) = later.split('*');
+    const size_t place = std::string_view(rest).find(piece);
+    if (place == std::string_view::npos)
+      return false;
+    rest = rest.drop_front(place + piece.size());
+  }
+  return rest.ends_with(later);
 }
 
 void PatternIndex::add(std::string_view patterns, unsigned row) {

@@ -59,7 +59,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {"buffer-resource", Severity::Error, bufferResource},
     {"wrong-flag", Severity::Warning, wrongFlag},
     {"unrestored-exec", Severity::Warning, unrestoredExec, true,
-     "a compiler leaves a value unset in the lanes where the program does not define it"},
+     "a compiler leaves a value unset in the lanes where the program does not define it, and "
+     "restores no mask for a barrier at the end"},
     {"legacy-wait", Severity::Warning, legacyWait},
     {"endless-loop", Severity::Warning, endlessLoop, true,
      "a compiler turns some branches of lanes into a cycle that runs once"},

@@ -129,7 +129,8 @@ private:
       return instruction.form->execChange == ExecChange::Narrows;
     const Instruction* source =
         nearbyWriteOf(siteOf(instruction), instruction.restoredMask(), kNeighbourhood);
-    return source != nullptr &&
+    // The result of s_and_saveexec_b64 is the mask from before the AND.
+    return source != nullptr && !source->opcode().has(isa::Trait::SavesExec) &&
            (source->is(Property::ComparesLanes) || source->operation() == isa::Operation::And);
   }
 
@@ -380,13 +381,26 @@ Diagnostic reportMask(const Subject& subject, const MaskFault& fault) {
           .isCompilerHabit = true};
 }
 
+/// Whether the fault is a barrier with which the wave ends. AMD's OpenCL compiler restores no mask
+/// for such a barrier.
+bool isFinalBarrier(const Subject& subject, const MaskFault& fault) {
+  const Instructions body = subject.analysis.body->instructions;
+  const auto next = std::ranges::lower_bound(body, fault.place->end(), {}, &Instruction::offset);
+  return fault.place->is(Property::IsBarrier) && next != body.end() &&
+         next->offset == fault.place->end() && next->flow() == isa::Flow::End;
+}
+
 } // namespace
 
 Diagnostics unrestoredExec(const Subject& subject) {
   return reportByCause(
       subject, faultsOf<MaskFaults>(subject, mayBeHandWritten(subject.kernel)),
-      [](const MaskFault& fault) { return fault.kind; },
-      [&](const MaskFault& fault) { return reportMask(subject, fault); });
+      [&](const MaskFault& fault) { return std::pair(fault.kind, isFinalBarrier(subject, fault)); },
+      [&](const MaskFault& fault) {
+        Diagnostic diagnostic = reportMask(subject, fault);
+        diagnostic.isCompilerHabit |= isFinalBarrier(subject, fault);
+        return diagnostic;
+      });
 }
 
 } // namespace gcnregs::rules

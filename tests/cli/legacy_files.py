@@ -45,16 +45,17 @@ def catalyst(machine, code, vgprs, sgprs):
     return elf(machine, [(".text", 1, 6, inner)], [("__OpenCL_k_kernel", 2, 1)])
 
 
-def amdcl2(device_code, code, rsrc1, isa=None):
+def amdcl2(device_code, code, rsrc1, isa=None, compiled=False):
     """With no ISA version, as the drivers before 1912.05 wrote it."""
+    brig = [(".brig", 1, 0, b"HSA BRIG")] if compiled else []
     if isa is None:
         stub = struct.pack("<I12x", 16) + header(rsrc1) + code
         symbols = [("__ISA_&__OpenCL_k_kernel_binary", 2, 1)]
-        return elf(0xAF5A, [(".text", 1, 6, stub)], symbols, device_code)
+        return elf(0xAF5A, [(".text", 1, 6, stub), *brig], symbols, device_code)
     notes = note(b"AMD\0", 3, struct.pack("<HHIII", 0, 0, *isa))
     sections = [(".hsatext", 1, 7, header(rsrc1) + code), (".note", 7, 0, notes)]
     inner = elf(224, sections, [("&__OpenCL_k_kernel", 10, 1)])
-    return elf(0xAF5A, [(".text", 1, 6, inner)], flags=device_code)
+    return elf(0xAF5A, [(".text", 1, 6, inner), *brig], flags=device_code)
 
 
 def gallium(code, rsrc1):

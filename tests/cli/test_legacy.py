@@ -136,6 +136,13 @@ class OpenCl(Case):
                 [("k", "vgpr-overflow", "gfx803")],
             )
 
+    def test_intermediate_code_shows_that_a_compiler_wrote_an_amdcl2_program(self):
+        code = self.code("gfx803")
+        for isa in (None, (8, 0, 3)):
+            for compiled in (False, True):
+                path = self.write("k.bin", legacy_files.amdcl2(18, code, 2, isa, compiled))
+                self.assertEqual(run_json("report", path)["kernels"][0]["compiled"], compiled)
+
     def test_a_device_code_with_several_meanings(self):
         code = self.code("gfx803")
         done = run("check", self.write("k.bin", legacy_files.amdcl2(16, code, 2)))

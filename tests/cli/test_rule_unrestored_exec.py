@@ -1,6 +1,7 @@
 """unrestored-exec: code runs under a mask that should have been restored."""
 
 from rule_support import QUIET, PairCase, gfx906_source
+from support import run_json
 
 TEST = "v_cmp_gt_u32 vcc, 8, v0"
 IF = TEST + "\ns_and_saveexec_b64 s[8:9], vcc"
@@ -41,6 +42,22 @@ class UnrestoredExec(PairCase):
         self.assert_cause("barrier", [IF, "s_barrier", WORK], [IF, END, "s_barrier"], moved_up)
         move = TEST + "\ns_mov_b64 exec, vcc"
         self.assert_cause("barrier", [move, "s_barrier"], [move, "s_mov_b64 exec, -1", "s_barrier"])
+
+    def test_a_move_of_the_saved_mask_is_a_restore(self):
+        restored = [IF, STORE, "s_mov_b64 exec, s[8:9]", "s_barrier", WORK]
+        narrowed = [TEST, "s_and_b64 s[8:9], exec, vcc", *restored[1:]]
+        self.assert_cause("barrier", narrowed, restored)
+
+    def test_a_compiler_restores_nothing_for_a_barrier_at_the_end(self):
+        start = [IF, SKIP, STORE, "1:", "s_barrier"]
+        for lines, author, causes in (
+            (start, "hand", ["skipped-restore"]),
+            (start, "compiler", []),
+            ([*start, STORE], "compiler", ["skipped-restore"]),
+        ):
+            flags = ["--written-by", author, *QUIET]
+            findings = run_json("check", "-", *flags, stdin=gfx906_source(*lines))["findings"]
+            self.assertEqual([finding["cause"] for finding in findings], causes)
 
     def test_a_loops_next_trip(self):
         self.assert_cause("next-trip", ["2:", IF, STORE, STEP], ["2:", IF, STORE, END, STEP])

@@ -41,6 +41,7 @@ class FlatAccesses(Case):
         for line, count in (
             ("s_mov_b64 s[4:5], src_shared_base", 1),
             ("s_lshr_b64 s[4:5], src_shared_base, 32", 1),
+            ("v_mad_u64_u32 v[4:5], vcc, v0, 4, src_shared_base", 1),
             ("s_getreg_b32 s5, hwreg(HW_REG_SH_MEM_BASES, 16, 16)", 1),
             ("s_mov_b64 s[4:5], src_private_base", 0),
             ("s_getreg_b32 s5, hwreg(HW_REG_MODE)", 0),

@@ -227,5 +227,29 @@ TEST_CASE("widening ends a loop, and the replay gives each instruction its state
   CHECK(lengths == std::vector{0U, 1U, LengthDomain::kUnbounded, LengthDomain::kUnbounded});
 }
 
+TEST_CASE("a stretch holds all the blocks that backward edges tie together") {
+  const Snippet snippet("gfx900", "s_nop 0; a: s_nop 1; b: s_cbranch_scc1 a; s_cbranch_vccz b;"
+                                  "c: s_cbranch_scc0 c; s_endpgm");
+  std::vector<std::pair<BlockId, BlockId>> stretches;
+  for (const auto [first, last] : snippet.body().cached<Stretches>())
+    stretches.emplace_back(first, last);
+  CHECK(stretches == decltype(stretches){{0, 0}, {1, 3}, {1, 3}, {1, 3}, {4, 4}, {5, 5}});
+}
+
+TEST_CASE("the solver finishes a loop before the code beyond it, and can stop there") {
+  const Snippet snippet("gfx900", "s_nop 0; a: s_cbranch_vccz b; s_nop 1; b: s_cbranch_scc1 a;"
+                                  "s_cbranch_vccz c; s_nop 2; c: s_endpgm");
+  LengthDomain domain;
+  Solver solver(snippet.body(), domain);
+  solver.start(0, 0);
+  solver.solveFor(1);
+  CHECK(*solver.stateOf(1) == LengthDomain::kUnbounded);
+  CHECK(solver.stateOf(5) == nullptr);
+  domain.steps = 0;
+  solver.solve();
+  CHECK(domain.steps == 3);
+  CHECK(*solver.stateOf(6) == LengthDomain::kUnbounded);
+}
+
 } // namespace
 } // namespace gcnregs::test

@@ -19,6 +19,11 @@ FunctionKey keyUnder(const Function& callee, WaveModes modes) {
   return key;
 }
 
+/// The variant of a callee for the modes at a call, or null if it has not been built yet.
+const Function* variantOf(const Function& callee, WaveModes modes, const Program& program) {
+  return callee.key.modes == modes ? &callee : program.find(keyUnder(callee, modes));
+}
+
 struct ModeDomain {
   using State = WaveModes;
   static constexpr Direction kDirection = Direction::Forward;
@@ -43,7 +48,7 @@ struct ModeDomain {
     modes = after(modes, instruction).modes;
   }
   void knownCall(WaveModes& modes, const Instruction&, const Function& callee) const {
-    const Function* variant = program.find(keyUnder(callee, modes));
+    const Function* variant = variantOf(callee, modes, program);
     modes = variant == nullptr ? WaveModes() : variant->modesAtReturn;
   }
   /// Bank 0 is assumed after code that cannot be seen, because it gives the lowest register counts.
@@ -71,10 +76,14 @@ std::optional<FunctionKey> applyWaveModes(Program& program, Function& function,
   Solver solver(function, domain);
   solver.start(function.key.modes, {});
   solver.solve();
-  for (BlockId id = 0; id < function.blocks.size(); ++id)
+  for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    if (function.blocks[id].callees.empty())
+      continue;
+    const WaveModes modes = solver.run(id);
     for (const Function* callee : function.blocks[id].callees)
-      if (FunctionKey key = keyUnder(*callee, solver.run(id)); program.find(key) == nullptr)
-        return key;
+      if (variantOf(*callee, modes, program) == nullptr)
+        return keyUnder(*callee, modes);
+  }
 
   function.modesAtReturn = domain.atReturn;
   for (BlockId id = 0; id < function.blocks.size(); ++id) {
@@ -90,7 +99,7 @@ std::optional<FunctionKey> applyWaveModes(Program& program, Function& function,
       modes = change.modes;
     }
     for (const Function*& callee : block.callees)
-      callee = program.find(keyUnder(*callee, modes));
+      callee = variantOf(*callee, modes, program);
   }
   std::ranges::sort(unknownBanks);
   return std::nullopt;

@@ -79,8 +79,11 @@ WaitPathSearch::WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trac
   for (const PendingOperation& operation : operations) {
     members.push_back(
         {operation.origin, guardsOf(*operation.origin.instruction, operation.queue), {}});
-    for (const isa::Guard& guard : members.back().guards)
+    for (const isa::Guard& guard : members.back().guards) {
       guarded.insert(guard.registers);
+      for (unsigned index = 0; index < guard.registers.count; ++index)
+        guardians[slotOf(guard.registers) + index] |= Members{1} << (members.size() - 1);
+    }
   }
 }
 
@@ -241,7 +244,12 @@ std::optional<isa::Operand> WaitPathSearch::conflictOf(const Member& member,
 }
 
 void WaitPathSearch::findConflicts(State& path, Site site) {
-  forEachBit(path.inFlight, [&](unsigned number, Members bit) {
+  Members touched = 0;
+  for (const isa::Operand operand : site.instruction->operands())
+    if (guarded.overlaps(operand.registers))
+      for (unsigned index = 0; index < operand.registers.count; ++index)
+        touched |= guardians.lookup(slotOf(operand.registers) + index);
+  forEachBit(path.inFlight & touched, [&](unsigned number, Members bit) {
     const std::optional<isa::Operand> found = conflictOf(members[number], *site.instruction);
     // An early use is harmless if nothing reads its result, unless the use is itself a memory
     // operation. Even an unread load may take a wrong address, or be overtaken by the older

@@ -8,6 +8,7 @@
 #include "analysis/values/conditions.h"
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
 
 namespace gcnregs::analysis {
 
@@ -100,7 +101,9 @@ private:
   const BranchInputs* ownInputs;
   llvm::SmallVector<Member, 4> members;
   RegisterSet guarded; ///< The registers that any of the operations keeps busy.
-  Members sound = 0;   ///< The operations for which some path has no early use.
+  /// For the slot of each such register, the operations that keep it busy.
+  llvm::SmallDenseMap<unsigned, Members, 16> guardians;
+  Members sound = 0; ///< The operations for which some path has no early use.
 };
 
 } // namespace gcnregs::analysis

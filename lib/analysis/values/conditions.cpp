@@ -443,31 +443,40 @@ bool Conditions::intersect(const Conditions& other) {
   return hasChanged;
 }
 
+struct PathConditions::Solution {
+  explicit Solution(const Function& function) : domain{function}, solver(function, domain) {}
+
+  ConditionDomain domain;
+  Solver<ConditionDomain> solver;
+};
+
 PathConditions::PathConditions(const Function& function)
-    : function(function), atStart(function.blocks.size()) {
-  ConditionDomain domain{function};
-  Solver solver(function, domain);
-  solver.start({}, {});
-  solver.solve();
-  for (BlockId id = 0; id < function.blocks.size(); ++id)
-    if (const Conditions* state = solver.stateOf(id))
-      atStart[id] = *state;
+    : function(function), solution(std::make_unique<Solution>(function)) {
+  solution->solver.start({}, {});
 }
 
-std::optional<Conditions> PathConditions::before(unsigned index) const {
+PathConditions::~PathConditions() = default;
+
+std::optional<Conditions> PathConditions::atStartOf(BlockId id) {
+  solution->solver.solveFor(id);
+  const Conditions* state = solution->solver.stateOf(id);
+  return state != nullptr ? std::optional(*state) : std::nullopt;
+}
+
+std::optional<Conditions> PathConditions::before(unsigned index) {
   const BlockId id = function.blockOf(index);
   const auto& inputs = function.cached<BranchInputs>();
-  std::optional<Conditions> state = atStart[id];
+  std::optional<Conditions> state = atStartOf(id);
   for (unsigned next = function.blocks[id].first; state && next < index; ++next)
     state->transfer(function.instructions[next], inputs);
   return state;
 }
 
-std::vector<Conditions> PathConditions::beforeOnEachRoute(unsigned index) const {
+std::vector<Conditions> PathConditions::beforeOnEachRoute(unsigned index) {
   const auto& inputs = function.cached<ThoroughInputs>();
   std::vector<Conditions> results;
   for (const RouteSearch::State& route : routesTo(function, function.blockOf(index))) {
-    std::optional<Conditions> state = atStart[route.back()];
+    std::optional<Conditions> state = atStartOf(route.back());
     for (size_t left = route.size(); state && left-- > 0;) {
       const Block& block = function.blocks[route[left]];
       for (unsigned next = block.first; next < (left == 0 ? index : block.end); ++next)

@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -56,7 +57,8 @@ public:
   /// Keeps only the facts that `other` has too. Returns true if anything was lost.
   bool intersect(const Conditions& other);
   [[nodiscard]] bool knowsNoMoreThan(const Conditions& other) const {
-    return !Conditions(*this).intersect(other);
+    // The first test is a quick one that rules out most pairs.
+    return comparisons.count <= other.comparisons.count && !Conditions(*this).intersect(other);
   }
 
 private:
@@ -137,18 +139,24 @@ private:
 class PathConditions {
 public:
   explicit PathConditions(const Function& function);
+  ~PathConditions();
 
   /// The conditions before the instruction with this index. The result is empty if every path to
   /// the instruction contradicts itself.
-  [[nodiscard]] std::optional<Conditions> before(unsigned index) const;
+  [[nodiscard]] std::optional<Conditions> before(unsigned index);
   /// The conditions before the instruction with this index, for each route through the last few
   /// blocks that lead to it. Every path that can run satisfies one of the results. They may hold
   /// facts about the fields of `ThoroughInputs`.
-  [[nodiscard]] std::vector<Conditions> beforeOnEachRoute(unsigned index) const;
+  [[nodiscard]] std::vector<Conditions> beforeOnEachRoute(unsigned index);
 
 private:
+  struct Solution;
+
+  /// The conditions at the start of a block. The function is solved only as far as that block.
+  std::optional<Conditions> atStartOf(BlockId id);
+
   const Function& function;
-  std::vector<std::optional<Conditions>> atStart; ///< The conditions at the start of each block.
+  std::unique_ptr<Solution> solution;
 };
 
 } // namespace gcnregs::analysis

@@ -11,6 +11,7 @@
 #include "input/opencl/loose_kernels.h"
 #include "input/opencl/opencl.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/BinaryFormat/ELF.h>
 
 namespace gcnregs::input {
@@ -44,6 +45,17 @@ Bytes readBareKernel(Bytes bytes, Kernel& kernel) {
   return slice(bytes, entry, bytes.size() - entry, "its code");
 }
 
+std::unique_ptr<Module> readAmdcl2Kernels(ElfFile file, const Target& target) {
+  if (!innerObject(file).empty())
+    return std::make_unique<InnerObject>(std::move(file), target);
+
+  auto nameOf = [](llvm::StringRef name) {
+    return name.consume_front("__ISA_") && name.consume_back("_binary") ? openClKernelName(name)
+                                                                        : "";
+  };
+  return std::make_unique<LooseKernels>(file, target, nameOf, readBareKernel);
+}
+
 } // namespace
 
 // The device code in `e_flags` changed meaning from driver to driver, and the ISA note is often
@@ -65,16 +77,15 @@ std::vector<Target> targetsOfAmdcl2(Bytes bytes) {
   return targets;
 }
 
+// The driver's compiler keeps the program's intermediate code in `.brig`, and an assembler has
+// none.
 std::unique_ptr<Module> readAmdcl2(Bytes bytes, const Target& target) {
   ElfFile file = ElfFile::parse(bytes);
-  if (!innerObject(file).empty())
-    return std::make_unique<InnerObject>(std::move(file), target);
-
-  auto nameOf = [](llvm::StringRef name) {
-    return name.consume_front("__ISA_") && name.consume_back("_binary") ? openClKernelName(name)
-                                                                        : "";
-  };
-  return std::make_unique<LooseKernels>(file, target, nameOf, readBareKernel);
+  const bool isCompiled = file.sectionNamed(".brig") != nullptr;
+  std::unique_ptr<Module> module = readAmdcl2Kernels(std::move(file), target);
+  for (Kernel& kernel : llvm::concat<Kernel>(module->kernels, module->functions))
+    kernel.byCompiler |= isCompiled;
+  return module;
 }
 
 } // namespace gcnregs::input
