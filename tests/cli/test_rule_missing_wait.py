@@ -1,7 +1,7 @@
 """missing-wait: a register that is used while a memory operation may still use it."""
 
 from rule_support import LOAD, QUIET, STORE, WaitCase, named_source, wait_source
-from support import lines_of, text_of
+from support import lines_of, run_json, text_of
 
 
 class MissingWait(WaitCase):
@@ -190,6 +190,25 @@ class MissingWait(WaitCase):
         self.assert_sound("gfx906", "s_mov_b64 exec, vcc", LOAD.format(1), *rest)
         text = wait_source("gfx906", LOAD.format(1), "s_mov_b64 exec, vcc", *rest)
         self.assert_fires("missing-wait", text, *QUIET)
+
+    def test_an_else_may_write_the_other_lanes_before_gfx11(self):
+        """Mesa's README-ISA.md has this difference between the generations."""
+        start = ["s_and_saveexec_b64 s[8:9], vcc", LOAD.format(1)]
+        inner = ["s_and_saveexec_b64 s[10:11], vcc", "v_mov_b32 v2, 0"]
+        restore, flip = "s_mov_b64 exec, s[10:11]", "s_andn2_b64 exec, s[8:9], exec"
+        write, end = "v_mov_b32 v1, 0", "s_mov_b64 exec, s[8:9]"
+        use = ["s_waitcnt vmcnt(0)", STORE.format(1)]
+        self.assert_sound("gfx906", *start, flip, write, end, *use)
+        self.assert_sound("gfx906", *start, *inner, restore, flip, write, end, *use)
+        for target, lines in (
+            ("gfx1100", [flip, write, end, *use]),
+            ("gfx906", [flip, end, write, *use]),
+            ("gfx906", [flip, write, end, STORE.format(1)]),
+            ("gfx906", [*inner, flip, write, end, *use]),
+            ("gfx906", [*inner, "s_mov_b32 s11, 0", restore, flip, write, end, *use]),
+        ):
+            findings = run_json("check", "-", stdin=wait_source(target, *start, *lines))["findings"]
+            self.assertIn("missing-wait", [finding["rule"] for finding in findings], lines)
 
     def test_a_load_is_followed_through_and_out_of_a_callee(self):
         def calling(before, inside):

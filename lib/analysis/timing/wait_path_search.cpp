@@ -95,6 +95,8 @@ bool WaitPathSearch::runFromOrigins(const Conditions& known) {
     for (; next <= member.origin.instruction; ++next)
       step(path, {&function, next}, *ownInputs);
     member.issued = path.now;
+    const bool hasExecChanged = path.cyclesAtExecChange != State().cyclesAtExecChange;
+    path.lanes = hasExecChanged ? LoadLanes() : LoadLanes::atLoadIn(function);
     path.inFlight |= Members{1} << number;
   }
   const bool isComplete =
@@ -187,6 +189,7 @@ void WaitPathSearch::step(State& path, Site site, const BranchInputs& inputs) {
   if (instruction.is(Property::ChangesExec))
     path.cyclesAtExecChange = path.now.cycles;
   path.now.cycles += cyclesOf(instruction, hardware);
+  path.lanes.transfer(instruction);
   path.conditions.transfer(instruction, inputs);
 }
 
@@ -251,6 +254,9 @@ void WaitPathSearch::findConflicts(State& path, Site site) {
         touched |= guardians.lookup(slotOf(operand.registers) + index);
   forEachBit(path.inFlight & touched, [&](unsigned number, Members bit) {
     const std::optional<isa::Operand> found = conflictOf(members[number], *site.instruction);
+    if (found && found->writes() && found->registers.isVector() &&
+        path.lanes.areMissedBy(*site.instruction))
+      return;
     // An early use is harmless if nothing reads its result, unless the use is itself a memory
     // operation. Even an unread load may take a wrong address, or be overtaken by the older
     // operation.
@@ -336,9 +342,13 @@ void WaitPathSearch::enterBlock(State& path, const Function& function, BlockId i
 bool WaitPathSearch::merge(State& path, const State& earlier) {
   if ((earlier.inFlight & path.inFlight) == 0)
     return true;
-  if (++path.earlierVisits >= kMostVariants)
+  if (++path.earlierVisits >= kMostVariants) {
     path.conditions.intersect(earlier.conditions);
+    if (path.lanes != earlier.lanes)
+      path.lanes = {};
+  }
   if (earlier.now.operations <= path.now.operations &&
+      (earlier.lanes == path.lanes || earlier.lanes == LoadLanes()) &&
       earlier.conditions.knowsNoMoreThan(path.conditions))
     path.inFlight &= ~earlier.inFlight;
   return path.inFlight != 0;

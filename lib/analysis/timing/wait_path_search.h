@@ -5,6 +5,7 @@
 
 #include "analysis/dataflow/walker.h"
 #include "analysis/timing/early_uses.h"
+#include "analysis/timing/load_lanes.h"
 #include "analysis/values/conditions.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -56,6 +57,7 @@ public:
     bool isOnlyWay = true; ///< No other path has joined this one.
     int cyclesAtExecChange = std::numeric_limits<int>::min();
     unsigned earlierVisits = 0; ///< How many other paths have entered the current block.
+    LoadLanes lanes = {};       ///< It holds for all the operations that are in flight.
     Conditions conditions = {};
   };
 
