@@ -66,7 +66,7 @@ class LdsRace(PairCase):
     def test_lanes_that_are_off_touch_nothing(self):
         def below(limit):
             mask = [f"v_cmp_gt_u32 vcc, {limit}, v0", "s_and_saveexec_b64 s[4:5], vcc"]
-            return source(*mask, WRITE, WAIT, READ, "s_mov_b64 exec, s[4:5]")
+            return source("v_mov_b32 v3, 0", *mask, WRITE, WAIT, READ, "s_mov_b64 exec, s[4:5]")
 
         self.assert_pair("lds-race", below(65), below(64))
 
