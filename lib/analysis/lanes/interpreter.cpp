@@ -327,8 +327,9 @@ private:
   /// sure to get the same. A result of known inputs has none: nothing may be assumed of it, since
   /// it is not free to be any number.
   std::optional<std::uint64_t> identityOfInputs() {
-    std::uint64_t identity =
-        mix(reinterpret_cast<std::uintptr_t>(instruction.form), instruction.immediate);
+    auto& numbers = interpreter.formNumbers;
+    const unsigned form = numbers.try_emplace(instruction.form, numbers.size()).first->second;
+    std::uint64_t identity = mix(~std::uint64_t{form}, instruction.immediate);
     bool hasSymbol = readsWorkgroupSetting(instruction, interpreter.kernel.processor());
     for (const isa::Operand operand : instruction.operands()) {
       // The bits of a lane mask differ between the lanes.

@@ -7,6 +7,8 @@
 #include "isa/formula.h"
 #include "model/kernel.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 namespace gcnregs::analysis {
 
 /// The work-items of a workgroup along X, Y and Z.
@@ -86,6 +88,9 @@ private:
   Uniform kernargPointer;
   Uniform dispatchPointer;
   LaneValue laneNumbers;
+  /// The forms without a formula, numbered in the order in which the run has met them. Identities
+  /// are made from these numbers, since an address would differ from one process to the next.
+  llvm::DenseMap<const isa::Form*, unsigned> formNumbers;
 };
 
 } // namespace gcnregs::analysis
