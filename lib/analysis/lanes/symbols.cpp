@@ -251,16 +251,19 @@ Uniform Symbols::applyToDoubtful(Primitive primitive, Uniform a, Uniform b, Unif
   }
 }
 
+/// The value as a number. If the assumptions leave its symbol open, all of its bits are in doubt.
+Uniform Symbols::withoutSymbol(Uniform value) {
+  value = resolve(value);
+  return value.hasSymbol() ? Uniform{0, 0, ~0U, ~0U} : value;
+}
+
 Uniform Symbols::applyToSymbolic(Primitive primitive, Uniform a, Uniform b, Uniform c) {
   using enum Primitive;
   if (primitive == Select && !a.hasSymbol() && (a.isSure() || a.offset != 0))
     return a.offset != 0 ? b : c;
-  // No value has both a symbol and bits in doubt, so here a symbol that stays open becomes doubt.
   if ((a.doubt | b.doubt | c.doubt) != 0) {
-    for (Uniform* operand : {&a, &b, &c})
-      if (*operand = resolve(*operand); operand->hasSymbol())
-        *operand = {0, 0, ~0U, ~0U};
-    return applyToDoubtful(primitive, a, b, c);
+    const std::array operands{withoutSymbol(a), withoutSymbol(b), withoutSymbol(c)};
+    return applyToDoubtful(primitive, operands[0], operands[1], operands[2]);
   }
 
   const bool commutes =

@@ -157,6 +157,7 @@ private:
   // symbols.cpp builds symbols.
   std::uint32_t intern(std::uint64_t fingerprint, Kind kind, isa::Primitive primitive,
                        const std::array<Uniform, 3>& operands, unsigned alignment);
+  Uniform withoutSymbol(Uniform value);
   Uniform applyToSymbolic(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
   static Uniform applyToDoubtful(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
   Uniform opaque(isa::Primitive primitive, Uniform a, Uniform b, Uniform c = {});
