@@ -15,7 +15,7 @@ std::uint64_t childCount(const Object& object) {
   return object.Kind == Type::Array ? object.Length : 0;
 }
 
-std::optional<std::uint64_t> wholeNumberIn(const Object& object) {
+[[gnu::always_inline]] inline std::optional<std::uint64_t> wholeNumberIn(const Object& object) {
   if (object.Kind == Type::UInt)
     return object.UInt;
   if (object.Kind == Type::Int && object.Int >= 0)

@@ -10,7 +10,7 @@
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/DebugInfo/DWARF/LowLevel/DWARFDataExtractorSimple.h>
 #include <llvm/DebugInfo/DWARF/LowLevel/DWARFExpression.h>
-#include <llvm/Object/ObjectFile.h>
+#include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Support/Path.h>
 
 #include <deque>
@@ -24,6 +24,17 @@ using LineTable = llvm::DWARFDebugLine::LineTable;
 /// The address at which the code of a relocatable file is placed. All sections of such a file start
 /// at address 0, but LLVM finds a function by its address alone, so they need distinct addresses.
 constexpr std::uint64_t kRelocatableBase = 0x1000;
+
+/// A file as if the locations of its variables had been stripped. LLVM decompresses all sections at
+/// once, and these are often the largest, though only a listing needs them.
+struct WithoutLocations : llvm::object::ELF64LEObjectFile {
+  explicit WithoutLocations(llvm::object::ELF64LEObjectFile&& whole)
+      : ELFObjectFile(std::move(whole)) {}
+
+  [[nodiscard]] bool isSectionStripped(llvm::object::DataRefImpl section) const override {
+    return llvm::expectedToOptional(getSectionName(section)).value_or("").starts_with(".debug_loc");
+  }
+};
 
 struct PlacedSections : llvm::LoadedObjectInfoHelper<PlacedSections> {
   PlacedSections(const ElfFile& file, const Image& image) : file(&file), image(&image) {}
@@ -86,6 +97,11 @@ llvm::SmallVector<isa::Registers> registersIn(llvm::ArrayRef<std::uint8_t> expre
   return named;
 }
 
+llvm::DWARFAddressRangesVector rangesOf(llvm::DWARFDie die) {
+  return llvm::expectedToOptional(die.getAddressRanges())
+      .value_or(llvm::DWARFAddressRangesVector());
+}
+
 bool isPointer(llvm::DWARFDie die) {
   constexpr unsigned kMostQualifiers = 16; // Damaged DWARF may have a type that refers to itself.
   for (unsigned step = 0; step < kMostQualifiers; ++step) {
@@ -98,6 +114,45 @@ bool isPointer(llvm::DWARFDie die) {
   }
   return die.getTag() == dwarf::DW_TAG_pointer_type;
 }
+
+/// The functions that lie directly within a unit, or that are inlined directly into a function.
+/// LLVM's own search first indexes every inlined call of a unit, which a few findings do not repay.
+class InnerFunctions {
+public:
+  explicit InnerFunctions(llvm::DWARFDie outer) {
+    for (llvm::SmallVector<llvm::DWARFDie> scopes{outer}; !scopes.empty();)
+      for (const llvm::DWARFDie die : scopes.pop_back_val().children())
+        if (!add(die) && die.hasChildren())
+          scopes.push_back(die);
+    std::ranges::stable_sort(pieces, {}, &Piece::low);
+  }
+
+  /// The result is not valid if none of the functions has code at the address.
+  [[nodiscard]] llvm::DWARFDie at(std::uint64_t address) const {
+    const auto next = std::ranges::upper_bound(pieces, address, {}, &Piece::low);
+    return next != pieces.begin() && address < std::prev(next)->high ? std::prev(next)->die
+                                                                     : llvm::DWARFDie();
+  }
+
+private:
+  struct Piece {
+    std::uint64_t low;
+    std::uint64_t high;
+    llvm::DWARFDie die;
+  };
+
+  /// Returns whether the entry is a function with code.
+  bool add(llvm::DWARFDie die) {
+    const size_t before = pieces.size();
+    if (die.isSubroutineDIE())
+      for (const llvm::DWARFAddressRange& range : rangesOf(die))
+        if (range.LowPC < range.HighPC)
+          pieces.push_back({range.LowPC, range.HighPC, die});
+    return pieces.size() != before;
+  }
+
+  std::vector<Piece> pieces;
+};
 
 /// The variables of one function, with those of the functions that are inlined in it.
 struct Variables {
@@ -116,12 +171,11 @@ class DebugInfo::Reader {
 public:
   Reader(Bytes bytes, const ElfFile& file, const Image& image)
       : file(file), image(image), aligned(alignedBuffer(bytes)) {
-    if (llvm::errorToBool(llvm::object::ObjectFile::createELFObjectFile(*aligned).moveInto(object)))
+    if (llvm::errorToBool(llvm::object::ObjectFile::createELFObjectFile(*aligned).moveInto(whole)))
       return;
-    const PlacedSections sections(file, image);
-    context =
-        llvm::DWARFContext::create(*object, llvm::DWARFContext::ProcessDebugRelocations::Process,
-                                   &sections, "", llvm::consumeError, llvm::consumeError);
+    if (llvm::isa<llvm::object::ELF64LEObjectFile>(*whole))
+      stripped.emplace(llvm::cantFail(llvm::object::ELF64LEObjectFile::create(*aligned)));
+    context = open(stripped ? *stripped : *whole);
     // Assembly with `.loc` directives may have a line table but no compile unit.
     if (context->getNumCompileUnits() == 0) {
       llvm::DWARFDataExtractor data(context->getDWARFObj(), context->getDWARFObj().getLineSection(),
@@ -141,14 +195,14 @@ public:
 
   std::vector<SourcePoint> framesAt(Offset offset) {
     const llvm::object::SectionedAddress address = addressOf(offset);
-    llvm::DWARFUnit* unit = unitAt(offset);
+    llvm::DWARFUnit* unit = unitAt(offset, context.get());
     const LineTable* table = tableOf(unit);
     const std::uint32_t index = table != nullptr ? table->lookupAddress(address) : 0;
     if (table == nullptr || index >= table->Rows.size())
       return {};
     const auto& row = table->Rows[index];
     std::vector frames{pointOf(unit, row.File, row.Line, row.Column)};
-    for (const llvm::DWARFDie die : inlinedChainAt(offset)) {
+    for (const llvm::DWARFDie die : inlinedChainAt(offset, context.get())) {
       if (die.getTag() != dwarf::DW_TAG_inlined_subroutine)
         continue;
       std::array<std::uint32_t, 4> call{};
@@ -159,7 +213,7 @@ public:
   }
 
   SourcePoint declarationAt(Offset offset) {
-    const llvm::SmallVector<llvm::DWARFDie, 4> chain = inlinedChainAt(offset);
+    const llvm::SmallVector<llvm::DWARFDie, 4> chain = inlinedChainAt(offset, context.get());
     return chain.empty() ? SourcePoint() : declarationOf(chain.back()).value_or(SourcePoint());
   }
 
@@ -169,7 +223,9 @@ public:
   }
 
   const Variables& variablesAt(Offset offset) {
-    const llvm::SmallVector<llvm::DWARFDie, 4> chain = inlinedChainAt(offset);
+    if (whole && !withLocations)
+      withLocations = open(*whole);
+    const llvm::SmallVector<llvm::DWARFDie, 4> chain = inlinedChainAt(offset, withLocations.get());
     const auto [entry, isNew] = variables.try_emplace(chain.empty() ? 0 : chain.back().getOffset());
     std::deque<llvm::DWARFDie> scopes;
     if (isNew && !chain.empty())
@@ -185,18 +241,35 @@ public:
   }
 
 private:
-  llvm::DWARFUnit* unitAt(Offset offset) {
-    return context ? context->getCompileUnitForCodeAddress(addressOf(offset).Address) : nullptr;
+  [[nodiscard]] std::unique_ptr<llvm::DWARFContext>
+  open(const llvm::object::ObjectFile& object) const {
+    const PlacedSections sections(file, image);
+    return llvm::DWARFContext::create(object, llvm::DWARFContext::ProcessDebugRelocations::Process,
+                                      &sections, "", llvm::consumeError, llvm::consumeError);
+  }
+
+  llvm::DWARFUnit* unitAt(Offset offset, llvm::DWARFContext* within) const {
+    return within != nullptr ? within->getCompileUnitForCodeAddress(addressOf(offset).Address)
+                             : nullptr;
   }
 
   const LineTable* tableOf(llvm::DWARFUnit* unit) {
-    return unit != nullptr ? context->getLineTableForUnit(unit) : bareTable;
+    return unit != nullptr ? unit->getContext().getLineTableForUnit(unit) : bareTable;
   }
 
-  llvm::SmallVector<llvm::DWARFDie, 4> inlinedChainAt(Offset offset) {
+  /// The functions that hold an instruction, the innermost first.
+  llvm::SmallVector<llvm::DWARFDie, 4> inlinedChainAt(Offset offset, llvm::DWARFContext* within) {
     llvm::SmallVector<llvm::DWARFDie, 4> chain;
-    if (llvm::DWARFUnit* unit = unitAt(offset))
-      unit->getInlinedChainForAddress(addressOf(offset).Address, chain);
+    llvm::DWARFUnit* unit = unitAt(offset, within);
+    for (llvm::DWARFDie die = unit != nullptr ? unit->getNonSkeletonUnitDIE(false)
+                                              : llvm::DWARFDie();
+         die.isValid();) {
+      die = innerFunctions.try_emplace(die.getDebugInfoEntry(), die)
+                .first->second.at(addressOf(offset).Address);
+      if (die.isValid())
+        chain.push_back(die);
+    }
+    std::ranges::reverse(chain);
     return chain;
   }
 
@@ -245,8 +318,7 @@ private:
       // A location without a range holds in the whole of the variable's scope.
       const llvm::DWARFAddressRangesVector ranges =
           location.Range ? llvm::DWARFAddressRangesVector{*location.Range}
-                         : llvm::expectedToOptional(die.getParent().getAddressRanges())
-                               .value_or(llvm::DWARFAddressRangesVector());
+                         : rangesOf(die.getParent());
       for (const isa::Registers reg : registersIn(location.Expr))
         for (const llvm::DWARFAddressRange& range : ranges)
           found.bySlot.insert({slotOf(reg), {range, found.all.size() - 1}});
@@ -256,8 +328,11 @@ private:
   const ElfFile& file;
   const Image& image;
   std::unique_ptr<llvm::MemoryBuffer> aligned;
-  std::unique_ptr<llvm::object::ObjectFile> object;
-  std::unique_ptr<llvm::DWARFContext> context; ///< Null if LLVM cannot open the file.
+  std::unique_ptr<llvm::object::ObjectFile> whole;
+  std::optional<WithoutLocations> stripped;
+  std::unique_ptr<llvm::DWARFContext> context;       ///< Null if LLVM cannot open the file.
+  std::unique_ptr<llvm::DWARFContext> withLocations; ///< It is opened when variables are wanted.
+  std::map<const llvm::DWARFDebugInfoEntry*, InnerFunctions> innerFunctions;
   llvm::DWARFDebugLine bareLines;
   const LineTable* bareTable = nullptr;
   std::map<std::string, CompiledFile> files;
