@@ -1,12 +1,16 @@
 // Takes one code object through the analyses and the rules. `Examiner` first reports on and checks
 // each selected kernel, and then checks each function that no kernel has reached. Diagnostics and
 // lower bounds are collected on the way, and get their locations together at the end.
+//
+// Small kernels go through each stage in batches. The host runs one analysis on many kernels faster
+// than many analyses on one kernel, because the analysis stays in its caches.
 
 #include "driver/examine.h"
 
 #include "analysis/cfg/analysis.h"
 #include "analysis/cfg/uncalled_functions.h"
 #include "analysis/launch/wave_size.h"
+#include "analysis/lds/flat_accesses.h"
 #include "analysis/lds/lds_check.h"
 #include "analysis/liveness/liveness.h"
 #include "analysis/liveness/spills.h"
@@ -17,7 +21,6 @@
 #include "input/triton.h"
 #include "isa/hazards.h"
 #include "isa/llvm_target.h"
-#include "rules/support/flat_lds.h"
 #include "support/files.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,6 +28,11 @@
 
 namespace gcnregs::driver {
 namespace {
+
+/// A batch is examined once it has this many instructions, which still fit in the host's cache.
+constexpr size_t kBatchSize = 8'000;
+/// What a kernel counts in a batch besides its instructions.
+constexpr size_t kInstructionsPerKernel = 100;
 
 /// Gives a location to each lower bound in `reports`. `queries` has one entry for each lower bound,
 /// in the same order. Without `asksReader`, the location is made from the code offset alone.
@@ -70,20 +78,17 @@ void noteOpenBudgets(const KernelReport& kernel, const analysis::Analysis& analy
   }
 }
 
-/// Notes the rules of the hardware that apply to a kernel, and that no rule of gcnregs covers.
-void noteUnknownRules(const Kernel& kernel, const analysis::Analysis& analysis,
-                      std::vector<std::string>& notChecked) {
-  auto note = [&](std::string subject) {
-    if (!llvm::is_contained(notChecked, subject))
-      notChecked.push_back(std::move(subject));
-  };
+/// The rules of the hardware that apply to a kernel, and that no rule of gcnregs covers.
+std::vector<std::string> unknownRulesOf(const Kernel& kernel, const analysis::Analysis& analysis) {
+  std::vector<std::string> subjects;
   if (!isa::hasKnownHazards(kernel.processor()))
-    note("the hazards of " + std::string(kernel.processor().name));
+    subjects.emplace_back("the hazards of " + std::string(kernel.processor().name));
   if (analysis.has(isa::Property::SkipsVectors))
-    note("the effect of s_setvskip on waits and hazards");
+    subjects.emplace_back("the effect of s_setvskip on waits and hazards");
   if (kernel.processor().generation >= 12 &&
       std::ranges::any_of(analysis.functions, &analysis::Function::hidesTimingMode))
-    note("the waits of a scheduling or replay mode that is set from an SGPR");
+    subjects.emplace_back("the waits of a scheduling or replay mode that is set from an SGPR");
+  return subjects;
 }
 
 void recordLdsCoverage(const Kernel& kernel, const analysis::Analysis& analysis,
@@ -91,7 +96,7 @@ void recordLdsCoverage(const Kernel& kernel, const analysis::Analysis& analysis,
   const bool touchesLds = analysis.has(isa::Property::TouchesLds);
   const bool hasLds = touchesLds || report.ldsBytes.value_or(0) != 0 || report.needsLaunchLds ||
                       kernel.launch.ldsBytes.value_or(0) != 0;
-  const unsigned flat = hasLds ? rules::countFlatAccessesToLds(kernel, analysis) : 0;
+  const unsigned flat = hasLds ? analysis::countFlatAccessesToLds(kernel, analysis) : 0;
   if (!touchesLds && flat == 0)
     return;
   report.ldsCoverage = analysis::ldsCoverageOf(kernel, analysis);
@@ -132,19 +137,22 @@ void recordProblems(input::Module& module, Result& result) {
 class Examiner {
 public:
   Examiner(input::Module& module, const Input& input, const Selection& selection,
-           isa::DecoderPool& decoders, const input::SkippedComments& skippedComments)
+           isa::DecoderPool& decoders, const input::SkippedComments& skippedComments,
+           CleanKernels* cleanKernels)
       : module(module), jobOptions(input.jobOptions), selection(selection), decoders(decoders),
-        listings(module, input.path, decoders),
+        cleanKernels(cleanKernels), listings(module, input.path, decoders),
         usages(module, input.path, selection, skippedComments) {}
 
   Outcome run() {
     for (Kernel& kernel : module.kernels)
       if (selection.kernels.matches(kernel.name))
-        examineKernel(kernel);
+        addKernel(kernel);
+    examineBatch();
     if (jobOptions.realDevice != nullptr || !selection.onlyMeasures())
       for (Kernel* function : uncalled.remaining())
         if (selection.kernels.matches(function->name))
-          examineFunction(*function);
+          addFunction(*function);
+    examineBatch();
 
     locateLowerBounds(result.kernels, imprecisions, module, decoders,
                       jobOptions.locatesLowerBounds || selection.options.measureLiveness);
@@ -158,11 +166,54 @@ public:
   }
 
 private:
-  void examineKernel(Kernel& kernel) {
+  void addKernel(Kernel& kernel) {
     kernel.launch.overlay(selection.launchOf(kernel.name));
     kernel.ldsEffort =
         std::clamp(selection.options.ldsEffort.value_or(1), 1U, Options::kMostLdsEffort);
-    const analysis::Analysis analysis = analyzeAtRightWaveSize(kernel, analyzer);
+    std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
+    const std::optional<KernelDigest> digest =
+        cleanKernels != nullptr && budgets.empty() ? digests.of(kernel) : std::nullopt;
+    if (!digest || !reportAsCopy(kernel, *digest))
+      addToBatch({kernel, analyzeAtRightWaveSize(kernel, analyzer), std::move(budgets), digest});
+  }
+
+  /// Returns false if the kernel is no copy of a clean one.
+  bool reportAsCopy(const Kernel& kernel, KernelDigest digest) {
+    // The original may be in the batch, and the reports have to stay in order.
+    if (cleanKernels->contains(digest) ||
+        std::ranges::count(batch, digest, &AnalyzedKernel::cleanAs) != 0)
+      examineBatch();
+    if (!cleanKernels->contains(digest))
+      return false;
+    result.kernels.emplace_back(cleanKernels->reportOf(digest)).name = kernel.name;
+    return true;
+  }
+
+  void examineBatch() {
+    const size_t firstReport = result.kernels.size();
+    for (AnalyzedKernel& analyzed : batch) {
+      if (!analyzed.kernel.isFunction)
+        describeKernel(analyzed);
+      for (const std::string& subject : unknownRulesOf(analyzed.kernel, analyzed.analysis)) {
+        if (!llvm::is_contained(result.notChecked, subject))
+          result.notChecked.push_back(subject);
+        analyzed.cleanAs.reset();
+      }
+    }
+    if (jobOptions.realDevice == nullptr)
+      runner.check(batch);
+    else
+      for (AnalyzedKernel& analyzed : batch)
+        runner.checkOnDevice(analyzed, *jobOptions.realDevice, analyzer);
+    for (const auto [index, analyzed] : llvm::enumerate(batch))
+      if (analyzed.cleanAs && isSelfContained(analyzed.kernel, analyzed.analysis))
+        cleanKernels->add(*analyzed.cleanAs, result.kernels.at(firstReport + index));
+    batch.clear();
+    batchSize = 0;
+  }
+
+  void describeKernel(const AnalyzedKernel& analyzed) {
+    const auto& [kernel, analysis, budgets, cleanAs] = analyzed;
     uncalled.addKernel(analysis);
     KernelReport& report = result.kernels.emplace_back(analysis::reportOf(kernel, analysis));
     for (const analysis::Occurrences& imprecision : analysis.imprecisions)
@@ -180,12 +231,10 @@ private:
     if (jobOptions.cursor && module.syntax && analysis.isDecoded && !outcome.atCursor.isSettled())
       annotate::describeCursor(*jobOptions.cursor, kernel, analysis, module, decoders,
                                outcome.atCursor);
-    const std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
     noteOpenBudgets(report, analysis, budgets, module.assumptions);
-    check(kernel, analysis, budgets);
   }
 
-  void examineFunction(Kernel& function) {
+  void addFunction(Kernel& function) {
     analysis::Analysis analysis = analyzeAtRightWaveSize(function, analyzer);
     uncalled.dropCheckedCallees(analysis);
     if (analysis.body->instructions.empty())
@@ -198,22 +247,22 @@ private:
                                            "' is taken for data, since it is not all instructions; "
                                            "if it is a function, give it a .type of @function"});
     ++result.functions;
-    check(function, analysis, {});
+    addToBatch({function, std::move(analysis)});
   }
 
-  void check(const Kernel& kernel, const analysis::Analysis& analysis,
-             std::span<const Budget* const> budgets) {
-    noteUnknownRules(kernel, analysis, result.notChecked);
-    if (jobOptions.realDevice != nullptr && analysis.isDecoded)
-      runner.checkOnDevice(kernel, analysis, *jobOptions.realDevice, analyzer);
-    else
-      runner.check(kernel, analysis, budgets);
+  void addToBatch(AnalyzedKernel analyzed) {
+    batchSize += analyzed.analysis.body->instructions.size() + kInstructionsPerKernel;
+    batch.push_back(std::move(analyzed));
+    if (batchSize >= kBatchSize)
+      examineBatch();
   }
 
   input::Module& module;
   const JobOptions& jobOptions;
   const Selection& selection;
   isa::DecoderPool& decoders;
+  CleanKernels* cleanKernels;
+  const KernelDigests digests{module, selection.options, jobOptions};
   const bool looksAtLds = jobOptions.annotations ||
                           selection.rule(rules::kLdsRaceRule) != nullptr ||
                           selection.rule(rules::kLdsWaitRule) != nullptr;
@@ -222,6 +271,8 @@ private:
   RuleRunner runner{module, selection, usages};
   analysis::Analyzer analyzer{decoders};
   analysis::UncalledFunctions uncalled{module.functions};
+  std::vector<AnalyzedKernel> batch;
+  size_t batchSize = 0;
   /// The instruction that causes each lower bound of the kernel reports, in the reports' order.
   std::vector<input::Query> imprecisions;
   Outcome outcome;
@@ -231,7 +282,8 @@ private:
 } // namespace
 
 Outcome examine(input::Module& module, const Input& input, const Selection& selection,
-                isa::DecoderPool& decoders, const input::SkippedComments& skippedComments) {
+                isa::DecoderPool& decoders, const input::SkippedComments& skippedComments,
+                CleanKernels* cleanKernels) {
   applyAuthor(selection.options.author.value_or(Author::Guessed), module);
   for (const auto [index, text] : llvm::enumerate(module.texts))
     if (!input.jobOptions.editedFile.empty() &&
@@ -240,7 +292,8 @@ Outcome examine(input::Module& module, const Input& input, const Selection& sele
   const std::optional<std::string> tritonFile = input::tritonFileOf(input.path);
   if (tritonFile)
     input::applyTritonFile(*tritonFile, module);
-  Outcome outcome = Examiner(module, input, selection, decoders, skippedComments).run();
+  Outcome outcome =
+      Examiner(module, input, selection, decoders, skippedComments, cleanKernels).run();
   if (tritonFile)
     outcome.dependencies.push_back(*tritonFile);
   return outcome;

@@ -45,9 +45,10 @@ std::string pathWithin(const std::string& outer, const std::string& name) {
 
 class Job : input::MemberVisitor {
 public:
-  Job(const Input& input, isa::DecoderPool& decoders, const std::function<void()>& onCodeObject)
+  Job(const Input& input, isa::DecoderPool& decoders, CleanKernels& cleanKernels,
+      const std::function<void()>& onCodeObject)
       : input(input), options(*input.options), selection(options), decoders(decoders),
-        onCodeObject(onCodeObject), budget{options.maxExpandedBytes} {}
+        cleanKernels(cleanKernels), onCodeObject(onCodeObject), budget{options.maxExpandedBytes} {}
 
   JobResult run(const std::optional<Part>& part) {
     isWholeFile = !part;
@@ -337,7 +338,8 @@ private:
       kernel.launch.overlay(statedLaunch);
     if (!choice.assumption.empty())
       module.assumptions.push_back(choice.assumption);
-    Outcome outcome = examine(module, isTop() ? input : memberInput(), selection, decoders);
+    Outcome outcome =
+        examine(module, isTop() ? input : memberInput(), selection, decoders, {}, &cleanKernels);
     outcome.syntax = module.syntax;
     add(std::move(outcome));
   }
@@ -393,6 +395,7 @@ private:
   const Options& options;
   const Selection selection;
   isa::DecoderPool& decoders;
+  CleanKernels& cleanKernels;
   const std::function<void()>& onCodeObject;
   input::ExpansionBudget budget;
   std::unique_ptr<llvm::MemoryBuffer> buffer;
@@ -412,7 +415,7 @@ private:
 
 JobResult Pipeline::run(const Input& input, const std::optional<Part>& part,
                         const std::function<void()>& onCodeObject) {
-  return Job(input, decoders, onCodeObject).run(part);
+  return Job(input, decoders, cleanKernels, onCodeObject).run(part);
 }
 
 } // namespace gcnregs::driver

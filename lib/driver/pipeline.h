@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/clean_kernels.h"
 #include "driver/job.h"
 #include "isa/decoder.h"
 
@@ -7,7 +8,8 @@
 
 namespace gcnregs::driver {
 
-/// Runs jobs in this process. Decoded instructions are kept from one job to the next.
+/// Runs jobs in this process. Decoded instructions and clean kernels are kept from one job to the
+/// next.
 class Pipeline {
 public:
   /// Reads a whole input, or one of the parts that the input's first job listed. Malformed input
@@ -18,6 +20,7 @@ public:
 
 private:
   isa::DecoderPool decoders;
+  CleanKernels cleanKernels;
 };
 
 } // namespace gcnregs::driver

@@ -71,19 +71,38 @@ void attach(edit::PlannedFix planned, Finding& finding, JobOptions::Fixes wanted
 
 } // namespace
 
-void RuleRunner::check(const Kernel& kernel, const analysis::Analysis& analysis,
-                       std::span<const Budget* const> budgets) {
+// Each rule runs on the whole batch, but the diagnostics are kept in the order of the kernels.
+void RuleRunner::check(std::span<AnalyzedKernel> batch) {
+  struct Found {
+    const rules::Rule* rule;
+    rules::Subject subject;
+    rules::Diagnostics diagnostics;
+  };
   const bool hasBaseline = !selection.options.baseline.value_or("").empty();
-  rules::Subject subject{kernel, analysis, budgets};
+  std::vector<Found> found;
   for (const rules::Rule& rule : selection.rules) {
-    subject.hasLineComments = usages.mayHaveLineComment(rule.name);
-    subject.listsAllPlaces = module.syntax || hasBaseline || subject.hasLineComments;
-    add(subject, rule, diagnosticsOf(rule, subject));
+    const bool hasLineComments = usages.mayHaveLineComment(rule.name);
+    for (AnalyzedKernel& analyzed : batch) {
+      const rules::Subject subject{analyzed.kernel, analyzed.analysis, analyzed.budgets,
+                                   module.syntax || hasBaseline || hasLineComments,
+                                   hasLineComments};
+      if (rules::Diagnostics diagnostics = diagnosticsOf(rule, subject); !diagnostics.empty()) {
+        found.push_back({&rule, subject, std::move(diagnostics)});
+        analyzed.cleanAs.reset();
+      }
+    }
   }
+  for (const AnalyzedKernel& analyzed : batch)
+    for (Found& one : found)
+      if (&one.subject.kernel == &analyzed.kernel)
+        add(one.subject, *one.rule, std::move(one.diagnostics));
 }
 
-void RuleRunner::checkOnDevice(const Kernel& kernel, const analysis::Analysis& analysis,
-                               const Processor& realDevice, analysis::Analyzer& analyzer) {
+void RuleRunner::checkOnDevice(AnalyzedKernel& analyzed, const Processor& realDevice,
+                               analysis::Analyzer& analyzer) {
+  const auto& [kernel, analysis, budgets, cleanAs] = analyzed;
+  if (!analysis.isDecoded)
+    return check({&analyzed, 1});
   Kernel moved = kernel;
   moved.target = {&realDevice};
   const analysis::Analysis movedAnalysis = analyzer.analyze(moved);

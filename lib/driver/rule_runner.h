@@ -1,11 +1,21 @@
 #pragma once
 
+#include "driver/clean_kernels.h"
 #include "driver/selection.h"
 #include "driver/usage.h"
 #include "edit/fixes.h"
 #include "rules/rule.h"
 
 namespace gcnregs::driver {
+
+/// A kernel or a function that is ready for the rules.
+struct AnalyzedKernel {
+  const Kernel& kernel;
+  analysis::Analysis analysis;
+  std::vector<const Budget*> budgets = {};
+  /// The digest under which the kernel may be remembered as clean. Any diagnostic takes it away.
+  std::optional<KernelDigest> cleanAs = {};
+};
 
 /// Runs the rules on the kernels of one module, and turns their diagnostics into located faults. It
 /// gathers all diagnostics first, since locating any of them may mean assembling the source again.
@@ -14,12 +24,11 @@ public:
   RuleRunner(input::Module& module, const Selection& selection, UsageTracker& usages)
       : module(module), selection(selection), usages(usages) {}
 
-  void check(const Kernel& kernel, const analysis::Analysis& analysis,
-             std::span<const Budget* const> budgets);
+  void check(std::span<AnalyzedKernel> batch);
   /// Runs only the override rules, which find reasons why the kernel would not run correctly if an
   /// override loaded it on `realDevice` instead of its own target.
-  void checkOnDevice(const Kernel& kernel, const analysis::Analysis& analysis,
-                     const Processor& realDevice, analysis::Analyzer& analyzer);
+  void checkOnDevice(AnalyzedKernel& analyzed, const Processor& realDevice,
+                     analysis::Analyzer& analyzer);
 
   /// Adds the faults to the outcome, without the places that comments and the config suppress.
   void finish(isa::DecoderPool& decoders, JobOptions::Fixes wanted, Outcome& outcome);

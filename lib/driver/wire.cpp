@@ -102,6 +102,20 @@ GCNREGS_FIELDS(Cursor, file, line, word, occurrence, statement, mnemonicColumn)
 GCNREGS_FIELDS(JobOptions, annotations, marksLines, onlyFigures, locatesLowerBounds, dependencies,
                digests, targetsOnly, fixes, realDevice, cursor, editedFile)
 GCNREGS_FIELDS(Request, path, isNamed, jobOptions, part, hasContents, contents, options)
+GCNREGS_FIELDS(LaunchInputs, isKnown, userSgprs, listsUserSgprs, privateSegmentBuffer,
+               dispatchPointer, queuePointer, kernargPointer, dispatchId, flatScratchInit,
+               privateSegmentSize, preloadedKernargs, workgroupIdX, workgroupIdY, workgroupIdZ,
+               workgroupInfo, privateSegment, workitemIds)
+GCNREGS_FIELDS(Descriptor, vgprs, sgprs, accumOffset, sharedVgprs, dynamicVgprs, ldsBytes,
+               scratchBytes, dynamicStack, kernargBytes, cuMode, splitWorkgroups, isGraphics,
+               inputs)
+GCNREGS_FIELDS(ExtraRegisters, vcc, flatScratch, xnackMask)
+GCNREGS_FIELDS(Declared, vgprs, sgprs, reserved, includedSgprs, countsVgprs, countsSgprs)
+GCNREGS_FIELDS(Argument, offset, size, isPointer, isHidden)
+GCNREGS_FIELDS(Metadata, vgprs, agprs, sgprs, waveSize, ldsBytes, scratchBytes, kernargBytes,
+               maxWorkgroupSize, requiredWorkgroupSize, requiredWorkgroupShape, spilledVgprs,
+               spilledSgprs, arguments, groupSizeOffset, takesDynamicLds, sharedApertureOffset,
+               vgprsKey, sgprsKey)
 
 template <typename Value>
 concept Scalar = std::is_integral_v<Value> || std::is_enum_v<Value>;
@@ -110,6 +124,12 @@ struct Encoder {
   llvm::msgpack::Writer writer;
 
   void put(const std::string& text) { writer.write(llvm::StringRef(text)); }
+  void put(std::string_view text) { writer.write(llvm::StringRef(text)); }
+
+  template <typename... Items>
+  void put(const std::tuple<Items...>& items) {
+    std::apply([&](const auto&... item) { (put(item), ...); }, items);
+  }
 
   /// A processor is sent as its name. A null pointer is sent as an empty name.
   void put(const Processor* processor) {
@@ -154,7 +174,7 @@ struct Encoder {
     if constexpr (Scalar<Value>)
       writer.write(static_cast<std::uint64_t>(value));
     else
-      std::apply([&](const auto&... fields) { (put(fields), ...); }, fieldsOf(value));
+      put(fieldsOf(value));
   }
 };
 
@@ -218,7 +238,7 @@ struct Decoder {
 
 template <typename Message>
 std::string encodeMessage(const Message& message) {
-  llvm::SmallString<0> bytes;
+  llvm::SmallString<512> bytes;
   llvm::raw_svector_ostream stream(bytes);
   Encoder{stream}.put(message);
   return std::string(bytes);
@@ -230,12 +250,31 @@ std::string encode(const Request& request) { return encodeMessage(request); }
 
 std::string encode(const JobResult& result) { return encodeMessage(result); }
 
+std::string encode(const Options& options) { return encodeMessage(options); }
+
+std::string encode(const KernelReport& report) { return encodeMessage(report); }
+
+std::string encodeSettings(const Kernel& kernel) {
+  const auto& [name, target, waveSize, code, entry, descriptor, isWaveSizeGuessed,
+               descriptorAtOtherWaveSize, declared, metadata, launch, ldsEffort, byCompiler,
+               isFunction, entryMisalignment, descriptorMisalignment, beforeRsrc1, declaresBlocks] =
+      kernel;
+  return encodeMessage(std::tie(target, waveSize, descriptor, isWaveSizeGuessed,
+                                descriptorAtOtherWaveSize, declared, metadata, launch, ldsEffort,
+                                byCompiler, isFunction, entryMisalignment, descriptorMisalignment,
+                                beforeRsrc1, declaresBlocks));
+}
+
 void decode(std::string_view message, Request& request) {
   Decoder{llvm::StringRef(message)}.get(request);
 }
 
 void decode(std::string_view message, JobResult& result) {
   Decoder{llvm::StringRef(message)}.get(result);
+}
+
+void decode(std::string_view message, KernelReport& report) {
+  Decoder{llvm::StringRef(message)}.get(report);
 }
 
 } // namespace gcnregs::driver

@@ -4,6 +4,7 @@
 // program, so the format has no version and no field names.
 
 #include "driver/job.h"
+#include "model/kernel.h"
 
 #include <string>
 #include <string_view>
@@ -24,9 +25,15 @@ struct Request {
 
 std::string encode(const Request& request);
 std::string encode(const JobResult& result);
+std::string encode(const Options& options);
+std::string encode(const KernelReport& report);
+/// Encodes all of a kernel but its name and its place in the code. This is never sent, and only
+/// serves to tell whether two kernels are alike.
+std::string encodeSettings(const Kernel& kernel);
 
-/// Both overloads of `decode` throw `Error` if the message is cut off.
+/// Each `decode` throws `Error` if the message is cut off.
 void decode(std::string_view message, Request& request);
 void decode(std::string_view message, JobResult& result);
+void decode(std::string_view message, KernelReport& report);
 
 } // namespace gcnregs::driver

@@ -16,6 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
+#include <malloc.h>
 #include <sys/prctl.h>
 #endif
 
@@ -109,6 +110,12 @@ void confine(std::uint64_t memoryLimit) {
   if (kIsSanitized)
     return;
   dup2(nowhere, STDERR_FILENO);
+#ifdef __GLIBC__
+  // Each kernel takes and frees much memory. By default the C library would hand that memory back
+  // to the system each time, and then pay for fresh pages.
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+#endif
   const rlimit memory{memoryLimit, memoryLimit};
   setrlimit(RLIMIT_DATA, &memory);
 }

@@ -97,13 +97,26 @@ public:
     Key key{wordAt(0) & layout.masks[0], wordAt(1) & layout.masks[1], wordAt(2) & layout.masks[2]};
     std::uint64_t numbers = 0;
     std::uint64_t cleared = 0;
-#pragma GCC unroll 6
-    for (unsigned index = 0; index < Layout::kFields; ++index) {
-      const FieldLayout& field = layout.fields[index];
-      const std::uint32_t bits = wordAt(field.word) >> field.shift & 0x1ff;
-      const std::uint64_t number = bits & kNumberBits[static_cast<size_t>(field.kind)][bits];
-      cleared |= number * field.weight;
+    const std::uint64_t firstWords = llvm::support::endian::read64le(start);
+    auto takeNumber = [&](unsigned index, std::uint64_t bits) {
+      const std::uint64_t number =
+          bits & kNumberBits[static_cast<size_t>(layout.fields[index].kind)][bits & 0x1ff];
       numbers |= number << (8 * index);
+      return number;
+    };
+    if (layout.isUsual) [[likely]] {
+#pragma GCC unroll 4
+      for (unsigned index = 0; index < Layout::kUsualFields; ++index) {
+        const unsigned position = layout.fields[index].position;
+        cleared |= takeNumber(index, firstWords >> position) << position;
+      }
+    } else {
+#pragma GCC unroll 6
+      for (unsigned index = 0; index < Layout::kFields; ++index) {
+        const FieldLayout field = layout.fields[index];
+        const std::uint64_t number = takeNumber(index, wordAt(field.word) >> field.shift);
+        cleared |= field.word < 2 ? number << field.position : 0;
+      }
     }
     key[0] ^= static_cast<std::uint32_t>(cleared);
     key[1] ^= static_cast<std::uint32_t>(cleared >> 32);

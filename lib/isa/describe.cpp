@@ -14,6 +14,7 @@
 #include "isa/llvm_target.h"
 #include "isa/lone_hazards.h"
 #include "isa/register_set.h"
+#include "isa/register_tally.h"
 
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCInstrInfo.h>
@@ -518,6 +519,7 @@ Form& Describer::store(const Form& form, llvm::ArrayRef<Operand> operands) {
                        static_cast<std::uint16_t>(slotOf(operand.registers)), operand.field};
   };
   std::ranges::transform(operands.take_front(copy.probes.size()), copy.probes.begin(), probeOf);
+  copy.reach = RegisterTally::reachOf(operands);
   std::copy_n(copy.probes.begin(), std::min<size_t>(form.writesEnd, copy.writeProbes.size()),
               copy.writeProbes.begin());
   for (size_t index = 0; index < form.sources.size(); ++index)

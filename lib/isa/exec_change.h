@@ -11,4 +11,23 @@ void describeExecChange(Form& form);
 /// Whether the instruction has EXEC, or a half of EXEC, as an explicit operand.
 bool namesExec(const Instruction& instruction);
 
+/// `s_andn2_saveexec` swaps the lanes of an `if` for those of its `else`.
+inline bool isElse(const Instruction& instruction) {
+  return instruction.opcode().has(Trait::SavesExec) &&
+         instruction.form->execChange == ExecChange::Restores &&
+         instruction.operation() != Operation::Or;
+}
+
+inline bool copiesExec(const Instruction& instruction) {
+  return instruction.operation() == Operation::Move && instruction.source(0).registers.isExec();
+}
+
+/// Whether the instruction is `s_andn2_b64 exec, MASK, exec`, with which older compilers start an
+/// `else`.
+inline bool turnsToOtherLanes(const Instruction& instruction) {
+  constexpr Registers kExec = registersOf(Special::ExecLo, 2);
+  return instruction.operation() == Operation::AndNot && instruction.result() == kExec &&
+         instruction.source(1).registers == kExec;
+}
+
 } // namespace gcnregs::isa

@@ -141,7 +141,7 @@ struct WaveModes {
 
 /// The description shared by all instructions that differ only in register numbers and in one
 /// immediate. Most code consists of few forms, so LLVM has to decode few instructions.
-struct Form {
+struct alignas(64) Form {
   struct SourcePlan {
     enum class Kind : std::uint8_t { None, Operand, Constant, Literal, SignedImmediate };
     Kind kind = Kind::None;
@@ -160,6 +160,16 @@ struct Form {
     std::uint32_t mask = 0;
     std::uint16_t slot = 0;
     std::uint8_t field = Operand::kNoField;
+  };
+
+  /// How far the operands reach if all of `Instruction::numbers` are 0, for `RegisterTally`.
+  struct Reach {
+    using Ends = std::array<std::int16_t, 8>;
+
+    /// For the VGPRs, the AGPRs and the SGPRs, the end of the operands of each field.
+    std::array<Ends, 3> ends = {};
+    std::array<std::uint8_t, 8> tuples = {}; ///< 1 for each field with a tuple of vector registers.
+    bool hasOddTuple = false;
   };
 
   const Opcode* opcode = nullptr;
@@ -200,8 +210,10 @@ struct Form {
   std::uint64_t endsHazards = 0;
   std::array<Probe, 4> probes = {};      ///< The probes of the first four operands.
   std::array<Probe, 2> writeProbes = {}; ///< The probes of the first two written operands.
+
   /// The constant byte offset of a memory access, or the jump distance of `s_add_pc_i64`.
   std::int64_t displacement = 0;
+  Reach reach = {};
   /// Where `Instruction::source` finds each source. The sources of a scalar load are its base and
   /// offset, and the source of a buffer instruction is its resource.
   std::array<SourcePlan, 3> sources = {};

@@ -25,14 +25,15 @@ struct FieldLayout {
   Kind kind = Kind::None;
   std::uint8_t word = 0;
   std::uint8_t shift = 0;
-  /// The place value of the field's lowest bit when the first two words are read as 64 bits. A
-  /// field in a later word has weight 0; such a field is always a `Vector`, and `Layout::masks`
-  /// clears it.
-  std::uint64_t weight = word < 2 ? std::uint64_t{1} << ((32 * word) + shift) : 0;
+  /// Where the field lies when the first two words are read as 64 bits. A field in the third word
+  /// is always a `Vector`, and `Layout::masks` clears it.
+  std::uint8_t position = (32 * word) + shift;
 };
 
 struct Layout {
   static constexpr unsigned kFields = 6;
+  /// Most layouts have no more fields than this, and all of those in their first two words.
+  static constexpr unsigned kUsualFields = 4;
   static constexpr unsigned kMostWords = 3;
 
   /// The length in words, not counting a literal. 0 for a family that is cached by all of its
@@ -52,10 +53,11 @@ struct Layout {
                                               words > 2 ? ~0U : 0};
     all.at(immediateWord) &= ~(immediateMask << immediateShift);
     for (const FieldLayout& field : fields)
-      if (field.weight == 0)
+      if (field.word == 2 && field.kind != FieldLayout::Kind::None)
         all.at(field.word) &= ~(0xffU << field.shift);
     return all;
   }();
+  bool isUsual = words < kMostWords && fields[kUsualFields].kind == FieldLayout::Kind::None;
 };
 
 /// The layouts of one generation, by the top nine bits of an instruction.

@@ -280,6 +280,10 @@ struct Opcode {
 
   [[nodiscard]] bool has(Trait trait) const { return traits[static_cast<size_t>(trait)]; }
   void set(Trait trait, bool value) { traits[static_cast<size_t>(trait)] = value; }
+  /// Whether the opcode loads 16 bits into one half of a register, and keeps the other half.
+  [[nodiscard]] bool loadsHalf() const {
+    return has(Trait::Merges) && (has(Trait::MovesLowHalf) || has(Trait::MovesHighHalf));
+  }
   [[nodiscard]] bool isScalarLoad() const {
     return unit == Unit::ScalarMemory && space == Space::Global && loads && !stores;
   }

@@ -4,8 +4,8 @@
 // pointer argument.
 
 #include "analysis/dataflow/def_use.h"
+#include "analysis/launch/argument_loads.h"
 #include "analysis/launch/launch_state.h"
-#include "rules/support/argument_loads.h"
 #include "rules/support/code_findings.h"
 #include "support/format.h"
 #include "support/text.h"
@@ -71,7 +71,8 @@ Diagnostics findSplitAddresses(const Subject& subject, isa::Registers pointer) {
     if (!load.opcode().isScalarLoad() || load.result().count < 2 ||
         load.form->displacement % 8 == 0)
       continue;
-    const std::optional<std::uint64_t> offset = argumentOffsetOf({&body, access}, pointer);
+    const std::optional<std::uint64_t> offset =
+        analysis::argumentOffsetOf({&body, access}, pointer);
     for (unsigned index = 0; offset && index + 1 < load.result().count; index += 2) {
       const isa::Registers low = load.result().at(index);
       auto isAddress = [&](analysis::Site, const isa::Operand& operand) {

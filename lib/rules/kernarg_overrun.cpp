@@ -4,8 +4,8 @@
 // result.
 
 #include "analysis/dataflow/def_use.h"
+#include "analysis/launch/argument_loads.h"
 #include "analysis/launch/launch_state.h"
-#include "rules/support/argument_loads.h"
 #include "rules/support/code_findings.h"
 #include "support/format.h"
 #include "support/text.h"
@@ -151,7 +151,8 @@ Diagnostics kernargOverrun(const Subject& subject) {
   Diagnostics tails;
   for (const Instruction* access : body.memoryAccesses) {
     const Instruction& load = *access;
-    const std::optional<std::uint64_t> offset = argumentOffsetOf({&body, access}, *pointer);
+    const std::optional<std::uint64_t> offset =
+        analysis::argumentOffsetOf({&body, access}, *pointer);
     std::optional<Diagnostic> diagnostic =
         offset ? overrunBy(subject, load, *offset, size) : std::nullopt;
     if (!diagnostic)

@@ -128,17 +128,12 @@ std::optional<Loss> findOverlappingLoad(Site earlier, const Instruction& later) 
              : std::nullopt;
 }
 
-bool loadsHalf(const isa::Opcode& opcode) {
-  return opcode.has(isa::Trait::Merges) &&
-         (opcode.has(isa::Trait::MovesLowHalf) || opcode.has(isa::Trait::MovesHighHalf));
-}
-
 /// The registers into whose low half and into whose high half a function loads 16 bits, cached for
 /// each function.
 struct LoadedHalves {
   explicit LoadedHalves(const Function& function) {
     for (const Instruction* access : function.memoryAccesses)
-      if (loadsHalf(access->opcode()) && access->form->hasResult)
+      if (access->opcode().loadsHalf() && access->form->hasResult)
         (access->opcode().has(isa::Trait::MovesHighHalf) ? high : low).insert(access->result());
   }
 
@@ -156,10 +151,10 @@ struct LoadedHalves {
 std::optional<Loss> findLostHalf(Site load) {
   const isa::Opcode& opcode = load.instruction->opcode();
   const Registers result = load.instruction->result();
-  if (!loadsHalf(opcode) || !load.function->cached<LoadedHalves>().hasBoth(result))
+  if (!opcode.loadsHalf() || !load.function->cached<LoadedHalves>().hasBoth(result))
     return std::nullopt;
   const Site lost = DefUse().lastWrite({load}, result);
-  if (lost.instruction == nullptr || !loadsHalf(lost.instruction->opcode()) ||
+  if (lost.instruction == nullptr || !lost.instruction->opcode().loadsHalf() ||
       lost.instruction->opcode().has(isa::Trait::MovesHighHalf) ==
           opcode.has(isa::Trait::MovesHighHalf) ||
       !DefUse().nextRead({lost, true}, result, analysis::Overwrites::Any).sites.empty())

@@ -7,6 +7,7 @@
 #include "analysis/dataflow/def_use.h"
 #include "analysis/dataflow/exec_state.h"
 #include "analysis/dataflow/nearby.h"
+#include "isa/exec_change.h"
 #include "rules/support/code_findings.h"
 #include "rules/support/spelling.h"
 
@@ -44,23 +45,14 @@ struct MaskFault {
   const Instruction* place;           ///< Where the wrong mask does harm.
   const Instruction* other = nullptr; ///< The branch, restore or write that also shows the fault.
   Registers registers = {};
+  /// The place is a barrier with which the wave ends. AMD's OpenCL compiler restores no mask for
+  /// such a barrier.
+  bool isFinalBarrier = false;
 };
 
 bool turnsLanesOn(const Instruction& instruction) {
   return instruction.form->execChange > ExecChange::Narrows || !instruction.isUnderstood() ||
          instruction.flow() == isa::Flow::Call || instruction.flow() == isa::Flow::IndirectCall;
-}
-
-/// `s_andn2_saveexec` swaps the lanes of an `if` for those of its `else`.
-bool isElse(const Instruction& instruction) {
-  return instruction.opcode().has(isa::Trait::SavesExec) &&
-         instruction.form->execChange == ExecChange::Restores &&
-         instruction.operation() != isa::Operation::Or;
-}
-
-bool copiesExec(const Instruction& instruction) {
-  return instruction.operation() == isa::Operation::Move &&
-         instruction.source(0).registers.isExec();
 }
 
 bool branchesOnExec(const Instruction& instruction) {
@@ -113,6 +105,10 @@ public:
         if (instruction.is(Property::ChangesExec) && (narrows(instruction) || isElse(instruction)))
           checkNarrowing({&instruction, run.data() + run.size()});
     }
+    for (MaskFault& fault : *this)
+      fault.isFinalBarrier =
+          fault.place->is(Property::IsBarrier) && fault.place != &function.instructions.back() &&
+          fault.place[1].offset == fault.place->end() && fault.place[1].flow() == isa::Flow::End;
   }
 
 private:
@@ -381,24 +377,15 @@ Diagnostic reportMask(const Subject& subject, const MaskFault& fault) {
           .isCompilerHabit = true};
 }
 
-/// Whether the fault is a barrier with which the wave ends. AMD's OpenCL compiler restores no mask
-/// for such a barrier.
-bool isFinalBarrier(const Subject& subject, const MaskFault& fault) {
-  const Instructions body = subject.analysis.body->instructions;
-  const auto next = std::ranges::lower_bound(body, fault.place->end(), {}, &Instruction::offset);
-  return fault.place->is(Property::IsBarrier) && next != body.end() &&
-         next->offset == fault.place->end() && next->flow() == isa::Flow::End;
-}
-
 } // namespace
 
 Diagnostics unrestoredExec(const Subject& subject) {
   return reportByCause(
       subject, faultsOf<MaskFaults>(subject, mayBeHandWritten(subject.kernel)),
-      [&](const MaskFault& fault) { return std::pair(fault.kind, isFinalBarrier(subject, fault)); },
+      [&](const MaskFault& fault) { return std::pair(fault.kind, fault.isFinalBarrier); },
       [&](const MaskFault& fault) {
         Diagnostic diagnostic = reportMask(subject, fault);
-        diagnostic.isCompilerHabit |= isFinalBarrier(subject, fault);
+        diagnostic.isCompilerHabit |= fault.isFinalBarrier;
         return diagnostic;
       });
 }

@@ -107,6 +107,9 @@ struct Hardware {
   /// Whether `s_set_vgpr_msb` extends the numbers of VGPRs beyond 255.
   [[nodiscard]] bool hasVgprBanks() const { return addressableVgprs > 256; }
 
+  /// Whether the lanes of a VGPR that a load does not write may be used while it is in flight.
+  [[nodiscard]] bool loadsLeaveOtherLanesFree() const { return generation < 11; }
+
   /// Whether the descriptor has six bits for the count of user SGPRs, rather than five.
   [[nodiscard]] bool hasWideUserSgprCount() const { return maxUserSgprs > 16; }
 

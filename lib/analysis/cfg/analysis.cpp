@@ -128,7 +128,7 @@ Analysis Analyzer::analyze(const Kernel& kernel) {
   }
   isa::Decoder& decoder = decoders.get(kernel.processor(), kernel.waveSize);
   Program& program = programs
-                         .try_emplace({kernel.code, &decoder}, *kernel.code,
+                         .try_emplace({kernel.code, &decoder, kernel.target.sramecc}, *kernel.code,
                                       hardwareOf(kernel.target), kernel.waveSize, decoder)
                          .first->second;
   // If a function jumps to an unknown address, all code under its symbol is presumed to run. That

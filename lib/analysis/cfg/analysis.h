@@ -39,7 +39,8 @@ public:
 
 private:
   isa::DecoderPool& decoders;
-  std::map<std::pair<const Code*, const isa::Decoder*>, Program> programs;
+  /// A program is kept for each code, decoder and setting of SRAM ECC.
+  std::map<std::tuple<const Code*, const isa::Decoder*, Setting>, Program> programs;
 };
 
 /// Builds the report of a kernel's register counts and occupancy. The report's `lowerBounds` are in

@@ -18,6 +18,7 @@ constexpr unsigned kNoBlock = ~0U;
 struct BackwardOrder {
   explicit BackwardOrder(const Function& function)
       : numbers(function.blocks.size() + 1, kNoBlock), leadsToEnd(function.blocks.size()) {
+    postorder.reserve(function.blocks.size());
     const auto& predecessors = function.cached<Predecessors>();
     for (BlockId id = 0; id < function.blocks.size(); ++id) {
       const Block& block = function.blocks[id];

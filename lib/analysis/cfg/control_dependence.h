@@ -26,7 +26,7 @@ public:
 private:
   const Function& function;
   std::vector<BlockId> joins; ///< The number of blocks stands for the end of the function.
-  std::vector<llvm::SmallVector<BlockId, 2>> controllers;
+  std::vector<llvm::SmallVector<BlockId, 4>> controllers;
 };
 
 } // namespace gcnregs::analysis

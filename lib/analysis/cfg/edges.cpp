@@ -40,8 +40,9 @@ void markReachable(const Function& function, Direction direction, llvm::BitVecto
   llvm::SmallVector<BlockId> pending(marked.set_bits());
   while (!pending.empty()) {
     const BlockId id = pending.pop_back_val();
-    for (const BlockId next : direction == Direction::Forward ? function.blocks[id].successors
-                                                              : function.cached<Predecessors>()[id])
+    for (const BlockId next : direction == Direction::Forward
+                                  ? llvm::ArrayRef(function.blocks[id].successors)
+                                  : llvm::ArrayRef(function.cached<Predecessors>()[id]))
       if (!marked[next]) {
         marked.set(next);
         pending.push_back(next);

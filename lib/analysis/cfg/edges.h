@@ -13,7 +13,7 @@ namespace gcnregs::analysis {
 enum class Direction : std::uint8_t { Forward, Backward };
 
 /// For each block, the blocks that have an edge to it. Get the table with `Function::cached`.
-struct Predecessors : std::vector<llvm::SmallVector<BlockId, 2>> {
+struct Predecessors : std::vector<llvm::SmallVector<BlockId, 4>> {
   explicit Predecessors(const Function& function);
 };
 

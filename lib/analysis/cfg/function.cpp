@@ -7,6 +7,7 @@
 
 #include "analysis/cfg/calling_convention.h"
 #include "analysis/cfg/edges.h"
+#include "isa/register_tally.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -33,37 +34,48 @@ constexpr auto kImprecisionsOfProperties = std::to_array<std::pair<Property, Imp
     {Property::HidesAddressSize, Imprecision::ImageAddress},
 });
 
-void surveyInstructions(Function& function) {
-  // For each register file, one past the highest register that is named.
-  std::array<unsigned, 8> ends{};
-  isa::Properties seen = 0;
-  unsigned tupleStarts = 0;
-  for (const Instruction& instruction : function.instructions) {
-    for (const isa::Operand operand : instruction.operands()) {
-      unsigned& end = ends[static_cast<size_t>(operand.registers.file)];
-      end = std::max(end, operand.registers.end());
-      tupleStarts |= operand.registers.count > 1 ? operand.registers.first : 0;
-    }
-    for (isa::Properties fresh = instruction.form->properties & ~seen; fresh != 0;
-         fresh &= fresh - 1)
-      function.firsts.at(std::countr_zero(fresh)) = &instruction;
-    seen |= instruction.form->properties;
-    function.endsHazards |= instruction.form->endsHazards;
-    function.loneHazards |= instruction.form->loneHazards;
-    if (instruction.form->accessBytes != 0)
-      function.memoryAccesses.push_back(&instruction);
+void surveyMemoryAccesses(Function& function) {
+  for (const Instruction* access : function.memoryAccesses) {
+    function.ldsAccesses += access->is(Property::TouchesLds) ? 1 : 0;
+    function.flatAccesses += access->opcode().space == isa::Space::Flat ? 1 : 0;
+    function.movesTensors |= access->opcode().has(isa::Trait::MovesTensor);
   }
-  if (tupleStarts % 2 != 0 && function.hardware->alignedVgprTuples)
+}
+
+// Which way a test goes for an instruction is hard to predict, so the loop avoids branches.
+void surveyInstructions(Function& function) {
+  isa::RegisterTally named;
+  isa::Properties seen = 0;
+  std::uint64_t endsHazards = 0;
+  std::uint32_t loneHazards = 0;
+  const auto accesses = std::make_unique_for_overwrite<const Instruction*[]>(
+      function.instructions.size()); // NOLINT(*-c-arrays)
+  size_t accessCount = 0;
+  for (const Instruction& instruction : function.instructions) {
+    const isa::Form& form = *instruction.form;
+    named.add(instruction);
+    for (isa::Properties fresh = form.properties & ~seen; fresh != 0; fresh &= fresh - 1)
+      function.firsts.at(std::countr_zero(fresh)) = &instruction;
+    seen |= form.properties;
+    endsHazards |= form.endsHazards;
+    loneHazards |= form.loneHazards;
+    accesses[accessCount] = &instruction;
+    accessCount += form.accessBytes != 0 ? 1 : 0;
+  }
+  function.endsHazards = endsHazards;
+  function.loneHazards = loneHazards;
+  function.memoryAccesses.assign(accesses.get(), accesses.get() + accessCount);
+  if (named.mayHaveOddTuple() && function.hardware->alignedVgprTuples)
     for (const Instruction& instruction : llvm::reverse(function.instructions))
       if (oddTupleIn(instruction).count != 0)
         function.firstOddTuple = &instruction;
-  auto endOf = [&](isa::RegisterFile file) {
-    return static_cast<std::uint16_t>(ends.at(static_cast<size_t>(file)));
-  };
-  function.used = {
-      endOf(isa::RegisterFile::Vgpr),           endOf(isa::RegisterFile::Agpr),
-      endOf(isa::RegisterFile::Sgpr),           function.has(Property::NamesVcc),
-      function.has(Property::NamesFlatScratch), function.has(Property::NamesXnackMask)};
+  using enum isa::RegisterFile;
+  function.used = {named.endOf(Vgpr),
+                   named.endOf(Agpr),
+                   named.endOf(Sgpr),
+                   function.has(Property::NamesVcc),
+                   function.has(Property::NamesFlatScratch),
+                   function.has(Property::NamesXnackMask)};
   for (const auto& [property, imprecision] : kImprecisionsOfProperties)
     if (function.has(property))
       for (const Instruction& instruction : function.instructions)
@@ -176,13 +188,6 @@ void Summary::add(const Summary& other) {
   keepFirst(firstNarrowSpelling, other.firstNarrowSpelling);
 }
 
-void* Function::find(const char* tag) const {
-  for (const auto& [key, result] : cache)
-    if (key == tag)
-      return result.get();
-  return nullptr;
-}
-
 std::vector<const Function*> Function::postOrder(const char* tag) const {
   std::vector<const Function*> found{this};
   llvm::DenseSet<const Function*> seen{this};
@@ -226,6 +231,7 @@ const std::string* undefinedSymbolIn(const Instruction& instruction, const Code&
 void summarize(Function& function) {
   assert(std::ranges::is_sorted(function.blocks, {}, &Block::start));
   surveyInstructions(function);
+  surveyMemoryAccesses(function);
   surveySpelling(function);
   surveyBlocks(function);
   if (function.key.link) // Nothing calls a kernel.

@@ -145,11 +145,8 @@ public:
   /// the function, and later calls return the same object.
   template <typename T>
   T& cached() const {
-    if (!isCached<T>()) {
-      std::shared_ptr<void> result = std::make_shared<T>(*this);
-      cache.emplace_back(&kTag<T>, std::move(result));
-    }
-    return *static_cast<T*>(find(&kTag<T>));
+    void* known = find(&kTag<T>);
+    return known != nullptr ? *static_cast<T*>(known) : compute<T>();
   }
 
   /// Returns the result of an analysis `T` that also depends on `key`. A `T` is constructed from
@@ -169,7 +166,7 @@ public:
   /// the stack.
   template <typename T>
   const T& summarized() const {
-    if (!isCached<T>())
+    if (!calls.empty() && find(&kTag<T>) == nullptr)
       for (const Function* function : postOrder(&kTag<T>))
         function->cached<T>();
     return cached<T>();
@@ -189,6 +186,9 @@ public:
   std::vector<BlockId> runOffs; ///< The blocks after which a path can run off the end.
   /// The instructions that load or store, in order. The rules about memory look only at this list.
   std::vector<const Instruction*> memoryAccesses;
+  unsigned ldsAccesses = 0; ///< How many of those have `Property::TouchesLds`.
+  unsigned flatAccesses = 0;
+  bool movesTensors = false;
   /// The function's instructions, split into runs that are contiguous in the code.
   std::vector<Instructions> ranges;
   /// The symbols within which the function has a jump or call to an unknown place.
@@ -222,13 +222,19 @@ private:
   static inline char kTag = 0; // The address of `kTag<T>` is the key of the type `T` in `cache`.
 
   template <typename T>
-  [[nodiscard]] bool isCached() const {
-    return find(&kTag<T>) != nullptr;
+  [[gnu::noinline]] T& compute() const {
+    std::shared_ptr<T> result = std::make_shared<T>(*this);
+    return *static_cast<T*>(cache.emplace_back(&kTag<T>, std::move(result)).second.get());
   }
-  [[nodiscard]] void* find(const char* tag) const;
+  [[nodiscard]] void* find(const char* tag) const {
+    for (const auto& [key, result] : cache)
+      if (key == tag)
+        return result.get();
+    return nullptr;
+  }
   [[nodiscard]] std::vector<const Function*> postOrder(const char* tag) const;
 
-  mutable llvm::SmallVector<std::pair<const char*, std::shared_ptr<void>>, 2> cache;
+  mutable llvm::SmallVector<std::pair<const char*, std::shared_ptr<void>>, 16> cache;
 };
 
 /// An instruction, and the function as part of which it runs.

@@ -48,7 +48,7 @@ private:
 
   Program& program;
   Function& function;
-  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::monotonic_buffer_resource memory{size_t{8} << 10};
   Starts starts{&memory};
   /// Makes `pending` yield the block with the lowest offset first, so that instructions are mostly
   /// decoded in the order of the text and seldom need sorting.
@@ -57,7 +57,9 @@ private:
       return left->first > right->first;
     }
   };
-  std::priority_queue<Starts::const_iterator, std::vector<Starts::const_iterator>, IsLater> pending;
+  std::priority_queue<Starts::const_iterator, llvm::SmallVector<Starts::const_iterator, 16>,
+                      IsLater>
+      pending;
 };
 
 } // namespace gcnregs::analysis

@@ -19,6 +19,7 @@ namespace {
 struct SpanningTree {
   explicit SpanningTree(const Function& function)
       : number(function.blocks.size(), kUnseen), end(function.blocks.size()) {
+    preorder.reserve(function.blocks.size());
     for (const BlockId root : llvm::concat<const BlockId>(function.entries, function.presumed)) {
       llvm::SmallVector<std::pair<BlockId, size_t>, 32> path;
       auto enter = [&](BlockId id) {
@@ -76,7 +77,7 @@ Loops::Loops(const Function& function) : function(function) {
     return id;
   };
   for (const BlockId top : llvm::reverse(tree.preorder)) {
-    llvm::SmallVector<BlockId, 2> pending(predecessors[top]);
+    llvm::SmallVector<BlockId, 16> pending(predecessors[top].begin(), predecessors[top].end());
     while (!pending.empty()) {
       const BlockId id = outermost(pending.pop_back_val());
       if (!tree.isAncestor(top, id))

@@ -13,7 +13,8 @@ namespace gcnregs::analysis {
 
 /// The operations that a data-flow analysis has to give the solver. A domain may also have any of
 /// these:
-/// - `enterBlock(State&, BlockId)`, to learn which block comes next.
+/// - `enterBlock(State&, BlockId)`, to learn which block comes next, and `leaveBlock`, to see the
+/// state at its other end.
 /// - `bool crossEdge(State&, BlockId from, BlockId to)`, to learn from a forward edge. A result of
 ///   false means that the edge cannot be taken in that state.
 /// - `widen(State&)`, which has to give up enough to bound the number of further changes. The
@@ -42,7 +43,7 @@ public:
   using Item = std::uint64_t;
   static constexpr Item kLast = std::numeric_limits<Item>::max() - 1;
 
-  void add(Item item) {
+  [[gnu::always_inline]] void add(Item item) {
     if (item <= cursor)
       return nextSweep.push_back(item);
     if (item < nearest && (thisSweep.empty() || item < thisSweep.top()))
@@ -52,7 +53,7 @@ public:
   }
 
   /// Takes the next block, unless that lies beyond `limit`.
-  std::optional<BlockId> take(Item limit) {
+  [[gnu::always_inline]] std::optional<BlockId> take(Item limit) {
     if (!nextSweep.empty() && peek() > turningPoint)
       startSweep();
     if (peek() > limit)
@@ -180,7 +181,7 @@ public:
   // `take`, `run` and `leave` are the single steps of `solve`. They are public for callers that
   // change the graph between steps.
 
-  std::optional<BlockId> take(Worklist::Item limit = Worklist::kLast) {
+  [[gnu::always_inline]] std::optional<BlockId> take(Worklist::Item limit = Worklist::kLast) {
     const std::optional<BlockId> id = pending.take(limit);
     if (id) {
       nodes[*id].isPending = false;
@@ -212,6 +213,8 @@ public:
       for (unsigned index = block.end; index-- > block.first;)
         domain.transfer(state, function.instructions[index]);
     }
+    if constexpr (requires { domain.leaveBlock(state, id); })
+      domain.leaveBlock(state, id);
     return state;
   }
 
@@ -268,6 +271,7 @@ public:
 
 private:
   struct Node {
+    Node() {} // NOLINT(modernize-use-equals-default): the default would first zero all of `state`.
     std::optional<State> state;
     bool isPending = false;
     unsigned changes = 0;

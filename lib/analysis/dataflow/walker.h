@@ -13,6 +13,8 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <forward_list>
+
 namespace gcnregs::analysis {
 
 /// The work that all searches for one subject may do for one function. It grows with the function,
@@ -25,7 +27,9 @@ public:
 
   /// `subject` goes into the message, and has to be a literal: "missing waits".
   static SearchBudget& of(const Function& function, std::string_view subject) {
-    return function.cached<SearchBudget>(subject);
+    auto& budgets = function.cached<All>().list;
+    const auto found = std::ranges::find(budgets, subject, &SearchBudget::subject);
+    return found != budgets.end() ? *found : budgets.emplace_front(function, subject);
   }
 
   /// Takes `steps` from the budget. If too few are left, returns false and records that the search
@@ -38,6 +42,11 @@ public:
   }
 
 private:
+  struct All {
+    explicit All(const Function&) {}
+    std::forward_list<SearchBudget> list;
+  };
+
   const Function& function;
   std::string_view subject;
   std::int64_t left;
@@ -311,7 +320,8 @@ private:
   const Callers* const callers;
   const Instruction* origin = nullptr; ///< The start of the block in which this walk began.
   bool hasBudget = true;
-  std::vector<Visit> visits; ///< Each block that was entered, with the state at that moment.
+  llvm::SmallVector<Visit, 16>
+      visits; ///< Each block that was entered, with the state at that moment.
   /// For a depth-first walk, the visits that are yet to be walked.
   llvm::SmallVector<unsigned> pending;
   llvm::SmallDenseMap<std::pair<const Block*, unsigned>, unsigned, 8> latestVisits;

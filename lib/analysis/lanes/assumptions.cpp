@@ -5,6 +5,7 @@
 
 #include "analysis/lanes/symbols.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -44,7 +45,7 @@ Symbols::Range Symbols::naturalRangeOf(const Entry& entry, unsigned depth) const
 }
 
 /// The lowest and the highest number that the value can be, if its symbol lies in `within`.
-Symbols::Range Symbols::rangeOf(Uniform value, Range within, unsigned depth) const {
+Symbols::Range Symbols::rangeOf(Term value, Range within, unsigned depth) const {
   const std::int64_t offset = static_cast<std::int32_t>(value.offset);
   if (value.isSure())
     return {offset, offset};
@@ -69,8 +70,8 @@ Symbols::Range Symbols::rangeOf(Uniform value, Range within, unsigned depth) con
 }
 
 /// Computes a symbol again, from its resolved operands.
-Uniform Symbols::rebuild(std::uint32_t symbol) {
-  const std::array<Uniform, 3> old = entries[symbol].operands;
+Term Symbols::rebuild(std::uint32_t symbol) {
+  const std::array<Term, 3> old = entries[symbol].operands;
   const std::array now{resolve(old[0]), resolve(old[1]), resolve(old[2])};
   if (now == old)
     return {symbol};
@@ -81,7 +82,7 @@ Uniform Symbols::rebuild(std::uint32_t symbol) {
 }
 
 /// The constant that the ranges leave for a symbol whose operands are resolved, or else the symbol.
-Uniform Symbols::refine(std::uint32_t symbol) {
+Term Symbols::refine(std::uint32_t symbol) {
   const Entry& entry = entries[symbol];
   const auto [first, second, third] = entry.operands;
   if (entry.kind == Kind::Test) {
@@ -89,37 +90,51 @@ Uniform Symbols::refine(std::uint32_t symbol) {
                        static_cast<std::int32_t>(third.offset)};
     if (const Range possible = rangeOf(first, {});
         possible.low >= wanted.low && possible.high <= wanted.high)
-      return Uniform::of(1);
-    return rangeOf(first, wanted).isEmpty() ? Uniform::of(0) : Uniform{symbol};
+      return Term::of(1);
+    return rangeOf(first, wanted).isEmpty() ? Term::of(0) : Term{symbol};
   }
   if (entry.kind == Kind::Operation && entry.primitive == Primitive::And && second.isSure()) {
     const Range range = rangeOf(first, {});
     const auto differing = static_cast<std::uint32_t>(range.low ^ range.high);
     if (std::cmp_less_equal(std::bit_width(differing), std::countr_zero(second.offset)))
-      return Uniform::of(range.low & second.offset);
+      return Term::of(range.low & second.offset);
   }
   const Range range = rangeOf({symbol}, {}, 1);
   if (range.low != range.high)
     return {symbol};
-  return Uniform::of(range.low);
+  return Term::of(range.low);
 }
 
-Uniform Symbols::resolveSymbolic(Uniform value) {
+/// Whether `Entry::resolved` still holds. More facts cannot change a value that has become a
+/// constant, or one that they are not about.
+inline bool Symbols::isResolved(const Entry& entry) const {
+  if (entry.resolvedIn < lastRetraction)
+    return false;
+  // Since the last retraction, each version has added one fact.
+  const std::span<const Fact> later = std::span(facts).last(version - entry.resolvedIn);
+  return entry.resolved.isSure() || std::ranges::none_of(later, [&](const Fact& fact) {
+           return (entry.consulted & bitOf(fact.symbol)) != 0;
+         });
+}
+
+Term Symbols::resolveSymbolic(Term value) {
   const std::uint32_t symbol = value.symbol;
-  // More facts cannot change a value that has become a constant.
-  if (const Entry& entry = entries[symbol];
-      entry.resolvedIn < (entry.resolved.isSure() ? lastRetraction : version)) {
+  const bool holds = isResolved(entries[symbol]);
+  entries[symbol].resolvedIn = version;
+  if (!holds) {
     // Two sums may each be defined by way of the other, so the recursion has to find an answer
     // here.
-    entries[symbol].resolvedIn = version;
     entries[symbol].resolved = {symbol};
     ++work;
-    Uniform result = rebuild(symbol);
+    const std::uint64_t outer = std::exchange(consulted, entries[symbol].parts);
+    Term result = rebuild(symbol);
     result = result.symbol == symbol ? refine(symbol) : resolve(result);
     entries[symbol].resolved = result;
+    entries[symbol].consulted = std::exchange(consulted, outer);
   }
-  const Uniform resolved = entries[symbol].resolved;
-  return value.offset == 0 ? resolved : apply(Primitive::Add, resolved, Uniform::of(value.offset));
+  consulted |= entries[symbol].consulted;
+  const Term resolved = entries[symbol].resolved;
+  return value.offset == 0 ? resolved : apply(Primitive::Add, resolved, Term::of(value.offset));
 }
 
 void Symbols::addFact(Fact fact) {
@@ -150,10 +165,9 @@ bool Symbols::decide(std::uint32_t test, bool outcome) {
   // that value has now become.
   for (size_t index = 0; index < earlierCount; ++index) {
     const Fact fact = facts[index];
-    if (fact.symbol <= subject.symbol ||
-        (entries[fact.symbol].parts >> (subject.symbol % 64) & 1) == 0)
+    if (fact.symbol <= subject.symbol || (entries[fact.symbol].parts & bitOf(subject.symbol)) == 0)
       continue;
-    const Uniform value = resolve({fact.symbol});
+    const Term value = resolve(Term{fact.symbol});
     const bool holds = value.symbol == fact.symbol
                            ? !rangeOf(value, {}).isEmpty()
                            : search(this->test(value, {fact.low, fact.high}), fact.isInside);
@@ -168,7 +182,7 @@ bool Symbols::likelyOutcomeOf(std::uint32_t test) const {
   return entries[test].operands[2].is(INT32_MAX);
 }
 
-bool Symbols::isLikely(Uniform truth) {
+bool Symbols::isLikely(Term truth) {
   const size_t count = facts.size();
   const size_t settledCount = settledTests.size();
   const bool isOne = settle(truth).is(1);
@@ -177,7 +191,7 @@ bool Symbols::isLikely(Uniform truth) {
   return isOne;
 }
 
-bool Symbols::search(Uniform truth, bool outcome) {
+bool Symbols::search(Term truth, bool outcome) {
   truth = resolve(truth);
   if (truth.isSure())
     return (truth.offset != 0) == outcome;
@@ -195,20 +209,19 @@ bool Symbols::search(Uniform truth, bool outcome) {
   return false;
 }
 
-bool Symbols::assume(Uniform truth, bool outcome) {
+bool Symbols::assume(Term truth, bool outcome) {
   constexpr unsigned kMostTries = 48;
-  assert(!truth.hasDoubt());
   triesLeft = kMostTries;
   return search(truth, outcome);
 }
 
-Uniform Symbols::settleSymbolic(Uniform value) {
+Term Symbols::settleSymbolic(Term value) {
   for (value = resolve(value); value.hasSymbol() && !has(value, kOpen); value = resolve(value)) {
     const std::uint32_t test = entries[value.symbol].firstTest;
     const bool likely = likelyOutcomeOf(test);
     const size_t count = facts.size();
     if (assume({test}, likely))
-      settledTests.emplace_back(Uniform{test}, likely);
+      settledTests.emplace_back(Term{test}, likely);
     else
       assume({test}, !likely);
     if (facts.size() == count)

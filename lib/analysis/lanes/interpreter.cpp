@@ -91,13 +91,14 @@ private:
     return lanes.apply(Primitive::And, value, constant((1U << plan.bits) - 1), constant(0));
   }
 
-  static LaneValue constant(std::uint32_t number) { return LaneValue::of(Uniform::of(number)); }
+  static LaneValue constant(std::uint32_t number) { return LaneValue::of(Term::of(number)); }
 
   /// The one value that a register has in all lanes that may be on, if it has one.
-  [[nodiscard]] std::optional<Uniform> sharedValueOf(Registers registers, unsigned word) const {
-    if (!registers.isVector())
-      return scalarOf(registers, word).hasDoubt() ? std::nullopt
-                                                  : std::optional(scalarOf(registers, word));
+  [[nodiscard]] std::optional<Term> sharedValueOf(Registers registers, unsigned word) const {
+    if (!registers.isVector()) {
+      const Uniform value = scalarOf(registers, word);
+      return value.hasDoubt() ? std::nullopt : std::optional(value.term());
+    }
     const LaneValue& value = interpreter.vectorAt(wave, slotOf(registers) + word);
     if (value.pattern != nullptr || value.known == 0 || (mayBeOn() & ~value.known) != 0)
       return std::nullopt;
@@ -125,11 +126,12 @@ private:
     }
     // A compiler keeps a condition that the whole wave shares in a mask too.
     const std::uint32_t lowLanes = wordOf(mayBeOn(), 0);
-    if (lowLanes == 0 || !symbols.isAllOrNothing(words[0], lowLanes) ||
+    if (lowLanes == 0 || words[0].hasDoubt() ||
+        !symbols.isAllOrNothing(words[0].term(), lowLanes) ||
         (wordOf(mayBeOn(), 1) != 0 && words[0] != words[1]))
       return {};
     return LaneValue::of(
-        symbols.isNonzero(symbols.apply(Primitive::And, words[0], Uniform::of(lowLanes))));
+        symbols.isNonzero(symbols.apply(Primitive::And, words[0].term(), Term::of(lowLanes))));
   }
 
   // Formulas
@@ -162,8 +164,10 @@ private:
   [[gnu::noinline]] Uniform applyToScalars(const Expression& expression) {
     const auto [first, second, third] = expression.operands;
     const Uniform left = evaluateScalar(first);
+    if (expression.primitive == Primitive::Select && left.isSure())
+      return evaluateScalar(left.offset != 0 ? second : third);
     const Uniform right = evaluateScalar(second);
-    return symbols.apply(expression.primitive, left, right, evaluateScalar(third));
+    return symbols.applyToAny(expression.primitive, left, right, evaluateScalar(third));
   }
 
   [[gnu::always_inline]] LaneValue evaluateVector(const Expression* expression) {
@@ -185,6 +189,8 @@ private:
     const LaneValue left = evaluateVector(first);
     if ((left.known & mayBeOn()) == 0)
       return {};
+    if (expression.primitive == Primitive::Select && left.isConstant())
+      return evaluateVector(left.shared.offset != 0 ? second : third);
     const LaneValue right = evaluateVector(second);
     return lanes.apply(expression.primitive, left, right, evaluateVector(third));
   }
@@ -222,7 +228,7 @@ private:
           oldExec.at(half).doubt & scalarOf(instruction.restoredMask(), half).restorable;
       oldExec.at(half).restorable = ended;
       if (opcode.operation == isa::Operation::Or)
-        newExec.at(half) = symbols.apply(Primitive::Or, newExec.at(half), Uniform::of(ended));
+        newExec.at(half) = symbols.applyToAny(Primitive::Or, newExec.at(half), Uniform::of(ended));
     }
   }
 
@@ -274,8 +280,7 @@ private:
     Uniform read = Uniform::inDoubt();
     if (lane.isSure() ? (value.known >> number & 1) != 0
                       : value.pattern == nullptr && value.known == kAllLanes)
-      read = symbols.apply(Primitive::Add, value.shared,
-                           Uniform::of(value.offsetIn(number) - value.shared.offset));
+      read = {value.shared.symbol, value.offsetIn(number)};
     for (const WaveRegisters::Spill& spill : wave.spills)
       if (lane.isSure() && spill.slot == slot && spill.lane == number)
         read = spill.value;
@@ -300,11 +305,11 @@ private:
   void runLoad() {
     if (opcode.has(Trait::Merges))
       return writeUnknowns(std::nullopt);
-    Uniform address = Uniform::of(instruction.memoryOffset());
+    Term address = Term::of(instruction.memoryOffset());
     if (opcode.space == isa::Space::Lds)
       address = symbols.apply(Primitive::Add, address, symbols.unknown(mix(wave.barriers, 0)));
     for (const isa::Operand operand : instruction.reads()) {
-      const std::optional<Uniform> part = sharedValueOf(operand.registers, 0);
+      const std::optional<Term> part = sharedValueOf(operand.registers, 0);
       if (!part)
         return writeUnknowns(std::nullopt);
       address = symbols.apply(Primitive::Add, address, *part);
@@ -315,7 +320,7 @@ private:
       if (!isWordUsed(word))
         continue;
       const Uniform value =
-          interpreter.load(symbols.apply(Primitive::Add, address, Uniform::of(4 * word)), bytes);
+          interpreter.load(symbols.apply(Primitive::Add, address, Term::of(4 * word)), bytes);
       if (loaded.isVector())
         writeVector(slotOf(loaded) + word, LaneValue::of(value));
       else
@@ -337,10 +342,10 @@ private:
         return std::nullopt;
       for (unsigned word = 0;
            word < operand.registers.count && operand.access != isa::Access::Write; ++word) {
-        const std::optional<Uniform> shared = sharedValueOf(operand.registers, word);
+        const std::optional<Term> shared = sharedValueOf(operand.registers, word);
         if (!shared)
           return std::nullopt;
-        const Uniform value = symbols.resolve(*shared);
+        const Term value = symbols.resolve(*shared);
         identity = mix(identity, symbols.identityOf(value));
         hasSymbol |= value.hasSymbol();
       }
@@ -351,11 +356,11 @@ private:
 
   void writeUnknowns(std::optional<std::uint64_t> identity) {
     auto partOf = [&](unsigned part) {
-      return identity ? symbols.unknown(*identity + part) : Uniform::inDoubt();
+      return identity ? Uniform(symbols.unknown(*identity + part)) : Uniform::inDoubt();
     };
     // Where nothing else decides, a run takes an unknown number to be other than 0.
     auto truthOf = [&](Uniform value) {
-      return opcode.has(Trait::FindsEqualFloats) ? symbols.apply(Primitive::Equal, value)
+      return opcode.has(Trait::FindsEqualFloats) ? symbols.applyToAny(Primitive::Equal, value)
                                                  : symbols.isNonzero(value);
     };
     forEachResult([&](const isa::Operand& operand) {
@@ -383,10 +388,10 @@ private:
     if (isEven && flags.shared.hasSymbol()) {
       for (unsigned half = 0; half < interpreter.kernel.waveSize / 32; ++half) {
         Uniform word =
-            symbols.apply(Primitive::Select, flags.shared, Uniform::of(wordOf(known, half)), {});
-        word = symbols.apply(Primitive::Or, word, Uniform::inDoubt(wordOf(unknown, half)));
-        words.at(half) =
-            symbols.apply(Primitive::And, word, interpreter.scalarAt(wave, kExecLowSlot + half));
+            symbols.apply(Primitive::Select, flags.shared, Term::of(wordOf(known, half)), {});
+        word = symbols.applyToAny(Primitive::Or, word, Uniform::inDoubt(wordOf(unknown, half)));
+        words.at(half) = symbols.applyToAny(Primitive::And, word,
+                                            interpreter.scalarAt(wave, kExecLowSlot + half));
       }
       return words;
     }
@@ -405,12 +410,10 @@ private:
     } else {
       held = value;
     }
-    if (!wave.spills.empty())
-      std::erase_if(wave.spills,
-                    [&](const WaveRegisters::Spill& spill) { return spill.slot == slot; });
+    wave.dropSpillsIn(slot);
   }
 
-  void writeScalars(Registers written, WordPair words) {
+  void writeScalars(Registers written, const WordPair& words) {
     if (written.isExec())
       return writeExec(written, words);
     for (unsigned word = 0; word < std::min<unsigned>(written.count, 2); ++word)
@@ -420,25 +423,19 @@ private:
       }
   }
 
-  void writeExec(Registers written, WordPair words) {
+  void writeExec(Registers written, const WordPair& words) {
     if (words[0].hasSymbol() || words[1].hasSymbol()) {
       const Uniform any = symbols.isNonzero(
-          symbols.apply(Primitive::Or, words[0], written.count > 1 ? words[1] : Uniform()));
-      if (any.hasSymbol() && !symbols.assume(any, !wantsNoLanes))
-        symbols.assume(any, wantsNoLanes);
+          symbols.applyToAny(Primitive::Or, words[0], written.count > 1 ? words[1] : Uniform()));
+      if (any.hasSymbol() && !symbols.assume(any.term(), !wantsNoLanes))
+        symbols.assume(any.term(), wantsNoLanes);
     }
-    LaneMask ones = 0;
-    LaneMask doubt = 0;
     for (unsigned word = 0; word < written.count; ++word) {
       const Uniform value = symbols.settle(words[word]);
-      ones |= LaneMask{value.hasSymbol() ? 0 : value.offset} << (32 * word);
-      doubt |= LaneMask{value.hasSymbol() ? ~0U : value.doubt} << (32 * word);
+      if (const unsigned half = slotOf(written) - kExecLowSlot + word;
+          half < interpreter.kernel.waveSize / 32)
+        wave.setExec(half, value.hasSymbol() ? Uniform::inDoubt() : value);
     }
-    const unsigned shift = 32 * (slotOf(written) - kExecLowSlot);
-    const LaneMask part = (RegisterSet::ones(32 * written.count) << shift) &
-                          RegisterSet::ones(interpreter.kernel.waveSize);
-    wave.exec = (wave.exec & ~part) | (ones << shift & part);
-    wave.execDoubt = (wave.execDoubt & ~part) | (doubt << shift & part);
   }
 
   Interpreter& interpreter;
@@ -469,8 +466,7 @@ void Interpreter::forget(WaveRegisters& registers, Registers lost, LaneMask inLa
       registers.vectors[places[slot]].known &= ~inLanes;
     else
       registers.scalars[places[slot]] = Uniform::inDoubt();
-    std::erase_if(registers.spills,
-                  [&](const WaveRegisters::Spill& spill) { return spill.slot == slot; });
+    registers.dropSpillsIn(slot);
   }
 }
 
@@ -482,11 +478,11 @@ Uniform Interpreter::isTaken(const WaveRegisters& registers, const Instruction& 
   Uniform tested = scalarAt(registers, slotOf(Special::Scc));
   if (condition >= Vccz) {
     const unsigned slot = slotOf(condition >= Execz ? Special::ExecLo : Special::VccLo);
-    tested = symbols.apply(Primitive::Or, scalarAt(registers, slot),
-                           kernel.waveSize == 64 ? scalarAt(registers, slot + 1) : Uniform());
+    tested = symbols.applyToAny(Primitive::Or, scalarAt(registers, slot),
+                                kernel.waveSize == 64 ? scalarAt(registers, slot + 1) : Uniform());
   }
   const bool isOnZero = condition == Scc0 || condition == Vccz || condition == Execz;
-  return isOnZero ? symbols.apply(Primitive::Equal, tested) : symbols.isNonzero(tested);
+  return isOnZero ? symbols.applyToAny(Primitive::Equal, tested) : symbols.isNonzero(tested);
 }
 
 } // namespace gcnregs::analysis

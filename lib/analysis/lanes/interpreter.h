@@ -2,8 +2,8 @@
 
 // Runs the instructions of a slice on the registers of one wave.
 
-#include "analysis/lanes/lane_values.h"
 #include "analysis/lanes/lds_slice.h"
+#include "analysis/lanes/wave_registers.h"
 #include "isa/formula.h"
 #include "model/kernel.h"
 
@@ -21,30 +21,6 @@ struct WorkgroupShape {
   [[nodiscard]] unsigned size() const { return extents[0] * extents[1] * extents[2]; }
 };
 
-/// What a wave holds in the registers that the slice uses.
-struct WaveRegisters {
-  /// An SGPR that has been spilled to a lane of a VGPR.
-  struct Spill {
-    unsigned slot = 0;
-    unsigned lane = 0;
-    Uniform value;
-  };
-
-  std::vector<Uniform> scalars;
-  std::vector<LaneValue> vectors;
-  std::vector<Spill> spills = {};
-  LaneMask launched = 0;   ///< The lanes that have a work-item.
-  LaneMask exec = 0;       ///< The lanes that are surely on.
-  LaneMask execDoubt = 0;  ///< The lanes that may be on or off.
-  bool isIndexing = false; ///< A run-time index is being added to the numbers of VGPRs.
-  unsigned barriers = 0;   ///< How many barriers the wave has passed.
-
-  void resetExec() {
-    exec = launched;
-    execDoubt = 0;
-  }
-};
-
 class Interpreter {
 public:
   Interpreter(const Kernel& kernel, const LdsSlice& slice, const WorkgroupShape& shape,
@@ -60,9 +36,7 @@ public:
   void forget(WaveRegisters& registers, isa::Registers lost, LaneMask inLanes = kAllLanes);
 
   [[nodiscard]] Uniform scalarAt(const WaveRegisters& registers, unsigned slot) const {
-    if (const unsigned half = slot - slotOf(isa::Special::ExecLo); half < 2)
-      return {0, wordOf(registers.exec, half), wordOf(registers.execDoubt, half)};
-    return registers.scalars[places[slot]];
+    return registers.scalarAt(places, slot);
   }
   [[nodiscard]] const LaneValue& vectorAt(const WaveRegisters& registers, unsigned slot) const {
     return registers.vectors[places[slot]];
@@ -77,16 +51,15 @@ private:
   class Execution;
 
   /// What a load from an address that all lanes share gives.
-  Uniform load(Uniform address, unsigned bytes);
+  Uniform load(Term address, unsigned bytes);
 
   const Kernel& kernel;
   const WorkgroupShape shape;
-  /// For each slot, its index in `WaveRegisters::scalars` or `vectors`. The registers outside the
-  /// slice share the index 0, where nothing is ever written.
-  std::array<std::uint16_t, isa::kSlotCount> places = {};
+  RegisterPlaces places = {};
+
   WaveRegisters unset;
-  Uniform kernargPointer;
-  Uniform dispatchPointer;
+  Term kernargPointer;
+  Term dispatchPointer;
   LaneValue laneNumbers;
   /// The forms without a formula, numbered in the order in which the run has met them. Identities
   /// are made from these numbers, since an address would differ from one process to the next.

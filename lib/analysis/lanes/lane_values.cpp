@@ -64,7 +64,7 @@ LaneWords blendWords(LaneMask mask, const LaneValue& chosen, const LaneValue& ot
 }
 
 LaneValue withoutSymbol(const LaneValue& value) {
-  return {Uniform::of(value.shared.offset), value.pattern, value.known};
+  return {Term::of(value.shared.offset), value.pattern, value.known};
 }
 
 /// Whether the value has no symbol, and all of its lanes are from 0 up to, but not including, 2 to
@@ -86,12 +86,12 @@ LaneValue LaneArithmetic::fromWords(const LaneWords& words) {
     highest = std::max(highest, static_cast<std::int32_t>(word));
   }
   if (lowest == highest)
-    return LaneValue::of(Uniform::of(words[0]));
+    return LaneValue::of(Term::of(words[0]));
   return {{}, new (pool.Allocate<LanePattern>()) LanePattern{words, lowest, highest}, kAllLanes};
 }
 
 LaneValue LaneArithmetic::fromMask(LaneMask mask) {
-  return fromWords(blendWords(mask, LaneValue::of(Uniform::of(1)), {}));
+  return fromWords(blendWords(mask, LaneValue::of(Term::of(1)), {}));
 }
 
 LaneMask LaneArithmetic::toMask(const LaneValue& value) {
@@ -187,7 +187,7 @@ LaneValue LaneArithmetic::compareAsWhole(Primitive primitive, const LaneValue& a
     return {};
   auto farthestOf = [&](const LaneValue& value) {
     return symbols.apply(Primitive::Add, value.shared,
-                         Uniform::of(value.pattern != nullptr ? value.pattern->highest : 0));
+                         Term::of(value.pattern != nullptr ? value.pattern->highest : 0));
   };
   return {symbols.apply(primitive, farthestOf(a), farthestOf(b)), nullptr, a.known & b.known};
 }
@@ -203,20 +203,16 @@ LaneValue LaneArithmetic::sum(Primitive primitive, const LaneValue& a, const Lan
   return result;
 }
 
-LaneValue LaneArithmetic::apply(Primitive primitive, LaneValue a, LaneValue b, const LaneValue& c) {
+/// Applies a primitive to two values that have some known lanes in common, and of which at least
+/// one has a pattern.
+LaneValue LaneArithmetic::applyToPatterns(Primitive primitive, const LaneValue& first,
+                                          const LaneValue& second) {
   using enum Primitive;
-  const LaneMask known = a.known & b.known & c.known;
-  const bool isFlat = a.pattern == nullptr && b.pattern == nullptr && c.pattern == nullptr;
-  if (primitive == Select && (!isFlat || known != kAllLanes))
-    return a.known == 0 ? LaneValue() : select(a, b, c);
-  if (known == 0)
-    return {};
-  if (isFlat)
-    return {symbols.apply(primitive, a.shared, b.shared, c.shared), nullptr, known};
   if (primitive == Add || primitive == Subtract)
-    return sum(primitive, a, b);
-  a.shared = symbols.resolve(a.shared);
-  b.shared = symbols.resolve(b.shared);
+    return sum(primitive, first, second);
+  const LaneMask known = first.known & second.known;
+  LaneValue a{symbols.resolve(first.shared), first.pattern, first.known};
+  LaneValue b{symbols.resolve(second.shared), second.pattern, second.known};
   if (a.shared.isSure() && b.shared.isSure())
     return combine(primitive, a, b);
   if (primitive == Multiply && a.pattern == nullptr)

@@ -29,14 +29,19 @@ struct LanePattern {
 /// Each lane of `known` holds `shared` plus its word of the pattern. Nothing is known of the
 /// others.
 struct LaneValue {
-  Uniform shared = {};                  ///< It has no bits in doubt.
+  Term shared = {};
   const LanePattern* pattern = nullptr; ///< Null if all lanes hold the same.
   LaneMask known = 0;
 
-  static LaneValue of(Uniform shared) {
-    return shared.hasDoubt() ? LaneValue() : LaneValue{shared, nullptr, kAllLanes};
+  static LaneValue of(Term shared) { return {shared, nullptr, kAllLanes}; }
+  static LaneValue of(const Uniform& shared) {
+    return shared.hasDoubt() ? LaneValue() : of(shared.term());
   }
 
+  /// Whether all lanes hold one known number.
+  [[nodiscard]] bool isConstant() const {
+    return shared.isSure() && pattern == nullptr && known == kAllLanes;
+  }
   /// What a lane adds to the symbol of `shared`.
   [[nodiscard]] std::uint32_t offsetIn(unsigned lane) const {
     return shared.offset + (pattern != nullptr ? pattern->words[lane] : 0);
@@ -58,12 +63,25 @@ public:
   static LaneMask toMask(const LaneValue& value);
 
   /// An operand that the primitive does not take has to be a known 0.
-  LaneValue apply(isa::Primitive primitive, LaneValue a, LaneValue b, const LaneValue& c);
+  [[gnu::always_inline]] LaneValue apply(isa::Primitive primitive, const LaneValue& a,
+                                         const LaneValue& b, const LaneValue& c) {
+    const LaneMask known = a.known & b.known & c.known;
+    const bool isFlat = a.pattern == nullptr && b.pattern == nullptr && c.pattern == nullptr;
+    if (primitive == isa::Primitive::Select && (!isFlat || known != kAllLanes))
+      return a.known == 0 ? LaneValue() : select(a, b, c);
+    if (known == 0)
+      return {};
+    if (isFlat)
+      return {symbols.apply(primitive, a.shared, b.shared, c.shared), nullptr, known};
+    return applyToPatterns(primitive, a, b);
+  }
   /// `chosen` in the lanes of `mask`, and `other` in the rest. If the two have different symbols,
   /// the lanes of one become unknown.
   LaneValue blend(LaneMask mask, const LaneValue& chosen, const LaneValue& other);
 
 private:
+  LaneValue applyToPatterns(isa::Primitive primitive, const LaneValue& first,
+                            const LaneValue& second);
   LaneValue combine(isa::Primitive primitive, const LaneValue& a, const LaneValue& b);
   LaneValue sum(isa::Primitive primitive, const LaneValue& a, const LaneValue& b);
   LaneValue select(const LaneValue& truth, const LaneValue& a, const LaneValue& b);

@@ -3,6 +3,9 @@
 // register joins the slice, and makes its own sources needed, and the branches that decide
 // whether it runs. The solver starts only at the landmarks, so it never looks at the code after the
 // last of them.
+//
+// Each need is followed on its own, so a later visit of a block looks only at the needs that are
+// new since the last visit.
 
 #include "analysis/lanes/lds_slice.h"
 
@@ -19,7 +22,7 @@ using isa::Property;
 
 namespace {
 
-bool dependsOnlyOnOwnLane(const Instruction& instruction) {
+[[gnu::always_inline]] inline bool dependsOnlyOnOwnLane(const Instruction& instruction) {
   const isa::Opcode& opcode = instruction.opcode();
   switch (opcode.unit) {
   case isa::Unit::Scalar:
@@ -61,12 +64,21 @@ Evaluation evaluationOf(const Instruction& instruction) {
 } // namespace
 
 struct LdsSlice::Domain {
-  struct State {
+  struct Needs {
     RegisterSet needed;
     /// The VGPRs that are also needed in lanes which may be off now. A write does not end that
     /// need.
     RegisterSet neededOff;
+  };
+  struct State : Needs {
     Landmarks ahead;
+  };
+  /// What the earlier visits of a block have dealt with.
+  struct Followed {
+    Followed() {} // NOLINT(modernize-use-equals-default): the default would zero `needs`.
+
+    std::optional<Needs> needs;
+    bool hasBranch = false;
   };
   static constexpr Direction kDirection = Direction::Backward;
 
@@ -77,10 +89,24 @@ struct LdsSlice::Domain {
     return state.needed.unite(other.needed) || hasChanged;
   }
 
+  static void keepNewNeeds(Needs& needs, Needs& earlier) {
+    needs.needed.subtract(earlier.needed);
+    needs.neededOff.subtract(earlier.neededOff);
+    earlier.needed.unite(needs.needed);
+    earlier.neededOff.unite(needs.neededOff);
+    needs.needed.unite(needs.neededOff);
+  }
+
   void enterBlock(State& state, BlockId id) {
     current = id;
     BlockFacts& facts = slice.blocks[id];
-    if (facts.isBranchInSlice && state.ahead.any()) {
+    Followed& done = followed[id];
+    isFirstVisit = !done.needs;
+    if (isFirstVisit)
+      done.needs = state;
+    else
+      keepNewNeeds(state, *done.needs);
+    if (facts.isBranchInSlice && state.ahead.any() && !std::exchange(done.hasBranch, true)) {
       const Instruction& branch = function.lastOf(function.blocks[id]);
       for (const isa::Operand operand : branch.reads())
         need(state, operand.registers);
@@ -90,14 +116,14 @@ struct LdsSlice::Domain {
     for (unsigned bit = facts.firstLandmark; bit < facts.endLandmark; ++bit)
       state.ahead.set(bit);
     facts.ahead = state.ahead;
-    if (!facts.isInSlice && (facts.endLandmark != 0 || matters(function.blocks[id])))
+    if (isFirstVisit && !facts.isInSlice && (facts.endLandmark != 0 || matters(id)))
       addBlock(id);
   }
 
   [[gnu::always_inline]] void transfer(State& state, const Instruction& instruction) {
     if (writesAnyOf(instruction, state.needed))
       include(state, instruction);
-    if (instruction.is(Property::TouchesLds)) {
+    if (isFirstVisit && instruction.is(Property::TouchesLds)) {
       const Access& access = slice.accesses[slice.indexOf(instruction)];
       need(state, access.addressing == Access::Addressing::Tensor
                       ? isa::Registers{access.address.file, 2, access.address.first}
@@ -111,6 +137,12 @@ struct LdsSlice::Domain {
       state.neededOff = state.needed;
   }
 
+  /// A needed register that no step writes is still needed at the start.
+  void leaveBlock(const State& state, BlockId id) const {
+    if (id == function.entries.front())
+      slice.registers.unite(state.needed);
+  }
+
   // A run forgets what a callee writes, so a call needs nothing.
   static void knownCall(State&, const Instruction&, const Function&) {}
   static void unknownCall(State&, const Instruction&) {}
@@ -118,16 +150,14 @@ struct LdsSlice::Domain {
   static void returns(State&) {}
 
   /// Whether a run has to go through a block, whichever values it needs.
-  [[nodiscard]] bool matters(const Block& block) const {
+  [[nodiscard]] bool matters(BlockId id) const {
+    const Block& block = function.blocks[id];
     return block.isCall || block.imprecision ||
            llvm::any_of(function.instructionsOf(block), [&](const Instruction& instruction) {
-             const SliceStep::Kind kind = slice.kindOf(instruction);
+             const SliceStep::Kind kind = slice.kindOf(instruction, id);
              return kind == SliceStep::Kind::Wait
                         ? slice.queueWaitOf(instruction).named != 0
-                        : kind != SliceStep::Kind::Other ||
-                              (instruction.form->queues != 0 &&
-                               (orderedQueuesOf(instruction, *function.hardware) & slice.queues) !=
-                                   0);
+                        : kind != SliceStep::Kind::Other || slice.queuesOf(instruction, id) != 0;
            });
   }
 
@@ -147,6 +177,7 @@ struct LdsSlice::Domain {
   void include(State& state, const Instruction& instruction) {
     const unsigned index = function.indexOf(instruction);
     UsedResults& used = slice.uses[index];
+    const std::pair earlier(used.operands, used.words);
     if (!slice.blocks[current].isInSlice)
       addBlock(current);
     for (unsigned number = 0; number < instruction.form->writesEnd; ++number) {
@@ -169,6 +200,8 @@ struct LdsSlice::Domain {
         state.neededOff.erase(written);
       }
     }
+    if (earlier == std::pair(used.operands, used.words))
+      return;
     used.resetsExec = instruction.form->execChange == isa::ExecChange::Restores &&
                       instruction.result() == exec && used.operands == 1 &&
                       index + 1 < function.instructions.size() &&
@@ -198,11 +231,10 @@ struct LdsSlice::Domain {
       state.neededOff.insert(read);
   }
 
-  [[gnu::always_inline]] void need(State& state, isa::Registers registers) {
+  [[gnu::always_inline]] static void need(State& state, isa::Registers registers) {
     if (registers.count == 0)
       return;
     state.needed.insert(registers);
-    slice.registers.insert(registers);
   }
 
   LdsSlice& slice;
@@ -212,12 +244,15 @@ struct LdsSlice::Domain {
                             static_cast<std::uint8_t>(function.waveSize / 32),
                             isa::registersOf(isa::Special::ExecLo).first};
   llvm::function_ref<void(BlockId)> revisit = nullptr;
+  std::vector<Followed> followed{function.blocks.size()};
   BlockId current = 0;
+  bool isFirstVisit = true;
 };
 
 LdsSlice::LdsSlice(const Function& function)
     : function(function), blocks(function.blocks.size()), uses(function.instructions.size()),
-      indices(function.instructions.size()), steps(function.blocks.size()) {
+      indices(function.instructions.size()), stepsOfBlocks(function.blocks.size()) {
+  steps.reserve(function.instructions.size());
   findLandmarks();
   const Loops& loops = function.cached<Loops>();
   for (const BlockId header : loops.headers)
@@ -237,7 +272,8 @@ LdsSlice::LdsSlice(const Function& function)
 
 void LdsSlice::findLandmarks() {
   std::vector<unsigned> landmarks;
-  accesses.reserve(function.memoryAccesses.size());
+  accesses.reserve(function.ldsAccesses);
+  landmarks.reserve(function.ldsAccesses + 16);
   for (const Instruction& instruction : function.instructions) {
     if (!instruction.is(Property::TouchesLds) && !instruction.is(Property::IsBarrier))
       continue;
@@ -259,6 +295,8 @@ void LdsSlice::findLandmarks() {
     if (std::exchange(blocks[id].endLandmark, bit + 1) == 0)
       blocks[id].firstLandmark = bit;
   }
+  if (!landmarks.empty())
+    firstWatchedBlock = function.cached<Stretches>()[function.blockOf(landmarks.front())].first;
 }
 
 QueueWait LdsSlice::queueWaitOf(const Instruction& instruction) const {
@@ -276,7 +314,7 @@ QueueWait LdsSlice::queueWaitOf(const Instruction& instruction) const {
   return result;
 }
 
-inline SliceStep::Kind LdsSlice::kindOf(const Instruction& instruction) const {
+inline SliceStep::Kind LdsSlice::kindOf(const Instruction& instruction, BlockId id) const {
   using enum SliceStep::Kind;
   constexpr isa::Properties kSpecial = maskOf(Property::TouchesLds) | maskOf(Property::IsBarrier) |
                                        maskOf(Property::Waits) | maskOf(Property::NotUnderstood) |
@@ -286,7 +324,7 @@ inline SliceStep::Kind LdsSlice::kindOf(const Instruction& instruction) const {
   if (instruction.is(Property::TouchesLds))
     return SliceStep::Kind::Access;
   if (instruction.is(Property::Waits))
-    return Wait;
+    return id >= firstWatchedBlock ? Wait : Other;
   if (instruction.is(Property::IsBarrier))
     return Barrier;
   if (!instruction.isUnderstood() || instruction.is(Property::SkipsVectors))
@@ -298,13 +336,20 @@ inline SliceStep::Kind LdsSlice::kindOf(const Instruction& instruction) const {
              : Other;
 }
 
+/// The watched queues in which an instruction of this block keeps its order.
+inline std::uint16_t LdsSlice::queuesOf(const Instruction& instruction, BlockId id) const {
+  return (instruction.form->queues & queues) != 0 && id >= firstWatchedBlock
+             ? orderedQueuesOf(instruction, *function.hardware) & queues
+             : 0;
+}
+
 std::span<const SliceStep> LdsSlice::collectSteps(BlockId id) {
-  llvm::SmallVector<SliceStep, 256> list;
+  const size_t first = steps.size();
   for (const Instruction& instruction : function.instructionsOf(function.blocks[id])) {
     const unsigned index = function.indexOf(instruction);
-    const SliceStep::Kind kind = kindOf(instruction);
-    if (kind == SliceStep::Kind::Other && uses[index].operands == 0 &&
-        (instruction.form->queues & queues) == 0)
+    const SliceStep::Kind kind = kindOf(instruction, id);
+    const std::uint16_t ordered = queuesOf(instruction, id);
+    if (kind == SliceStep::Kind::Other && uses[index].operands == 0 && ordered == 0)
       continue;
     if (kind == SliceStep::Kind::Wait) {
       const QueueWait wait = queueWaitOf(instruction);
@@ -313,16 +358,18 @@ std::span<const SliceStep> LdsSlice::collectSteps(BlockId id) {
       indices[index] = waits.size();
       waits.push_back(wait);
     }
-    const isa::Queues ordered = (instruction.form->queues & queues) != 0
-                                    ? orderedQueuesOf(instruction, *function.hardware)
-                                    : 0;
-    list.push_back({&instruction, uses[index], kind, evaluationOf(instruction), ordered & queues,
-                    indices[index]});
+    assert(steps.size() < steps.capacity());
+
+    SliceStep& step = steps.emplace_back();
+    step.instruction = &instruction;
+    step.used = uses[index];
+    step.kind = kind;
+    step.evaluation = evaluationOf(instruction);
+    step.queues = ordered;
+    step.index = indices[index];
   }
   blocks[id].exits = exitsOf(function, function.blocks[id]);
-  auto* stored = stepPool.Allocate<SliceStep>(list.size() + 1);
-  std::ranges::uninitialized_copy(list, std::span(stored, list.size()));
-  return steps[id] = {stored, list.size()};
+  return stepsOfBlocks[id] = std::span(steps).subspan(first);
 }
 
 } // namespace gcnregs::analysis

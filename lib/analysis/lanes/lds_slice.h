@@ -9,8 +9,6 @@
 #include "analysis/cfg/edges.h"
 #include "isa/lds_access.h"
 
-#include <llvm/Support/Allocator.h>
-
 #include <bitset>
 
 namespace gcnregs::analysis {
@@ -61,8 +59,8 @@ struct SliceStep {
   UsedResults used;
   Kind kind = Kind::Other;
   Evaluation evaluation = Evaluation::Opaque;
-  isa::Queues queues = 0; ///< Those of the watched queues in which it keeps its order.
-  unsigned index = 0;     ///< Its index in `LdsSlice::accesses` or in `LdsSlice::waits`.
+  std::uint16_t queues = 0; ///< Those of the watched queues in which it keeps its order.
+  unsigned index = 0;       ///< Its index in `LdsSlice::accesses` or in `LdsSlice::waits`.
 };
 
 /// A queue that counts some access to LDS.
@@ -103,7 +101,7 @@ public:
 
   /// The steps of a block, in order. They are collected when they are first asked for.
   std::span<const SliceStep> stepsOf(BlockId id) {
-    return steps[id].data() != nullptr ? steps[id] : collectSteps(id);
+    return stepsOfBlocks[id].data() != nullptr ? stepsOfBlocks[id] : collectSteps(id);
   }
   /// The index of an LDS instruction in `accesses`.
   [[nodiscard]] unsigned indexOf(const Instruction& instruction) const {
@@ -123,14 +121,18 @@ private:
 
   void findLandmarks();
   [[nodiscard]] QueueWait queueWaitOf(const Instruction& instruction) const;
-  [[nodiscard]] SliceStep::Kind kindOf(const Instruction& instruction) const;
+  [[nodiscard]] SliceStep::Kind kindOf(const Instruction& instruction, BlockId id) const;
+  [[nodiscard]] std::uint16_t queuesOf(const Instruction& instruction, BlockId id) const;
   std::span<const SliceStep> collectSteps(BlockId id);
 
-  isa::Queues queues = 0;        ///< The queues of `watched`.
+  isa::Queues queues = 0; ///< The queues of `watched`.
+  /// No LDS access can be in flight in the blocks before this one, so their waits do not matter.
+  BlockId firstWatchedBlock = 0;
+
   std::vector<UsedResults> uses; ///< These two have an entry for each instruction.
   std::vector<unsigned> indices;
-  std::vector<std::span<const SliceStep>> steps;
-  llvm::BumpPtrAllocator stepPool;
+  std::vector<SliceStep> steps; ///< It has room for all instructions, so the steps never move.
+  std::vector<std::span<const SliceStep>> stepsOfBlocks;
 };
 
 } // namespace gcnregs::analysis

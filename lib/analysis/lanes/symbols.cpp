@@ -19,6 +19,10 @@ namespace {
 /// Room for this many symbols is made at the start, which spares most runs from growing the table.
 constexpr unsigned kUsualCount = 256;
 
+/// The tests inside an open value that is deeper than this are not tried one by one. Such a value
+/// is mostly a quotient of 64 bits, and no outcome of its dozens of carries would make it simpler.
+constexpr unsigned kDeepestSearched = 48;
+
 /// `DenseMap` keeps the two highest keys for itself.
 std::uint64_t keyOf(std::uint64_t fingerprint) { return std::min(fingerprint, ~std::uint64_t{2}); }
 
@@ -39,46 +43,62 @@ Symbols::Symbols() : byFingerprint(kUsualCount) {
 }
 
 std::uint32_t Symbols::intern(std::uint64_t fingerprint, Kind kind, Primitive primitive,
-                              const std::array<Uniform, 3>& operands, unsigned alignment) {
+                              const std::array<Term, 3>& operands, unsigned alignment) {
   const auto [found, isNew] = byFingerprint.try_emplace(keyOf(fingerprint), entries.size());
   if (!isNew)
     return found->second;
   ++work;
   const std::uint32_t symbol = found->second;
-  Entry entry{fingerprint, std::uint64_t{1} << (symbol % 64), kind, primitive};
-  entry.alignment = std::min(alignment, 31U);
-  entry.operands = operands;
-  for (const Uniform operand : operands) {
+  std::uint64_t parts = bitOf(symbol);
+  Traits traits = 0;
+  unsigned depth = 0;
+  std::uint32_t firstTest = 0;
+  for (const Term operand : operands) {
     const Entry& part = entries[operand.symbol];
-    entry.parts |= part.parts;
-    entry.traits |= part.traits;
-    entry.depth = std::max<unsigned>(entry.depth, part.depth + 1);
-    entry.firstTest = entry.firstTest != 0 ? entry.firstTest : part.firstTest;
+    parts |= part.parts;
+    traits |= part.traits;
+    depth = std::max<unsigned>(depth, part.depth + 1);
+    firstTest = firstTest != 0 ? firstTest : part.firstTest;
   }
   if (kind == Kind::Test) {
-    entry.traits &= ~kOpen;
-    entry.firstTest = entry.firstTest != 0 ? entry.firstTest : symbol;
+    if (firstTest == 0 || (depth > kDeepestSearched && (traits & kOpen) != 0))
+      firstTest = symbol;
+    traits &= ~kOpen;
   }
+
+  Entry& entry = entries.emplace_back();
+  entry.fingerprint = fingerprint;
   // Symbols are resolved by recursion, so one that is too deep loses its definition.
-  constexpr unsigned kMostDepth = 200;
-  if (entry.depth > kMostDepth)
-    entry = {.fingerprint = fingerprint, .traits = kTooDeep | kOpen, .alignment = 0};
-  entries.push_back(entry);
+  if (constexpr unsigned kMostDepth = 200; depth > kMostDepth) {
+    entry.traits = kTooDeep | kOpen;
+    entry.alignment = 0;
+    entry.parts = bitOf(symbol);
+    return symbol;
+  }
+  entry.parts = parts;
+  entry.kind = kind;
+  entry.primitive = primitive;
+  entry.traits = traits;
+  entry.alignment = std::min(alignment, 31U);
+  entry.depth = depth;
+  entry.operands = operands;
+  entry.firstTest = firstTest;
   return symbol;
 }
 
-Uniform Symbols::unknown(std::uint64_t identity, Traits traits) {
+Term Symbols::unknown(std::uint64_t identity, Traits traits) {
   const std::uint32_t symbol = intern(mix(identity, traits) | 1, Kind::Unknown, {}, {}, 0);
   entries[symbol].traits = traits | kOpen;
   return {symbol};
 }
 
 /// A symbol for an operation that cannot be simplified.
-Uniform Symbols::opaque(Primitive primitive, Uniform a, Uniform b, Uniform c) {
+Term Symbols::opaque(Primitive primitive, Term a, Term b, Term c) {
   std::uint64_t fingerprint = static_cast<unsigned>(primitive);
-  for (const Uniform operand : {a, b, c})
+  for (const Term operand : {a, b, c})
     fingerprint = mix(fingerprint, identityOf(operand));
-  auto zerosOf = [&](Uniform value) {
+
+  auto zerosOf = [&](Term value) {
     return std::min<unsigned>(alignmentOf(value), std::countr_zero(value.offset));
   };
   unsigned alignment = 0;
@@ -89,25 +109,25 @@ Uniform Symbols::opaque(Primitive primitive, Uniform a, Uniform b, Uniform c) {
   return {intern(fingerprint | 1, Kind::Operation, primitive, {a, b, c}, alignment)};
 }
 
-Uniform Symbols::add(Uniform a, Uniform b) {
+Term Symbols::add(Term a, Term b) {
   const std::uint32_t offset = a.offset + b.offset;
   if (a.isSure() || b.isSure())
     return {a.symbol | b.symbol, offset};
   const std::uint64_t sum = entries[a.symbol].fingerprint + entries[b.symbol].fingerprint;
   if (sum == 0)
-    return Uniform::of(offset);
+    return Term::of(offset);
   return {intern(sum, Kind::Operation, Primitive::Add, {{{a.symbol}, {b.symbol}}},
                  std::min(alignmentOf(a), alignmentOf(b))),
           offset};
 }
 
 // A multiple of a sum is kept as a sum of multiples, and a multiple of a multiple as one multiple.
-Uniform Symbols::scale(Uniform value, std::uint32_t factor) {
+Term Symbols::scale(Term value, std::uint32_t factor) {
   if (value.isSure())
-    return apply(Primitive::Multiply, value, Uniform::of(factor));
+    return apply(Primitive::Multiply, value, Term::of(factor));
   const Entry entry = entries[value.symbol];
   const std::uint64_t multiple = entry.fingerprint * static_cast<std::int32_t>(factor);
-  const Uniform offset = Uniform::of(value.offset * factor);
+  const Term offset = Term::of(value.offset * factor);
   if (multiple == 0)
     return offset;
   if (const std::uint32_t known = byFingerprint.lookup(keyOf(multiple)))
@@ -118,16 +138,15 @@ Uniform Symbols::scale(Uniform value, std::uint32_t factor) {
   if (entry.kind == Kind::Operation && entry.primitive == Primitive::Multiply && right.isSure())
     return add(scale(left, factor * right.offset), offset);
   return {intern(multiple, Kind::Operation, Primitive::Multiply,
-                 {{{value.symbol}, Uniform::of(factor)}},
-                 entry.alignment + std::countr_zero(factor)),
+                 {{{value.symbol}, Term::of(factor)}}, entry.alignment + std::countr_zero(factor)),
           offset.offset};
 }
 
 /// And, Or or Xor. If one operand is known, that is `b`.
-Uniform Symbols::applyBitwise(Primitive primitive, Uniform a, Uniform b) {
+Term Symbols::applyBitwise(Primitive primitive, Term a, Term b) {
   const bool isAnd = primitive == Primitive::And;
   if (a == b)
-    return primitive == Primitive::Xor ? Uniform() : a;
+    return primitive == Primitive::Xor ? Term() : a;
   if (!b.isSure())
     return opaque(primitive, a, b);
   // Where the constant decides or keeps all bits that the symbol can set, only the offset is left
@@ -140,35 +159,34 @@ Uniform Symbols::applyBitwise(Primitive primitive, Uniform a, Uniform b) {
     return {isAnd ? a.symbol : 0, offset};
   // Code rounds a size down both with a mask and with two shifts.
   if (isAnd && has(a, kOpen) && std::has_single_bit(-b.offset))
-    return scale(apply(Primitive::ShiftRightSigned, a, Uniform::of(std::countr_zero(b.offset))),
+    return scale(apply(Primitive::ShiftRightSigned, a, Term::of(std::countr_zero(b.offset))),
                  -b.offset);
   return opaque(primitive, a, b);
 }
 
-Uniform Symbols::test(Uniform value, Range range) {
-  assert(!value.hasDoubt());
+Term Symbols::test(Term value, Range range) {
+
   if (const auto number = static_cast<std::int32_t>(value.offset); value.isSure())
-    return Uniform::of(number >= range.low && number <= range.high ? 1 : 0);
+    return Term::of(number >= range.low && number <= range.high ? 1 : 0);
   range = range.plus(-std::int64_t{static_cast<std::int32_t>(value.offset)});
   if (range.isEmpty() || (range.low == INT32_MIN && range.high == INT32_MAX))
-    return Uniform::of(range.isEmpty() ? 0 : 1);
-  if (const std::optional<Uniform> simpler = testOperand(value.symbol, range))
+    return Term::of(range.isEmpty() ? 0 : 1);
+  if (const std::optional<Term> simpler = testOperand(value.symbol, range))
     return *simpler;
   const std::uint64_t identity = mix(mix(entries[value.symbol].fingerprint, range.low), range.high);
-  const Uniform truth{intern(identity, Kind::Test, {},
-                             {{{value.symbol}, Uniform::of(range.low), Uniform::of(range.high)}},
-                             0)};
+  const Term truth{intern(identity, Kind::Test, {},
+                          {{{value.symbol}, Term::of(range.low), Term::of(range.high)}}, 0)};
   return foldsTests ? resolve(truth) : truth;
 }
 
 /// Turns a test of a multiple or a shift into a test of the operand, so that all tests of one
 /// number meet on one symbol.
-std::optional<Uniform> Symbols::testOperand(std::uint32_t symbol, Range range) {
+std::optional<Term> Symbols::testOperand(std::uint32_t symbol, Range range) {
   const Entry entry = entries[symbol];
   if (entry.kind != Kind::Operation || (entry.traits & kOpen) == 0)
     return std::nullopt;
   if (entry.primitive == Primitive::Add && static_cast<std::int64_t>(entry.fingerprint) < 0)
-    if (const Uniform opposite = scale({symbol}, ~0U); identityOf(opposite) == -entry.fingerprint)
+    if (const Term opposite = scale({symbol}, ~0U); identityOf(opposite) == -entry.fingerprint)
       return test(opposite, range.negated());
   const auto [operand, second, unused] = entry.operands;
   const std::int64_t constant = static_cast<std::int32_t>(second.offset);
@@ -196,20 +214,18 @@ std::optional<Uniform> Symbols::testOperand(std::uint32_t symbol, Range range) {
   return std::nullopt;
 }
 
-Uniform Symbols::isNonzero(Uniform value) { return negation(apply(Primitive::Equal, value)); }
-
 /// Whether `a < b` as unsigned numbers, of which one is known.
-Uniform Symbols::compareUnsigned(Uniform a, Uniform b) {
+Term Symbols::compareUnsigned(Term a, Term b) {
   if (a.is(~0U))
     return {};
   // `a < b` is `!(b < a + 1)`. Read as unsigned, the negative numbers follow the positive ones.
   const std::int64_t bound = static_cast<std::int32_t>(b.isSure() ? b.offset : a.offset + 1);
-  const Uniform other = b.isSure() ? a : b;
-  const Uniform inside = test(other, bound >= 0 ? Range{0, bound - 1} : Range{bound, -1});
+  const Term other = b.isSure() ? a : b;
+  const Term inside = test(other, bound >= 0 ? Range{0, bound - 1} : Range{bound, -1});
   return (bound >= 0) == b.isSure() ? inside : negation(inside);
 }
 
-Uniform Symbols::compare(Primitive primitive, Uniform a, Uniform b) {
+Term Symbols::compare(Primitive primitive, Term a, Term b) {
   if (primitive == Primitive::Less && (a.isSure() || b.isSure()))
     return compareUnsigned(a, b);
   if (!has(a, kOpen) && !has(b, kOpen))
@@ -226,10 +242,14 @@ Uniform Symbols::compare(Primitive primitive, Uniform a, Uniform b) {
 
 // Bits in doubt go through the operations on lane masks one by one. An `else` gets its mask by an
 // exclusive or with the mask from before the `if`, so that keeps the lanes restorable.
-Uniform Symbols::applyToDoubtful(Primitive primitive, Uniform a, Uniform b, Uniform c) {
+Uniform Symbols::applyToDoubtful(Primitive primitive, const Uniform& first, const Uniform& second,
+                                 const Uniform& third) {
   using enum Primitive;
+  const Uniform a = withoutSymbol(first);
   if (primitive == Select && (a.isSure() || a.offset != 0))
-    return a.offset != 0 ? b : c;
+    return a.offset != 0 ? second : third;
+  const Uniform b = withoutSymbol(second);
+  const Uniform c = withoutSymbol(third);
   auto valueOf = [](std::uint32_t ones, std::uint32_t doubt, std::uint32_t restorable) {
     return Uniform{0, ones & ~doubt, doubt, restorable & doubt};
   };
@@ -252,20 +272,13 @@ Uniform Symbols::applyToDoubtful(Primitive primitive, Uniform a, Uniform b, Unif
 }
 
 /// The value as a number. If the assumptions leave its symbol open, all of its bits are in doubt.
-Uniform Symbols::withoutSymbol(Uniform value) {
-  value = resolve(value);
-  return value.hasSymbol() ? Uniform{0, 0, ~0U, ~0U} : value;
+inline Uniform Symbols::withoutSymbol(const Uniform& value) {
+  const Uniform resolved = resolve(value);
+  return resolved.hasSymbol() ? Uniform{0, 0, ~0U, ~0U} : resolved;
 }
 
-Uniform Symbols::applyToSymbolic(Primitive primitive, Uniform a, Uniform b, Uniform c) {
+Term Symbols::applyToSymbolic(Primitive primitive, Term a, Term b, Term c) {
   using enum Primitive;
-  if (primitive == Select && !a.hasSymbol() && (a.isSure() || a.offset != 0))
-    return a.offset != 0 ? b : c;
-  if ((a.doubt | b.doubt | c.doubt) != 0) {
-    const std::array operands{withoutSymbol(a), withoutSymbol(b), withoutSymbol(c)};
-    return applyToDoubtful(primitive, operands[0], operands[1], operands[2]);
-  }
-
   const bool commutes =
       primitive == Multiply || primitive == And || primitive == Or || primitive == Xor;
   if (commutes && a.symbol < b.symbol)
@@ -284,16 +297,16 @@ Uniform Symbols::applyToSymbolic(Primitive primitive, Uniform a, Uniform b, Unif
   case Less:
   case LessSigned: return compare(primitive, a, b);
   case Select:
-    if (b == c)
-      return b;
+    if (a.isSure() || b == c)
+      return a.offset != 0 ? b : c;
     return opaque(Select, has(a, kOpen) ? isNonzero(a) : a, b, c);
   default: return opaque(primitive, a, b, c);
   }
 }
 
-bool Symbols::isAllOrNothing(Uniform mask, std::uint32_t lanes, unsigned depth) const {
+bool Symbols::isAllOrNothing(Term mask, std::uint32_t lanes, unsigned depth) const {
   if (!mask.hasSymbol())
-    return (mask.doubt & lanes) == 0 && ((mask.offset & lanes) == 0 || (~mask.offset & lanes) == 0);
+    return (mask.offset & lanes) == 0 || (~mask.offset & lanes) == 0;
   const Entry& entry = entries[mask.symbol];
   if (depth == 0 || mask.offset != 0 || entry.kind != Kind::Operation)
     return false;

@@ -8,15 +8,17 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <array>
+#include <cassert>
 #include <optional>
 #include <span>
 #include <vector>
 
 namespace gcnregs::analysis {
 
-/// A 32-bit value that all lanes of a wave share. It is either an unknown symbol plus a known
-/// offset, or a number of which some bits may be in doubt. A symbol means the same in all waves, so
-/// assumptions can be made about it. Bits in doubt come from data that is not followed.
+struct Term;
+
+/// A 32-bit value that all lanes of a wave share. It is either a `Term`, or a number of which some
+/// bits are in doubt. Bits in doubt come from data that is not followed.
 struct Uniform {
   std::uint32_t symbol = 0; ///< An index in `Symbols`, or 0.
   std::uint32_t offset = 0; ///< It has a 0 for each bit that is in doubt.
@@ -32,8 +34,30 @@ struct Uniform {
   [[nodiscard]] bool hasDoubt() const { return doubt != 0; }
   [[nodiscard]] bool isSure() const { return (symbol | doubt) == 0; }
   [[nodiscard]] bool is(std::uint32_t constant) const { return isSure() && offset == constant; }
+  /// The same value, which must have no bits in doubt.
+  [[nodiscard]] Term term() const;
   bool operator==(const Uniform&) const = default;
 };
+
+/// An unknown symbol plus a known offset, or just a known number. A symbol means the same in all
+/// waves, so assumptions can be made about it.
+struct Term {
+  std::uint32_t symbol = 0; ///< An index in `Symbols`, or 0.
+  std::uint32_t offset = 0;
+
+  static Term of(std::uint32_t constant) { return {0, constant}; }
+
+  [[nodiscard]] bool hasSymbol() const { return symbol != 0; }
+  [[nodiscard]] bool isSure() const { return symbol == 0; }
+  [[nodiscard]] bool is(std::uint32_t constant) const { return *this == of(constant); }
+  operator Uniform() const { return {symbol, offset}; } // NOLINT(*-explicit-*): nothing is lost.
+  bool operator==(const Term&) const = default;
+};
+
+inline Term Uniform::term() const {
+  assert(!hasDoubt());
+  return {symbol, offset};
+}
 
 /// Mixes two numbers into the identity of a symbol.
 constexpr std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
@@ -61,42 +85,54 @@ public:
   Symbols();
 
   /// A value of which nothing is known. Equal identities give the same value.
-  Uniform unknown(std::uint64_t identity, Traits traits = 0);
+  Term unknown(std::uint64_t identity, Traits traits = 0);
 
-  [[gnu::always_inline]] Uniform apply(isa::Primitive primitive, Uniform a, Uniform b = {},
-                                       Uniform c = {}) {
+  [[gnu::always_inline]] Term apply(isa::Primitive primitive, Term a, Term b = {}, Term c = {}) {
     if ((a.symbol | b.symbol | c.symbol) != 0)
       return applyToSymbolic(primitive, a, b, c);
+    return Term::of(compute(primitive, a.offset, b.offset, c.offset));
+  }
+  /// Like `apply`, for operands that may have bits in doubt.
+  [[gnu::always_inline]] Uniform applyToAny(isa::Primitive primitive, const Uniform& a,
+                                            const Uniform& b = {}, const Uniform& c = {}) {
     if ((a.doubt | b.doubt | c.doubt) != 0)
       return applyToDoubtful(primitive, a, b, c);
-    return Uniform::of(compute(primitive, a.offset, b.offset, c.offset));
+    return apply(primitive, a.term(), b.term(), c.term());
   }
   /// 1 if the value is not 0, and otherwise 0.
-  Uniform isNonzero(Uniform value);
+  Term isNonzero(Term value) { return negation(apply(isa::Primitive::Equal, value)); }
+  Uniform isNonzero(const Uniform& value) {
+    return applyToAny(isa::Primitive::Xor, applyToAny(isa::Primitive::Equal, value),
+                      Uniform::of(1));
+  }
 
   /// The value, simplified by all that has been assumed so far.
-  Uniform resolve(Uniform value) { return value.hasSymbol() ? resolveSymbolic(value) : value; }
+  Term resolve(Term value) { return value.hasSymbol() ? resolveSymbolic(value) : value; }
+  Uniform resolve(const Uniform& value) {
+    return value.hasSymbol() ? resolveSymbolic(value.term()) : value;
+  }
   /// Assumes what it takes for `truth` to be 0 or 1, as `outcome` says. If that contradicts the
   /// earlier assumptions, nothing is assumed and the result is false.
-  bool assume(Uniform truth, bool outcome);
+  bool assume(Term truth, bool outcome);
   /// Whether `truth` is 1 if each open test in it has the outcome that it has for a large size.
-  bool isLikely(Uniform truth);
+  bool isLikely(Term truth);
   /// If the value depends only on tests, assumes an outcome for each. Returns the resolved value.
-  Uniform settle(Uniform value) { return value.hasSymbol() ? settleSymbolic(value) : value; }
+  Term settle(Term value) { return value.hasSymbol() ? settleSymbolic(value) : value; }
+  Uniform settle(const Uniform& value) {
+    return value.hasSymbol() ? settleSymbolic(value.term()) : value;
+  }
 
-  [[nodiscard]] bool has(Uniform value, Traits trait) const {
+  [[nodiscard]] bool has(Term value, Traits trait) const {
     return (entries[value.symbol].traits & trait) != 0;
   }
   /// The number of low bits that are 0 in the value's symbol.
-  [[nodiscard]] unsigned alignmentOf(Uniform value) const {
-    return entries[value.symbol].alignment;
-  }
+  [[nodiscard]] unsigned alignmentOf(Term value) const { return entries[value.symbol].alignment; }
   /// A number that is equal for equal values. That of a sum is the sum of those of its parts.
-  [[nodiscard]] std::uint64_t identityOf(Uniform value) const {
+  [[nodiscard]] std::uint64_t identityOf(Term value) const {
     return entries[value.symbol].fingerprint + static_cast<std::int32_t>(value.offset);
   }
   /// Whether the bits `lanes` of a mask are all 0 or all 1, whatever is assumed later.
-  [[nodiscard]] bool isAllOrNothing(Uniform mask, std::uint32_t lanes, unsigned depth = 6) const;
+  [[nodiscard]] bool isAllOrNothing(Term mask, std::uint32_t lanes, unsigned depth = 6) const;
 
   [[nodiscard]] std::span<const Fact> assumptions() const { return facts; }
   /// Forgets all assumptions but the first `count`.
@@ -108,7 +144,7 @@ public:
   /// but hides which test a later branch rests on.
   bool foldsTests = false;
   /// The tests to which `settle` has given their likely outcome, because nothing else decided them.
-  std::vector<std::pair<Uniform, bool>> settledTests;
+  std::vector<std::pair<Term, bool>> settledTests;
   /// A measure of the time spent, in the steps of a run.
   std::int64_t work = 0;
 
@@ -117,6 +153,9 @@ private:
   static constexpr Traits kOpen = 2;
   /// A part of the value has lost its definition, so nothing may be assumed of it.
   static constexpr Traits kTooDeep = 4;
+
+  /// The bit of a symbol in a Bloom filter.
+  static std::uint64_t bitOf(std::uint32_t symbol) { return std::uint64_t{1} << (symbol % 64); }
 
   enum class Kind : std::uint8_t {
     Unknown,
@@ -127,16 +166,18 @@ private:
   struct Entry {
     std::uint64_t fingerprint = 0;
     std::uint64_t parts = 0; ///< A Bloom filter of this symbol and all that it is computed from.
+    /// Like `parts`, for the symbols whose facts were looked at to find `resolved`.
+    std::uint64_t consulted = 0;
     Kind kind = Kind::Unknown;
     isa::Primitive primitive = {};
     Traits traits = 0;
     std::uint8_t alignment = 32;
     std::uint8_t depth = 0;
-    std::array<Uniform, 3> operands = {};
+    std::array<Term, 3> operands = {};
     std::uint32_t firstTest = 0;  ///< The innermost test that the symbol depends on, or 0.
     std::uint32_t lastFact = 0;   ///< As `Fact::previous`.
     std::uint32_t resolvedIn = 0; ///< The `version` for which `resolved` holds.
-    Uniform resolved = {};
+    Term resolved = {};
   };
 
   /// A range of signed numbers. A bound at the limit of 32 bits stands for no bound.
@@ -156,30 +197,32 @@ private:
 
   // symbols.cpp builds symbols.
   std::uint32_t intern(std::uint64_t fingerprint, Kind kind, isa::Primitive primitive,
-                       const std::array<Uniform, 3>& operands, unsigned alignment);
-  Uniform withoutSymbol(Uniform value);
-  Uniform applyToSymbolic(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
-  static Uniform applyToDoubtful(isa::Primitive primitive, Uniform a, Uniform b, Uniform c);
-  Uniform opaque(isa::Primitive primitive, Uniform a, Uniform b, Uniform c = {});
-  Uniform add(Uniform a, Uniform b);
-  Uniform scale(Uniform value, std::uint32_t factor);
-  Uniform applyBitwise(isa::Primitive primitive, Uniform a, Uniform b);
-  Uniform compareUnsigned(Uniform a, Uniform b);
-  Uniform compare(isa::Primitive primitive, Uniform a, Uniform b);
-  Uniform test(Uniform value, Range range);
-  std::optional<Uniform> testOperand(std::uint32_t symbol, Range range);
-  Uniform negation(Uniform truth) { return apply(isa::Primitive::Xor, truth, Uniform::of(1)); }
+                       const std::array<Term, 3>& operands, unsigned alignment);
+  Uniform withoutSymbol(const Uniform& value);
+  Term applyToSymbolic(isa::Primitive primitive, Term a, Term b, Term c);
+  Uniform applyToDoubtful(isa::Primitive primitive, const Uniform& first, const Uniform& second,
+                          const Uniform& third);
+  Term opaque(isa::Primitive primitive, Term a, Term b, Term c = {});
+  Term add(Term a, Term b);
+  Term scale(Term value, std::uint32_t factor);
+  Term applyBitwise(isa::Primitive primitive, Term a, Term b);
+  Term compareUnsigned(Term a, Term b);
+  Term compare(isa::Primitive primitive, Term a, Term b);
+  Term test(Term value, Range range);
+  std::optional<Term> testOperand(std::uint32_t symbol, Range range);
+  Term negation(Term truth) { return apply(isa::Primitive::Xor, truth, Term::of(1)); }
 
   // assumptions.cpp keeps the facts, and simplifies symbols by them.
-  Uniform resolveSymbolic(Uniform value);
-  Uniform settleSymbolic(Uniform value);
-  Uniform rebuild(std::uint32_t symbol);
-  Uniform refine(std::uint32_t symbol);
-  [[nodiscard]] Range rangeOf(Uniform value, Range within, unsigned depth = 2) const;
+  Term resolveSymbolic(Term value);
+  [[nodiscard]] bool isResolved(const Entry& entry) const;
+  Term settleSymbolic(Term value);
+  Term rebuild(std::uint32_t symbol);
+  Term refine(std::uint32_t symbol);
+  [[nodiscard]] Range rangeOf(Term value, Range within, unsigned depth = 2) const;
   [[nodiscard]] Range naturalRangeOf(const Entry& entry, unsigned depth) const;
   void addFact(Fact fact);
   bool decide(std::uint32_t test, bool outcome);
-  bool search(Uniform truth, bool outcome);
+  bool search(Term truth, bool outcome);
   [[nodiscard]] bool likelyOutcomeOf(std::uint32_t test) const;
 
   std::vector<Entry> entries;
@@ -187,6 +230,7 @@ private:
   std::vector<Fact> facts;
   std::uint32_t version = 1;        ///< It changes whenever the facts do.
   std::uint32_t lastRetraction = 1; ///< The version at which a fact was last taken back.
+  std::uint64_t consulted = 0;      ///< `Entry::consulted` for the symbol that is being resolved.
   unsigned triesLeft = 0;           ///< Bounds the search of one call of `assume`.
 };
 

@@ -12,6 +12,8 @@ Interpreter::Interpreter(const Kernel& kernel, const LdsSlice& slice, const Work
     : lanes(symbols, pool), kernel(kernel), shape(shape),
       unset{{Uniform::inDoubt()}, {LaneValue()}}, kernargPointer(symbols.unknown(1)),
       dispatchPointer(symbols.unknown(2)) {
+  unset.scalars.reserve(1 + slice.registers.count(0, isa::kFirstVectorSlot));
+  unset.vectors.reserve(1 + slice.registers.count(isa::kFirstVectorSlot, isa::kSlotCount));
   slice.registers.forEach([&](unsigned slot) {
     if (slot < isa::kFirstVectorSlot) {
       places[slot] = unset.scalars.size();
@@ -31,7 +33,7 @@ Interpreter::Interpreter(const Kernel& kernel, const LdsSlice& slice, const Work
     if (places[slot] != 0)
       unset.scalars[places[slot]] = value;
   };
-  auto launchWordOf = [&](LaunchValue::Kind kind, unsigned first, unsigned index) {
+  auto launchWordOf = [&](LaunchValue::Kind kind, unsigned first, unsigned index) -> Uniform {
     if (kind == LaunchValue::Kind::WaveValue)
       return Uniform::inDoubt();
     if (kind == LaunchValue::Kind::Argument)
@@ -88,7 +90,7 @@ WaveRegisters Interpreter::launch(unsigned waveIndex) {
 // grid's last workgroup, which is taken to be whole (AMDGPUUsage, "Code Object V5 Metadata"). The
 // dispatch packet has the three numbers at byte 4, and then the size of the grid (HSA's
 // `hsa_kernel_dispatch_packet_t`). Code reads the latter to find a partial workgroup.
-Uniform Interpreter::load(Uniform address, unsigned bytes) {
+Uniform Interpreter::load(Term address, unsigned bytes) {
   address = symbols.settle(address);
   const bool isInPacket = address.symbol == dispatchPointer.symbol;
   const std::optional<std::uint32_t> start =

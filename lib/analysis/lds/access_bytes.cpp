@@ -62,15 +62,19 @@ LdsBytes LdsBytes::movedBy(std::int32_t distance, std::uint32_t limit) const {
 LdsBytes bytesOf(Interpreter& interpreter, const WaveRegisters& wave,
                  const isa::LdsAccess& access) {
   const unsigned slot = slotOf(access.address);
+  auto startingAt = [&](unsigned scalarSlot, const LanePattern* pattern) {
+    LaneValue start = LaneValue::of(interpreter.scalarAt(wave, scalarSlot));
+    start.pattern = pattern;
+    return start;
+  };
   LaneValue address;
   if (access.addressing == Addressing::Vector)
     address = interpreter.vectorAt(wave, slot);
   else if (access.addressing == Addressing::Lanes)
-    address = {interpreter.scalarAt(wave, slot), &patternOfStride(access.laneStride), kAllLanes};
+    address = startingAt(slot, &patternOfStride(access.laneStride));
   else if (access.addressing == Addressing::Tensor && isTensorCopyOn(interpreter, wave, access))
-    address = {interpreter.scalarAt(wave, slot + 1), nullptr, 1};
-  if (address.shared.hasSymbol())
-    address.shared = interpreter.symbols.settle(address.shared);
+    address = startingAt(slot + 1, nullptr);
+  address.shared = interpreter.symbols.settle(address.shared);
   if (!address.shared.isSure())
     return {};
   return {address.pattern != nullptr ? address.pattern : &patternOfStride(0), address.shared.offset,

@@ -98,15 +98,6 @@ bool hasCopies(const Function& body) {
   });
 }
 
-/// The number of LDS instructions in a function.
-struct LdsInstructionCount {
-  explicit LdsInstructionCount(const Function& function)
-      : value(llvm::count_if(function.memoryAccesses, [](const Instruction* access) {
-          return access->is(Property::TouchesLds);
-        })) {}
-  unsigned value;
-};
-
 } // namespace
 
 LdsCheck::LdsCheck(const Function& body, const Kernel* kernel) {
@@ -167,18 +158,17 @@ LdsUse ldsUseOf(const Kernel& kernel, const Analysis& analysis, const Instructio
 LdsCoverage ldsCoverageOf(const Kernel& kernel, const Analysis& analysis) {
   LdsCoverage coverage;
   for (const Function* function : analysis.functions)
-    if (function != analysis.body.get() && function->has(Property::TouchesLds))
-      coverage.inFunctions += function->cached<LdsInstructionCount>().value;
+    if (function != analysis.body.get())
+      coverage.inFunctions += function->ldsAccesses;
   if (!analysis.body->has(Property::TouchesLds))
     return coverage;
   if (!canRace(kernel, *analysis.body)) {
-    coverage.judged = analysis.body->cached<LdsInstructionCount>().value;
+    coverage.judged = analysis.body->ldsAccesses;
     return coverage;
   }
   const LdsCheck& check = ldsCheckOf(kernel, analysis);
   if (!check.run) {
-    coverage.*factsOf(check.statusWithoutRun).count =
-        analysis.body->cached<LdsInstructionCount>().value;
+    coverage.*factsOf(check.statusWithoutRun).count = analysis.body->ldsAccesses;
     return coverage;
   }
   for (const SeenAccess& access : check.run->accesses)

@@ -64,7 +64,7 @@ bool PathChooser::isWorthTaking(const Wave& wave, const Fork& fork) {
 }
 
 std::optional<bool> PathChooser::decide(Workgroup& workgroup, const Wave& wave, const Fork& fork) {
-  const Uniform truth = symbols.resolve(fork.truth);
+  const Term truth = symbols.resolve(fork.truth);
   const std::optional<bool> isTaken =
       truth.isSure() ? truth.offset != 0 : choose(workgroup, wave, {fork.next, fork.taken, truth});
   if (!isTaken || &wave != workgroup.waves.data())
@@ -124,7 +124,7 @@ void PathChooser::noteLoss(const Workgroup& workgroup, const Wave& wave, const F
                    !workgroup.choices.back().isTaken);
 }
 
-PathChooser::Alternative* PathChooser::addAlternative(const Landmarks& goal, Uniform truth,
+PathChooser::Alternative* PathChooser::addAlternative(const Landmarks& goal, Term truth,
                                                       bool outcome) {
   if (goal.none() || alternatives.size() >= size_t{4} * pathsLeft)
     return nullptr;

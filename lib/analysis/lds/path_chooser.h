@@ -11,7 +11,7 @@ namespace gcnregs::analysis {
 struct Fork {
   BlockId next = 0;
   BlockId taken = 0;
-  Uniform truth = {}; ///< 1 if the branch is taken.
+  Term truth = {}; ///< 1 if the branch is taken.
 
   [[nodiscard]] BlockId side(bool isTaken) const { return isTaken ? taken : next; }
 };
@@ -48,7 +48,7 @@ private:
   struct Alternative {
     Landmarks goal; ///< What this path can reach, and the one that was taken instead cannot.
     std::vector<Symbols::Fact> assumptions;
-    Uniform truth;
+    Term truth;
     bool outcome = false;
     /// The workgroup at the branch. It is empty if earlier assumptions have to be given up.
     std::optional<Workgroup> workgroup = {};
@@ -58,7 +58,7 @@ private:
   bool isWorthTaking(const Wave& wave, const Fork& fork);
   void noteLoss(const Workgroup& workgroup, const Wave& wave, const Fork& fork, bool isTaken);
   bool reverseSettledTest();
-  Alternative* addAlternative(const Landmarks& goal, Uniform truth, bool outcome);
+  Alternative* addAlternative(const Landmarks& goal, Term truth, bool outcome);
   /// The unseen landmarks that the wave passes by if the branch has this outcome.
   Landmarks lostBy(const Wave& wave, const Fork& fork, bool isTaken);
 

@@ -41,11 +41,11 @@ private:
   /// The instructions for which a race without a barrier is known.
   llvm::DenseSet<const isa::Instruction*> unordered;
   /// The writes of each wave's two lists, in their order, and where each list ends among them.
-  std::vector<const TimedAccess*> writes;
-  std::vector<size_t> listEnds;
-  std::vector<const TimedAccess*> suspects;
+  llvm::SmallVector<const TimedAccess*, 64> writes;
+  llvm::SmallVector<size_t, 32> listEnds;
+  llvm::SmallVector<const TimedAccess*, 64> suspects;
   /// The marks of the waves that write each chunk of LDS, and each byte.
-  std::vector<std::uint8_t> chunkMarks;
+  llvm::SmallVector<std::uint8_t, 256> chunkMarks;
   std::vector<std::uint8_t> byteMarks;
 };
 

@@ -18,8 +18,7 @@ bool hasEffect(const Instruction& instruction) {
 /// Moves the taint over one instruction. Returns whether the instruction gives it an effect.
 /// An instruction that may not have run clears no taint.
 bool passTaint(RegisterSet& tainted, const Instruction& instruction, bool hasSurelyRun) {
-  if (!namesAnyOf(instruction, tainted))
-    return false;
+
   const bool isTainted = std::ranges::any_of(instruction.reads(), [&](isa::Operand operand) {
     return tainted.overlaps(operand.registers);
   });
@@ -39,7 +38,7 @@ bool reachesEffect(const LdsSlice& slice, const Instruction& read, std::span<con
   tainted.insert(read.result());
   auto hasEffectIn = [&](Instructions run, bool hasSurelyRun) {
     return std::ranges::any_of(run, [&](const Instruction& instruction) {
-      return passTaint(tainted, instruction, hasSurelyRun);
+      return namesAnyOf(instruction, tainted) && passTaint(tainted, instruction, hasSurelyRun);
     });
   };
   for (const Visit& visit : path) {

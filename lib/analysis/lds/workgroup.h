@@ -29,7 +29,7 @@ struct Wave {
 struct Choice {
   BlockId block = 0;
   unsigned visit = 0;
-  Uniform truth;
+  Term truth;
   bool isTaken = false;
 };
 

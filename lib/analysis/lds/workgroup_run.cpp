@@ -40,6 +40,9 @@ constexpr unsigned kMostBudgetedWaves = 4;
 /// loop gets its second trip.
 constexpr unsigned kRoundsAfterLastLandmark = 6;
 
+/// Most paths have fewer blocks than this, and most rounds have fewer accesses.
+constexpr size_t kUsualLength = 64;
+
 class Runner {
 public:
   Runner(const Kernel& kernel, LdsSlice& slice, unsigned effort, WorkgroupRun& result)
@@ -61,6 +64,7 @@ public:
     std::optional<Workgroup> start;
     do {
       workgroup = start ? std::move(*start) : launch();
+
       runPath();
       keepRealRaces();
     } while (stepsLeft > 0 && paths.takeUpAlternative(start, stepsLeft > stepsInReserve));
@@ -73,6 +77,8 @@ private:
     for (unsigned index = 0; index < waveCount; ++index) {
       Wave& wave = launched.waves.emplace_back(Wave{interpreter.launch(index)});
       wave.visits.resize(function.blocks.size());
+      wave.path.reserve(kUsualLength);
+      wave.timeline.direct.reserve(std::min(slice.accesses.size(), kUsualLength));
       enter(wave, function.entries.front());
     }
     return launched;
@@ -355,8 +361,10 @@ private:
     const Instruction& instruction = function.lastOf(function.blocks[id]);
     if ((slice.blocks[next].ahead | slice.blocks[taken].ahead).none())
       return next;
-    const Fork fork{next, taken, interpreter.isTaken(wave.registers, instruction)};
-    if (!fork.truth.hasDoubt()) {
+    const Uniform truth = interpreter.isTaken(wave.registers, instruction);
+    Fork fork{next, taken};
+    if (!truth.hasDoubt()) {
+      fork.truth = truth.term();
       const std::optional<bool> isTaken = paths.decide(workgroup, wave, fork);
       return isTaken ? std::optional(fork.side(*isTaken)) : std::nullopt;
     }

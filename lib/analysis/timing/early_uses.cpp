@@ -57,7 +57,7 @@ void dropConfirmed(llvm::ArrayRef<PendingOperation> batch, llvm::DenseSet<UseKey
   for (const Conditions& known :
        start.function->cached<PathConditions>().beforeOnEachRoute(start.index())) {
     Trace thorough;
-    if (!WaitPathSearch(batch, thorough).runThoroughly(known))
+    if (!WaitPathSearch(batch, thorough, WaitPathSearch::Effort::Thorough).runFromOrigins(known))
       doubtful.clear();
     for (const EarlyUse& use : thorough.uses)
       doubtful.erase(keyOfUse(use));

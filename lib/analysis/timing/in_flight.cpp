@@ -146,7 +146,7 @@ public:
   std::vector<QueuedOperation> suspects;
 
 private:
-  void guard(const Entry& entry) {
+  [[gnu::always_inline]] void guard(const Entry& entry) {
     if (keepsAll)
       return;
     mayOverlap |= guarded.overlaps(entry.guard.registers);
@@ -182,9 +182,13 @@ private:
   }
 
   void retire(InFlight& state, const isa::Wait& wait) {
+    std::array<unsigned, isa::kQueueCount> limits = maximums;
+    for (isa::Queues rest = enteredQueues; rest != 0; rest &= rest - 1) {
+      const int queue = std::countr_zero(rest);
+      limits[queue] = std::min(limits[queue], limitOf(wait, static_cast<Queue>(queue), hardware));
+    }
     dropIf(state, [&](const Entry& entry) {
-      const auto queue = static_cast<size_t>(entry.queue);
-      return state.ageOf(entry) >= std::min(limitOf(wait, entry.queue, hardware), maximums[queue]);
+      return state.ageOf(entry) >= limits[static_cast<size_t>(entry.queue)];
     });
   }
 
@@ -225,6 +229,7 @@ private:
       size_t seen = 0;
       dropIf(state, [&](const Entry&) { return seen++ < excess; });
     }
+    enteredQueues |= form.allQueues;
     for (isa::Queues rest = orderedQueuesOf(instruction, hardware); rest != 0; rest &= rest - 1)
       state.issued[std::countr_zero(rest)] += stepsOf(instruction);
     for (isa::Queues rest = keepsAll ? form.queues : form.allQueues; rest != 0; rest &= rest - 1) {
@@ -251,6 +256,7 @@ private:
 
   std::array<unsigned, isa::kQueueCount> maximums{};
   RegisterSet guarded; ///< At least the registers that the entries of the current state guard.
+  isa::Queues enteredQueues = 0; ///< The queues that any operation so far has entered.
   bool isGuardedEmpty = true;
   bool mayOverlap = false; ///< Two entries may guard one register.
 };

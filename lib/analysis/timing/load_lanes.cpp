@@ -4,6 +4,8 @@
 
 #include "analysis/timing/load_lanes.h"
 
+#include "isa/exec_change.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace gcnregs::analysis {
@@ -13,17 +15,11 @@ bool isWholeExec(isa::Registers registers) {
   return registers == isa::registersOf(isa::Special::ExecLo, 2);
 }
 
-/// Whether the instruction is `s_andn2_b64 exec, MASK, exec`.
-bool turnsToOtherLanes(const Instruction& instruction) {
-  return instruction.operation() == isa::Operation::AndNot && isWholeExec(instruction.result()) &&
-         isWholeExec(instruction.source(1).registers);
-}
-
-/// Whether a function has such an instruction, cached for each function.
+/// Whether a function has an instruction that `turnsToOtherLanes`, cached for each function.
 struct TurnsToOtherLanes {
   explicit TurnsToOtherLanes(const Function& function)
       : value(function.has(isa::Property::ChangesExec) &&
-              llvm::any_of(function.instructions, turnsToOtherLanes)) {}
+              llvm::any_of(function.instructions, isa::turnsToOtherLanes)) {}
   bool value;
 };
 
@@ -31,7 +27,7 @@ struct TurnsToOtherLanes {
 
 LoadLanes LoadLanes::atLoadIn(const Function& function) {
   LoadLanes lanes;
-  if (function.hardware->generation < 11 && function.cached<TurnsToOtherLanes>().value)
+  if (function.hardware->loadsLeaveOtherLanesFree() && function.cached<TurnsToOtherLanes>().value)
     lanes.exec = Exec::HasAll;
   return lanes;
 }

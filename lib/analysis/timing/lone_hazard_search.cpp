@@ -74,22 +74,13 @@ struct TensorsInFlight : llvm::DenseMap<const Instruction*, unsigned> {
   }
 };
 
-/// Whether a function has a tensor operation of its own.
-struct MovesTensors {
-  explicit MovesTensors(const Function& function)
-      : value(llvm::any_of(function.memoryAccesses, [](const Instruction* access) {
-          return access->opcode().has(isa::Trait::MovesTensor);
-        })) {}
-  bool value;
-};
-
 } // namespace
 
 llvm::DenseMap<const Function*, unsigned> tensorsAtEntriesOf(const Analysis& analysis) {
   llvm::DenseMap<const Function*, unsigned> atEntries;
   if (analysis.functions.size() == 1 ||
       llvm::none_of(analysis.functions, [](const Function* function) {
-        return function->loneHazards != 0 && function->cached<MovesTensors>().value;
+        return function->loneHazards != 0 && function->movesTensors;
       }))
     return atEntries;
   // Callers come before their callees, so only recursion needs more than one round.

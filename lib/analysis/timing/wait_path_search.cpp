@@ -60,10 +60,6 @@ unsigned impliedTranslationWait(Site load) {
   return isa::Wait::kAny;
 }
 
-Walker<WaitPathSearch> walkerFor(WaitPathSearch& search, SearchBudget& budget) {
-  return {search, Calls::Follow, &budget};
-}
-
 void forEachBit(std::uint64_t bits, auto visit) {
   for (; bits != 0; bits &= bits - 1)
     visit(std::countr_zero(bits), bits & -bits);
@@ -71,10 +67,14 @@ void forEachBit(std::uint64_t bits, auto visit) {
 
 } // namespace
 
-WaitPathSearch::WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trace& trace)
+WaitPathSearch::WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trace& trace,
+                               Effort effort)
     : first(operations.front()), hardware(*first.origin.function->hardware),
       counter(counterOf(first.queue, hardware)), maximum(maximumOf(counter, hardware)),
-      trace(trace), ownInputs(&first.origin.function->cached<BranchInputs>()) {
+      trace(trace),
+      ownInputs(effort == Effort::Thorough ? first.origin.function->cached<ThoroughInputs>()
+                                           : first.origin.function->cached<BranchInputs>()),
+      budgetName(effort == Effort::Thorough ? "the paths to missing waits" : "missing waits") {
   assert(operations.size() <= kMostOperations);
   for (const PendingOperation& operation : operations) {
     members.push_back(
@@ -87,31 +87,29 @@ WaitPathSearch::WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trac
   }
 }
 
+auto WaitPathSearch::walkerIn(const Function& function) {
+  return Walker(*this, Calls::Follow, &SearchBudget::of(function, budgetName));
+}
+
 bool WaitPathSearch::runFromOrigins(const Conditions& known) {
   const Function& function = *first.origin.function;
   State path{.conditions = known};
   const Instruction* next = first.origin.instruction;
   for (auto [number, member] : llvm::enumerate(members)) {
     for (; next <= member.origin.instruction; ++next)
-      step(path, {&function, next}, *ownInputs);
+      step(path, {&function, next}, ownInputs);
     member.issued = path.now;
     const bool hasExecChanged = path.cyclesAtExecChange != State().cyclesAtExecChange;
     path.lanes = hasExecChanged ? LoadLanes() : LoadLanes::atLoadIn(function);
     path.inFlight |= Members{1} << number;
   }
-  const bool isComplete =
-      walkerFor(*this, budgetOf(function)).walkFrom({members.back().origin, true}, path);
+  const bool isComplete = walkerIn(function).walkFrom({members.back().origin, true}, path);
   conclude(isComplete);
   return isComplete;
 }
 
-bool WaitPathSearch::runThoroughly(const Conditions& known) {
-  ownInputs = &first.origin.function->cached<ThoroughInputs>();
-  return runFromOrigins(known);
-}
-
 const BranchInputs& WaitPathSearch::inputsOf(const Function& function) const {
-  return &function == first.origin.function ? *ownInputs : function.cached<BranchInputs>();
+  return &function == first.origin.function ? ownInputs : function.cached<BranchInputs>();
 }
 
 WaitPathSearch::State WaitPathSearch::resume() {
@@ -123,7 +121,7 @@ WaitPathSearch::State WaitPathSearch::resume() {
 }
 
 void WaitPathSearch::runAfter(Site start) {
-  conclude(walkerFor(*this, budgetOf(*start.function)).walkFrom({start, true}, resume()));
+  conclude(walkerIn(*start.function).walkFrom({start, true}, resume()));
 }
 
 void WaitPathSearch::runAfterCall(const Function& function, BlockId call) {
@@ -131,14 +129,7 @@ void WaitPathSearch::runAfterCall(const Function& function, BlockId call) {
   // The callee may have retired the operation on other paths, which this search does not see. If
   // such paths can exist, the operation counts as having a path without an early use.
   sound = path.isOnlyWay && function.blocks[call].callees.size() == 1 ? 0 : path.inFlight;
-  conclude(walkerFor(*this, budgetOf(function)).walkFromReturnOf(function, call, path));
-}
-
-/// The thorough searches have a budget of their own, so that they cannot keep another search from
-/// finding a fault.
-SearchBudget& WaitPathSearch::budgetOf(const Function& function) const {
-  return SearchBudget::of(function, ownInputs->followsCopies ? "the paths to missing waits"
-                                                             : "missing waits");
+  conclude(walkerIn(function).walkFromReturnOf(function, call, path));
 }
 
 /// Marks an operation's uses as certain if all paths from the operation were walked, and each path

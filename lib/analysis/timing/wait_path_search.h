@@ -19,14 +19,17 @@ class WaitPathSearch {
 public:
   static constexpr size_t kMostOperations = 64;
 
-  WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trace& trace);
+  /// A thorough search rules out more paths and takes more time. The conditions that it starts with
+  /// may hold facts about the fields of `ThoroughInputs`.
+  enum class Effort : std::uint8_t { Quick, Thorough };
+
+  WaitPathSearch(llvm::ArrayRef<PendingOperation> operations, Trace& trace,
+                 Effort effort = Effort::Quick);
 
   /// Follows each operation from where it is issued. `known` is what holds for the SGPRs just
   /// before the first operation. Returns false if the budget ran out.
   bool runFromOrigins(const Conditions& known);
-  /// Like `runFromOrigins`, but rules out more paths and takes more time. `known` may hold facts
-  /// about the fields of `ThoroughInputs`.
-  bool runThoroughly(const Conditions& known);
+
   /// Follows the search's single operation, which is already in flight, from the instruction after
   /// `start`.
   void runAfter(Site start);
@@ -82,7 +85,7 @@ private:
 
   [[nodiscard]] State resume();
   [[nodiscard]] const BranchInputs& inputsOf(const Function& function) const;
-  [[nodiscard]] SearchBudget& budgetOf(const Function& function) const;
+  auto walkerIn(const Function& function);
   void conclude(bool isComplete);
   void step(State& path, Site site, const BranchInputs& inputs);
   void retire(State& path, unsigned count);
@@ -100,7 +103,10 @@ private:
   const unsigned maximum;
   Trace& trace;
   /// The inputs for the function that issues the operations. A thorough search has wider ones.
-  const BranchInputs* ownInputs;
+  const BranchInputs& ownInputs;
+  /// The thorough searches have a budget of their own, so that they cannot keep another search from
+  /// finding a fault.
+  const std::string_view budgetName;
   llvm::SmallVector<Member, 4> members;
   RegisterSet guarded; ///< The registers that any of the operations keeps busy.
   /// For the slot of each such register, the operations that keep it busy.

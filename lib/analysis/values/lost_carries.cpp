@@ -49,6 +49,7 @@ public:
 
   void run() {
     fromWideLoad.assign(0, 32, true); // The user SGPRs.
+    passed.reserve(function.memoryAccesses.size());
     for (const Instruction* access : function.memoryAccesses)
       if (const Registers resource = bufferResourceOf(*access); resource.count != 0)
         bufferBases.insert(resource.at(0));
@@ -68,6 +69,11 @@ public:
   }
 
 private:
+  /// An access to memory, and its 64-bit base.
+  struct Addressed {
+    const Instruction* access;
+    Registers base;
+  };
   [[nodiscard]] Instructions after(const Instruction& instruction) const {
     const Instructions rest =
         Instructions(function.instructions).subspan(function.indexOf(instruction) + 1);
@@ -94,8 +100,8 @@ private:
   }
 
   void passAccess(const Instruction& access) {
-    if (access.opcode().space != isa::Space::Lds)
-      checkAccess(access);
+    if (const Registers base = baseOf(access); base.count != 0)
+      checkAccess(passed.emplace_back(Addressed{&access, base}));
     if (const Registers result = access.result(); result.count != 0)
       mark(result, result.count >= 2, false);
   }
@@ -137,21 +143,22 @@ private:
   void checkNextTrip(const Instruction& branch) {
     if (branch.target() > branch.offset || suspects.empty())
       return;
-    auto indexAt = [&](std::int64_t offset) {
-      return std::ranges::lower_bound(
-          function.memoryAccesses, offset, {},
-          [](const Instruction* access) { return std::int64_t{access->offset}; });
-    };
-    const std::span accesses(indexAt(branch.target()), indexAt(branch.offset));
+    const std::span accesses(std::ranges::lower_bound(passed, branch.target(), {},
+                                                      [](const Addressed& one) {
+                                                        return std::int64_t{one.access->offset};
+                                                      }),
+                             passed.end());
     if (SearchBudget::of(function, "lost carries").spend(accesses.size(), branch))
-      for (const Instruction* access : accesses)
-        checkAccess(*access);
+      for (const Addressed& addressed : accesses)
+        checkAccess(addressed);
   }
 
-  void checkAccess(const Instruction& access) {
-    const Registers base = namesAnyOf(access, suspects) ? baseOf(access) : Registers();
-    if (base.count == 0 || !suspects.overlaps(base.at(0)))
-      return;
+  void checkAccess(const Addressed& addressed) {
+    if (suspects.contains(slotOf(addressed.base)))
+      trace(*addressed.access, addressed.base);
+  }
+
+  void trace(const Instruction& access, Registers base) {
     const SumSources low = sumSourcesOf({{&function, &access}}, base.at(0));
     std::optional<SumSources> high; // Tracing the high word is costly, and few additions need it.
     auto hasNeighbour = [&](const BaseWord& word) {
@@ -238,6 +245,7 @@ private:
 
   const Function& function;
   std::vector<LostCarry>& found;
+  std::vector<Addressed> passed; ///< The accesses that the pass has come to so far.
   RegisterSet fromWideLoad;
   RegisterSet suspects;
   RegisterSet bufferBases; ///< The first register of each buffer resource.

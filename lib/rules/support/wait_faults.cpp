@@ -6,9 +6,9 @@
 #include "rules/support/wait_faults.h"
 
 #include "analysis/dataflow/base_words.h"
+#include "analysis/launch/argument_loads.h"
 #include "analysis/launch/launch_state.h"
 #include "analysis/timing/early_uses.h"
-#include "rules/support/argument_loads.h"
 #include "rules/support/code_findings.h"
 #include "rules/support/spelling.h"
 #include "rules/support/wait_cure.h"
@@ -59,10 +59,9 @@ WaitScope scopeOf(const EarlyUse& use) {
 
 bool isError(const EarlyUse& use, const Hardware& hardware) {
   const isa::Instruction& origin = *use.origin.instruction;
-  // Before gfx11, the lanes of a VGPR that a load does not write may be used at once. If EXEC has
-  // changed since the load, the use may touch only those lanes.
+  // If EXEC has changed since the load, the use may touch only lanes that the load does not write.
   const bool mayUseOtherLanes =
-      hardware.generation < 11 && use.hasExecChanged && use.registers.isVector();
+      hardware.loadsLeaveOtherLanesFree() && use.hasExecChanged && use.registers.isVector();
   // An instruction may use just the other half of a register, though its operand names all of it.
   const bool isHalf = llvm::any_of(guardsOf(origin, use.queue), [](const isa::Guard& guard) {
     return guard.half != isa::Half::None;
@@ -101,7 +100,7 @@ bool missesLds(const Subject& subject, analysis::Site access) {
           : std::nullopt;
   auto isHighWordOfPointer = [&](const analysis::BaseWord& word) {
     const std::optional<std::uint64_t> start =
-        word.load != nullptr ? argumentOffsetOf({access.function, word.load}, *arguments)
+        word.load != nullptr ? analysis::argumentOffsetOf({access.function, word.load}, *arguments)
                              : std::nullopt;
     return start && llvm::any_of(kernel.metadata.arguments, [&](const Argument& argument) {
              return argument.isPointer &&

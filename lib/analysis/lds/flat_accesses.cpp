@@ -4,31 +4,21 @@
 // queue or from a hidden argument. Pointers pass through memory, so the aperture is not traced to
 // single accesses.
 
-#include "rules/support/flat_lds.h"
+#include "analysis/lds/flat_accesses.h"
 
+#include "analysis/launch/argument_loads.h"
 #include "analysis/launch/launch_state.h"
-#include "rules/support/argument_loads.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace gcnregs::rules {
+namespace gcnregs::analysis {
 namespace {
-
-/// The number of FLAT accesses in a function.
-struct FlatAccessCount {
-  explicit FlatAccessCount(const analysis::Function& function)
-      : value(llvm::count_if(function.memoryAccesses, [](const isa::Instruction* access) {
-          return access->opcode().space == isa::Space::Flat;
-        })) {}
-  unsigned value;
-};
 
 /// Whether the kernel loads the argument `hidden_shared_base`, or calls a function that might. LLVM
 /// lists that argument even if the kernel has no use for it.
-bool mayLoadApertureArgument(const Kernel& kernel, const analysis::Analysis& analysis) {
+bool mayLoadApertureArgument(const Kernel& kernel, const Analysis& analysis) {
   const std::optional<std::uint32_t> offset = kernel.metadata.sharedApertureOffset;
-  const std::optional<isa::Registers> pointer =
-      analysis::kernargPointerOf(kernel, *kernel.descriptor);
+  const std::optional<isa::Registers> pointer = kernargPointerOf(kernel, *kernel.descriptor);
   if (!offset || !pointer)
     return false;
   return analysis.functions.size() > 1 || analysis.callsUnknownCode() ||
@@ -39,7 +29,7 @@ bool mayLoadApertureArgument(const Kernel& kernel, const analysis::Analysis& ana
          });
 }
 
-bool mayKnowSharedAperture(const Kernel& kernel, const analysis::Analysis& analysis) {
+bool mayKnowSharedAperture(const Kernel& kernel, const Analysis& analysis) {
   if (kernel.processor().generation < 9)
     return kernel.descriptor &&
            (kernel.descriptor->inputs.queuePointer || mayLoadApertureArgument(kernel, analysis));
@@ -48,11 +38,11 @@ bool mayKnowSharedAperture(const Kernel& kernel, const analysis::Analysis& analy
 
 } // namespace
 
-unsigned countFlatAccessesToLds(const Kernel& kernel, const analysis::Analysis& analysis) {
+unsigned countFlatAccessesToLds(const Kernel& kernel, const Analysis& analysis) {
   unsigned count = 0;
-  for (const analysis::Function* function : analysis.functions)
-    count += function->cached<FlatAccessCount>().value;
+  for (const Function* function : analysis.functions)
+    count += function->flatAccesses;
   return count != 0 && mayKnowSharedAperture(kernel, analysis) ? count : 0;
 }
 
-} // namespace gcnregs::rules
+} // namespace gcnregs::analysis
