@@ -253,7 +253,9 @@ private:
   void addToBatch(AnalyzedKernel analyzed) {
     batchSize += analyzed.analysis.body->instructions.size() + kInstructionsPerKernel;
     batch.push_back(std::move(analyzed));
-    if (batchSize >= kBatchSize)
+    // Kernels share their callees, and the budgets for searching those. A batch ends with a kernel
+    // that has callees, so that no result depends on which kernels are batched together.
+    if (batchSize >= kBatchSize || batch.back().analysis.functions.size() > 1)
       examineBatch();
   }
 

@@ -22,13 +22,28 @@ using isa::Instruction;
 using isa::Property;
 using isa::Registers;
 
+/// The offset of the last word of an access, from the address in its VGPR.
+std::int64_t lastWordOf(const isa::LdsAccess& access) {
+  return std::ranges::max(access.offsets) + std::max<int>(access.bytes, 4) - 4;
+}
+
+/// The highest `lastWordOf` among the accesses of a function, cached for each function.
+struct HighestLdsOffset {
+  explicit HighestLdsOffset(const Function& function) {
+    for (const Instruction* access : function.memoryAccesses)
+      if (access->is(Property::AccessesLds))
+        value = std::max(value, lastWordOf(ldsAccessOf(*access)));
+  }
+  std::int64_t value = 0;
+};
+
 /// Returns a lower bound for the address of the last word that the LDS access at `site` reaches.
 /// The result is empty unless that bound is known to be `limit` or more. Without `addsConstants`,
 /// the instruction's offset has to reach the limit alone.
 std::optional<std::int64_t> addressFrom(std::int64_t limit, Site site, bool addsConstants = true) {
   const Instruction& access = *site.instruction;
   const isa::LdsAccess place = ldsAccessOf(access);
-  const std::int64_t offset = std::ranges::max(place.offsets) + std::max<int>(place.bytes, 4) - 4;
+  const std::int64_t offset = lastWordOf(place);
   if (offset + (addsConstants ? constantBoundOf(site) : 0) < limit)
     return std::nullopt;
   const Registers base = place.address;
@@ -163,6 +178,10 @@ std::optional<Diagnostic> beyondSize(const Subject& subject, const analysis::Lds
   Site worst;
   std::int64_t highest = size - 1;
   for (const Function* function : subject.analysis.functions) {
+    // Many kernels may share a callee, and most callees have no offset that is large enough.
+    if (!function->has(Property::AccessesLds) ||
+        (!addsConstants && function->cached<HighestLdsOffset>().value <= highest))
+      continue;
     for (const Instruction* access : function->memoryAccesses) {
       if (!access->is(Property::AccessesLds) || isSeenWithin(check, {function, access}, size))
         continue;

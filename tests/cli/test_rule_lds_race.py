@@ -203,6 +203,27 @@ class Compiled(PairCase):
         self.assertEqual(checked()["summary"]["lds_coverage"]["unknown_size"], 3)
         self.assertEqual(checked("--workgroup-size", "128")["findings"][0]["rule"], "lds-race")
 
+    def test_the_code_behind_a_test_of_a_long_quotient_is_reached(self):
+        def rules(barrier):
+            text = """__attribute__((reqd_work_group_size(256, 1, 1)))
+            kernel void k(global int* p, long n, long d, long e) {
+              volatile local int tile[256];
+              const int id = __builtin_amdgcn_workitem_id_x();
+              if ((n / d) % e != 0)
+                return;
+              tile[id] = p[id];
+              BARRIER;
+              p[id] = tile[255 - id];
+            }""".replace("BARRIER", barrier)
+            built = compile_opencl(self.write("k.cl", text), self.folder / "k.co", "gfx906", "-O2")
+            result = run_json("check", built)
+            self.assertEqual(result["summary"]["lds_coverage"]["judged"], 2)
+            return [finding["rule"] for finding in result["findings"]]
+
+        self.assertEqual(rules(""), ["lds-race"])
+        fence = '__builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup")'
+        self.assertEqual(rules(f"{fence}; __builtin_amdgcn_s_barrier()"), [])
+
     def test_a_compilers_default_maximum_is_no_size(self):
         text = """__attribute__((amdgpu_flat_work_group_size(1, 1024)))
         kernel void k(global int* p) {

@@ -18,11 +18,17 @@ using analysis::LoneHazard;
 /// The lone hazards of a function. Kernels share a callee's list if they ask for the same rows,
 /// have the same number of VGPRs, and call it with as many tensor operations in flight.
 struct LoneHazards : std::vector<LoneHazard> {
-  using Key = std::tuple<std::uint32_t, const Processor*, unsigned, unsigned>;
+  struct Key {
+    std::uint32_t rows;
+    const Processor* processor;
+    unsigned vgprs;
+    unsigned tensors;
+
+    auto operator<=>(const Key&) const = default;
+  };
 
   LoneHazards(const analysis::Function& function, const Key& key)
-      : vector(findLoneHazards(function, std::get<0>(key), {std::get<1>(key)}, std::get<2>(key),
-                               std::get<3>(key))) {}
+      : vector(findLoneHazards(function, key.rows, {key.processor}, key.vgprs, key.tensors)) {}
 };
 
 Diagnostic reportLoneHazard(const Subject& subject, const LoneHazard& hazard) {

@@ -1,0 +1,81 @@
+"""A worker skips the copies of a kernel that it has found clean. No result may change by that."""
+
+from rule_support import ARGUMENTS, QUIET, READ, WRITE, lds_source
+from support import Case, assemble, kernel, link, run_json
+
+
+class Copies(Case):
+    def build(self, name, source, processor="gfx906"):
+        text = self.write(f"{name}.s", source.replace(".text", ".text\n.p2align 8"))
+        return link(assemble(text, self.folder / f"{name}.co", processor))
+
+    def check(self, *arguments):
+        return run_json("check", "-j1", "--show-all", *QUIET, *arguments)
+
+    def assert_only_second_has(self, rule, first, second, *flags):
+        found = self.check(first, second, *flags)["findings"]
+        self.assertEqual([(f["rule"], f["location"]["file"]) for f in found], [(rule, str(second))])
+
+    def test_each_copy_is_reported_under_its_own_name_and_in_order(self):
+        vgprs = {"a": 3, "b": 5, "c": 3, "d": 3, "e": 7, "f": 5}
+        kernels = [kernel("gfx906", f"v_mov_b32 v{n - 1}, 0", name=k) for k, n in vgprs.items()]
+        padding = ".text\ns_nop 0\n"
+        report = run_json("report", "-j1", self.build("k", "".join(kernels) + padding))["kernels"]
+        self.assertEqual([(k["name"], k["referenced"]["vgprs"]) for k in report], [*vgprs.items()])
+
+    def test_each_copy_of_a_faulty_kernel_has_its_finding(self):
+        text = "".join(kernel("gfx906", "v_mov_b32 v8, 0", name=name) for name in "abc")
+        found = self.check(self.build("k", text))["findings"]
+        self.assertEqual([finding["kernel"] for finding in found], ["a", "b", "c"])
+
+    def test_the_lds_of_each_copy_counts_as_checked(self):
+        source = lds_source("gfx906", "ds_write_b32 v1, v0", "v_mov_b32 v3, 0")
+        result = self.check(self.build("a", source), self.build("b", source))
+        self.assertEqual(result["summary"]["lds_coverage"]["judged"], 2)
+
+    def test_other_code_is_no_copy(self):
+        first, second = (kernel("gfx906", f"v_mov_b32 v{number}, 0") for number in (7, 8))
+        self.assert_only_second_has("vgpr-overflow", self.build("a", first), self.build("b", second))
+
+    def test_another_descriptor_is_no_copy(self):
+        first, second = (kernel("gfx906", "v_mov_b32 v7, 0", next_free_vgpr=n) for n in (8, 4))
+        self.assert_only_second_has("vgpr-overflow", self.build("a", first), self.build("b", second))
+
+    def test_other_metadata_is_no_copy(self):
+        first, second = (kernel("gfx906", "s_nop 0", {"wavefront_size": n}) for n in (64, 32))
+        files = self.build("a", first), self.build("b", second)
+        self.assert_only_second_has("metadata-mismatch", *files)
+
+    def test_another_processor_is_no_copy(self):
+        # Only gfx90a and its successors need tuples to start at an even register.
+        body = ".long 0xd28f0001, 0x00020680"  # v_lshlrev_b64 v[1:2], 0, v[3:4]
+        first = self.build("a", kernel("gfx906", body))
+        second = self.build("b", kernel("gfx90a", body, accum_offset=8), "gfx90a")
+        self.assertEqual(self.check(first)["findings"], [])
+        self.assertEqual(self.check(first, second)["findings"], self.check(second)["findings"])
+        self.assertNotEqual(self.check(second)["findings"], [])
+
+    def test_another_config_is_no_copy(self):
+        source = kernel("gfx906", f"{WRITE}\n{READ}", **ARGUMENTS)
+        self.write("a/.gcnregs.yaml", "rules: {hazard: off}\n")
+        self.assert_only_second_has("hazard", self.build("a/k", source), self.build("b/k", source))
+
+    def test_another_launch_is_no_copy(self):
+        lines = ["ds_write_b32 v1, v0", "ds_read_b32 v3, v2", "s_waitcnt lgkmcnt(0)"]
+        source = lds_source("gfx906", *lines, max_flat_workgroup_size=128)
+        self.write(".gcnregs.yaml", "launches: [{kernel: k, workgroup-size: 64}]\n")
+        second = self.build("b", source.replace("k:", "j:").replace(" k\n", " j\n").replace("k.kd", "j.kd"))
+        self.assert_only_second_has("lds-race", self.build("a", source), second)
+
+    def test_a_budget_applies_to_a_copy(self):
+        first, second = (kernel("gfx906", "v_mov_b32 v7, 0", name=name) for name in "ab")
+        self.write(".gcnregs.yaml", "budgets: [{kernel: b, max-vgprs: 4}]\n")
+        self.assert_only_second_has("budget", self.build("a", first), self.build("b", second))
+
+    def test_the_same_call_of_another_function_is_no_copy(self):
+        def calling(body):
+            callee = f".text\n.type f,@function\nf:\n{body}\ns_setpc_b64 s[30:31]\n"
+            return kernel("gfx906", "s_call_b64 s[30:31], f", next_free_sgpr=32) + callee
+
+        files = (self.build(f"k{n}", calling(f"v_mov_b32 v{n}, 0")) for n in (7, 8))
+        self.assert_only_second_has("vgpr-overflow", *files)
