@@ -31,6 +31,7 @@ std::string bytesOf(KernelDigest digest) {
 
 /// Whether the input says more about its instructions than their bytes do, as a source does.
 bool saysMoreThanBytes(const input::Module& module) {
+  // This binding stops compiling if `Code` gains a member, which then has to be considered here.
   const auto& [bytes, functions, pointers, undefinedSymbols, narrowSpellings, inlineAssembly,
                marksInlineAssembly, names] = module.code;
   return module.syntax || !undefinedSymbols.empty() || !narrowSpellings.empty() ||

@@ -12,7 +12,7 @@
 
 namespace gcnregs::driver {
 
-/// A hash of all that the result for a kernel depends on, of 128 bits.
+/// A 128-bit hash of everything that the result for a kernel depends on.
 using KernelDigest = std::pair<std::uint64_t, std::uint64_t>;
 
 /// Makes the digests of the kernels of one module.

@@ -18,7 +18,7 @@
 namespace gcnregs::isa {
 namespace {
 
-/// `DecoderPool::trim` drops decoders above this many forms. A form takes about 200 bytes.
+/// `DecoderPool::trim` drops decoders above this many forms. A form takes about 400 bytes.
 constexpr size_t kMostCachedForms = 300'000;
 
 using Key = std::array<std::uint32_t, Layout::kMostWords>;

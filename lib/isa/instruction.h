@@ -140,7 +140,8 @@ struct WaveModes {
 };
 
 /// The description shared by all instructions that differ only in register numbers and in one
-/// immediate. Most code consists of few forms, so LLVM has to decode few instructions.
+/// immediate. Most code consists of few forms, so LLVM has to decode few instructions. The
+/// members that most analyses read come first, and fill two of the host's cache lines.
 struct alignas(64) Form {
   struct SourcePlan {
     enum class Kind : std::uint8_t { None, Operand, Constant, Literal, SignedImmediate };
@@ -210,7 +211,6 @@ struct alignas(64) Form {
   std::uint64_t endsHazards = 0;
   std::array<Probe, 4> probes = {};      ///< The probes of the first four operands.
   std::array<Probe, 2> writeProbes = {}; ///< The probes of the first two written operands.
-
   /// The constant byte offset of a memory access, or the jump distance of `s_add_pc_i64`.
   std::int64_t displacement = 0;
   Reach reach = {};

@@ -46,7 +46,6 @@ struct Loss {
 /// overwritten the result of `compare`. `rest` holds the instructions after `compare` in its block.
 std::optional<Loss> findLostCompare(const Instruction& compare, Registers flag,
                                     analysis::Instructions rest) {
-
   const Instruction* write = nullptr;
   for (const Instruction& next : rest.first(std::min<size_t>(rest.size(), kPatternReach))) {
     const bool isRead = next.reads().overlap(flag);

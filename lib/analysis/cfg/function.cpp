@@ -48,8 +48,8 @@ void surveyInstructions(Function& function) {
   isa::Properties seen = 0;
   std::uint64_t endsHazards = 0;
   std::uint32_t loneHazards = 0;
-  const auto accesses = std::make_unique_for_overwrite<const Instruction*[]>(
-      function.instructions.size()); // NOLINT(*-c-arrays)
+  llvm::SmallVector<const Instruction*, 0> accesses;
+  accesses.resize_for_overwrite(function.instructions.size());
   size_t accessCount = 0;
   for (const Instruction& instruction : function.instructions) {
     const isa::Form& form = *instruction.form;
@@ -64,7 +64,7 @@ void surveyInstructions(Function& function) {
   }
   function.endsHazards = endsHazards;
   function.loneHazards = loneHazards;
-  function.memoryAccesses.assign(accesses.get(), accesses.get() + accessCount);
+  function.memoryAccesses.assign(accesses.begin(), accesses.begin() + accessCount);
   if (named.mayHaveOddTuple() && function.hardware->alignedVgprTuples)
     for (const Instruction& instruction : llvm::reverse(function.instructions))
       if (oddTupleIn(instruction).count != 0)

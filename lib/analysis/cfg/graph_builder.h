@@ -48,7 +48,7 @@ private:
 
   Program& program;
   Function& function;
-  std::pmr::monotonic_buffer_resource memory{size_t{8} << 10};
+  std::pmr::monotonic_buffer_resource memory;
   Starts starts{&memory};
   /// Makes `pending` yield the block with the lowest offset first, so that instructions are mostly
   /// decoded in the order of the text and seldom need sorting.

@@ -13,8 +13,8 @@ namespace gcnregs::analysis {
 
 /// The operations that a data-flow analysis has to give the solver. A domain may also have any of
 /// these:
-/// - `enterBlock(State&, BlockId)`, to learn which block comes next, and `leaveBlock`, to see the
-/// state at its other end.
+/// - `enterBlock(State&, BlockId)`, to learn which block comes next.
+/// - `leaveBlock(State&, BlockId)`, to see the state at the other end of that block.
 /// - `bool crossEdge(State&, BlockId from, BlockId to)`, to learn from a forward edge. A result of
 ///   false means that the edge cannot be taken in that state.
 /// - `widen(State&)`, which has to give up enough to bound the number of further changes. The

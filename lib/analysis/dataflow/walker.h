@@ -320,8 +320,8 @@ private:
   const Callers* const callers;
   const Instruction* origin = nullptr; ///< The start of the block in which this walk began.
   bool hasBudget = true;
-  llvm::SmallVector<Visit, 16>
-      visits; ///< Each block that was entered, with the state at that moment.
+  /// Each block that was entered, with the state at that moment.
+  llvm::SmallVector<Visit, 16> visits;
   /// For a depth-first walk, the visits that are yet to be walked.
   llvm::SmallVector<unsigned> pending;
   llvm::SmallDenseMap<std::pair<const Block*, unsigned>, unsigned, 8> latestVisits;

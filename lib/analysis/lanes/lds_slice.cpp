@@ -273,7 +273,6 @@ LdsSlice::LdsSlice(const Function& function)
 void LdsSlice::findLandmarks() {
   std::vector<unsigned> landmarks;
   accesses.reserve(function.ldsAccesses);
-  landmarks.reserve(function.ldsAccesses + 16);
   for (const Instruction& instruction : function.instructions) {
     if (!instruction.is(Property::TouchesLds) && !instruction.is(Property::IsBarrier))
       continue;
@@ -359,7 +358,6 @@ std::span<const SliceStep> LdsSlice::collectSteps(BlockId id) {
       waits.push_back(wait);
     }
     assert(steps.size() < steps.capacity());
-
     SliceStep& step = steps.emplace_back();
     step.instruction = &instruction;
     step.used = uses[index];

@@ -97,7 +97,6 @@ Term Symbols::opaque(Primitive primitive, Term a, Term b, Term c) {
   std::uint64_t fingerprint = static_cast<unsigned>(primitive);
   for (const Term operand : {a, b, c})
     fingerprint = mix(fingerprint, identityOf(operand));
-
   auto zerosOf = [&](Term value) {
     return std::min<unsigned>(alignmentOf(value), std::countr_zero(value.offset));
   };
@@ -165,7 +164,6 @@ Term Symbols::applyBitwise(Primitive primitive, Term a, Term b) {
 }
 
 Term Symbols::test(Term value, Range range) {
-
   if (const auto number = static_cast<std::int32_t>(value.offset); value.isSure())
     return Term::of(number >= range.low && number <= range.high ? 1 : 0);
   range = range.plus(-std::int64_t{static_cast<std::int32_t>(value.offset)});

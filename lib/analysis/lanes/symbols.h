@@ -174,7 +174,7 @@ private:
     std::uint8_t alignment = 32;
     std::uint8_t depth = 0;
     std::array<Term, 3> operands = {};
-    std::uint32_t firstTest = 0;  ///< The innermost test that the symbol depends on, or 0.
+    std::uint32_t firstTest = 0;  ///< The test of the symbol that a search tries first, or 0.
     std::uint32_t lastFact = 0;   ///< As `Fact::previous`.
     std::uint32_t resolvedIn = 0; ///< The `version` for which `resolved` holds.
     Term resolved = {};

@@ -19,7 +19,6 @@ PathChooser::PathChooser(const LdsSlice& slice, Symbols& symbols, unsigned mostP
 
 std::optional<bool> PathChooser::loopChoice(const Wave& wave, const Fork& fork,
                                             unsigned trips) const {
-
   const unsigned nextDepth = loops.depthOf(fork.next);
   const unsigned takenDepth = loops.depthOf(fork.taken);
   if (nextDepth == takenDepth || std::min(nextDepth, takenDepth) >= loops.depthOf(wave.block()))

@@ -18,7 +18,6 @@ bool hasEffect(const Instruction& instruction) {
 /// Moves the taint over one instruction. Returns whether the instruction gives it an effect.
 /// An instruction that may not have run clears no taint.
 bool passTaint(RegisterSet& tainted, const Instruction& instruction, bool hasSurelyRun) {
-
   const bool isTainted = std::ranges::any_of(instruction.reads(), [&](isa::Operand operand) {
     return tainted.overlaps(operand.registers);
   });

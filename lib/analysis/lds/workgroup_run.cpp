@@ -64,7 +64,6 @@ public:
     std::optional<Workgroup> start;
     do {
       workgroup = start ? std::move(*start) : launch();
-
       runPath();
       keepRealRaces();
     } while (stepsLeft > 0 && paths.takeUpAlternative(start, stepsLeft > stepsInReserve));

@@ -29,7 +29,6 @@ public:
   /// Follows each operation from where it is issued. `known` is what holds for the SGPRs just
   /// before the first operation. Returns false if the budget ran out.
   bool runFromOrigins(const Conditions& known);
-
   /// Follows the search's single operation, which is already in flight, from the instruction after
   /// `start`.
   void runAfter(Site start);

@@ -74,6 +74,7 @@ private:
     const Instruction* access;
     Registers base;
   };
+
   [[nodiscard]] Instructions after(const Instruction& instruction) const {
     const Instructions rest =
         Instructions(function.instructions).subspan(function.indexOf(instruction) + 1);

@@ -261,14 +261,17 @@ private:
   llvm::SmallVector<llvm::DWARFDie, 4> inlinedChainAt(Offset offset, llvm::DWARFContext* within) {
     llvm::SmallVector<llvm::DWARFDie, 4> chain;
     llvm::DWARFUnit* unit = unitAt(offset, within);
-    for (llvm::DWARFDie die = unit != nullptr ? unit->getNonSkeletonUnitDIE(false)
-                                              : llvm::DWARFDie();
-         die.isValid();) {
-      die = innerFunctions.try_emplace(die.getDebugInfoEntry(), die)
-                .first->second.at(addressOf(offset).Address);
-      if (die.isValid())
-        chain.push_back(die);
-    }
+    const llvm::DWARFDie top =
+        unit != nullptr ? unit->getNonSkeletonUnitDIE(false) : llvm::DWARFDie();
+    if (!top.isValid())
+      return chain;
+    auto innerOf = [&](llvm::DWARFDie outer) {
+      const InnerFunctions& inner =
+          innerFunctions.try_emplace(outer.getDebugInfoEntry(), outer).first->second;
+      return inner.at(addressOf(offset).Address);
+    };
+    for (llvm::DWARFDie die = innerOf(top); die.isValid(); die = innerOf(die))
+      chain.push_back(die);
     std::ranges::reverse(chain);
     return chain;
   }
