@@ -1,5 +1,7 @@
 """A worker skips the copies of a kernel that it has found clean. No result may change by that."""
 
+import re
+
 from rule_support import ARGUMENTS, QUIET, READ, WRITE, lds_source
 from support import Case, assemble, kernel, link, run_json
 
@@ -35,11 +37,13 @@ class Copies(Case):
 
     def test_other_code_is_no_copy(self):
         first, second = (kernel("gfx906", f"v_mov_b32 v{number}, 0") for number in (7, 8))
-        self.assert_only_second_has("vgpr-overflow", self.build("a", first), self.build("b", second))
+        files = self.build("a", first), self.build("b", second)
+        self.assert_only_second_has("vgpr-overflow", *files)
 
     def test_another_descriptor_is_no_copy(self):
         first, second = (kernel("gfx906", "v_mov_b32 v7, 0", next_free_vgpr=n) for n in (8, 4))
-        self.assert_only_second_has("vgpr-overflow", self.build("a", first), self.build("b", second))
+        files = self.build("a", first), self.build("b", second)
+        self.assert_only_second_has("vgpr-overflow", *files)
 
     def test_other_metadata_is_no_copy(self):
         first, second = (kernel("gfx906", "s_nop 0", {"wavefront_size": n}) for n in (64, 32))
@@ -64,7 +68,7 @@ class Copies(Case):
         lines = ["ds_write_b32 v1, v0", "ds_read_b32 v3, v2", "s_waitcnt lgkmcnt(0)"]
         source = lds_source("gfx906", *lines, max_flat_workgroup_size=128)
         self.write(".gcnregs.yaml", "launches: [{kernel: k, workgroup-size: 64}]\n")
-        second = self.build("b", source.replace("k:", "j:").replace(" k\n", " j\n").replace("k.kd", "j.kd"))
+        second = self.build("b", re.sub(r"\bk\b", "j", source))
         self.assert_only_second_has("lds-race", self.build("a", source), second)
 
     def test_a_budget_applies_to_a_copy(self):
