@@ -190,6 +190,8 @@ private:
   }
 
   void examineBatch() {
+    if (batch.empty())
+      return;
     const size_t firstReport = result.kernels.size();
     for (AnalyzedKernel& analyzed : batch) {
       if (!analyzed.kernel.isFunction)

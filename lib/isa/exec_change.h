@@ -22,12 +22,15 @@ inline bool copiesExec(const Instruction& instruction) {
   return instruction.operation() == Operation::Move && instruction.source(0).registers.isExec();
 }
 
+inline bool isWholeExec(Registers registers) {
+  return registers == registersOf(Special::ExecLo, 2);
+}
+
 /// Whether the instruction is `s_andn2_b64 exec, MASK, exec`, with which older compilers start an
 /// `else`.
 inline bool turnsToOtherLanes(const Instruction& instruction) {
-  constexpr Registers kExec = registersOf(Special::ExecLo, 2);
-  return instruction.operation() == Operation::AndNot && instruction.result() == kExec &&
-         instruction.source(1).registers == kExec;
+  return instruction.operation() == Operation::AndNot && isWholeExec(instruction.result()) &&
+         isWholeExec(instruction.source(1).registers);
 }
 
 } // namespace gcnregs::isa

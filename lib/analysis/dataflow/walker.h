@@ -13,8 +13,6 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include <forward_list>
-
 namespace gcnregs::analysis {
 
 /// The work that all searches for one subject may do for one function. It grows with the function,
@@ -27,9 +25,7 @@ public:
 
   /// `subject` goes into the message, and has to be a literal: "missing waits".
   static SearchBudget& of(const Function& function, std::string_view subject) {
-    auto& budgets = function.cached<All>().list;
-    const auto found = std::ranges::find(budgets, subject, &SearchBudget::subject);
-    return found != budgets.end() ? *found : budgets.emplace_front(function, subject);
+    return function.cached<SearchBudget>(subject);
   }
 
   /// Takes `steps` from the budget. If too few are left, returns false and records that the search
@@ -42,11 +38,6 @@ public:
   }
 
 private:
-  struct All {
-    explicit All(const Function&) {}
-    std::forward_list<SearchBudget> list;
-  };
-
   const Function& function;
   std::string_view subject;
   std::int64_t left;

@@ -36,7 +36,9 @@ public:
   void forget(WaveRegisters& registers, isa::Registers lost, LaneMask inLanes = kAllLanes);
 
   [[nodiscard]] Uniform scalarAt(const WaveRegisters& registers, unsigned slot) const {
-    return registers.scalarAt(places, slot);
+    if (const unsigned half = slot - slotOf(isa::Special::ExecLo); half < 2)
+      return {0, wordOf(registers.exec, half), wordOf(registers.execDoubt, half)};
+    return registers.scalars[places[slot]];
   }
   [[nodiscard]] const LaneValue& vectorAt(const WaveRegisters& registers, unsigned slot) const {
     return registers.vectors[places[slot]];
@@ -55,8 +57,9 @@ private:
 
   const Kernel& kernel;
   const WorkgroupShape shape;
-  RegisterPlaces places = {};
-
+  /// For each slot, its index in `WaveRegisters::scalars` or `vectors`. The registers outside the
+  /// slice share the index 0, where nothing is ever written.
+  std::array<std::uint16_t, isa::kSlotCount> places = {};
   WaveRegisters unset;
   Term kernargPointer;
   Term dispatchPointer;

@@ -3,13 +3,8 @@
 // The registers of one wave during a run of a slice.
 
 #include "analysis/lanes/lane_values.h"
-#include "isa/registers.h"
 
 namespace gcnregs::analysis {
-
-/// For each slot, its index in `WaveRegisters::scalars` or `vectors`. The registers outside the
-/// slice share the index 0, where nothing is ever written.
-using RegisterPlaces = std::array<std::uint16_t, isa::kSlotCount>;
 
 /// What a wave holds in the registers that the slice uses.
 struct WaveRegisters {
@@ -28,12 +23,6 @@ struct WaveRegisters {
   LaneMask execDoubt = 0;  ///< The lanes that may be on or off.
   bool isIndexing = false; ///< A run-time index is being added to the numbers of VGPRs.
   unsigned barriers = 0;   ///< How many barriers the wave has passed.
-
-  [[nodiscard]] Uniform scalarAt(const RegisterPlaces& places, unsigned slot) const {
-    if (const unsigned half = slot - slotOf(isa::Special::ExecLo); half < 2)
-      return {0, wordOf(exec, half), wordOf(execDoubt, half)};
-    return scalars[places[slot]];
-  }
 
   /// Sets one half of EXEC, to a value without a symbol.
   void setExec(unsigned half, const Uniform& value) {

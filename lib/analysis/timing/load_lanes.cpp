@@ -11,10 +11,6 @@
 namespace gcnregs::analysis {
 namespace {
 
-bool isWholeExec(isa::Registers registers) {
-  return registers == isa::registersOf(isa::Special::ExecLo, 2);
-}
-
 /// Whether a function has an instruction that `turnsToOtherLanes`, cached for each function.
 struct TurnsToOtherLanes {
   explicit TurnsToOtherLanes(const Function& function)
