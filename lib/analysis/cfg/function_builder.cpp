@@ -69,9 +69,34 @@ bool FunctionBuilder::isLink(isa::Registers registers) const {
   return function.key.link && valueSlotOf(registers) == function.key.link;
 }
 
+/// Whether a block that ends with a jump through the link register first loads that register from a
+/// lane of a VGPR, and only the function's first block writes that lane, to save the return
+/// address.
+bool FunctionBuilder::reloadsReturnAddress(const Block& block) const {
+  const Instruction& jump = function.lastOf(block);
+  const isa::Registers link = jump.source(0).registers;
+  const Instruction* reload = graph.lastWriteBefore(jump.offset, link);
+  if (reload == nullptr || reload->offset < block.start ||
+      reload->operation() != isa::Operation::ReadLane || !reload->source(1).isConstant)
+    return false;
+  auto mayWriteLane = [&](const Instruction& save) {
+    return save.operation() == isa::Operation::WriteLane &&
+           save.result() == reload->source(0).registers &&
+           (!save.source(1).isConstant ||
+            (save.source(1).constant - reload->source(1).constant) % 64 == 0);
+  };
+  const Block& entry = function.blocks[function.entries.front()];
+  return llvm::all_of(
+      llvm::make_filter_range(function.instructions, mayWriteLane), [&](const Instruction& save) {
+        return save.offset >= entry.start && save.offset <= function.lastOf(entry).offset &&
+               isLink(save.source(0).registers) &&
+               graph.lastWriteBefore(save.offset, link) == nullptr;
+      });
+}
+
 /// Marks the function's returns without following values, and returns true if that finishes the
 /// graph. This works for most functions: they call nothing, and jump through no register but a
-/// return address that they never write.
+/// return address that they either never write, or save and reload as compilers do.
 bool FunctionBuilder::settleWithoutValues() {
   std::vector<Block*> jumps;
   for (Block& block : function.blocks) {
@@ -81,9 +106,12 @@ bool FunctionBuilder::settleWithoutValues() {
     else if (block.isCall || last.flow() == Flow::IndirectJump || last.flow() == Flow::ComputedJump)
       return false;
   }
-  if (!jumps.empty() &&
+  const bool isLinkWritten =
+      !jumps.empty() &&
       graph.lastWriteBefore(~Offset{0}, function.lastOf(*jumps.front()).source(0).registers) !=
-          nullptr)
+          nullptr;
+  // A compiled function has one return. The test reads all of the code, so it is made only once.
+  if (isLinkWritten && (jumps.size() != 1 || !reloadsReturnAddress(*jumps.front())))
     return false;
   for (Block* block : jumps)
     block->returns = true;

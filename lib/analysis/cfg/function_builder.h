@@ -22,6 +22,7 @@ public:
 
 private:
   bool settleWithoutValues();
+  [[nodiscard]] bool reloadsReturnAddress(const Block& block) const;
   std::optional<FunctionKey> followValues();
   void resolveJump(BlockId id, const Values& values);
   std::optional<FunctionKey> resolveCall(BlockId id, const Values& values);

@@ -1,7 +1,7 @@
 // Finds a function's basic blocks by decoding only what its branches reach, so that data between
-// the instructions is never taken for code. The builder keeps a map from offsets to blocks, and a
-// queue of the blocks that are not decoded yet. It decodes each block up to a branch or the next
-// known block, queues the successors, and at the end sorts everything by offset.
+// the instructions is never taken for code. The builder keeps a list of the blocks by offset, and
+// always takes the first that is not decoded yet. It decodes that block up to a branch or the next
+// known block, adds the successors to the list, and at the end renumbers the blocks by offset.
 
 #include "analysis/cfg/graph_builder.h"
 
@@ -11,25 +11,35 @@ namespace gcnregs::analysis {
 
 using isa::Flow;
 
-std::optional<BlockId> GraphBuilder::blockAt(std::int64_t offset) {
+size_t GraphBuilder::firstStartAfter(Offset offset) const {
+  // The search gallops from the end, where the answer usually lies.
+  size_t end = starts.size();
+  size_t step = 1;
+  for (; step <= end && starts[end - step].offset > offset; step *= 2)
+    end -= step;
+  const std::span range = std::span(starts).first(end).last(std::min(step - 1, end));
+  return end - (range.end() - std::ranges::upper_bound(range, offset, {}, &Start::offset));
+}
+
+BlockId GraphBuilder::findOrAdd(std::int64_t offset) {
   if (offset < 0 || std::cmp_greater_equal(offset, program.code.bytes.size()))
-    return std::nullopt;
+    return kNoBlock;
   const auto start = static_cast<Offset>(offset);
-  const auto next = starts.upper_bound(start);
-  const std::optional<BlockId> before =
-      next == starts.begin() ? std::nullopt : std::optional(std::prev(next)->second);
-  if (before && function.blocks[*before].start == start)
-    return before;
+  const size_t index = firstStartAfter(start);
+  if (index != 0 && starts[index - 1].offset == start)
+    return starts[index - 1].id;
   if (!program.startsInstruction(start))
-    return std::nullopt;
+    return kNoBlock;
 
   const auto id = static_cast<BlockId>(function.blocks.size());
-  function.blocks.push_back({start});
-  const auto place = starts.emplace_hint(next, start, id);
-  if (before && function.blocks[*before].end != 0)
-    split(*before, id);
-  if (function.blocks[id].end == 0)
-    pending.emplace(place);
+  function.blocks.emplace_back().start = start;
+  starts.insert(starts.begin() + index, {start, id});
+  if (index != 0 && function.blocks[starts[index - 1].id].end != 0)
+    split(starts[index - 1].id, id);
+  if (function.blocks[id].end == 0) {
+    firstPending = pendingCount == 0 ? index : std::min(firstPending, index);
+    ++pendingCount;
+  }
   return id;
 }
 
@@ -71,23 +81,24 @@ void GraphBuilder::addEdge(BlockId from, BlockId to) {
 }
 
 void GraphBuilder::explore() {
-  while (!pending.empty()) {
-    const auto place = pending.top();
-    pending.pop();
-    decode(place);
-    link(place->second);
+  while (pendingCount != 0) {
+    const size_t index = firstPending++;
+    if (const BlockId id = starts[index].id; function.blocks[id].end == 0) {
+      --pendingCount;
+      decode(index);
+      link(id);
+    }
   }
 }
 
-void GraphBuilder::decode(Starts::const_iterator place) {
-  const auto [start, id] = *place;
+void GraphBuilder::decode(size_t index) {
+  const auto [start, id] = starts[index];
   const Program::Extent extent = program.extentAt(start);
-  const auto next = std::next(place);
+  const Offset next = index + 1 < starts.size() ? starts[index + 1].offset : extent.end;
   std::vector<Instruction>& instructions = function.instructions;
   function.blocks[id].first = static_cast<unsigned>(instructions.size());
   program.decoder.decodeRun(program.code.bytes.first(extent.symbol->limit), start,
-                            next == starts.end() ? extent.end : std::min(extent.end, next->first),
-                            instructions);
+                            std::min(extent.end, next), instructions);
   if (instructions.back().flow() == Flow::Padding)
     instructions.pop_back();
   function.blocks[id].end = static_cast<unsigned>(instructions.size());
@@ -118,9 +129,9 @@ void GraphBuilder::link(BlockId id) {
 }
 
 const Instruction* GraphBuilder::lastWriteBefore(Offset offset, isa::Registers registers) const {
-  for (auto place = starts.upper_bound(offset); place != starts.begin();)
+  for (size_t index = firstStartAfter(offset); index-- > 0;)
     for (const Instruction& instruction :
-         llvm::reverse(function.instructionsOf(function.blocks[(--place)->second])))
+         llvm::reverse(function.instructionsOf(function.blocks[starts[index].id])))
       if (instruction.offset < offset && instruction.result().count != 0 &&
           instruction.result().at(0) == registers.at(0))
         return &instruction;
@@ -128,7 +139,7 @@ const Instruction* GraphBuilder::lastWriteBefore(Offset offset, isa::Registers r
 }
 
 void GraphBuilder::sort() {
-  assert(pending.empty());
+  assert(pendingCount == 0);
   std::vector<BlockId> newIds(function.blocks.size());
   std::vector<Block> blocks;
   blocks.reserve(newIds.size());

@@ -5,9 +5,6 @@
 
 #include "analysis/cfg/program.h"
 
-#include <memory_resource>
-#include <queue>
-
 namespace gcnregs::analysis {
 
 /// Grows a function's graph along the edges that its instructions encode. Blocks keep their ids
@@ -18,7 +15,10 @@ public:
 
   /// Returns the block that starts at `offset`, and creates it if needed. The result is empty if no
   /// instruction starts there. A new block is decoded by the next call of `explore`.
-  std::optional<BlockId> blockAt(std::int64_t offset);
+  std::optional<BlockId> blockAt(std::int64_t offset) {
+    const BlockId id = findOrAdd(offset);
+    return id != kNoBlock ? std::optional(id) : std::nullopt;
+  }
   /// Like `blockAt`, for the offset just after the block `id`. The result is also empty if the
   /// block ends its symbol and the symbol does not fall through to the next.
   std::optional<BlockId> blockAfter(BlockId id);
@@ -40,26 +40,27 @@ public:
   std::vector<BlockId> splitBlocks;
 
 private:
-  using Starts = std::pmr::map<Offset, BlockId>;
+  static constexpr BlockId kNoBlock = ~0U;
 
-  void decode(Starts::const_iterator place);
+  struct Start {
+    Offset offset = 0;
+    BlockId id = 0;
+  };
+
+  /// The index in `starts` of the first block that starts after `offset`.
+  [[nodiscard]] size_t firstStartAfter(Offset offset) const;
+  BlockId findOrAdd(std::int64_t offset);
+  void decode(size_t index);
   void link(BlockId id);
   void split(BlockId head, BlockId tail);
 
   Program& program;
   Function& function;
-  std::pmr::monotonic_buffer_resource memory;
-  Starts starts{&memory};
-  /// Makes `pending` yield the block with the lowest offset first, so that instructions are mostly
-  /// decoded in the order of the text and seldom need sorting.
-  struct IsLater {
-    bool operator()(Starts::const_iterator left, Starts::const_iterator right) const {
-      return left->first > right->first;
-    }
-  };
-  std::priority_queue<Starts::const_iterator, llvm::SmallVector<Starts::const_iterator, 16>,
-                      IsLater>
-      pending;
+  /// All blocks, in the order of their offsets. Code is mostly decoded in that order, so only a few
+  /// targets of forward branches lie behind the place of a new block.
+  llvm::SmallVector<Start, 128> starts;
+  size_t pendingCount = 0; ///< How many blocks have not been decoded yet.
+  size_t firstPending = 0; ///< None of them comes before this index in `starts`.
 };
 
 } // namespace gcnregs::analysis

@@ -7,7 +7,7 @@
 
 #include "analysis/cfg/edges.h"
 
-#include <queue>
+#include <llvm/ADT/BitVector.h>
 
 namespace gcnregs::analysis {
 
@@ -39,55 +39,40 @@ concept Domain =
 /// one direction, so most blocks are visited after all the blocks that flow into them.
 class Worklist {
 public:
-  /// A block's position in a sweep in the high 32 bits, and its id in the low ones.
-  using Item = std::uint64_t;
-  static constexpr Item kLast = std::numeric_limits<Item>::max() - 1;
+  /// A block's place in a sweep.
+  using Position = unsigned;
+  static constexpr Position kLast = std::numeric_limits<Position>::max() - 1;
 
-  [[gnu::always_inline]] void add(Item item) {
-    if (item <= cursor)
-      return nextSweep.push_back(item);
-    if (item < nearest && (thisSweep.empty() || item < thisSweep.top()))
-      std::swap(item, nearest);
-    if (item != kNone)
-      thisSweep.push(item);
+  void resize(size_t size) { waiting.resize(size); }
+  [[nodiscard]] bool contains(Position position) const { return waiting[position]; }
+
+  void add(Position position) {
+    waiting.set(position);
+    if (position < cursor)
+      firstBehind = std::min(firstBehind, position);
   }
 
-  /// Takes the next block, unless that lies beyond `limit`.
-  [[gnu::always_inline]] std::optional<BlockId> take(Item limit) {
-    if (!nextSweep.empty() && peek() > turningPoint)
-      startSweep();
-    if (peek() > limit)
-      return std::nullopt;
-    cursor = peek();
-    if (std::exchange(nearest, kNone) == kNone)
-      thisSweep.pop();
-    return static_cast<BlockId>(cursor);
+  /// Takes the next block, unless that lies beyond `limit`. The result is then `kNone`.
+  [[gnu::always_inline]] Position take(Position limit) {
+    Position next = waiting.find_first_in(cursor, waiting.size());
+    if (firstBehind != kNone && next > turningPoint)
+      next = cursor = std::exchange(firstBehind, kNone);
+    if (next > limit)
+      return kNone;
+    waiting.reset(next);
+    cursor = next + 1;
+    return next;
   }
 
-  /// A sweep does not go beyond this item while a block behind it is waiting for a visit.
-  Item turningPoint = kLast;
+  static constexpr Position kNone = kLast + 1;
+
+  /// A sweep does not go beyond this position while a block behind it is waiting for a visit.
+  Position turningPoint = 0;
 
 private:
-  static constexpr Item kNone = kLast + 1;
-
-  [[nodiscard]] Item peek() const {
-    return nearest != kNone || thisSweep.empty() ? nearest : thisSweep.top();
-  }
-
-  void startSweep() {
-    if (nearest != kNone)
-      thisSweep.push(std::exchange(nearest, kNone));
-    for (const Item item : nextSweep)
-      thisSweep.push(item);
-    nextSweep.clear();
-  }
-
-  /// The next block of this sweep, kept outside the heap, or `kNone`. This saves work on the heap,
-  /// because most blocks are taken right after they are added.
-  Item nearest = kNone;
-  std::priority_queue<Item, llvm::SmallVector<Item, 16>, std::greater<>> thisSweep;
-  llvm::SmallVector<Item, 16> nextSweep;
-  Item cursor = kNone;
+  llvm::BitVector waiting;
+  Position cursor = 0; ///< The sweep goes on from here.
+  Position firstBehind = kNone;
 };
 
 /// Finds the state in which each block of one function is entered: at its start going forward, and
@@ -102,15 +87,20 @@ public:
   Solver(const Function& function, D& domain)
       : function(function), domain(domain), nodes(function.blocks.size()),
         stretches(function.order == Function::kUnfinished ? nullptr
-                                                          : &function.cached<Stretches>()) {}
+                                                          : &function.cached<Stretches>()) {
+    assert(kIsForward || stretches != nullptr);
+    pending.resize(nodes.size());
+  }
 
   void enter(BlockId id, const State& state) {
-    if (id >= nodes.size())
+    if (id >= nodes.size()) {
       nodes.resize(function.blocks.size());
+      pending.resize(nodes.size());
+    }
     Node& node = nodes[id];
     if (!node.state) {
       node.state = state;
-      revisit(id);
+      pending.add(positionOf(id));
       return;
     }
     if (!domain.join(*node.state, state))
@@ -118,10 +108,10 @@ public:
     if constexpr (requires { domain.widen(*node.state); })
       if (++node.changes >= kChangesBeforeWidening)
         domain.widen(*node.state);
-    if (isSweeping && !node.isPending)
+    if (isSweeping && !pending.contains(positionOf(id)))
       deferred.push_back(id);
     else
-      revisit(id);
+      pending.add(positionOf(id));
   }
 
   /// Starts the function's entries with `state`. The presumed blocks, which only an unknown jump
@@ -181,19 +171,21 @@ public:
   // `take`, `run` and `leave` are the single steps of `solve`. They are public for callers that
   // change the graph between steps.
 
-  [[gnu::always_inline]] std::optional<BlockId> take(Worklist::Item limit = Worklist::kLast) {
-    const std::optional<BlockId> id = pending.take(limit);
-    if (id) {
-      nodes[*id].isPending = false;
-      // A loop is solved before the code beyond it, which then needs only one visit.
-      pending.turningPoint = endOfStretch(*id);
-    }
+  [[gnu::always_inline]] std::optional<BlockId> take(Worklist::Position limit = Worklist::kLast) {
+    const Worklist::Position position = pending.take(limit);
+    if (position == Worklist::kNone)
+      return std::nullopt;
+    const BlockId id = positionOf(position); // The mapping is its own inverse.
+    // A loop is solved before the code beyond it, which then needs only one visit. The loops of a
+    // growing graph are not known yet, so there the sweep turns at once.
+    if (stretches != nullptr)
+      pending.turningPoint = endOfStretch(id);
     return id;
   }
 
   void revisit(BlockId id) {
-    if (stateOf(id) != nullptr && !std::exchange(nodes[id].isPending, true))
-      pending.add(itemOf(id));
+    if (stateOf(id) != nullptr)
+      pending.add(positionOf(id));
   }
 
   /// Applies a block's instructions to its stored state, and returns the state at the block's other
@@ -273,22 +265,19 @@ private:
   struct Node {
     Node() {} // NOLINT(modernize-use-equals-default): the default would first zero all of `state`.
     std::optional<State> state;
-    bool isPending = false;
+
     unsigned changes = 0;
   };
 
-  [[nodiscard]] Worklist::Item itemOf(BlockId id) const {
-    const Offset start = function.blocks[id].start;
-    return Worklist::Item{kIsForward ? start : ~start} << 32 | id;
+  [[nodiscard]] Worklist::Position positionOf(BlockId id) const {
+    return kIsForward ? id : nodes.size() - 1 - id;
   }
 
-  [[nodiscard]] Worklist::Item endOfStretch(BlockId id) const {
-    if (stretches == nullptr)
-      return Worklist::kLast;
-    return itemOf(kIsForward ? (*stretches)[id].last : (*stretches)[id].first);
+  [[nodiscard]] Worklist::Position endOfStretch(BlockId id) const {
+    return positionOf(kIsForward ? (*stretches)[id].last : (*stretches)[id].first);
   }
 
-  void solveUpTo(Worklist::Item limit) {
+  void solveUpTo(Worklist::Position limit) {
     for (const BlockId id : std::exchange(deferred, {}))
       revisit(id);
     while (const std::optional<BlockId> id = take(limit)) {
