@@ -4,6 +4,7 @@
 
 #include "driver/clean_kernels.h"
 
+#include "device/siblings.h"
 #include "driver/wire.h"
 #include "input/bytes.h"
 
@@ -11,23 +12,23 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
-#include <bit>
-
 namespace gcnregs::driver {
 namespace {
 
-/// All reports are forgotten once there are this many, which take about 20 MB.
-constexpr size_t kMostReports = 150'000;
+/// All reports are forgotten once they have this many digests, so that memory stays bounded.
+constexpr size_t kMostDigests = 300'000;
 
-KernelDigest digestOf(llvm::StringRef bytes) {
+Digest digestOf(llvm::StringRef bytes) {
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(bytes));
   return {hash.low64, hash.high64};
 }
 
-std::string bytesOf(KernelDigest digest) {
-  const auto bytes = std::bit_cast<std::array<char, 16>>(std::array{digest.first, digest.second});
-  return {bytes.begin(), bytes.end()};
+template <typename Value>
+Digest digestOfAll(llvm::ArrayRef<Value> values) {
+  return digestOf({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)});
 }
+
+Digest combined(std::initializer_list<Digest> digests) { return digestOfAll<Digest>(digests); }
 
 /// Whether the input says more about its instructions than their bytes do, as a source does.
 bool saysMoreThanBytes(const input::Module& module) {
@@ -40,16 +41,16 @@ bool saysMoreThanBytes(const input::Module& module) {
 
 } // namespace
 
-KernelDigests::KernelDigests(const input::Module& module, const Options& options,
-                             const JobOptions& jobOptions)
+Digester::Digester(const input::Module& module, const Options& options,
+                   const JobOptions& jobOptions)
     : module(module) {
   if (!saysMoreThanBytes(module) && !jobOptions.annotations && jobOptions.realDevice == nullptr)
-    prefix = bytesOf(digestOf(encode(options)));
+    ofOptions = digestOf(encode(options));
 }
 
-std::optional<KernelDigest> KernelDigests::of(const Kernel& kernel) const {
+std::optional<KernelDigests> Digester::digestsOf(const Kernel& kernel) const {
   const FunctionSymbol* symbol = module.code.functionAt(kernel.entry);
-  if (prefix.empty() || kernel.isWaveSizeGuessed || symbol == nullptr ||
+  if (!ofOptions || kernel.isWaveSizeGuessed || symbol == nullptr ||
       symbol->start != kernel.entry || symbol->fallsThrough)
     return std::nullopt;
   // Only the kernel's graph can tell whether the kernel reaches a function within its own bytes.
@@ -58,35 +59,54 @@ std::optional<KernelDigest> KernelDigests::of(const Kernel& kernel) const {
       inner != module.functions.end() && inner->entry < symbol->limit)
     return std::nullopt;
   const Bytes code = module.code.bytes.subspan(symbol->start, symbol->limit - symbol->start);
-  return digestOf(prefix + bytesOf(digestOf(input::asText(code))) + encodeSettings(kernel));
+  // What is taken out of the shared settings goes into the digest of copies alone.
+  Kernel shared = kernel;
+  const Target target = std::exchange(shared.target, {&eldestSiblingOf(kernel.processor())});
+  const std::optional<std::uint64_t> agprs = std::exchange(shared.metadata.agprs, std::nullopt);
+  const Digest ofSiblings =
+      combined({*ofOptions, digestOf(input::asText(code)), digestOf(encodeSettings(shared))});
+  return {{combined({ofSiblings, digestOf(encode(target)), {agprs.has_value(), agprs.value_or(0)}}),
+           ofSiblings}};
 }
 
-bool isSelfContained(const Kernel& kernel, const analysis::Analysis& analysis) {
+std::optional<KernelDigests> completed(KernelDigests digests, const Kernel& kernel,
+                                       const analysis::Analysis& analysis) {
   const analysis::Function& body = *analysis.body;
-  return analysis.isExact() && analysis.functions.size() == 1 && !body.instructions.empty() &&
-         body.instructions.front().offset == kernel.entry &&
-         body.instructions.back().end() <= kernel.code->functionAt(kernel.entry)->limit &&
-         llvm::none_of(
-             body.blocks,
-             [](const analysis::Block& block) { return block.runsOffTheEnd || block.isCall; }) &&
-         llvm::none_of(body.instructions, [](const isa::Instruction& instruction) {
-           return instruction.operation() == isa::Operation::GetPc;
-         });
+  if (!analysis.isExact() || analysis.functions.size() != 1 || body.instructions.empty() ||
+      body.instructions.front().offset != kernel.entry ||
+      body.instructions.back().end() > kernel.code->functionAt(kernel.entry)->limit ||
+      llvm::any_of(body.blocks, [](const analysis::Block& block) {
+        return block.runsOffTheEnd || block.isCall;
+      }))
+    return std::nullopt;
+  // The same bytes may be another instruction on a sibling. The name of each of LLVM's opcodes has
+  // one address in a process, so that address identifies the opcode.
+  llvm::SmallVector<const char*, 1024> opcodes;
+  opcodes.reserve(body.instructions.size());
+  for (const isa::Instruction& instruction : body.instructions) {
+    if (instruction.operation() == isa::Operation::GetPc)
+      return std::nullopt;
+    opcodes.push_back(instruction.opcode().name.data());
+  }
+  digests.ofSiblings = combined({digests.ofSiblings, digestOfAll<const char*>(opcodes)});
+  return digests;
 }
 
-KernelReport CleanKernels::reportOf(KernelDigest digest) const {
+KernelReport CleanKernels::reportOf(Digest digest) const {
   KernelReport report;
   decode(reports.at(digest), report);
   return report;
 }
 
-void CleanKernels::add(KernelDigest digest, KernelReport report) {
-  if (reports.size() == kMostReports) {
+void CleanKernels::add(const KernelDigests& digests, KernelReport report) {
+  if (reports.size() >= kMostDigests) {
     reports.clear();
     memory.Reset();
   }
   report.name.clear();
-  reports[digest] = llvm::StringRef(encode(report)).copy(memory);
+  const llvm::StringRef encoded = llvm::StringRef(encode(report)).copy(memory);
+  reports[digests.ofCopies] = encoded;
+  reports[digests.ofSiblings] = encoded;
 }
 
 } // namespace gcnregs::driver

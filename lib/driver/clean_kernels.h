@@ -2,6 +2,8 @@
 
 // Remembers the kernels in which no rule has found anything, so that a copy of such a kernel is not
 // analysed again. A library has many copies, since each source that uses a template gets its own.
+// It also has the same code for processors that are siblings (see device/siblings.h). Such a copy
+// is analysed, but skips the rules for which siblings agree.
 
 #include "analysis/cfg/analysis.h"
 #include "driver/job.h"
@@ -12,37 +14,44 @@
 
 namespace gcnregs::driver {
 
-/// A 128-bit hash of everything that the result for a kernel depends on.
-using KernelDigest = std::pair<std::uint64_t, std::uint64_t>;
+using Digest = std::pair<std::uint64_t, std::uint64_t>; ///< A hash of 128 bits.
+
+struct KernelDigests {
+  Digest ofCopies;   ///< It covers everything that the result for the kernel depends on.
+  Digest ofSiblings; ///< It leaves out what the rules with `Siblings::Agree` do not read.
+};
 
 /// Makes the digests of the kernels of one module.
-class KernelDigests {
+class Digester {
 public:
-  KernelDigests(const input::Module& module, const Options& options, const JobOptions& jobOptions);
+  Digester(const input::Module& module, const Options& options, const JobOptions& jobOptions);
 
   /// The result is empty if the kernel has to be analysed even if it is a copy.
-  [[nodiscard]] std::optional<KernelDigest> of(const Kernel& kernel) const;
+  [[nodiscard]] std::optional<KernelDigests> digestsOf(const Kernel& kernel) const;
 
 private:
   const input::Module& module;
-  /// Stands for the options. It is empty if no kernel of the module can have a digest.
-  std::string prefix;
+  /// The digest of the options. It is empty if no kernel of the module can have digests.
+  std::optional<Digest> ofOptions;
 };
 
-/// Whether the analysis shows that the kernel would do the same at any address, next to any other
-/// code. Only then does its digest cover all that the rules have looked at.
-bool isSelfContained(const Kernel& kernel, const analysis::Analysis& analysis);
+/// Adds to a kernel's digests what only its analysis shows. The result is empty unless the kernel
+/// would do the same at any address, next to any other code. Only then do the digests cover all
+/// that the rules look at.
+std::optional<KernelDigests> completed(KernelDigests digests, const Kernel& kernel,
+                                       const analysis::Analysis& analysis);
 
 class CleanKernels {
 public:
-  [[nodiscard]] bool contains(KernelDigest digest) const { return reports.contains(digest); }
+  [[nodiscard]] bool contains(Digest digest) const { return reports.contains(digest); }
   /// The report of the kernel with this digest, without its name.
-  [[nodiscard]] KernelReport reportOf(KernelDigest digest) const;
-  void add(KernelDigest digest, KernelReport report);
+  [[nodiscard]] KernelReport reportOf(Digest digest) const;
+  /// The digests have to be `completed`.
+  void add(const KernelDigests& digests, KernelReport report);
 
 private:
-  /// The reports are kept encoded, which takes a quarter of the memory.
-  llvm::DenseMap<KernelDigest, llvm::StringRef> reports;
+  /// The encoded report of each kernel, under both of its digests.
+  llvm::DenseMap<Digest, llvm::StringRef> reports;
   llvm::BumpPtrAllocator memory;
 };
 

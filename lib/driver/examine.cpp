@@ -16,6 +16,7 @@
 #include "analysis/liveness/spills.h"
 #include "annotate/cursor.h"
 #include "annotate/listing.h"
+#include "driver/clean_kernels.h"
 #include "driver/rule_runner.h"
 #include "input/bytes.h"
 #include "input/triton.h"
@@ -171,17 +172,22 @@ private:
     kernel.ldsEffort =
         std::clamp(selection.options.ldsEffort.value_or(1), 1U, Options::kMostLdsEffort);
     std::vector<const Budget*> budgets = selection.budgetsOf(kernel);
-    const std::optional<KernelDigest> digest =
-        cleanKernels != nullptr && budgets.empty() ? digests.of(kernel) : std::nullopt;
-    if (!digest || !reportAsCopy(kernel, *digest))
-      addToBatch({kernel, analyzeAtRightWaveSize(kernel, analyzer), std::move(budgets), digest});
+    std::optional<KernelDigests> digests =
+        cleanKernels != nullptr && budgets.empty() ? digester.digestsOf(kernel) : std::nullopt;
+    if (digests && reportAsCopy(kernel, digests->ofCopies))
+      return;
+    AnalyzedKernel analyzed{kernel, analyzeAtRightWaveSize(kernel, analyzer), std::move(budgets)};
+    if (digests)
+      digests = completed(*digests, kernel, analyzed.analysis);
+    addToBatch(std::move(analyzed), digests);
   }
 
   /// Returns false if the kernel is no copy of a clean one.
-  bool reportAsCopy(const Kernel& kernel, KernelDigest digest) {
+  bool reportAsCopy(const Kernel& kernel, Digest digest) {
     // The original may be in the batch, and the reports have to stay in order.
-    if (cleanKernels->contains(digest) ||
-        std::ranges::count(batch, digest, &AnalyzedKernel::cleanAs) != 0)
+    if (cleanKernels->contains(digest) || llvm::any_of(batchDigests, [&](const auto& other) {
+          return other && other->ofCopies == digest;
+        }))
       examineBatch();
     if (!cleanKernels->contains(digest))
       return false;
@@ -193,13 +199,17 @@ private:
     if (batch.empty())
       return;
     const size_t firstReport = result.kernels.size();
-    for (AnalyzedKernel& analyzed : batch) {
+    for (auto [analyzed, digests] : llvm::zip(batch, batchDigests)) {
+      std::optional<KernelReport> ofSibling;
+      if (digests && cleanKernels->contains(digests->ofSiblings))
+        ofSibling = cleanKernels->reportOf(digests->ofSiblings);
+      analyzed.hasCleanSibling = ofSibling.has_value();
       if (!analyzed.kernel.isFunction)
-        describeKernel(analyzed);
+        describeKernel(analyzed, ofSibling);
       for (const std::string& subject : unknownRulesOf(analyzed.kernel, analyzed.analysis)) {
         if (!llvm::is_contained(result.notChecked, subject))
           result.notChecked.push_back(subject);
-        analyzed.cleanAs.reset();
+        digests.reset();
       }
     }
     if (jobOptions.realDevice == nullptr)
@@ -207,15 +217,18 @@ private:
     else
       for (AnalyzedKernel& analyzed : batch)
         runner.checkOnDevice(analyzed, *jobOptions.realDevice, analyzer);
-    for (const auto [index, analyzed] : llvm::enumerate(batch))
-      if (analyzed.cleanAs && isSelfContained(analyzed.kernel, analyzed.analysis))
-        cleanKernels->add(*analyzed.cleanAs, result.kernels.at(firstReport + index));
+    for (const auto [index, analyzed, digests] : llvm::enumerate(batch, batchDigests))
+      if (digests && !analyzed.hasDiagnostics)
+        cleanKernels->add(*digests, result.kernels.at(firstReport + index));
     batch.clear();
+    batchDigests.clear();
     batchSize = 0;
   }
 
-  void describeKernel(const AnalyzedKernel& analyzed) {
-    const auto& [kernel, analysis, budgets, cleanAs] = analyzed;
+  void describeKernel(const AnalyzedKernel& analyzed,
+                      const std::optional<KernelReport>& ofSibling) {
+    const Kernel& kernel = analyzed.kernel;
+    const analysis::Analysis& analysis = analyzed.analysis;
     uncalled.addKernel(analysis);
     KernelReport& report = result.kernels.emplace_back(analysis::reportOf(kernel, analysis));
     for (const analysis::Occurrences& imprecision : analysis.imprecisions)
@@ -226,14 +239,16 @@ private:
       if (kernel.byCompiler)
         report.calleeSpills = analysis::spillsOfCallees(kernel, analysis);
     }
-    if (looksAtLds)
+    if (ofSibling)
+      report.ldsCoverage = ofSibling->ldsCoverage;
+    else if (looksAtLds)
       recordLdsCoverage(kernel, analysis, report);
     if (jobOptions.annotations && analysis.isDecoded)
       addListing(kernel, analysis, jobOptions, module.syntax.has_value(), listings);
     if (jobOptions.cursor && module.syntax && analysis.isDecoded && !outcome.atCursor.isSettled())
       annotate::describeCursor(*jobOptions.cursor, kernel, analysis, module, decoders,
                                outcome.atCursor);
-    noteOpenBudgets(report, analysis, budgets, module.assumptions);
+    noteOpenBudgets(report, analysis, analyzed.budgets, module.assumptions);
   }
 
   void addFunction(Kernel& function) {
@@ -252,9 +267,10 @@ private:
     addToBatch({function, std::move(analysis)});
   }
 
-  void addToBatch(AnalyzedKernel analyzed) {
+  void addToBatch(AnalyzedKernel analyzed, std::optional<KernelDigests> digests = {}) {
     batchSize += analyzed.analysis.body->instructions.size() + kInstructionsPerKernel;
     batch.push_back(std::move(analyzed));
+    batchDigests.push_back(digests);
     // Kernels share their callees, and the budgets for searching those. A batch ends with a kernel
     // that has callees, so that no result depends on which kernels are batched together.
     if (batchSize >= kBatchSize || batch.back().analysis.functions.size() > 1)
@@ -266,7 +282,7 @@ private:
   const Selection& selection;
   isa::DecoderPool& decoders;
   CleanKernels* cleanKernels;
-  const KernelDigests digests{module, selection.options, jobOptions};
+  const Digester digester{module, selection.options, jobOptions};
   const bool looksAtLds = jobOptions.annotations ||
                           selection.rule(rules::kLdsRaceRule) != nullptr ||
                           selection.rule(rules::kLdsWaitRule) != nullptr;
@@ -276,6 +292,8 @@ private:
   analysis::Analyzer analyzer{decoders};
   analysis::UncalledFunctions uncalled{module.functions};
   std::vector<AnalyzedKernel> batch;
+  /// For each kernel of the batch, the digests under which it may be remembered as clean.
+  std::vector<std::optional<KernelDigests>> batchDigests;
   size_t batchSize = 0;
   /// The instruction that causes each lower bound of the kernel reports, in the reports' order.
   std::vector<input::Query> imprecisions;

@@ -86,9 +86,13 @@ void RuleRunner::check(std::span<AnalyzedKernel> batch) {
       const rules::Subject subject{analyzed.kernel, analyzed.analysis, analyzed.budgets,
                                    module.syntax || hasBaseline || hasLineComments,
                                    hasLineComments};
+      if (analyzed.hasCleanSibling && rule.siblings == rules::Siblings::Agree) {
+        assert(diagnosticsOf(rule, subject).empty());
+        continue;
+      }
       if (rules::Diagnostics diagnostics = diagnosticsOf(rule, subject); !diagnostics.empty()) {
         found.push_back({&rule, subject, std::move(diagnostics)});
-        analyzed.cleanAs.reset();
+        analyzed.hasDiagnostics = true;
       }
     }
   }
@@ -100,7 +104,8 @@ void RuleRunner::check(std::span<AnalyzedKernel> batch) {
 
 void RuleRunner::checkOnDevice(AnalyzedKernel& analyzed, const Processor& realDevice,
                                analysis::Analyzer& analyzer) {
-  const auto& [kernel, analysis, budgets, cleanAs] = analyzed;
+  const Kernel& kernel = analyzed.kernel;
+  const analysis::Analysis& analysis = analyzed.analysis;
   if (!analysis.isDecoded)
     return check({&analyzed, 1});
   Kernel moved = kernel;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "driver/clean_kernels.h"
 #include "driver/selection.h"
 #include "driver/usage.h"
 #include "edit/fixes.h"
@@ -13,8 +12,9 @@ struct AnalyzedKernel {
   const Kernel& kernel;
   analysis::Analysis analysis;
   std::vector<const Budget*> budgets = {};
-  /// The digest under which the kernel may be remembered as clean. Any diagnostic takes it away.
-  std::optional<KernelDigest> cleanAs = {};
+  /// Whether the same kernel for a sibling of its processor has had no diagnostic.
+  bool hasCleanSibling = false;
+  bool hasDiagnostics = false; ///< `RuleRunner::check` sets this. Exempt diagnostics count too.
 };
 
 /// Runs the rules on the kernels of one module, and turns their diagnostics into located faults. It

@@ -7,7 +7,6 @@
 #include "gcnregs/device/feature.h"
 #include "input/bytes.h"
 
-#include <llvm/ADT/SmallString.h>
 #include <llvm/BinaryFormat/MsgPackReader.h>
 #include <llvm/BinaryFormat/MsgPackWriter.h>
 
@@ -238,10 +237,12 @@ struct Decoder {
 
 template <typename Message>
 std::string encodeMessage(const Message& message) {
-  llvm::SmallString<512> bytes;
-  llvm::raw_svector_ostream stream(bytes);
+  std::string bytes;
+  llvm::raw_string_ostream stream(bytes);
+  stream.SetBufferSize(512); // Without a buffer, each byte would cost a call.
   Encoder{stream}.put(message);
-  return std::string(bytes);
+  stream.flush();
+  return bytes;
 }
 
 } // namespace
@@ -253,6 +254,8 @@ std::string encode(const JobResult& result) { return encodeMessage(result); }
 std::string encode(const Options& options) { return encodeMessage(options); }
 
 std::string encode(const KernelReport& report) { return encodeMessage(report); }
+
+std::string encode(const Target& target) { return encodeMessage(target); }
 
 std::string encodeSettings(const Kernel& kernel) {
   const auto& [name, target, waveSize, code, entry, descriptor, isWaveSizeGuessed,

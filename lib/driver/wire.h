@@ -27,6 +27,7 @@ std::string encode(const Request& request);
 std::string encode(const JobResult& result);
 std::string encode(const Options& options);
 std::string encode(const KernelReport& report);
+std::string encode(const Target& target);
 /// Encodes all of a kernel but its name and its place in the code. This is never sent, and only
 /// serves to tell whether two kernels are alike.
 std::string encodeSettings(const Kernel& kernel);

@@ -13,6 +13,15 @@ namespace gcnregs::rules {
 struct Diagnostic;
 struct Subject;
 
+/// Whether a rule finds the same in one kernel on all processors that are siblings.
+enum class Siblings : std::uint8_t {
+  MayDiffer,
+  /// The rule and its analyses read none of the facts in device/siblings.cpp, no mode of the
+  /// target, and no count of AGPRs in the metadata. A kernel in which it has found nothing is not
+  /// searched again for a sibling.
+  Agree,
+};
+
 struct Rule {
   std::string_view name;
   /// The severity of those findings of the rule that are certain.
@@ -23,6 +32,7 @@ struct Rule {
   /// The reason why the rule's diagnostics with `isCompilerHabit` are left out in compiled code. It
   /// is empty if the rule has no such exemption.
   std::string_view exemption = {};
+  Siblings siblings = Siblings::MayDiffer;
 };
 
 constexpr std::string_view kAssemblerRule = "assembler";

@@ -16,6 +16,8 @@ struct VectorFile {
   unsigned total = 0;
   unsigned allocationGranule = 0;
   unsigned encodingGranule = 0; ///< The unit in which the kernel descriptor counts VGPRs.
+
+  bool operator==(const VectorFile&) const = default;
 };
 
 /// Whether a processor has a mode such as XNACK, and whether a target id may choose it.
@@ -117,6 +119,8 @@ struct Hardware {
   [[nodiscard]] unsigned maxVectorRegisters() const {
     return addressableVgprs + (unifiedRegisterFile ? agprs : 0);
   }
+
+  bool operator==(const Hardware&) const = default;
 };
 
 /// One of LLVM's processors, or a generic target such as gfx11-generic.
@@ -138,6 +142,8 @@ struct Processor : Hardware {
   /// Returns `architecture`, except that GCN1.5 and GCN1.5.1 both become RDNA1, as AMD calls them.
   [[nodiscard]] Architecture family() const;
   [[nodiscard]] bool isGeneric() const { return name.ends_with("-generic"); }
+
+  bool operator==(const Processor&) const = default;
 };
 
 /// Returns all processors, oldest first, followed by the generic targets.
