@@ -79,16 +79,16 @@ std::optional<KernelDigests> completed(KernelDigests digests, const Kernel& kern
         return block.runsOffTheEnd || block.isCall;
       }))
     return std::nullopt;
-  // The same bytes may be another instruction on a sibling. The name of each of LLVM's opcodes has
-  // one address in a process, so that address identifies the opcode.
-  llvm::SmallVector<const char*, 1024> opcodes;
-  opcodes.reserve(body.instructions.size());
+  // The same bytes may be another instruction on a sibling.
+  llvm::SmallVector<const isa::Opcode*, 1024> opcodes;
+  opcodes.resize_for_overwrite(body.instructions.size());
+  const isa::Opcode** next = opcodes.data();
   for (const isa::Instruction& instruction : body.instructions) {
     if (instruction.operation() == isa::Operation::GetPc)
       return std::nullopt;
-    opcodes.push_back(instruction.opcode().name.data());
+    *next++ = &instruction.opcode();
   }
-  digests.ofSiblings = combined({digests.ofSiblings, digestOfAll<const char*>(opcodes)});
+  digests.ofSiblings = combined({digests.ofSiblings, digestOfAll<const isa::Opcode*>(opcodes)});
   return digests;
 }
 

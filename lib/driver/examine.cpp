@@ -145,6 +145,7 @@ public:
         usages(module, input.path, selection, skippedComments) {}
 
   Outcome run() {
+    result.kernels.reserve(module.kernels.size());
     for (Kernel& kernel : module.kernels)
       if (selection.kernels.matches(kernel.name))
         addKernel(kernel);

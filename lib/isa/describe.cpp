@@ -19,6 +19,7 @@
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCInstrInfo.h>
 #include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace gcnregs::isa {
@@ -36,13 +37,21 @@ OperandName nth(OperandName first, unsigned index) {
   return static_cast<OperandName>(static_cast<unsigned>(first) + index);
 }
 
+std::uint8_t latencyOf(const llvm::MCInstrDesc& description, const llvm::MCSubtargetInfo& target) {
+  const llvm::MCSchedModel& model = target.getSchedModel();
+  const llvm::MCSchedClassDesc* schedule = model.getSchedClassDesc(description.getSchedClass());
+  return schedule->isValid() && !schedule->isVariant()
+             ? llvm::MCSchedModel::computeInstrLatency(target, *schedule)
+             : 0;
+}
+
 class FormBuilder {
 public:
   FormBuilder(Describer& describer, const MachineInstruction& decoded, const Words& words,
               const Variables& variables)
       : describer(describer), hardware(describer.hardware), inst(decoded.inst), words(words),
         variables(variables), description(LlvmTarget::get().instructions->get(inst.getOpcode())),
-        opcode(describer.opcodeOf(inst.getOpcode())),
+        opcode(opcodeOf(inst.getOpcode())),
         // The decoder may give more or fewer operands than the description lists.
         count(std::min(inst.getNumOperands(), description.getNumOperands())) {
     form.opcode = &opcode;
@@ -226,12 +235,15 @@ private:
             (immediate(Src2Modifiers).value_or(0) >> kOpSelShift & 1) != 0);
   }
 
-  /// The number of passes of a matrix instruction. LLVM's scheduling model gives none for
-  /// `v_mfma_*_f8f6f4`, whose passes double with the larger shape, and double again if a factor has
-  /// 8-bit elements (CDNA4 ISA manual, "Matrix Arithmetic").
+  /// The latency of a matrix instruction in LLVM's scheduling model, which on CDNA is its number of
+  /// passes. The model gives none for `v_mfma_*_f8f6f4`, whose passes double with the larger shape,
+  /// and double again if a factor has 8-bit elements (CDNA4 ISA manual, "Matrix Arithmetic").
   [[nodiscard]] std::uint8_t matrixPasses() const {
-    if (opcode.unit != Unit::Matrix || opcode.matrixPasses != 0 || hardware.agprs == 0)
-      return opcode.matrixPasses;
+    if (opcode.unit != Unit::Matrix)
+      return 0;
+    if (const std::uint8_t latency = latencyOf(description, describer.subtarget);
+        latency != 0 || hardware.agprs == 0)
+      return latency;
     const Instruction instruction{&form};
     const bool hasBytes =
         instruction.source(0).registers.count == 8 || instruction.source(1).registers.count == 8;
@@ -486,13 +498,6 @@ private:
 };
 
 } // namespace
-
-const Opcode& Describer::opcodeOf(unsigned number) {
-  const Opcode*& opcode = opcodes[number];
-  if (opcode == nullptr)
-    opcode = new (arena.Allocate<Opcode>()) Opcode(describeOpcode(number, subtarget));
-  return *opcode;
-}
 
 Describer::Register Describer::registerOf(llvm::MCRegister reg) {
   auto [entry, isNew] = registers.try_emplace(reg.id());

@@ -18,8 +18,8 @@ struct Variables {
   bool hasImmediate = false;
 };
 
-/// Converts instructions that LLVM has decoded into `Form`s. The describer owns the forms and
-/// opcodes that it returns.
+/// Converts instructions that LLVM has decoded into `Form`s. The describer owns the forms that it
+/// returns.
 class Describer {
 public:
   Describer(const Hardware& hardware, unsigned waveSize, const llvm::MCSubtargetInfo& subtarget)
@@ -41,19 +41,18 @@ public:
   /// A copy of `form` with its VGPRs renumbered for the banks that `s_set_vgpr_msb` has selected.
   const Form& withModes(const Form& form, WaveModes modes);
 
-  const Opcode& opcodeOf(unsigned number);
   Register registerOf(llvm::MCRegister reg);
 
   const Hardware& hardware;
   const unsigned waveSize;
+  const llvm::MCSubtargetInfo& subtarget;
   size_t formCount = 0;
 
 private:
   Form& store(const Form& form, llvm::ArrayRef<Operand> operands);
 
-  const llvm::MCSubtargetInfo& subtarget;
   llvm::BumpPtrAllocator arena;
-  llvm::DenseMap<unsigned, const Opcode*> opcodes;
+
   llvm::DenseMap<unsigned, Register> registers;
 };
 

@@ -90,7 +90,7 @@ std::optional<MachineInstruction> Disassembler::decodeWithConstant(Words words) 
   if (words[0] >> 31 != 0 || std::exchange(words[1], kHarmless) != kFatal)
     return std::nullopt;
   std::optional<MachineInstruction> decoded = tryDecode(words);
-  if (!decoded || !describeOpcode(decoded->inst.getOpcode(), *subtarget).has(Trait::HasConstant))
+  if (!decoded || !opcodeOf(decoded->inst.getOpcode()).has(Trait::HasConstant))
     return std::nullopt;
   for (llvm::MCOperand& operand : decoded->inst)
     if (operand.isImm() && operand.getImm() == kHarmless)

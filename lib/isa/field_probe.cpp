@@ -64,24 +64,20 @@ FieldProbe::FieldUse FieldProbe::useOf(FieldLayout field, std::uint8_t candidate
   // Two bits of an SDWA word say whether the sources are SGPRs. They change what a field means, so
   // they are part of the cache key.
   constexpr std::uint32_t kSdwaScalarBits = 0x80800000;
-  const std::uint32_t variant =
-      describer.opcodeOf(inst.getOpcode()).isSdwa ? words[1] & kSdwaScalarBits : 0;
+  const std::uint32_t variant = opcodeOf(inst.getOpcode()).isSdwa ? words[1] & kSdwaScalarBits : 0;
   const auto [entry, isNew] = uses.try_emplace(
       {inst.getOpcode(), variant | field.word << 16 | field.shift << 8 | candidates});
   FieldUse& use = entry->second;
   if (!isNew)
     return use;
-  // Try the low six bits together, and then each remaining bit alone. Some bits can fail: alignment
-  // may require low bits to be clear, and the highest bit may select a register half.
-  const auto low = static_cast<std::uint8_t>(candidates & 0x3f);
-  use.operands = operandsMovedBy(field, low, words, inst);
-  use.bits = use.operands != 0 ? low : 0;
-  for (unsigned bit = 1; bit <= candidates; bit <<= 1) {
-    const std::uint32_t moved =
-        (candidates & ~use.bits & bit) != 0 ? operandsMovedBy(field, bit, words, inst) : 0;
+  // Some bits can fail: alignment may require low bits to be clear, and the highest bit may select
+  // a register half. Decoding is slow, so bits are tried in groups first, and only then alone.
+  for (const unsigned group : {0x3f, 0x3c, 0xc0, 0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80}) {
+    const auto bits = static_cast<std::uint8_t>(group & candidates & ~use.bits);
+    const std::uint32_t moved = bits != 0 ? operandsMovedBy(field, bits, words, inst) : 0;
     if (moved != 0 && (use.operands == 0 || use.operands == moved)) {
       use.operands = moved;
-      use.bits |= bit;
+      use.bits |= bits;
     }
   }
   return use;
@@ -112,7 +108,7 @@ bool FieldProbe::areAll(std::uint32_t operands, bool vectors, const llvm::MCInst
 std::optional<FieldProbe::Result> FieldProbe::probe(const Layout& layout, const Words& words,
                                                     const MachineInstruction& decoded) {
   const llvm::MCInst& inst = decoded.inst;
-  const Opcode& opcode = describer.opcodeOf(inst.getOpcode());
+  const Opcode& opcode = opcodeOf(inst.getOpcode());
   const unsigned size = 4 * layout.words;
   if (opcode.has(Trait::IsPrefix) || opcode.has(Trait::AddsToPc) ||
       opcode.operation == Operation::SetHardwareRegister || opcode.has(Trait::GetsHardwareRegister))

@@ -1,7 +1,6 @@
 // Builds the `Opcode` record for one of LLVM's opcodes. The format, unit, control flow and memory
 // behaviour come from LLVM's instruction tables, and opcode_names.cpp adds or corrects facts by
-// name. The flag masks and the map to pseudo opcodes are generated tables. Nothing is cached here;
-// `Describer` keeps the records.
+// name. The flag masks and the map to pseudo opcodes are generated tables.
 
 #include "isa/opcode.h"
 
@@ -13,9 +12,10 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/MC/MCInstrInfo.h>
 #include <llvm/MC/MCRegisterInfo.h>
-#include <llvm/MC/MCSubtargetInfo.h>
 
 #include <array>
+#include <mutex>
+#include <unordered_map>
 
 namespace gcnregs::isa {
 namespace {
@@ -74,14 +74,6 @@ Flow flowOf(const llvm::MCInstrDesc& description, Format format) {
   return description.isReturn() ? Flow::End : Flow::Next;
 }
 
-std::uint8_t latencyOf(const llvm::MCInstrDesc& description, const llvm::MCSubtargetInfo& target) {
-  const llvm::MCSchedModel& model = target.getSchedModel();
-  const llvm::MCSchedClassDesc* schedule = model.getSchedClassDesc(description.getSchedClass());
-  return schedule->isValid() && !schedule->isVariant()
-             ? llvm::MCSchedModel::computeInstrLatency(target, *schedule)
-             : 0;
-}
-
 /// The stem of a dual instruction names both of its operations, as V_DUAL_MOV_B32_X_AND_B32 does.
 std::array<const Formula*, 2> formulasOf(const Opcode& opcode, llvm::StringRef stem) {
   if (opcode.space != Space::None)
@@ -92,15 +84,7 @@ std::array<const Formula*, 2> formulasOf(const Opcode& opcode, llvm::StringRef s
   return {formulaOf("V_" + first.str()), formulaOf("V_" + second.str())};
 }
 
-} // namespace
-
-unsigned pseudoOpcodeOf(unsigned number) { return kPseudoOpcodes.at(number); }
-
-std::string stemOfOpcode(unsigned number) {
-  return stemOf(LlvmTarget::get().instructions->getName(pseudoOpcodeOf(number)));
-}
-
-Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget) {
+Opcode describeOpcode(unsigned number) {
   const LlvmTarget& llvm = LlvmTarget::get();
   const llvm::MCInstrDesc& description = llvm.instructions->get(number);
   auto has = [&](LlvmFlag flag) { return hasFlag(description, flag); };
@@ -115,8 +99,6 @@ Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget) {
   // so the operand count tells them from matrix instructions.
   if (has(LlvmFlag::Mai) && description.getNumOperands() > 3)
     opcode.unit = Unit::Matrix;
-  if (opcode.unit == Unit::Matrix)
-    opcode.matrixPasses = latencyOf(description, subtarget);
   opcode.flow = flowOf(description, opcode.format);
   opcode.isDpp = has(LlvmFlag::Dpp);
   opcode.isSdwa = has(LlvmFlag::Sdwa);
@@ -138,6 +120,24 @@ Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget) {
   opcode.isAtomic =
       opcode.isReturningAtomic || (opcode.loads && has(LlvmFlag::AtomicReturnsNothing));
   return opcode;
+}
+
+} // namespace
+
+unsigned pseudoOpcodeOf(unsigned number) { return kPseudoOpcodes.at(number); }
+
+std::string stemOfOpcode(unsigned number) {
+  return stemOf(LlvmTarget::get().instructions->getName(pseudoOpcodeOf(number)));
+}
+
+const Opcode& opcodeOf(unsigned number) {
+  static std::mutex mutex;
+  static std::unordered_map<unsigned, Opcode> known;
+  const std::scoped_lock lock(mutex);
+  const auto [entry, isNew] = known.try_emplace(number);
+  if (isNew)
+    entry->second = describeOpcode(number);
+  return entry->second;
 }
 
 } // namespace gcnregs::isa

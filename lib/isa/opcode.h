@@ -6,10 +6,6 @@
 #include <string>
 #include <string_view>
 
-namespace llvm {
-class MCSubtargetInfo;
-} // namespace llvm
-
 namespace gcnregs::isa {
 
 struct Formula;
@@ -270,9 +266,7 @@ struct Opcode {
   /// True if the instruction acts only on active lanes. This implicit read of EXEC is not listed
   /// among the operands.
   bool readsExec = false;
-  /// For a matrix instruction, the latency in LLVM's scheduling model, which on CDNA is the number
-  /// of passes. The value is 0 if the latency depends on the operands.
-  std::uint8_t matrixPasses = 0;
+
   std::bitset<static_cast<size_t>(Trait::Count)> traits = {};
   /// What the opcode computes, or null if that is not modelled. Only a dual instruction has a
   /// second formula, which is that of its second operation.
@@ -297,7 +291,8 @@ unsigned pseudoOpcodeOf(unsigned number);
 /// The name by which opcode_names.cpp knows the opcode with this number in LLVM.
 std::string stemOfOpcode(unsigned number);
 
-/// Gathers the facts about the opcode with this number in LLVM.
-Opcode describeOpcode(unsigned number, const llvm::MCSubtargetInfo& subtarget);
+/// The facts about the opcode with this number in LLVM. All processors share one record for each
+/// opcode, so its address identifies the opcode.
+const Opcode& opcodeOf(unsigned number);
 
 } // namespace gcnregs::isa

@@ -119,6 +119,8 @@ private:
 
 /// A set of any registers. It has one spare word, so that `namesAnyOf` needs no test for the end.
 using RegisterSet = SlotSet<std::array<Word, (kSlotCount / 64) + 1>>;
+/// Like `RegisterSet`, for code that names no AGPR and no VGPR above 255. It is quicker to copy.
+using NarrowSet = SlotSet<std::array<Word, (kFirstAgprSlot / 64) + 1>>;
 /// A set that can hold only scalar registers, and is quicker to copy.
 using ScalarSet = SlotSet<std::array<Word, kFirstVectorSlot / 64>>;
 /// A set whose words are stored elsewhere.
@@ -134,7 +136,7 @@ constexpr ScalarSet kAllScalars{{~Word{0}, ~Word{0}, ~Word{0}}};
 
 /// A bit for each register of the set in the operand that a probe of the instruction stands for.
 [[gnu::always_inline]] inline Word overlapOf(const Instruction& instruction,
-                                             const Form::Probe& probe, const RegisterSet& set) {
+                                             const Form::Probe& probe, const auto& set) {
   const unsigned slot = probe.slot + instruction.numbers[probe.field];
   // An operand may reach into the next word. One unaligned load would get both parts, but it stalls
   // if the set has just been changed.
@@ -158,8 +160,7 @@ constexpr ScalarSet kAllScalars{{~Word{0}, ~Word{0}, ~Word{0}}};
 }
 
 /// Whether the instruction writes a register of the set.
-[[gnu::always_inline]] inline bool writesAnyOf(const Instruction& instruction,
-                                               const RegisterSet& set) {
+[[gnu::always_inline]] inline bool writesAnyOf(const Instruction& instruction, const auto& set) {
   const Form& form = *instruction.form;
   Word found = overlapOf(instruction, form.writeProbes[0], set) |
                overlapOf(instruction, form.writeProbes[1], set);

@@ -131,7 +131,7 @@ TEST_CASE("loops are found in the graph, wherever their blocks lie") {
       "gfx900",
       "s_nop 0; a: s_nop 1; b: s_cbranch_vccz far; s_cbranch_scc1 a; s_endpgm; far: s_branch b");
   const auto& loops = snippet.body().cached<Loops>();
-  CHECK(loops.headers == std::vector<BlockId>{1, 2});
+  CHECK(loops.headers == llvm::SmallVector<BlockId, 8>{1, 2});
   std::string depths;
   for (BlockId id = 0; id < snippet.body().blocks.size(); ++id)
     depths += std::to_string(loops.depthOf(id));

@@ -83,8 +83,8 @@ TEST_CASE("an opcode knows its unit, its memory and its counters") {
                       opcode.isAtomic ? 'a' : '-', opcode.isReturningAtomic ? 'r' : '-'} == flags);
   }
   const std::string matrix = "v_mfma_f32_16x16x16f16 a[0:3], v[0:1], v[2:3], 0";
-  CHECK(Snippet("gfx90a", matrix)[0].opcode().matrixPasses == 8);
-  CHECK(Snippet("gfx942", matrix)[0].opcode().matrixPasses == 4);
+  CHECK(Snippet("gfx90a", matrix)[0].form->matrixPasses == 8);
+  CHECK(Snippet("gfx942", matrix)[0].form->matrixPasses == 4);
 }
 
 TEST_CASE("a result depends on the bits that reach it") {
@@ -145,10 +145,8 @@ TEST_CASE("a cached form gives what LLVM gives for the very bytes") {
 
 TEST_CASE("an instruction has the same facts in every generation that encodes it") {
   const LlvmTarget& target = LlvmTarget::get();
-  const std::unique_ptr<llvm::MCSubtargetInfo> subtarget =
-      target.createSubtarget(*findProcessor("gfx1201"), "");
   auto factsOf = [&](unsigned number) {
-    const Opcode opcode = describeOpcode(number, *subtarget);
+    const Opcode& opcode = opcodeOf(number);
     return std::tuple(opcode.unit, opcode.space, opcode.flow, opcode.condition, opcode.operation,
                       opcode.relation, opcode.waitKind, opcode.loads, opcode.stores, opcode.traits);
   };

@@ -53,15 +53,15 @@ struct BackwardOrder {
     }
   }
 
-  std::vector<BlockId> postorder;
-  std::vector<unsigned> numbers; ///< Each node's place in `postorder`.
+  BlockList<BlockId> postorder;
+  BlockList<unsigned> numbers; ///< Each node's place in `postorder`.
   llvm::BitVector leadsToEnd;
 };
 
-std::vector<BlockId> postDominatorsOf(const Function& function) {
+BlockList<BlockId> postDominatorsOf(const Function& function) {
   const BackwardOrder order(function);
   const BlockId end = function.blocks.size();
-  std::vector<BlockId> joins(end + 1, kNoBlock);
+  BlockList<BlockId> joins(end + 1, kNoBlock);
   joins[end] = end;
   auto commonOf = [&](BlockId left, BlockId right) {
     while (left != right) {

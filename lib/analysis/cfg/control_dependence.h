@@ -25,8 +25,8 @@ public:
 
 private:
   const Function& function;
-  std::vector<BlockId> joins; ///< The number of blocks stands for the end of the function.
-  std::vector<llvm::SmallVector<BlockId, 4>> controllers;
+  BlockList<BlockId> joins; ///< The number of blocks stands for the end of the function.
+  BlockList<llvm::SmallVector<BlockId, 4>> controllers;
 };
 
 } // namespace gcnregs::analysis

@@ -25,7 +25,7 @@ SureBlocks::SureBlocks(const Function& function)
   markReachable(function, Direction::Forward, *this);
 }
 
-Stretches::Stretches(const Function& function) : vector(function.blocks.size()) {
+Stretches::Stretches(const Function& function) : SmallVector(function.blocks.size()) {
   for (BlockId end = size(); end != 0;) {
     Stretch stretch{end - 1, end - 1};
     for (BlockId id = end; id-- > stretch.first;)

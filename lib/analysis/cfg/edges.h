@@ -31,7 +31,7 @@ struct Stretch {
 };
 
 /// For each block, the shortest stretch that holds it. Get the table with `Function::cached`.
-struct Stretches : std::vector<Stretch> {
+struct Stretches : BlockList<Stretch> {
   explicit Stretches(const Function& function);
 };
 

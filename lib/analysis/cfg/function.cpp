@@ -48,7 +48,7 @@ void surveyInstructions(Function& function) {
   isa::Properties seen = 0;
   std::uint64_t endsHazards = 0;
   std::uint32_t loneHazards = 0;
-  llvm::SmallVector<const Instruction*, 0> accesses;
+  llvm::SmallVector<const Instruction*, 1024> accesses;
   accesses.resize_for_overwrite(function.instructions.size());
   size_t accessCount = 0;
   for (const Instruction& instruction : function.instructions) {

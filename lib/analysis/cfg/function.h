@@ -89,6 +89,10 @@ struct FunctionKey {
 };
 
 class Function;
+/// A list with about one item for each block. Most functions are small, and their analyses would
+/// spend much of their time on allocations, so a list has room for some items in itself.
+template <typename Item>
+using BlockList = llvm::SmallVector<Item, std::clamp<size_t>(8192 / sizeof(Item), 1, 96)>;
 
 struct Block {
   Offset start = 0;

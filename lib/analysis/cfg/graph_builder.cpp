@@ -140,7 +140,7 @@ const Instruction* GraphBuilder::lastWriteBefore(Offset offset, isa::Registers r
 
 void GraphBuilder::sort() {
   assert(pendingCount == 0);
-  std::vector<BlockId> newIds(function.blocks.size());
+  BlockList<BlockId> newIds(function.blocks.size());
   std::vector<Block> blocks;
   blocks.reserve(newIds.size());
   bool isInOrder = true;

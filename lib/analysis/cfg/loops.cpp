@@ -46,10 +46,10 @@ struct SpanningTree {
   }
 
   static constexpr unsigned kUnseen = ~0U;
-  std::vector<BlockId> preorder;
-  std::vector<unsigned> number;
+  BlockList<BlockId> preorder;
+  BlockList<unsigned> number;
   /// For each block, one more than the highest preorder number among the block and its descendants.
-  std::vector<unsigned> end;
+  BlockList<unsigned> end;
 };
 
 bool hasBackwardEdge(const Function& function) {
@@ -68,9 +68,9 @@ Loops::Loops(const Function& function) : function(function) {
   const SpanningTree tree(function);
   const auto& predecessors = function.cached<Predecessors>();
   // For each block, the header of the loop around it, or the block itself if there is no such loop.
-  std::vector<BlockId> header(nodes.size());
+  BlockList<BlockId> header(nodes.size());
   std::iota(header.begin(), header.end(), 0);
-  std::vector<BlockId> merged = header;
+  BlockList<BlockId> merged = header;
   auto outermost = [&](BlockId id) {
     while (merged[id] != id)
       id = merged[id] = merged[merged[id]];
@@ -97,7 +97,7 @@ Loops::Loops(const Function& function) : function(function) {
   // Lay the blocks out in `order`. A header precedes the blocks of its loop in the preorder, so the
   // header's position is known by the time those blocks are placed after it.
   order.resize(nodes.size());
-  std::vector<unsigned> nextInLoop(nodes.size());
+  BlockList<unsigned> nextInLoop(nodes.size());
   unsigned nextOutside = 0;
   for (const BlockId id : tree.preorder) {
     Node& node = nodes[id];

@@ -29,7 +29,7 @@ public:
   /// The last block of the loop, in the text, that branches backward within the loop.
   [[nodiscard]] BlockId closingBlockOf(BlockId header) const;
 
-  std::vector<BlockId> headers; ///< In the order of the text.
+  llvm::SmallVector<BlockId, 8> headers; ///< In the order of the text.
 
 private:
   struct Node {
@@ -41,8 +41,8 @@ private:
   const Function& function;
   /// One node for each block. The vector is empty if no edge leads backward, so that there is no
   /// loop.
-  std::vector<Node> nodes;
-  std::vector<BlockId> order; ///< All blocks, ordered so that the blocks of each loop are adjacent.
+  BlockList<Node> nodes;
+  BlockList<BlockId> order; ///< All blocks, ordered so that the blocks of each loop are adjacent.
 };
 
 } // namespace gcnregs::analysis

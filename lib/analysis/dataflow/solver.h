@@ -17,6 +17,9 @@ namespace gcnregs::analysis {
 /// - `leaveBlock(State&, BlockId)`, to see the state at the other end of that block.
 /// - `bool crossEdge(State&, BlockId from, BlockId to)`, to learn from a forward edge. A result of
 ///   false means that the edge cannot be taken in that state.
+/// - `State newsIn(State& stored)`, which gives the state for a visit in place of a copy of the
+///   stored one. If a domain follows each fact on its own, that need only hold the facts that no
+///   earlier visit has followed.
 /// - `widen(State&)`, which has to give up enough to bound the number of further changes. The
 ///   solver calls it once the state of a block has changed `kChangesBeforeWidening` times.
 template <typename D>
@@ -193,7 +196,7 @@ public:
   /// that.
   State run(BlockId id) {
     assert(stateOf(id) != nullptr);
-    State state = *stateOf(id);
+    State state = stateForVisit(*nodes[id].state);
     const Block& block = function.blocks[id];
     if constexpr (requires { domain.enterBlock(state, id); })
       domain.enterBlock(state, id);
@@ -277,6 +280,13 @@ private:
     return positionOf(kIsForward ? (*stretches)[id].last : (*stretches)[id].first);
   }
 
+  State stateForVisit(State& stored) {
+    if constexpr (requires { domain.newsIn(stored); })
+      return domain.newsIn(stored);
+    else
+      return stored;
+  }
+
   void solveUpTo(Worklist::Position limit) {
     for (const BlockId id : std::exchange(deferred, {}))
       revisit(id);
@@ -300,7 +310,7 @@ private:
 
   const Function& function;
   D& domain;
-  std::vector<Node> nodes;
+  BlockList<Node> nodes;
   const Stretches* stretches; ///< Null while the graph may still grow.
   Worklist pending;
   std::vector<BlockId> deferred; ///< Blocks whose state changed after their visit in a sweep.

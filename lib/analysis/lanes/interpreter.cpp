@@ -80,15 +80,20 @@ private:
                                                               : constant);
   }
 
+  [[gnu::always_inline]] LaneValue wholeVectorSource(unsigned index, unsigned word) {
+    const Registers registers = instruction.source(sources[index]).registers;
+    if (registers.isVector())
+      return interpreter.vectorAt(wave, slotOf(registers) + word);
+    return LaneValue::of(scalarSource(index, word));
+  }
+
   LaneValue vectorSource(unsigned index, unsigned word) {
     const isa::Form::SourcePlan& plan = sources[index];
-    const Registers registers = instruction.source(plan).registers;
-    LaneValue value = registers.isVector() ? interpreter.vectorAt(wave, slotOf(registers) + word)
-                                           : LaneValue::of(scalarSource(index, word));
     if (plan.bits == 32)
-      return value;
-    value = lanes.apply(Primitive::ShiftRight, value, constant(plan.firstBit), constant(0));
-    return lanes.apply(Primitive::And, value, constant((1U << plan.bits) - 1), constant(0));
+      return wholeVectorSource(index, word);
+    const LaneValue shifted = lanes.apply(Primitive::ShiftRight, wholeVectorSource(index, word),
+                                          constant(plan.firstBit), constant(0));
+    return lanes.apply(Primitive::And, shifted, constant((1U << plan.bits) - 1), constant(0));
   }
 
   static LaneValue constant(std::uint32_t number) { return LaneValue::of(Term::of(number)); }

@@ -63,12 +63,13 @@ Evaluation evaluationOf(const Instruction& instruction) {
 
 } // namespace
 
+template <typename Set>
 struct LdsSlice::Domain {
   struct Needs {
-    RegisterSet needed;
+    Set needed;
     /// The VGPRs that are also needed in lanes which may be off now. A write does not end that
     /// need.
-    RegisterSet neededOff;
+    Set neededOff;
   };
   struct State : Needs {
     Landmarks ahead;
@@ -244,7 +245,7 @@ struct LdsSlice::Domain {
                             static_cast<std::uint8_t>(function.waveSize / 32),
                             isa::registersOf(isa::Special::ExecLo).first};
   llvm::function_ref<void(BlockId)> revisit = nullptr;
-  std::vector<Followed> followed{function.blocks.size()};
+  BlockList<Followed> followed = BlockList<Followed>(function.blocks.size());
   BlockId current = 0;
   bool isFirstVisit = true;
 };
@@ -260,7 +261,15 @@ LdsSlice::LdsSlice(const Function& function)
                      [&](BlockId id) { return blocks[id].endLandmark != 0; }))
       for (const BlockId id : loops.blocksOf(header))
         blocks[id].isInLandmarkLoop |= loops.depthOf(id) == loops.depthOf(header);
-  Domain domain{*this};
+  if (function.used.agprs == 0 && function.used.vgprs <= 256)
+    solve<isa::NarrowSet>();
+  else
+    solve<RegisterSet>();
+}
+
+template <typename Set>
+void LdsSlice::solve() {
+  Domain<Set> domain{*this};
   Solver solver(function, domain);
   auto revisit = [&](BlockId id) { solver.revisit(id); };
   domain.revisit = revisit;
@@ -271,7 +280,7 @@ LdsSlice::LdsSlice(const Function& function)
 }
 
 void LdsSlice::findLandmarks() {
-  std::vector<unsigned> landmarks;
+  llvm::SmallVector<unsigned, 256> landmarks;
   accesses.reserve(function.ldsAccesses);
   for (const Instruction& instruction : function.instructions) {
     if (!instruction.is(Property::TouchesLds) && !instruction.is(Property::IsBarrier))

@@ -117,9 +117,12 @@ public:
   llvm::SmallVector<WatchedQueue, 4> watched;
 
 private:
+  template <typename Set>
   struct Domain;
 
   void findLandmarks();
+  template <typename Set>
+  void solve();
   [[nodiscard]] QueueWait queueWaitOf(const Instruction& instruction) const;
   [[nodiscard]] SliceStep::Kind kindOf(const Instruction& instruction, BlockId id) const;
   [[nodiscard]] std::uint16_t queuesOf(const Instruction& instruction, BlockId id) const;

@@ -16,9 +16,6 @@ using isa::Primitive;
 
 namespace {
 
-/// Room for this many symbols is made at the start, which spares most runs from growing the table.
-constexpr unsigned kUsualCount = 256;
-
 /// The tests inside an open value that is deeper than this are not tried one by one. Such a value
 /// is mostly a quotient of 64 bits, and no outcome of its dozens of carries would make it simpler.
 constexpr unsigned kDeepestSearched = 48;
@@ -37,10 +34,7 @@ Symbols::Range Symbols::Range::negated() const {
   return {high >= INT32_MAX ? INT32_MIN : -high, low <= INT32_MIN ? INT32_MAX : -low};
 }
 
-Symbols::Symbols() : byFingerprint(kUsualCount) {
-  entries.reserve(kUsualCount);
-  entries.emplace_back();
-}
+Symbols::Symbols() { entries.emplace_back(); }
 
 std::uint32_t Symbols::intern(std::uint64_t fingerprint, Kind kind, Primitive primitive,
                               const std::array<Term, 3>& operands, unsigned alignment) {

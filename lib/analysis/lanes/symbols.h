@@ -6,6 +6,7 @@
 #include "isa/primitive.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <array>
 #include <cassert>
@@ -225,9 +226,12 @@ private:
   bool search(Term truth, bool outcome);
   [[nodiscard]] bool likelyOutcomeOf(std::uint32_t test) const;
 
-  std::vector<Entry> entries;
-  llvm::DenseMap<std::uint64_t, std::uint32_t> byFingerprint;
-  std::vector<Fact> facts;
+  /// The table has room for this many symbols in itself, which is enough for most runs.
+  static constexpr unsigned kUsualCount = 256;
+
+  llvm::SmallVector<Entry, kUsualCount> entries;
+  llvm::SmallDenseMap<std::uint64_t, std::uint32_t, 4 * kUsualCount> byFingerprint;
+  llvm::SmallVector<Fact, 32> facts;
   std::uint32_t version = 1;        ///< It changes whenever the facts do.
   std::uint32_t lastRetraction = 1; ///< The version at which a fact was last taken back.
   std::uint64_t consulted = 0;      ///< `Entry::consulted` for the symbol that is being resolved.

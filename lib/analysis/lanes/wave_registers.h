@@ -15,8 +15,8 @@ struct WaveRegisters {
     Uniform value;
   };
 
-  std::vector<Uniform> scalars;
-  std::vector<LaneValue> vectors;
+  llvm::SmallVector<Uniform, 32> scalars;
+  llvm::SmallVector<LaneValue, 16> vectors;
   std::vector<Spill> spills = {};
   LaneMask launched = 0;   ///< The lanes that have a work-item.
   LaneMask exec = 0;       ///< The lanes that are surely on.

@@ -9,13 +9,13 @@ namespace gcnregs::analysis {
 
 using isa::RegisterFile;
 
-std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& descriptor) {
+llvm::SmallVector<LaunchValue, 16> launchValues(const Kernel& kernel,
+                                                const Descriptor& descriptor) {
   const Processor& processor = kernel.processor();
   const LaunchInputs& inputs = descriptor.inputs;
-  std::vector<LaunchValue> values;
+  llvm::SmallVector<LaunchValue, 16> values;
   if (!inputs.isKnown)
     return values;
-  values.reserve(16);
   unsigned next = 0;
   using enum LaunchValue::Kind;
   auto add = [&](RegisterFile file, unsigned first, unsigned count, std::string_view meaning,

@@ -6,6 +6,8 @@
 #include "isa/instruction.h"
 #include "model/kernel.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -57,7 +59,7 @@ struct LaunchValue {
 };
 
 /// The values that a wave starts with. The list is empty if the descriptor's inputs are unknown.
-std::vector<LaunchValue> launchValues(const Kernel& kernel, const Descriptor& descriptor);
+llvm::SmallVector<LaunchValue, 16> launchValues(const Kernel& kernel, const Descriptor& descriptor);
 
 /// The SGPR pair that holds the kernarg pointer at launch, if that input is enabled.
 std::optional<isa::Registers> kernargPointerOf(const Kernel& kernel, const Descriptor& descriptor);

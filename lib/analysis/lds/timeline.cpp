@@ -32,8 +32,12 @@ void Timeline::count(const SliceStep& step, const LdsSlice& slice) {
   }
 }
 
-const TimedAccess& Timeline::add(const TimedAccess& access) {
-  TimedAccess& added = (access.queue == isa::Queue::Lds ? direct : copies).emplace_back(access);
+TimedAccess& Timeline::add(const LdsSlice::Access& access) {
+  TimedAccess& added = (access.queue == isa::Queue::Lds ? direct : copies).emplace_back();
+  added.instruction = access.instruction;
+  added.writes = access.writes;
+  added.queue = access.queue;
+  added.isAtomic = access.isAtomic;
   added.number = now.queues[static_cast<size_t>(access.queue)].issued;
   added.signals = signals;
   added.round = round;

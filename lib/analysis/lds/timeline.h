@@ -43,8 +43,9 @@ public:
 
   /// Counts an operation in the queues that it enters.
   void count(const SliceStep& step, const LdsSlice& slice);
-  /// Records an access of the instruction that has just been counted.
-  const TimedAccess& add(const TimedAccess& access);
+  /// Records an access of the instruction that has just been counted. The caller fills in the
+  /// bytes, the wave, and the place on the wave's path.
+  TimedAccess& add(const LdsSlice::Access& access);
   void wait(const SliceStep& step, const LdsSlice& slice);
   void retireAll();
   void signal(const isa::Instruction& instruction);

@@ -10,13 +10,15 @@ namespace gcnregs::analysis {
 struct Wave {
   enum class State : std::uint8_t { Running, AtBarrier, Ended, Stuck };
 
+  explicit Wave(WaveRegisters registers) : registers(std::move(registers)) {}
+
   WaveRegisters registers;
   Timeline timeline = {};
   State state = State::Running;
-  std::vector<Visit> path = {};          ///< The blocks that it has entered. It is in the last.
-  unsigned nextStep = 0;                 ///< An index in the steps of that block.
-  std::vector<std::uint8_t> visits = {}; ///< How often it has entered each block.
-  unsigned clock = 0;                    ///< The instructions that it has run before its block.
+  llvm::SmallVector<Visit, 32> path = {}; ///< The blocks that it has entered. It is in the last.
+  unsigned nextStep = 0;                  ///< An index in the steps of that block.
+  BlockList<std::uint8_t> visits = {};    ///< How often it has entered each block.
+  unsigned clock = 0;                     ///< The instructions that it has run before its block.
   unsigned clockAtBarrier = 0;
   bool hasWorkedInTrip = false; ///< It has met a landmark since its last backward jump.
   /// The last read of LDS that the slice used, and its address, if the wave has not written since.

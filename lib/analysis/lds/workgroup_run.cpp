@@ -40,7 +40,7 @@ constexpr unsigned kMostBudgetedWaves = 4;
 /// loop gets its second trip.
 constexpr unsigned kRoundsAfterLastLandmark = 6;
 
-/// Most paths have fewer blocks than this, and most rounds have fewer accesses.
+/// Most rounds have fewer accesses than this.
 constexpr size_t kUsualLength = 64;
 
 class Runner {
@@ -74,9 +74,8 @@ private:
     Workgroup launched;
     launched.waves.reserve(waveCount);
     for (unsigned index = 0; index < waveCount; ++index) {
-      Wave& wave = launched.waves.emplace_back(Wave{interpreter.launch(index)});
+      Wave& wave = launched.waves.emplace_back(interpreter.launch(index));
       wave.visits.resize(function.blocks.size());
-      wave.path.reserve(kUsualLength);
       wave.timeline.direct.reserve(std::min(slice.accesses.size(), kUsualLength));
       enter(wave, function.entries.front());
     }
@@ -244,17 +243,17 @@ private:
     const unsigned index = &wave - workgroup.waves.data();
     const std::uint32_t limit = addressLimitOf(interpreter, registers, access, hardware);
     for (const std::int32_t offset : access.offsets) {
-      TimedAccess timed{{step.instruction, index, access.writes, access.queue},
-                        bytes.movedBy(offset, limit),
-                        access.isAtomic};
-      if (timed.bytes.lanes == 0)
+      const LdsBytes moved = bytes.movedBy(offset, limit);
+      if (moved.lanes == 0)
         continue;
-      seen.low = std::min(seen.low, timed.bytes.low);
-      if (timed.bytes.high > seen.high)
-        std::tie(seen.high, seen.highestWave) = std::pair(timed.bytes.high, index);
-      timed.visit = wave.path.size() - 1;
-      timed.clock = clockAt(wave, *step.instruction) - wave.clockAtBarrier;
-      const TimedAccess& added = wave.timeline.add(timed);
+      seen.low = std::min(seen.low, moved.low);
+      if (moved.high > seen.high)
+        std::tie(seen.high, seen.highestWave) = std::pair(moved.high, index);
+      TimedAccess& added = wave.timeline.add(access);
+      added.bytes = moved;
+      added.wave = index;
+      added.visit = wave.path.size() - 1;
+      added.clock = clockAt(wave, *step.instruction) - wave.clockAtBarrier;
       if (!wave.timeline.copies.empty())
         detector.checkOwn(wave.timeline, added);
     }

@@ -32,6 +32,7 @@ struct Entry {
   std::uint16_t stamp = 0;
   isa::Guard guard = {};
   Queue queue = Queue::Loads;
+  bool isNew = true; ///< No visit of the block has followed the entry at this age.
 
   [[nodiscard]] bool isSameAs(const Entry& other) const {
     return index == other.index && guard.registers == other.guard.registers && queue == other.queue;
@@ -39,7 +40,7 @@ struct Entry {
 };
 
 struct InFlight {
-  llvm::SmallVector<Entry, 4> entries;
+  llvm::SmallVector<Entry, 4> entries = {};
   std::array<std::uint16_t, isa::kQueueCount> issued = {};
 
   [[nodiscard]] std::uint16_t ageOf(const Entry& entry) const {
@@ -81,32 +82,46 @@ public:
     // The two lists tend to be in the same order, so the entry after the previous match is tried
     // first.
     size_t next = 0;
-    for (Entry entry : other.entries) {
+    for (const Entry& entry : other.entries) {
       const std::uint16_t age = other.ageOf(entry);
       if (age >= maximums[static_cast<size_t>(entry.queue)])
         continue;
-      entry.stamp = state.issued[static_cast<size_t>(entry.queue)] - age;
       auto isSame = [&](const Entry& own) { return own.isSameAs(entry); };
       Entry* known = next < state.entries.size() && isSame(state.entries[next])
                          ? &state.entries[next]
                          : llvm::find_if(state.entries, isSame);
       next = known - state.entries.begin() + 1;
-      if (known != state.entries.end()) {
-        if (age >= state.ageOf(*known))
+      if (known == state.entries.end()) {
+        if (state.entries.size() >= kMostFollowed) {
+          suspects.push_back({&function.instructions[entry.index], entry.queue});
           continue;
-        *known = entry;
-      } else if (state.entries.size() < kMostFollowed) {
-        state.entries.push_back(entry);
-      } else {
-        suspects.push_back({&function.instructions[entry.index], entry.queue});
+        }
+        known = &state.entries.emplace_back(entry);
+      } else if (age >= state.ageOf(*known)) {
         continue;
       }
+      known->stamp = state.issued[static_cast<size_t>(entry.queue)] - age;
+      known->isNew = true;
       hasChanged = true;
     }
     return hasChanged;
   }
 
-  void enterBlock(const InFlight& state, BlockId) {
+  /// Each operation is followed on its own, so a later visit of a block leaves out the operations
+  /// that an earlier visit has followed.
+  static InFlight newsIn(InFlight& stored) {
+    InFlight news{.issued = stored.issued};
+    for (Entry& entry : stored.entries)
+      if (entry.isNew) {
+        news.entries.push_back(entry);
+        entry.isNew = false;
+      }
+    return news;
+  }
+
+  void enterBlock(const InFlight& state, BlockId id) {
+    addsOperations = keepsAll || !visited[id];
+    visited.set(id);
     if (!std::exchange(isGuardedEmpty, true))
       guarded = {};
     mayOverlap = false;
@@ -232,20 +247,28 @@ private:
     enteredQueues |= form.allQueues;
     for (isa::Queues rest = orderedQueuesOf(instruction, hardware); rest != 0; rest &= rest - 1)
       state.issued[std::countr_zero(rest)] += stepsOf(instruction);
+    if (!addsOperations)
+      return;
     for (isa::Queues rest = keepsAll ? form.queues : form.allQueues; rest != 0; rest &= rest - 1) {
       const int number = std::countr_zero(rest);
       const auto queue = static_cast<Queue>(number);
-      Entry entry{
-          .index = function.indexOf(instruction), .stamp = state.issued[number], .queue = queue};
+      auto add = [&]() -> Entry& {
+        Entry& entry = state.entries.emplace_back();
+        entry.index = function.indexOf(instruction);
+        entry.stamp = state.issued[number];
+        entry.queue = queue;
+        return entry;
+      };
       if (!needsWait({&instruction, queue}, hardware))
         continue;
       if (keepsAll) {
-        state.entries.push_back(entry);
+        add();
         continue;
       }
       for (const isa::Guard& held : guardsOf(instruction, queue)) {
+        Entry& entry = add();
         entry.guard = held;
-        guard(state.entries.emplace_back(entry));
+        guard(entry);
       }
     }
   }
@@ -257,6 +280,9 @@ private:
   std::array<unsigned, isa::kQueueCount> maximums{};
   RegisterSet guarded; ///< At least the registers that the entries of the current state guard.
   isa::Queues enteredQueues = 0; ///< The queues that any operation so far has entered.
+  llvm::BitVector visited = llvm::BitVector(function.blocks.size());
+  bool addsOperations =
+      true; ///< False if an earlier visit has followed the block's own operations.
   bool isGuardedEmpty = true;
   bool mayOverlap = false; ///< Two entries may guard one register.
 };

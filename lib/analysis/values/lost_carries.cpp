@@ -50,9 +50,10 @@ public:
   void run() {
     fromWideLoad.assign(0, 32, true); // The user SGPRs.
     passed.reserve(function.memoryAccesses.size());
-    for (const Instruction* access : function.memoryAccesses)
-      if (const Registers resource = bufferResourceOf(*access); resource.count != 0)
-        bufferBases.insert(resource.at(0));
+    if (function.has(isa::Property::AccessesBuffer))
+      for (const Instruction* access : function.memoryAccesses)
+        if (const Registers resource = bufferResourceOf(*access); resource.count != 0)
+          bufferBases.insert(resource.at(0));
     for (const Instruction& instruction : function.instructions) {
       const isa::Opcode& opcode = instruction.opcode();
       if (opcode.space != isa::Space::None)
