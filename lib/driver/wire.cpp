@@ -1,14 +1,14 @@
 // Serializes the requests and results that pass between the parent and a worker. `GCNREGS_FIELDS`
 // lists each struct's fields once, and `Encoder` and `Decoder` walk that list in order, recursing
-// into containers and nested structs. Processors and features are sent by name, not as pointers.
+// into containers and nested structs. Numbers are sent as LEB128, and a text as its length and its
+// bytes. Processors and features are sent by name, not as pointers.
 
 #include "driver/wire.h"
 
 #include "gcnregs/device/feature.h"
-#include "input/bytes.h"
+#include "gcnregs/error.h"
 
-#include <llvm/BinaryFormat/MsgPackReader.h>
-#include <llvm/BinaryFormat/MsgPackWriter.h>
+#include <llvm/Support/LEB128.h>
 
 #include <tuple>
 
@@ -120,10 +120,13 @@ template <typename Value>
 concept Scalar = std::is_integral_v<Value> || std::is_enum_v<Value>;
 
 struct Encoder {
-  llvm::msgpack::Writer writer;
+  llvm::raw_ostream& stream;
 
-  void put(const std::string& text) { writer.write(llvm::StringRef(text)); }
-  void put(std::string_view text) { writer.write(llvm::StringRef(text)); }
+  void put(const std::string& text) { put(std::string_view(text)); }
+  void put(std::string_view text) {
+    put(text.size());
+    stream << text;
+  }
 
   template <typename... Items>
   void put(const std::tuple<Items...>& items) {
@@ -171,27 +174,41 @@ struct Encoder {
   template <typename Value>
   void put(const Value& value) {
     if constexpr (Scalar<Value>)
-      writer.write(static_cast<std::uint64_t>(value));
+      llvm::encodeULEB128(static_cast<std::uint64_t>(value), stream);
     else
       put(fieldsOf(value));
   }
 };
 
 struct Decoder {
-  llvm::msgpack::Reader reader;
+  llvm::StringRef rest;
 
-  llvm::msgpack::Object next() {
-    llvm::msgpack::Object object;
-    if (!input::require(reader.read(object), "a worker's message is malformed"))
+  static void expect(bool isWhole) {
+    if (!isWhole)
       throw Error("a worker's message is cut off");
-    return object;
   }
 
-  void get(std::string& text) { text = next().Raw; }
+  std::uint64_t nextNumber() {
+    unsigned size = 0;
+    const char* error = nullptr;
+    const std::uint64_t value =
+        llvm::decodeULEB128(rest.bytes_begin(), &size, rest.bytes_end(), &error);
+    expect(error == nullptr);
+    rest = rest.drop_front(size);
+    return value;
+  }
 
-  void get(const Processor*& processor) { processor = findProcessor(next().Raw); }
+  llvm::StringRef nextText() {
+    const std::uint64_t size = nextNumber();
+    expect(size <= rest.size());
+    return std::exchange(rest, rest.drop_front(size)).take_front(size);
+  }
 
-  void get(const Feature*& feature) { feature = &resolveFeature(next().Raw); }
+  void get(std::string& text) { text = nextText(); }
+
+  void get(const Processor*& processor) { processor = findProcessor(nextText()); }
+
+  void get(const Feature*& feature) { feature = &resolveFeature(nextText()); }
 
   void get(Target& target) {
     auto& [processor, sramecc, xnack, chip] = target;
@@ -199,14 +216,14 @@ struct Decoder {
     get(sramecc);
     get(xnack);
     // The chip's name is a view, so it has to point into the table of devices.
-    const llvm::StringRef name = next().Raw;
+    const llvm::StringRef name = nextText();
     const std::optional<Device> device = name.empty() ? std::nullopt : findDevice(name);
     chip = device ? device->target.chip : "";
   }
 
   template <typename Item>
   void get(std::map<std::string, Item>& items) {
-    for (std::uint64_t count = next().UInt; count > 0; --count) {
+    for (std::uint64_t count = nextNumber(); count > 0; --count) {
       std::string key;
       get(key);
       get(items[key]);
@@ -215,13 +232,13 @@ struct Decoder {
 
   template <typename Item>
   void get(std::optional<Item>& item) {
-    if (next().UInt != 0)
+    if (nextNumber() != 0)
       get(item.emplace());
   }
 
   template <typename Item>
   void get(std::vector<Item>& items) {
-    items.resize(next().UInt);
+    items.resize(nextNumber());
     for (Item& item : items)
       get(item);
   }
@@ -229,7 +246,7 @@ struct Decoder {
   template <typename Value>
   void get(Value& value) {
     if constexpr (Scalar<Value>)
-      value = static_cast<Value>(next().UInt);
+      value = static_cast<Value>(nextNumber());
     else
       std::apply([&](auto&... fields) { (get(fields), ...); }, fieldsOf(value));
   }

@@ -63,6 +63,16 @@ LaneWords blendWords(LaneMask mask, const LaneValue& chosen, const LaneValue& ot
   return words;
 }
 
+std::pair<std::int32_t, std::int32_t> extremesOf(const LaneWords& words) {
+  std::int32_t lowest = INT32_MAX;
+  std::int32_t highest = INT32_MIN;
+  for (const std::uint32_t word : words) {
+    lowest = std::min(lowest, static_cast<std::int32_t>(word));
+    highest = std::max(highest, static_cast<std::int32_t>(word));
+  }
+  return {lowest, highest};
+}
+
 LaneValue withoutSymbol(const LaneValue& value) {
   return {Term::of(value.shared.offset), value.pattern, value.known};
 }
@@ -78,13 +88,16 @@ bool fitsIn(const LaneValue& value, unsigned bits) {
 
 } // namespace
 
+std::pair<std::int32_t, std::int32_t> extremesOf(const LanePattern& pattern, LaneMask lanes) {
+  assert(lanes != 0);
+  if (lanes == kAllLanes || (lanes == ~0U && pattern.words[31] == pattern.words[63]))
+    return {pattern.lowest, pattern.highest};
+  const LaneValue filler = LaneValue::of(Term::of(pattern.words[std::countr_zero(lanes)]));
+  return extremesOf(blendWords(lanes, {{}, &pattern}, filler));
+}
+
 LaneValue LaneArithmetic::fromWords(const LaneWords& words) {
-  std::int32_t lowest = INT32_MAX;
-  std::int32_t highest = INT32_MIN;
-  for (const std::uint32_t word : words) {
-    lowest = std::min(lowest, static_cast<std::int32_t>(word));
-    highest = std::max(highest, static_cast<std::int32_t>(word));
-  }
+  const auto [lowest, highest] = extremesOf(words);
   if (lowest == highest)
     return LaneValue::of(Term::of(words[0]));
   return {{}, new (pool.Allocate<LanePattern>()) LanePattern{words, lowest, highest}, kAllLanes};

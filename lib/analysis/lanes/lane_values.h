@@ -26,6 +26,9 @@ struct LanePattern {
   std::int32_t highest;
 };
 
+/// The lowest and the highest word of a pattern among some lanes, as signed numbers.
+std::pair<std::int32_t, std::int32_t> extremesOf(const LanePattern& pattern, LaneMask lanes);
+
 /// Each lane of `known` holds `shared` plus its word of the pattern. Nothing is known of the
 /// others.
 struct LaneValue {

@@ -20,9 +20,6 @@ namespace {
 /// is mostly a quotient of 64 bits, and no outcome of its dozens of carries would make it simpler.
 constexpr unsigned kDeepestSearched = 48;
 
-/// `DenseMap` keeps the two highest keys for itself.
-std::uint64_t keyOf(std::uint64_t fingerprint) { return std::min(fingerprint, ~std::uint64_t{2}); }
-
 } // namespace
 
 Symbols::Range Symbols::Range::plus(std::int64_t amount) const {
@@ -34,15 +31,28 @@ Symbols::Range Symbols::Range::negated() const {
   return {high >= INT32_MAX ? INT32_MIN : -high, low <= INT32_MIN ? INT32_MAX : -low};
 }
 
-Symbols::Symbols() { entries.emplace_back(); }
+Symbols::Symbols() : entries(1), byFingerprint(kSlotsPerSymbol * kUsualCount) {}
+
+inline std::uint32_t& Symbols::slotFor(std::uint64_t fingerprint) {
+  for (size_t index = fingerprint * 0x9e3779b97f4a7c15 >> 32;; ++index) {
+    std::uint32_t& slot = byFingerprint[index & (byFingerprint.size() - 1)];
+    if (slot == 0 || entries[slot].fingerprint == fingerprint)
+      return slot;
+  }
+}
 
 std::uint32_t Symbols::intern(std::uint64_t fingerprint, Kind kind, Primitive primitive,
                               const std::array<Term, 3>& operands, unsigned alignment) {
-  const auto [found, isNew] = byFingerprint.try_emplace(keyOf(fingerprint), entries.size());
-  if (!isNew)
-    return found->second;
+  if (kSlotsPerSymbol * entries.size() > byFingerprint.size()) {
+    byFingerprint.assign(4 * byFingerprint.size(), 0);
+    for (std::uint32_t known = 1; known < entries.size(); ++known)
+      slotFor(entries[known].fingerprint) = known;
+  }
+  std::uint32_t& slot = slotFor(fingerprint);
+  if (slot != 0)
+    return slot;
   ++work;
-  const std::uint32_t symbol = found->second;
+  const std::uint32_t symbol = slot = entries.size();
   std::uint64_t parts = bitOf(symbol);
   Traits traits = 0;
   unsigned depth = 0;
@@ -123,7 +133,7 @@ Term Symbols::scale(Term value, std::uint32_t factor) {
   const Term offset = Term::of(value.offset * factor);
   if (multiple == 0)
     return offset;
-  if (const std::uint32_t known = byFingerprint.lookup(keyOf(multiple)))
+  if (const std::uint32_t known = slotFor(multiple))
     return {known, offset.offset};
   const auto [left, right, unused] = entry.operands;
   if (entry.kind == Kind::Operation && entry.primitive == Primitive::Add)

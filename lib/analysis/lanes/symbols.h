@@ -5,7 +5,6 @@
 
 #include "isa/primitive.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <array>
@@ -197,6 +196,8 @@ private:
   };
 
   // symbols.cpp builds symbols.
+  /// The slot of `byFingerprint` that has the symbol, or else the free slot where it would go.
+  std::uint32_t& slotFor(std::uint64_t fingerprint);
   std::uint32_t intern(std::uint64_t fingerprint, Kind kind, isa::Primitive primitive,
                        const std::array<Term, 3>& operands, unsigned alignment);
   Uniform withoutSymbol(const Uniform& value);
@@ -228,9 +229,13 @@ private:
 
   /// The table has room for this many symbols in itself, which is enough for most runs.
   static constexpr unsigned kUsualCount = 256;
+  static constexpr unsigned kSlotsPerSymbol = 4;
 
   llvm::SmallVector<Entry, kUsualCount> entries;
-  llvm::SmallDenseMap<std::uint64_t, std::uint32_t, 4 * kUsualCount> byFingerprint;
+  /// A hash table of the symbols, with 0 in each free slot. It is a quarter of the size of a map
+  /// that repeats the fingerprints, which matters because a run looks up a symbol in most of its
+  /// steps.
+  llvm::SmallVector<std::uint32_t, kSlotsPerSymbol * kUsualCount> byFingerprint;
   llvm::SmallVector<Fact, 32> facts;
   std::uint32_t version = 1;        ///< It changes whenever the facts do.
   std::uint32_t lastRetraction = 1; ///< The version at which a fact was last taken back.

@@ -38,10 +38,10 @@ bool isTensorCopyOn(Interpreter& interpreter, const WaveRegisters& wave,
 LdsBytes LdsBytes::movedBy(std::int32_t distance, std::uint32_t limit) const {
   LdsBytes moved{pattern, offset + distance, width, lanes};
   const std::int64_t start = static_cast<std::int32_t>(moved.offset);
-  std::int64_t first = start + pattern->lowest;
-  std::int64_t end = start + pattern->highest + width;
-  const bool isWhole = lanes == kAllLanes || (lanes == ~0U && addressOf(31) == addressOf(63));
-  if (!isWhole || first < 0 || end > limit) {
+  const auto [lowest, highest] = extremesOf(*pattern, lanes);
+  std::int64_t first = start + lowest;
+  std::int64_t end = start + highest + width;
+  if (first < 0 || end > limit) {
     first = limit;
     end = 0;
     for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {

@@ -50,13 +50,18 @@ std::uint64_t eightMarksOf(const TimedAccess& access) {
   return kMarks[access.wave] * 0x0101010101010101ULL;
 }
 
-void mark(const TimedAccess& write, std::uint8_t* marks) {
-  const std::uint64_t own = eightMarksOf(write);
-  forEachWord(LdsBytes(write.bytes), [&](auto word, unsigned, size_t address) {
+/// Replaces the marks of some bytes by what `change` makes of a word of them.
+void changeMarks(LdsBytes bytes, std::uint8_t* marks, auto change) {
+  forEachWord(bytes, [&](auto word, unsigned, size_t address) {
     std::memcpy(&word, marks + address, sizeof word);
-    word |= own;
+    word = change(word);
     std::memcpy(marks + address, &word, sizeof word);
   });
+}
+
+void mark(const TimedAccess& access, const LdsBytes& bytes, std::uint8_t* marks) {
+  changeMarks(bytes, marks,
+              [own = eightMarksOf(access)](std::uint64_t word) { return word | own; });
 }
 
 /// The lanes of an access that touch bytes which another wave has marked.
@@ -203,6 +208,14 @@ void RaceDetector::findPartners(const TimedAccess& suspect, LaneMask hits,
   const unsigned round = std::ranges::max(waves, {}, &Timeline::round)->round;
   work += std::ssize(writes) / 128;
   bool isNamed = unordered.contains(suspect.instruction);
+  LdsBytes hitBytes = suspect.bytes;
+  hitBytes.lanes = hits;
+  suspectMarks.resize(byteMarks.size());
+  mark(suspect, hitBytes, suspectMarks.data());
+  // Comparing all pairs of lanes is slow, and most writes meet none of the suspect's bytes.
+  auto lanesToCompareWith = [&](const TimedAccess& write) {
+    return lanesOnOtherMarks(write, suspectMarks.data()) != 0 ? hits : 0;
+  };
   for (size_t index = 0; index < writes.size();) {
     const TimedAccess& write = *writes[index];
     // One partner shows a missing barrier, so the other writes of this round add nothing then.
@@ -218,10 +231,12 @@ void RaceDetector::findPartners(const TimedAccess& suspect, LaneMask hits,
     const TimedAccess& first = isWriteFirst ? write : suspect;
     const TimedAccess& second = isWriteFirst ? suspect : write;
     if (first.signals < second.round)
-      record(first, second, waves[first.wave]->passedSignal.waitFor(first), suspect, hits);
+      record(first, second, waves[first.wave]->passedSignal.waitFor(first), suspect,
+             lanesToCompareWith(write));
     else if (!isNamed && !areBothLoads(first, second))
-      isNamed = record(first, second, std::nullopt, suspect, hits);
+      isNamed = record(first, second, std::nullopt, suspect, lanesToCompareWith(write));
   }
+  changeMarks(hitBytes, suspectMarks.data(), [](std::uint64_t) { return 0; });
 }
 
 void RaceDetector::checkRound(std::span<const Timeline* const> waves) {
@@ -233,7 +248,7 @@ void RaceDetector::checkRound(std::span<const Timeline* const> waves) {
   std::uint32_t low = ~0U;
   std::uint32_t high = 0;
   for (const TimedAccess* write : writes) {
-    mark(*write, byteMarks.data());
+    mark(*write, write->bytes, byteMarks.data());
     low = std::min(low, write->bytes.low);
     high = std::max(high, write->bytes.high);
   }

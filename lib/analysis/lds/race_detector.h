@@ -47,6 +47,7 @@ private:
   /// The marks of the waves that write each chunk of LDS, and each byte.
   llvm::SmallVector<std::uint8_t, 256> chunkMarks;
   std::vector<std::uint8_t> byteMarks;
+  std::vector<std::uint8_t> suspectMarks; ///< The same for the bytes of one suspect alone.
 };
 
 } // namespace gcnregs::analysis
