@@ -70,16 +70,18 @@ FieldProbe::FieldUse FieldProbe::useOf(FieldLayout field, std::uint8_t candidate
   FieldUse& use = entry->second;
   if (!isNew)
     return use;
-  // Some bits can fail: alignment may require low bits to be clear, and the highest bit may select
-  // a register half. Decoding is slow, so bits are tried in groups first, and only then alone.
-  for (const unsigned group : {0x3f, 0x3c, 0xc0, 0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80}) {
-    const auto bits = static_cast<std::uint8_t>(group & candidates & ~use.bits);
-    const std::uint32_t moved = bits != 0 ? operandsMovedBy(field, bits, words, inst) : 0;
-    if (moved != 0 && (use.operands == 0 || use.operands == moved)) {
-      use.operands = moved;
+  // Decoding is slow, so bits are tried in groups. The middle bits work for every register, and
+  // many fields are unused. Any of the others can fail: alignment may require the low bits to be
+  // clear, and the highest bit may select a half of a register.
+  const auto middle = static_cast<std::uint8_t>(candidates & 0x3c);
+  use.operands = operandsMovedBy(field, middle, words, inst);
+  if (use.operands == 0)
+    return use;
+  use.bits = middle;
+  for (const unsigned group : {0xc3, 0x42, 0x01, 0x02, 0x40, 0x80})
+    if (const auto bits = static_cast<std::uint8_t>(group & candidates & ~use.bits);
+        bits != 0 && operandsMovedBy(field, bits, words, inst) == use.operands)
       use.bits |= bits;
-    }
-  }
   return use;
 }
 

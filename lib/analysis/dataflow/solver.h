@@ -313,7 +313,7 @@ private:
   BlockList<Node> nodes;
   const Stretches* stretches; ///< Null while the graph may still grow.
   Worklist pending;
-  std::vector<BlockId> deferred; ///< Blocks whose state changed after their visit in a sweep.
+  llvm::SmallVector<BlockId> deferred; ///< Blocks whose state changed after their visit in a sweep.
   bool isSweeping = false;
 };
 

@@ -40,7 +40,7 @@ struct Entry {
 };
 
 struct InFlight {
-  llvm::SmallVector<Entry, 4> entries = {};
+  llvm::SmallVector<Entry, 10> entries = {};
   std::array<std::uint16_t, isa::kQueueCount> issued = {};
 
   [[nodiscard]] std::uint16_t ageOf(const Entry& entry) const {

@@ -82,7 +82,7 @@ bool Taints::join(const Taints& other, bool onEveryPath) {
                          placeOf);
   RegisterSet result = registers;
   onEveryPath ? result.intersect(other.registers) : result.unite(other.registers);
-  llvm::SmallVector<Taint, 1> kept;
+  decltype(taints) kept;
   for (const Taint& place : places) {
     const Taint own = get(place.slot, place.lane);
     const Taint both = joined(own, other.get(place.slot, place.lane), onEveryPath);

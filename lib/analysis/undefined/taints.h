@@ -63,7 +63,7 @@ public:
 private:
   [[nodiscard]] std::span<const Taint> taintsOf(unsigned slot) const;
 
-  llvm::SmallVector<Taint, 1> taints; ///< Sorted by slot, and then by lane.
+  llvm::SmallVector<Taint, 6> taints; ///< Sorted by slot, and then by lane.
 };
 
 } // namespace gcnregs::analysis
