@@ -138,10 +138,10 @@ constexpr ScalarSet kAllScalars{{~Word{0}, ~Word{0}, ~Word{0}}};
 [[gnu::always_inline]] inline Word overlapOf(const Instruction& instruction,
                                              const Form::Probe& probe, const auto& set) {
   const unsigned slot = probe.slot + instruction.numbers[probe.field];
-  // An operand may reach into the next word. One unaligned load would get both parts, but it stalls
-  // if the set has just been changed.
-  const __uint128_t pair = set.words[slot / 64] | __uint128_t{set.words[(slot / 64) + 1]} << 64;
-  return static_cast<Word>(pair >> (slot % 64)) & probe.mask;
+  // An operand has at most 32 registers, so they all lie in the eight bytes from its first one on.
+  Word bits = 0;
+  std::memcpy(&bits, std::as_bytes(std::span(set.words)).data() + (slot / 8), sizeof bits);
+  return (bits >> (slot % 8)) & probe.mask;
 }
 
 /// Whether any operand of the instruction has a register of the set. Searches ask this of every
