@@ -1,6 +1,6 @@
 #pragma once
 
-// The messages between the parent and a worker, encoded as MessagePack. Both ends are the same
+// The messages between the parent and a worker. Both ends are the same
 // program, so the format has no version and no field names.
 
 #include "driver/job.h"

@@ -21,6 +21,29 @@ def beside_kernel(text, body=""):
     return kernel("gfx906", body, end=f"s_endpgm\n{text}", next_free_sgpr=32)
 
 
+class SavedReturnAddress(Case):
+    SAVE = "v_writelane_b32 v2, s30, 0\nv_writelane_b32 v2, s31, 1"
+    RELOAD = "v_readlane_b32 s31, v2, 1\nv_readlane_b32 s30, v2, 0"
+    OTHER = "s_getpc_b64 s[{0}:{1}]\n1: s_add_u32 s{0}, s{0}, g - 1b\ns_addc_u32 s{1}, s{1}, 0"
+
+    def vgprs_with(self, *lines):
+        """v5 is used after f has returned, and v7 only in g."""
+        callee = "\n".join([".type f,@function", "f:", *lines, self.RELOAD, RETURN])
+        other = ".type g,@function\ng:\nv_mov_b32 v7, 0\ns_endpgm"
+        source = beside_kernel(f"{callee}\n{other}", "s_call_b64 s[30:31], f\nv_mov_b32 v5, 0")
+        referenced = run_json("report", "-", stdin=source)["kernels"][0]["referenced"]
+        self.assertTrue(referenced["exact"])
+        return referenced["vgprs"]
+
+    def test_a_function_returns_through_the_address_that_it_has_reloaded(self):
+        self.assertEqual(self.vgprs_with(self.SAVE, "s_mov_b64 s[30:31], 0"), 6)
+
+    def test_another_address_in_the_same_lanes_is_no_return(self):
+        overwrite = self.SAVE.replace("s30", "s4").replace("s31", "s5")
+        self.assertEqual(self.vgprs_with(self.SAVE, self.OTHER.format(4, 5), overwrite), 8)
+        self.assertEqual(self.vgprs_with(self.OTHER.format(30, 31), self.SAVE), 8)
+
+
 class UncalledFunctions(Case):
     def test_one_is_checked_in_a_source_and_in_its_object(self):
         for symbol in (".type f,@function", ".globl f"):

@@ -1,3 +1,4 @@
+#include "device/siblings.h"
 #include "facts.h"
 #include "gcnregs/device.h"
 
@@ -19,6 +20,17 @@ TEST_CASE("architecture names are CLRX's") {
     else
       CHECK(nameOf(resolveArchitecture(row["input"])) == row["architecture"]);
   }
+}
+
+TEST_CASE("siblings start their waves alike, and have the same LDS") {
+  auto areSiblings = [](std::string_view left, std::string_view right) {
+    return &eldestSiblingOf(*findProcessor(left)) == &eldestSiblingOf(*findProcessor(right));
+  };
+  CHECK(areSiblings("gfx900", "gfx908"));
+  CHECK(areSiblings("gfx1100", "gfx1102"));
+  CHECK_FALSE(areSiblings("gfx803", "gfx900"));
+  CHECK_FALSE(areSiblings("gfx908", "gfx90a")); // Only gfx90a packs the work-item ids into v0.
+  CHECK_FALSE(areSiblings("gfx942", "gfx950")); // gfx950 has more LDS.
 }
 
 TEST_CASE("device names are CLRX's") {

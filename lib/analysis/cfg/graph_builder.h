@@ -56,8 +56,9 @@ private:
 
   Program& program;
   Function& function;
-  /// All blocks, in the order of their offsets. Code is mostly decoded in that order, so only a few
-  /// targets of forward branches lie behind the place of a new block.
+  /// All blocks, in the order of their offsets. Code is mostly decoded in that order, so a new
+  /// block moves only a few others. If 100,000 blocks were found in reverse order, the moves would
+  /// take about a second, which is the price for being faster than a tree on real code.
   llvm::SmallVector<Start, 128> starts;
   size_t pendingCount = 0; ///< How many blocks have not been decoded yet.
   size_t firstPending = 0; ///< None of them comes before this index in `starts`.
