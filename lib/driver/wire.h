@@ -1,7 +1,7 @@
 #pragma once
 
-// The messages between the parent and a worker. Both ends are the same
-// program, so the format has no version and no field names.
+// The messages between the parent and a worker. Both ends are the same program, so the format has
+// no version and no field names.
 
 #include "driver/job.h"
 #include "model/kernel.h"

@@ -14,8 +14,8 @@
 #include <llvm/MC/MCRegisterInfo.h>
 
 #include <array>
-#include <mutex>
-#include <unordered_map>
+#include <atomic>
+#include <memory>
 
 namespace gcnregs::isa {
 namespace {
@@ -130,14 +130,14 @@ std::string stemOfOpcode(unsigned number) {
   return stemOf(LlvmTarget::get().instructions->getName(pseudoOpcodeOf(number)));
 }
 
+// The table needs no lock, which a worker could inherit from another thread when it is forked.
 const Opcode& opcodeOf(unsigned number) {
-  static std::mutex mutex;
-  static std::unordered_map<unsigned, Opcode> known;
-  const std::scoped_lock lock(mutex);
-  const auto [entry, isNew] = known.try_emplace(number);
-  if (isNew)
-    entry->second = describeOpcode(number);
-  return entry->second;
+  static std::array<std::atomic<const Opcode*>, kPseudoOpcodes.size()> records;
+  const Opcode* known = records.at(number);
+  if (known != nullptr)
+    return *known;
+  auto added = std::make_unique<const Opcode>(describeOpcode(number));
+  return records[number].compare_exchange_strong(known, added.get()) ? *added.release() : *known;
 }
 
 } // namespace gcnregs::isa

@@ -35,6 +35,15 @@ class LdsOverrun(PairCase):
         finding = self.assert_pair("lds-overrun", bad, good, says="512 or more")
         self.assertEqual(finding["severity"], "error")
 
+    def test_the_addresses_of_lanes_that_are_off_do_not_count(self):
+        def with_size(lds):
+            # Odd lanes write at 0, and even lanes at four times their number. The last is lane 30.
+            lines = ["v_and_b32 v3, 1, v0", "v_cmp_eq_u32 vcc, 0, v3"]
+            lines += ["v_cndmask_b32 v1, 0, v1, vcc", "s_mov_b32 exec_hi, 0", "ds_write_b32 v1, v0"]
+            return lds_source("gfx906", *lines, size=64, lds=lds)
+
+        self.assert_pair("lds-overrun", with_size(120), with_size(124), says="up to byte 123")
+
     def test_a_second_stage_that_the_size_forgot(self):
         def with_size(lds):
             lines = ["s_load_dword s4, s[0:1], 0", "s_waitcnt lgkmcnt(0)", "1: ds_write_b32 v1, v0"]

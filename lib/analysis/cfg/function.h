@@ -89,6 +89,7 @@ struct FunctionKey {
 };
 
 class Function;
+
 /// A list with about one item for each block. Most functions are small, and their analyses would
 /// spend much of their time on allocations, so a list has room for some items in itself.
 template <typename Item>

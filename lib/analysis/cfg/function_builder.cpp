@@ -70,8 +70,8 @@ bool FunctionBuilder::isLink(isa::Registers registers) const {
 }
 
 /// Whether a block that ends with a jump through the link register first loads that register from a
-/// lane of a VGPR, and only the function's first block writes that lane, to save the return
-/// address.
+/// lane of a VGPR, and only one instruction writes that lane: a save of the return address in the
+/// function's first block.
 bool FunctionBuilder::reloadsReturnAddress(const Block& block) const {
   const Instruction& jump = function.lastOf(block);
   const isa::Registers link = jump.source(0).registers;
@@ -85,13 +85,13 @@ bool FunctionBuilder::reloadsReturnAddress(const Block& block) const {
            (!save.source(1).isConstant ||
             (save.source(1).constant - reload->source(1).constant) % 64 == 0);
   };
+  auto saves = llvm::make_filter_range(function.instructions, mayWriteLane);
+  if (!llvm::hasSingleElement(saves))
+    return false;
+  const Instruction& save = *saves.begin();
   const Block& entry = function.blocks[function.entries.front()];
-  return llvm::all_of(
-      llvm::make_filter_range(function.instructions, mayWriteLane), [&](const Instruction& save) {
-        return save.offset >= entry.start && save.offset <= function.lastOf(entry).offset &&
-               isLink(save.source(0).registers) &&
-               graph.lastWriteBefore(save.offset, link) == nullptr;
-      });
+  return save.offset >= entry.start && save.offset <= function.lastOf(entry).offset &&
+         isLink(save.source(0).registers) && graph.lastWriteBefore(save.offset, link) == nullptr;
 }
 
 /// Marks the function's returns without following values, and returns true if that finishes the

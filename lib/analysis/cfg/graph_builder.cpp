@@ -21,15 +21,15 @@ size_t GraphBuilder::firstStartAfter(Offset offset) const {
   return end - (range.end() - std::ranges::upper_bound(range, offset, {}, &Start::offset));
 }
 
-BlockId GraphBuilder::findOrAdd(std::int64_t offset) {
+std::optional<BlockId> GraphBuilder::blockAt(std::int64_t offset) {
   if (offset < 0 || std::cmp_greater_equal(offset, program.code.bytes.size()))
-    return kNoBlock;
+    return std::nullopt;
   const auto start = static_cast<Offset>(offset);
   const size_t index = firstStartAfter(start);
   if (index != 0 && starts[index - 1].offset == start)
     return starts[index - 1].id;
   if (!program.startsInstruction(start))
-    return kNoBlock;
+    return std::nullopt;
 
   const auto id = static_cast<BlockId>(function.blocks.size());
   function.blocks.emplace_back().start = start;

@@ -15,10 +15,7 @@ public:
 
   /// Returns the block that starts at `offset`, and creates it if needed. The result is empty if no
   /// instruction starts there. A new block is decoded by the next call of `explore`.
-  std::optional<BlockId> blockAt(std::int64_t offset) {
-    const BlockId id = findOrAdd(offset);
-    return id != kNoBlock ? std::optional(id) : std::nullopt;
-  }
+  std::optional<BlockId> blockAt(std::int64_t offset);
   /// Like `blockAt`, for the offset just after the block `id`. The result is also empty if the
   /// block ends its symbol and the symbol does not fall through to the next.
   std::optional<BlockId> blockAfter(BlockId id);
@@ -40,8 +37,6 @@ public:
   std::vector<BlockId> splitBlocks;
 
 private:
-  static constexpr BlockId kNoBlock = ~0U;
-
   struct Start {
     Offset offset = 0;
     BlockId id = 0;
@@ -49,7 +44,6 @@ private:
 
   /// The index in `starts` of the first block that starts after `offset`.
   [[nodiscard]] size_t firstStartAfter(Offset offset) const;
-  BlockId findOrAdd(std::int64_t offset);
   void decode(size_t index);
   void link(BlockId id);
   void split(BlockId head, BlockId tail);

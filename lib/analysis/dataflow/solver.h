@@ -44,7 +44,8 @@ class Worklist {
 public:
   /// A block's place in a sweep.
   using Position = unsigned;
-  static constexpr Position kLast = std::numeric_limits<Position>::max() - 1;
+  static constexpr Position kNone = -1; ///< A search of a `BitVector` gives this if it fails.
+  static constexpr Position kLast = kNone - 1;
 
   void resize(size_t size) { waiting.resize(size); }
   [[nodiscard]] bool contains(Position position) const { return waiting[position]; }
@@ -66,8 +67,6 @@ public:
     cursor = next + 1;
     return next;
   }
-
-  static constexpr Position kNone = kLast + 1;
 
   /// A sweep does not go beyond this position while a block behind it is waiting for a visit.
   Position turningPoint = 0;
@@ -268,7 +267,6 @@ private:
   struct Node {
     Node() {} // NOLINT(modernize-use-equals-default): the default would first zero all of `state`.
     std::optional<State> state;
-
     unsigned changes = 0;
   };
 

@@ -90,7 +90,10 @@ bool fitsIn(const LaneValue& value, unsigned bits) {
 
 std::pair<std::int32_t, std::int32_t> extremesOf(const LanePattern& pattern, LaneMask lanes) {
   assert(lanes != 0);
-  if (lanes == kAllLanes || (lanes == ~0U && pattern.words[31] == pattern.words[63]))
+  // In a wave of 32, the unused lanes repeat the others.
+  const std::span words(pattern.words);
+  if (lanes == kAllLanes ||
+      (lanes == ~0U && std::ranges::equal(words.first<32>(), words.last<32>())))
     return {pattern.lowest, pattern.highest};
   const LaneValue filler = LaneValue::of(Term::of(pattern.words[std::countr_zero(lanes)]));
   return extremesOf(blendWords(lanes, {{}, &pattern}, filler));

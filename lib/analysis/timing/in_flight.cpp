@@ -281,8 +281,8 @@ private:
   RegisterSet guarded; ///< At least the registers that the entries of the current state guard.
   isa::Queues enteredQueues = 0; ///< The queues that any operation so far has entered.
   llvm::BitVector visited = llvm::BitVector(function.blocks.size());
-  bool addsOperations =
-      true; ///< False if an earlier visit has followed the block's own operations.
+  /// False if an earlier visit has followed the block's own operations.
+  bool addsOperations = true;
   bool isGuardedEmpty = true;
   bool mayOverlap = false; ///< Two entries may guard one register.
 };
