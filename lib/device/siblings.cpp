@@ -17,11 +17,11 @@ Hardware sharedFactsOf(Hardware hardware) {
 
 } // namespace
 
-const Processor& eldestSiblingOf(const Processor& processor) {
-  const Hardware facts = sharedFactsOf(processor);
+const Processor* eldestSiblingOf(const Processor* processor) {
+  const Hardware facts = sharedFactsOf(*processor);
   for (const Processor& other : processors())
     if (other.generation == facts.generation && sharedFactsOf(other) == facts)
-      return other;
+      return &other;
   return processor;
 }
 

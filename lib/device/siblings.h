@@ -9,6 +9,6 @@
 namespace gcnregs {
 
 /// Returns the first of `processors()` that is a sibling of `processor`, or the processor itself.
-const Processor& eldestSiblingOf(const Processor& processor);
+const Processor* eldestSiblingOf(const Processor* processor);
 
 } // namespace gcnregs

@@ -61,7 +61,7 @@ std::optional<KernelDigests> Digester::digestsOf(const Kernel& kernel) const {
   const Bytes code = module.code.bytes.subspan(symbol->start, symbol->limit - symbol->start);
   // What is taken out of the shared settings goes into the digest of copies alone.
   Kernel shared = kernel;
-  const Target target = std::exchange(shared.target, {&eldestSiblingOf(kernel.processor())});
+  const Target target = std::exchange(shared.target, {eldestSiblingOf(kernel.target.processor)});
   const std::optional<std::uint64_t> agprs = std::exchange(shared.metadata.agprs, std::nullopt);
   const Digest ofSiblings =
       combined({*ofOptions, digestOf(input::asText(code)), digestOf(encodeSettings(shared))});

@@ -24,7 +24,7 @@ TEST_CASE("architecture names are CLRX's") {
 
 TEST_CASE("siblings start their waves alike, and have the same LDS") {
   auto areSiblings = [](std::string_view left, std::string_view right) {
-    return &eldestSiblingOf(*findProcessor(left)) == &eldestSiblingOf(*findProcessor(right));
+    return eldestSiblingOf(findProcessor(left)) == eldestSiblingOf(findProcessor(right));
   };
   CHECK(areSiblings("gfx900", "gfx908"));
   CHECK(areSiblings("gfx1100", "gfx1102"));
