@@ -106,7 +106,8 @@ class Siblings(CopyCase):
         processors = ["gfx900", "gfx906", "gfx908"]
         files = self.build_for(processors, lambda name: lds_source(name, *lines))
         found = self.check(*files)["findings"]
-        self.assertEqual({(f["rule"], f["target"]) for f in found}, {("lds-race", p) for p in processors})
+        expected = {("lds-race", name) for name in processors}
+        self.assertEqual({(f["rule"], f["target"]) for f in found}, expected)
 
     def test_a_sibling_has_the_same_coverage_and_its_own_report(self):
         lines = ["ds_write_b32 v1, v0", "global_load_dword v4, v1, s[0:1]", "s_waitcnt vmcnt(0)"]
